@@ -1,0 +1,46 @@
+/* Turns UTF-16, as Windows tools save it, into UTF-8. */
+#include <iconv.h>
+#include <inttypes.h>
+
+#include "util/filter.h"
+#include "util/memory.h"
+
+enum { LONGEST_CHARACTER = 4 };
+
+typedef struct {
+    Filter filter;
+    iconv_t converter;
+} Encoding;
+
+static size_t encoding_read(Filter *filter, Source *input, char *out, size_t room, Error *damage)
+{
+    Slice ahead = source_peek(input, LONGEST_CHARACTER);
+    char *in = (char *)ahead.data; /* iconv only reads it */
+    size_t in_left = ahead.length, out_left = room;
+
+    if (ahead.length == 0)
+        return 0;
+    iconv(((Encoding *)filter)->converter, &in, &in_left, &out, &out_left);
+    source_skip(input, ahead.length - in_left);
+    if (out_left == room)
+        fail(damage, "the UTF-16 text is damaged at byte %" PRIu64, source_offset(input));
+    return room - out_left;
+}
+
+static void encoding_destroy(Filter *filter)
+{
+    iconv_close(((Encoding *)filter)->converter);
+    free(filter);
+}
+
+Filter *encoding_filter_new(const char *encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+
+    if ((intptr_t)converter == -1)
+        return NULL;
+
+    Encoding *result = xcalloc(1, sizeof *result);
+    *result = (Encoding){ { encoding_read, encoding_destroy }, converter };
+    return &result->filter;
+}

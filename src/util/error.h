@@ -1,0 +1,21 @@
+/* Errors are values: a function that fails returns false and says why here. */
+#ifndef PROWL_UTIL_ERROR_H
+#define PROWL_UTIL_ERROR_H
+
+#include <stdbool.h>
+
+/* One sentence for the user that names the place and, where there is one, the cure. */
+typedef struct {
+    char message[768];
+} Error;
+
+/* These return false, so that a caller can `return fail(...)`. */
+bool fail(Error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Appends ": " and the text of errno. */
+bool fail_errno(Error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Puts a place, such as a file's name, and ": " before the message already there. */
+bool fail_within(Error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

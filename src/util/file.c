@@ -1,0 +1,146 @@
+#include "util/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/memory.h"
+
+static bool open_temporary(Output *output, const struct stat *old)
+{
+    char *temporary = xformat("%s.XXXXXX", output->path);
+    int fd = mkostemp(temporary, O_CLOEXEC);
+
+    if (fd < 0) {
+        free(temporary);
+        return false;
+    }
+    if (old)
+        fchmod(fd, old->st_mode & 0777);
+    output->temporary = temporary;
+    output->stream = fdopen(fd, "w");
+    if (!output->stream)
+        close(fd);
+    return output->stream;
+}
+
+bool output_open(Output *output, const char *path, Error *err)
+{
+    struct stat old;
+
+    if (!path || strcmp(path, "-") == 0) {
+        *output = (Output){ .stream = stdout, .path = xstrdup("standard output") };
+        return true;
+    }
+
+    bool exists = stat(path, &old) == 0;
+    *output = (Output){ .path = absolute_path(path) };
+    if (exists && !S_ISREG(old.st_mode))
+        output->stream = fopen(path, "we");
+    else
+        open_temporary(output, exists ? &old : NULL);
+    if (output->stream)
+        return true;
+    fail_errno(err, "cannot write %s", path);
+    output_abandon(output);
+    return false;
+}
+
+bool output_commit(Output *output, Error *err)
+{
+    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+
+    if (written && output->temporary)
+        written =
+            fsync(fileno(output->stream)) == 0 && rename(output->temporary, output->path) == 0;
+    if (written) {
+        free(output->temporary);
+        output->temporary = NULL;
+    } else {
+        fail_errno(err, "cannot write %s", output->path);
+    }
+    output_abandon(output);
+    return written;
+}
+
+void output_abandon(Output *output)
+{
+    if (output->stream && output->stream != stdout)
+        fclose(output->stream);
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->temporary);
+    free(output->path);
+    *output = (Output){ 0 };
+}
+
+bool write_all(int fd, Slice bytes)
+{
+    while (bytes.length) {
+        ssize_t written = write(fd, bytes.data, bytes.length);
+
+        if (written < 0 && errno != EINTR)
+            return false;
+        bytes = slice_tail(bytes, (size_t)MAX(written, 0));
+    }
+    return true;
+}
+
+bool make_folders(const char *path, Error *err)
+{
+    size_t length = strlen(path);
+    bool made = true;
+
+    for (size_t end = 1; made && end <= length; end++) {
+        if (end < length && path[end] != '/')
+            continue;
+
+        char *folder = xstrndup(path, end);
+        if (mkdir(folder, 0700) != 0 && errno != EEXIST)
+            made = fail_errno(err, "cannot make the folder %s", folder);
+        free(folder);
+    }
+    return made;
+}
+
+static char *xdg_path(const char *variable, const char *fallback, const char *name)
+{
+    const char *base = getenv(variable), *home = getenv("HOME");
+
+    if (base && base[0] == '/')
+        return xformat("%s/prowl/%s", base, name);
+    return home && *home ? xformat("%s/%s/prowl/%s", home, fallback, name) : NULL;
+}
+
+char *state_path(const char *name)
+{
+    return xdg_path("XDG_STATE_HOME", ".local/state", name);
+}
+
+char *config_path(const char *name)
+{
+    return xdg_path("XDG_CONFIG_HOME", ".config", name);
+}
+
+char *absolute_path(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+
+    if (resolved)
+        return resolved;
+
+    char *folder = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    resolved = folder ? xformat("%s/%s", folder, path) : xstrdup(path);
+    free(folder);
+    return resolved;
+}
+
+char *expand_home(const char *path)
+{
+    const char *home = getenv("HOME");
+
+    if (home && path[0] == '~' && (path[1] == '/' || path[1] == '\0'))
+        return xformat("%s%s", home, path + 1);
+    return xstrdup(path);
+}

@@ -1,0 +1,37 @@
+/* Files that are replaced whole or not at all, and the user's private folders. */
+#ifndef PROWL_UTIL_FILE_H
+#define PROWL_UTIL_FILE_H
+
+#include <stdio.h>
+
+#include "util/error.h"
+#include "util/slice.h"
+
+typedef struct {
+    FILE *stream;
+    char *path;
+    char *temporary; /* NULL when writing straight to a device, a pipe or standard output */
+} Output;
+
+/* NULL or "-" is standard output. A new file is private to the user; an old one keeps its mode. */
+bool output_open(Output *output, const char *path, Error *err);
+
+/* Puts the file in place if every write succeeded. Both of these end the Output. */
+bool output_commit(Output *output, Error *err);
+void output_abandon(Output *output);
+
+/* Retries short and interrupted writes. On failure errno says why. */
+bool write_all(int fd, Slice bytes);
+
+/* Like mkdir -p, private to the user. */
+bool make_folders(const char *path, Error *err);
+
+/* The caller frees these. NULL if there is no home; nothing is created. */
+char *state_path(const char *name);  /* $XDG_STATE_HOME/prowl/NAME */
+char *config_path(const char *name); /* $XDG_CONFIG_HOME/prowl/NAME */
+
+/* The caller frees these. The file need not exist. */
+char *absolute_path(const char *path);
+char *expand_home(const char *path);
+
+#endif

@@ -1,0 +1,77 @@
+#include "util/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static void *checked(void *block)
+{
+    if (!block) {
+        fputs("prowl: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return block;
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+    return checked(calloc(MAX(count, 1), MAX(size, 1)));
+}
+
+void *xresize(void *block, size_t count, size_t size)
+{
+    return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
+}
+
+char *xstrdup(const char *text)
+{
+    return checked(strdup(text));
+}
+
+char *xstrndup(const char *text, size_t length)
+{
+    return checked(strndup(text, length));
+}
+
+char *xformat(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : text);
+}
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+{
+    size_t roomy = *capacity + *capacity / 2 + 8;
+
+    *capacity = MAX(wanted, roomy);
+    return xresize(items, *capacity, size);
+}
+
+void *array_set_count(void *items, size_t *count, size_t *capacity, size_t wanted, size_t size)
+{
+    if (wanted > *capacity)
+        items = array_grow(items, capacity, wanted, size);
+    if (wanted > *count)
+        memset((char *)items + *count * size, 0, (wanted - *count) * size);
+    *count = wanted;
+    return items;
+}
+
+void strings_add(StringList *list, const char *text)
+{
+    array_reserve(list, list->count + 2);
+    list->items[list->count++] = xstrdup(text);
+    list->items[list->count] = NULL;
+}
+
+void strings_free(StringList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    array_free(list);
+}

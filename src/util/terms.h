@@ -1,0 +1,105 @@
+/*
+ * The terms that the model and the log share. Their numbers are stored in .prowl files, so add
+ * at the end and never renumber.
+ */
+#ifndef PROWL_UTIL_TERMS_H
+#define PROWL_UTIL_TERMS_H
+
+#include <stdint.h>
+
+/* For a sample or event whose file tells no time. */
+#define TIME_NONE INT64_MIN
+
+typedef enum { UNIT_COUNT, UNIT_NS, UNIT_BYTES, UNIT_PERCENT, UNIT_KINDS } Unit;
+
+typedef enum {
+    ROLE_COST,    /* anything that adds up along a stack */
+    ROLE_TIMED,   /* a cost whose single calls were measured: it has a Timing */
+    ROLE_CALLS,   /* entries into the stack's last frame; hidden frames take theirs along */
+    ROLE_BYTES,   /* memory allocated; also such kin as bytes still live */
+    ROLE_OBJECTS, /* blocks or objects allocated */
+    ROLE_KINDS
+} MetricRole;
+
+/* Decides how a name is read: what is a wrapper, and what belongs to the runtime. */
+typedef enum {
+    LANGUAGE_UNKNOWN, /* guessed from the name, file and module */
+    LANGUAGE_NATIVE,
+    LANGUAGE_KERNEL,
+    LANGUAGE_MONO,
+    LANGUAGE_DOTNET,
+    LANGUAGE_GO,
+    LANGUAGE_JAVA,
+    LANGUAGE_JAVASCRIPT,
+    LANGUAGE_PHP,
+    LANGUAGE_PYTHON,
+    LANGUAGE_KINDS
+} Language;
+
+typedef enum {
+    OWNER_UNKNOWN, /* to be worked out by the language's rules */
+    OWNER_USER,
+    OWNER_SYSTEM,
+    OWNER_PLUMBING, /* a runtime's wrapper or the profiler itself: flattening drops it */
+    OWNER_KINDS
+} Owner;
+
+/* The durations of finished calls, callees included. Squares overflow integers. */
+typedef struct {
+    int64_t count, sum, min, max;
+    double squares;
+} Timing;
+
+/* What an event's `name`, `duration` and `value` hold; 0 or empty where nothing is said. */
+typedef enum {
+    EVENT_GC,        /* "minor" or "major"; the pause; heap bytes after it */
+    EVENT_EXCEPTION, /* the exception's class; the stack is the thrower's */
+    EVENT_LOCK,      /* the lock's class; the wait; the stack is the waiter's */
+    EVENT_JIT,       /* the method; the compile time; code bytes */
+    EVENT_ASSEMBLY,  /* the assembly; value 1 loaded, 0 unloaded */
+    EVENT_THREAD,    /* the thread's name; value 1 started, 0 ended */
+    EVENT_REQUEST,   /* method and URL; the time to serve it; the HTTP status */
+    EVENT_COUNTER,   /* the counter; its reading, in the event's unit */
+    EVENT_KINDS
+} EventKind;
+
+typedef enum {
+    ROOT_STATIC,
+    ROOT_THREAD_STATIC,
+    ROOT_STACK,
+    ROOT_HANDLE,
+    ROOT_FINALIZER,
+    ROOT_RUNTIME,
+    ROOT_KINDS
+} RootKind;
+
+typedef enum {
+    FATE_DIED_YOUNG,
+    FATE_DIED_OLD, /* promoted first */
+    FATE_ALIVE_YOUNG,
+    FATE_ALIVE_OLD,
+    FATE_KINDS
+} Fate;
+
+static inline void timing_merge(Timing *into, const Timing *from)
+{
+    if (from->count == 0)
+        return;
+    if (into->count == 0 || from->min < into->min)
+        into->min = from->min;
+    if (into->count == 0 || from->max > into->max)
+        into->max = from->max;
+    /* Deep recursion counts its time at every level, which can pass any limit. */
+    if (__builtin_add_overflow(into->sum, from->sum, &into->sum))
+        into->sum = INT64_MAX;
+    if (__builtin_add_overflow(into->count, from->count, &into->count))
+        into->count = INT64_MAX;
+    into->squares += from->squares;
+}
+
+static inline Timing timing_of(int64_t duration)
+{
+    return (Timing){ 1, duration, duration, duration, (double)duration * (double)duration };
+}
+
+#endif
