@@ -1,0 +1,90 @@
+/*
+ * The one way to fill a profile. Equal things get equal ids.
+ *
+ * A builder that meets a limit or an overflow remembers the error, ignores further values and
+ * hands out id 0, so readers need not check each call. The profile is valid between calls.
+ */
+#ifndef PROWL_MODEL_BUILDER_H
+#define PROWL_MODEL_BUILDER_H
+
+#include "model/profile.h"
+
+typedef struct Builder Builder;
+
+/* Borrows the profile, which may already hold data. A limit of 0 is half the machine's memory. */
+Builder *builder_new(Profile *profile, size_t memory_limit);
+void builder_free(Builder *builder);
+Profile *builder_profile(const Builder *builder);
+
+/* False once the builder has failed; `err` may be NULL. */
+bool builder_ok(const Builder *builder, Error *err);
+
+/* Whether a reader may hold `bytes` of its own beside the profile. If not, the builder fails. */
+bool builder_can_hold(Builder *builder, uint64_t bytes);
+
+/* A repeated warning is kept once, and only the first twenty are kept at all. */
+void builder_warn(Builder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Replaces an earlier fact with the same key. */
+void builder_fact(Builder *builder, const char *key, Slice value);
+
+StringId builder_string(Builder *builder, Slice text);
+ModuleId builder_module(Builder *builder, Slice path);
+TypeId builder_type(Builder *builder, Slice name, ModuleId module);
+
+/* Only `symbol` is needed. Functions are the same if symbol, module, file and line are. */
+typedef struct {
+    Slice symbol;
+    ModuleId module;
+    Slice file;
+    uint32_t line;
+    Language language;
+    Owner owner; /* where the file itself tells */
+} FunctionInfo;
+
+FunctionId builder_function(Builder *builder, FunctionInfo info);
+
+/* For logs that tell a function's module late. Decides its owner anew. */
+void builder_place_function(Builder *builder, FunctionId function, ModuleId module);
+
+FrameId builder_frame(Builder *builder, Frame frame);
+StackId builder_stack(Builder *builder, StackId parent, FrameId frame);
+
+/* A stack whose last frame has no line. */
+StackId builder_call(Builder *builder, StackId parent, FunctionId function);
+
+/* Always a new thread, since ids get reused. Its fields may be set later, through the profile. */
+ThreadId builder_thread(Builder *builder, Thread thread);
+
+/* The metric of that name, made if it is new; NO_METRIC if there are too many. */
+int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role);
+
+/* Adds a self value. `where.time` is exact here; the builder finds its slice. */
+void builder_add(Builder *builder, Sample where, int metric, int64_t value);
+
+/* The same in two steps, for several values. The index holds until the next builder_sample. */
+size_t builder_sample(Builder *builder, Sample where);
+void builder_add_value(Builder *builder, size_t sample, int metric, int64_t value);
+void builder_add_timing(Builder *builder, size_t sample, const Timing *timing);
+
+/* Adds the time from `where.time` to `end` as a self value, shared out among its slices. */
+void builder_add_stretch(Builder *builder, Sample where, int metric, int64_t end);
+
+/* Widens the profile's time range to hold `time`, and returns the end of that time's slice. */
+int64_t builder_reach(Builder *builder, int64_t time);
+
+/* For files that resolve time no finer than `width`. Call it before the first sample. */
+void builder_set_resolution(Builder *builder, int64_t width);
+
+/* Periods count from 1. `end` is TIME_NONE while it lasts. */
+void builder_set_period(Builder *builder, uint16_t number, Period period);
+
+/* Calls shorter than the profile's `shortest_span` are dropped. */
+void builder_add_span(Builder *builder, Span span);
+
+void builder_add_edge(Builder *builder, Edge edge, int metric, int64_t value);
+
+/* Forgets the samples that `doomed` picks. */
+void builder_drop_samples(Builder *builder, bool (*doomed)(const Sample *sample));
+
+#endif

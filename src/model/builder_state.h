@@ -1,0 +1,27 @@
+/* The builder's insides, shared by the files of the model that implement it. */
+#ifndef PROWL_MODEL_BUILDER_STATE_H
+#define PROWL_MODEL_BUILDER_STATE_H
+
+#include "model/builder.h"
+#include "util/hash.h"
+
+struct Builder {
+    Profile *profile;
+    size_t memory_limit;
+    unsigned growth; /* entries added since memory was last measured */
+    bool failed;
+    Error error;
+    Index strings, modules, functions, frames, stacks, types, samples, edges, events, lifetimes;
+    size_t sample_budget; /* slices are reconsidered when there are more samples than this */
+};
+
+void builder_fail(Builder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Call before adding an entry to a table. False if the builder has failed, now or earlier. */
+bool builder_may_grow(Builder *builder);
+
+/* Fill the indexes from what the profile already holds. */
+void index_names(Builder *builder);
+void index_samples(Builder *builder);
+
+#endif

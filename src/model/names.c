@@ -1,0 +1,216 @@
+/* Interns strings, modules, types, functions, frames and stacks. */
+#include "model/builder_state.h"
+#include "model/classify.h"
+#include "model/demangle.h"
+#include "util/limits.h"
+
+static uint64_t hash_type(Type type)
+{
+    return hash_mix(type.name, type.module);
+}
+
+/* Leaves the module out, so that builder_place_function need not move the entry. */
+static uint64_t hash_function(const Function *function)
+{
+    return hash_mix(pack_pair(function->symbol, function->file), function->line);
+}
+
+static uint64_t hash_frame(Frame frame)
+{
+    return hash_mix(pack_pair(frame.function, frame.file), frame.line);
+}
+
+void index_names(Builder *builder)
+{
+    const Profile *p = builder->profile;
+
+    for (uint32_t id = 1; id < p->strings.count; id++)
+        index_add(&builder->strings, hash_slice(p->strings.items[id]), id);
+    for (uint32_t id = 1; id < p->modules.count; id++)
+        index_add(&builder->modules, hash_mix(p->modules.items[id].path, 0), id);
+    for (uint32_t id = 1; id < p->types.count; id++)
+        index_add(&builder->types, hash_type(p->types.items[id]), id);
+    for (uint32_t id = 1; id < p->functions.count; id++)
+        index_add(&builder->functions, hash_function(&p->functions.items[id]), id);
+    for (uint32_t id = 1; id < p->frames.count; id++)
+        index_add(&builder->frames, hash_frame(p->frames.items[id]), id);
+    for (uint32_t id = 1; id < p->stacks.count; id++)
+        index_add(&builder->stacks, hash_mix(p->stacks.items[id].parent, p->stacks.items[id].frame),
+                  id);
+}
+
+/* Indexes the entry just pushed onto a table that now holds `count`. */
+static uint32_t index_newest(Index *index, uint64_t hash, size_t count)
+{
+    index_add(index, hash, (uint32_t)count - 1);
+    return (uint32_t)count - 1;
+}
+
+StringId builder_string(Builder *builder, Slice text)
+{
+    enum { LONG_STRING = 4096 };
+    Profile *profile = builder->profile;
+
+    if (text.length == 0)
+        return 0;
+    if (text.length > LIMIT_NAME_BYTES) {
+        builder_fail(builder, "a name is longer than the limit of %d MiB", LIMIT_NAME_BYTES >> 20);
+        return 0;
+    }
+
+    uint64_t hash = hash_slice(text);
+    IndexProbe probe = index_probe(&builder->strings, hash);
+    for (StringId id; (id = index_next(&probe));)
+        if (slice_equal(profile->strings.items[id], text))
+            return id;
+    if (!(text.length > LONG_STRING ? builder_can_hold(builder, text.length)
+                                    : builder_may_grow(builder)))
+        return 0;
+    array_push(&profile->strings, (Slice){ arena_copy(&profile->arena, text), text.length });
+    return index_newest(&builder->strings, hash, profile->strings.count);
+}
+
+ModuleId builder_module(Builder *builder, Slice path)
+{
+    Profile *profile = builder->profile;
+    Module module = { .path = builder_string(builder, path) };
+    uint64_t hash = hash_mix(module.path, 0);
+    IndexProbe probe = index_probe(&builder->modules, hash);
+
+    if (!module.path)
+        return 0;
+    for (ModuleId id; (id = index_next(&probe));)
+        if (profile->modules.items[id].path == module.path)
+            return id;
+    module.name = builder_string(builder, slice_basename(path));
+    array_push(&profile->modules, module);
+    return index_newest(&builder->modules, hash, profile->modules.count);
+}
+
+TypeId builder_type(Builder *builder, Slice name, ModuleId module)
+{
+    Profile *profile = builder->profile;
+    Type type = { builder_string(builder, name), module };
+    IndexProbe probe = index_probe(&builder->types, hash_type(type));
+
+    for (TypeId id; (id = index_next(&probe));)
+        if (profile->types.items[id].name == type.name && profile->types.items[id].module == module)
+            return id;
+    if (!builder_may_grow(builder))
+        return 0;
+    array_push(&profile->types, type);
+    return index_newest(&builder->types, hash_type(type), profile->types.count);
+}
+
+static Owner owner_by_rules(const Profile *profile, const Function *function)
+{
+    const Slice *strings = profile->strings.items;
+
+    return classify(function->language, strings[function->name],
+                    strings[profile->modules.items[function->module].path],
+                    strings[function->file]);
+}
+
+static StringId readable_name(Builder *builder, StringId symbol)
+{
+    char *demangled = demangle(profile_string(builder->profile, symbol));
+    Slice name = slice_of(demangled);
+    StringId id = name.length <= LIMIT_NAME_BYTES ? builder_string(builder, name) : 0;
+
+    free(demangled);
+    return id ? id : symbol;
+}
+
+static FunctionId intern_function(Builder *builder, FunctionInfo info, FunctionId stands_for)
+{
+    Profile *profile = builder->profile;
+    Function function = {
+        .symbol = builder_string(builder, info.symbol.length ? info.symbol : slice_of("[unknown]")),
+        .module = info.module,
+        .file = builder_string(builder, info.file),
+        .line = info.line,
+        .stands_for = stands_for,
+        .language = info.language,
+    };
+    uint64_t hash = hash_function(&function);
+    IndexProbe probe = index_probe(&builder->functions, hash);
+
+    for (FunctionId id; (id = index_next(&probe));) {
+        const Function *known = &profile->functions.items[id];
+
+        if (known->symbol == function.symbol && known->module == function.module &&
+            known->file == function.file && known->line == function.line)
+            return id;
+    }
+    if (!builder_may_grow(builder))
+        return 0;
+    function.name = readable_name(builder, function.symbol);
+    function.owner = info.owner ? info.owner : owner_by_rules(profile, &function);
+    array_push(&profile->functions, function);
+    return index_newest(&builder->functions, hash, profile->functions.count);
+}
+
+FunctionId builder_function(Builder *builder, FunctionInfo info)
+{
+    FunctionInfo wrapped = info;
+
+    wrapped.symbol = wrapped_method(info.symbol);
+    return intern_function(builder, info,
+                           wrapped.symbol.length ? intern_function(builder, wrapped, 0) : 0);
+}
+
+void builder_place_function(Builder *builder, FunctionId function, ModuleId module)
+{
+    Function *functions = builder->profile->functions.items;
+
+    for (FunctionId id = function; id; id = functions[id].stands_for) {
+        functions[id].module = module;
+        functions[id].owner = owner_by_rules(builder->profile, &functions[id]);
+    }
+}
+
+FrameId builder_frame(Builder *builder, Frame frame)
+{
+    Profile *profile = builder->profile;
+    IndexProbe probe = index_probe(&builder->frames, hash_frame(frame));
+
+    for (FrameId id; (id = index_next(&probe));)
+        if (memcmp(&profile->frames.items[id], &frame, sizeof frame) == 0)
+            return id;
+    if (!builder_may_grow(builder))
+        return 0;
+    array_push(&profile->frames, frame);
+    return index_newest(&builder->frames, hash_frame(frame), profile->frames.count);
+}
+
+StackId builder_stack(Builder *builder, StackId parent, FrameId frame)
+{
+    Profile *profile = builder->profile;
+    uint64_t hash = hash_mix(parent, frame);
+    IndexProbe probe = index_probe(&builder->stacks, hash);
+
+    for (StackId id; (id = index_next(&probe));)
+        if (profile->stacks.items[id].parent == parent && profile->stacks.items[id].frame == frame)
+            return id;
+
+    Stack stack = { parent, frame, profile->stacks.items[parent].depth + 1 };
+    if (stack.depth > LIMIT_STACK_FRAMES)
+        builder_fail(builder, "a stack is deeper than the limit of %d frames", LIMIT_STACK_FRAMES);
+    if (!builder_may_grow(builder))
+        return 0;
+    array_push(&profile->stacks, stack);
+    return index_newest(&builder->stacks, hash, profile->stacks.count);
+}
+
+StackId builder_call(Builder *builder, StackId parent, FunctionId function)
+{
+    return builder_stack(builder, parent, builder_frame(builder, (Frame){ .function = function }));
+}
+
+ThreadId builder_thread(Builder *builder, Thread thread)
+{
+    if (!builder_may_grow(builder))
+        return 0;
+    array_push(&builder->profile->threads, thread);
+    return (ThreadId)builder->profile->threads.count - 1;
+}

@@ -1,0 +1,182 @@
+/*
+ * A profile is tables of indices. Entry 0 of the string, module, function, frame, stack, thread
+ * and type tables means "none". A stack's parent always precedes it, so nothing needs recursion.
+ *
+ * Only a Builder changes a profile, and only by adding, so ids and strings stay valid while a
+ * profile grows. Samples are the exception: they merge when time slices widen.
+ */
+#ifndef PROWL_MODEL_PROFILE_H
+#define PROWL_MODEL_PROFILE_H
+
+#include "model/runtime.h"
+#include "model/snapshot.h"
+#include "util/arena.h"
+#include "util/error.h"
+#include "util/memory.h"
+
+enum { MOST_METRICS = 64, NO_METRIC = -1 };
+
+typedef struct {
+    StringId name, path;
+} Module;
+
+typedef struct {
+    StringId symbol; /* as the file has it */
+    StringId name;   /* demangled */
+    ModuleId module;
+    StringId file;
+    uint32_t line;         /* of its definition */
+    FunctionId stands_for; /* what flattening shows in its place: a P/Invoke for its wrapper */
+    Language language;
+    Owner owner; /* never OWNER_UNKNOWN */
+} Function;
+
+/* A place in a function. `file` is 0 where it is the function's own. */
+typedef struct {
+    FunctionId function;
+    StringId file;
+    uint32_t line;
+} Frame;
+
+typedef struct {
+    StackId parent;
+    FrameId frame;
+    uint32_t depth;
+} Stack;
+
+typedef struct {
+    StringId name, process;
+    uint64_t tid, pid;
+    bool hidden; /* a profiler's own thread */
+} Thread;
+
+/* A class of allocated objects. */
+typedef struct {
+    StringId name;
+    ModuleId module;
+} Type;
+
+typedef struct {
+    StringId name;
+    Unit unit;
+    MetricRole role;
+    uint8_t decimals;           /* values are stored times 10^decimals */
+    int64_t magnitude;          /* bounds the sum of absolute values, so no sum of them overflows */
+    ARRAY(int64_t) values;      /* self values, by sample; missing ones are 0 */
+    ARRAY(int64_t) edge_values; /* cost through the call, by edge; likewise */
+} Metric;
+
+/* All that happened with one stack, thread and type within one slice of time. */
+typedef struct {
+    int64_t time; /* the slice's start, or TIME_NONE */
+    StackId stack;
+    ThreadId thread;
+    TypeId type;
+    uint16_t period; /* from 1; 0 where the file has none */
+    bool idle;
+    bool baseline; /* belongs to the profile that this one is compared with */
+} Sample;
+
+/* From formats that keep only who called whom. The ROLE_CALLS metric holds the count. */
+typedef struct {
+    FunctionId caller, callee;
+} Edge;
+
+/* One call. */
+typedef struct {
+    int64_t start, end;
+    StackId stack;
+    ThreadId thread;
+} Span;
+
+/* A stretch of logging. `end` is TIME_NONE while it lasts. */
+typedef struct {
+    int64_t start, end;
+} Period;
+
+/* A line for the summary, such as the command or the sampling rate. */
+typedef struct {
+    StringId key, value;
+} Fact;
+
+typedef struct Profile {
+    const char *format; /* the reader's name */
+    Arena arena;
+    ARRAY(Slice) strings; /* each also ends with NUL */
+    ARRAY(Module) modules;
+    ARRAY(Function) functions;
+    ARRAY(Frame) frames;
+    ARRAY(Stack) stacks;
+    ARRAY(Thread) threads;
+    ARRAY(Type) types;
+
+    Metric metrics[MOST_METRICS];
+    int metric_count;
+    int default_metric; /* NO_METRIC: see profile_default_metric */
+
+    ARRAY(Sample) samples;
+    ARRAY(Timing) timings; /* of the ROLE_TIMED metric, by sample; missing ones are empty */
+    ARRAY(Edge) edges;
+    bool estimated; /* the stacks were guessed from the edges */
+
+    /* Times are on the file's own clock; `start` is shown as zero. Both TIME_NONE without any. */
+    int64_t start, end, slice_width;
+    Unit clock_unit; /* UNIT_NS, or UNIT_COUNT for cycles of unknown rate */
+    ARRAY(Period) periods;
+    ARRAY(Span) spans;     /* in the order that the calls ended */
+    int64_t shortest_span; /* shorter calls were left out to stay within the budget */
+
+    ARRAY(Event) events;
+    ARRAY(Lifetime) lifetimes;
+    ARRAY(Snapshot *) snapshots;
+
+    ARRAY(Fact) facts;
+    ARRAY(StringId) warnings;
+} Profile;
+
+Profile *profile_new(void);
+void profile_free(Profile *profile);
+
+static inline const char *profile_string(const Profile *profile, StringId id)
+{
+    return profile->strings.items[id].data;
+}
+
+static inline FunctionId stack_function(const Profile *profile, StackId stack)
+{
+    return profile->frames.items[profile->stacks.items[stack].frame].function;
+}
+
+/* Both give 0 for NO_METRIC. */
+static inline int64_t sample_value(const Profile *profile, size_t sample, int metric)
+{
+    return metric != NO_METRIC && sample < profile->metrics[metric].values.count
+               ? profile->metrics[metric].values.items[sample]
+               : 0;
+}
+
+static inline int64_t edge_value(const Profile *profile, size_t edge, int metric)
+{
+    return metric != NO_METRIC && edge < profile->metrics[metric].edge_values.count
+               ? profile->metrics[metric].edge_values.items[edge]
+               : 0;
+}
+
+/* These give NO_METRIC if there is none. By role: the default metric if it fits, else the first. */
+int profile_find_metric(const Profile *profile, const char *name);
+int profile_metric_by_role(const Profile *profile, MetricRole role);
+
+/* The one that the file names; else timed calls, another cost, bytes, and last of all counts. */
+int profile_default_metric(const Profile *profile);
+
+/* NULL if the profile does not state it. */
+const char *profile_fact(const Profile *profile, const char *key);
+
+/* Whether there is anything to show. */
+bool profile_has_data(const Profile *profile);
+size_t profile_bytes(const Profile *profile);
+
+/* Checks that every id is in range and that parents come first. */
+bool profile_validate(const Profile *profile, Error *err);
+
+#endif

@@ -1,0 +1,39 @@
+/* What a managed runtime did: its events, and how long its objects lived. */
+#ifndef PROWL_MODEL_RUNTIME_H
+#define PROWL_MODEL_RUNTIME_H
+
+#include <stdbool.h>
+
+#include "model/ids.h"
+#include "util/terms.h"
+
+struct Builder;
+
+/* EventKind says what the fields hold. */
+typedef struct {
+    int64_t time, duration, value;
+    int64_t count; /* above 1 where alike events were merged; `duration` is then their sum */
+    EventKind kind;
+    Unit unit; /* of `value` */
+    StringId name;
+    StackId stack;
+    ThreadId thread;
+    uint16_t period;
+} Event;
+
+/* The objects of one class, made at one stack, that met one fate. Ages are sums. */
+typedef struct {
+    TypeId type;
+    StackId stack;
+    Fate fate;
+    bool estimated;
+    int64_t objects, bytes, age_collections, age_time;
+} Lifetime;
+
+/* A `count` of 0 means 1. */
+void builder_add_event(struct Builder *builder, Event event);
+
+/* Adds to the row of the same type, stack and fate; negative figures take objects out again. */
+void builder_add_lifetime(struct Builder *builder, Lifetime lifetime);
+
+#endif

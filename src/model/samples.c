@@ -1,0 +1,320 @@
+/*
+ * Adds values to a profile.
+ *
+ * Samples are kept apart by slice of time, so that a time range can be selected afterwards. To
+ * keep memory in step with the distinct stacks and not with the events, slices double in width
+ * whenever there are too many of them, or too many samples for the number of stacks.
+ */
+#include "model/builder_state.h"
+
+enum {
+    MOST_SLICES = 1024,
+    FEWEST_SLICES = 32, /* even at the price of more samples */
+    SPARE_SAMPLES = 100000,
+    MOST_SPANS = 500000,
+};
+
+/* Leaves room to subtract any two times, and to round either to a slice. */
+#define LATEST_TIME (INT64_MAX / 4)
+
+static uint64_t hash_sample(const Sample *sample)
+{
+    uint32_t flags = (uint32_t)sample->period << 2 | (uint32_t)sample->idle << 1 | sample->baseline;
+
+    return hash_mix(hash_mix((uint64_t)sample->time, pack_pair(sample->stack, sample->thread)),
+                    pack_pair(sample->type, flags));
+}
+
+static bool same_sample(const Sample *a, const Sample *b)
+{
+    return a->time == b->time && a->stack == b->stack && a->thread == b->thread &&
+           a->type == b->type && a->period == b->period && a->idle == b->idle &&
+           a->baseline == b->baseline;
+}
+
+/* The sample's index; if it is new, it is appended. */
+static size_t intern_sample(Builder *builder, Sample sample)
+{
+    Profile *profile = builder->profile;
+    uint64_t hash = hash_sample(&sample);
+    IndexProbe probe = index_probe(&builder->samples, hash);
+
+    for (uint32_t number; (number = index_next(&probe));)
+        if (same_sample(&profile->samples.items[number - 1], &sample))
+            return number - 1;
+    array_push(&profile->samples, sample);
+    index_add(&builder->samples, hash, (uint32_t)profile->samples.count);
+    return profile->samples.count - 1;
+}
+
+static uint64_t hash_edge(Edge edge)
+{
+    return hash_mix(edge.caller, edge.callee);
+}
+
+void index_samples(Builder *builder)
+{
+    const Profile *profile = builder->profile;
+
+    for (uint32_t i = 0; i < profile->samples.count; i++)
+        index_add(&builder->samples, hash_sample(&profile->samples.items[i]), i + 1);
+    for (uint32_t i = 0; i < profile->edges.count; i++)
+        index_add(&builder->edges, hash_edge(profile->edges.items[i]), i + 1);
+}
+
+static int64_t slice_start(const Profile *profile, int64_t time)
+{
+    if (time == TIME_NONE)
+        return time;
+
+    int64_t past = time % profile->slice_width;
+    return time - (past < 0 ? past + profile->slice_width : past);
+}
+
+/* Moves the values of sample `from` to the earlier sample `to`, or to nowhere. */
+static void move_values(Profile *profile, size_t from, size_t to)
+{
+    for (int i = 0; i < profile->metric_count; i++) {
+        int64_t *values = profile->metrics[i].values.items;
+
+        if (from >= profile->metrics[i].values.count)
+            continue;
+        if (to != SIZE_MAX)
+            values[to] += values[from];
+        values[from] = 0;
+    }
+    if (from < profile->timings.count) {
+        if (to != SIZE_MAX)
+            timing_merge(&profile->timings.items[to], &profile->timings.items[from]);
+        profile->timings.items[from] = (Timing){ 0 };
+    }
+}
+
+/* Files every sample again under the present slice width, in place. */
+static void refile_samples(Builder *builder, bool (*doomed)(const Sample *sample))
+{
+    Profile *profile = builder->profile;
+    size_t count = profile->samples.count;
+
+    index_clear(&builder->samples);
+    profile->samples.count = 0;
+    for (size_t from = 0; from < count; from++) {
+        Sample sample = profile->samples.items[from];
+
+        sample.time = slice_start(profile, sample.time);
+
+        size_t to = doomed && doomed(&sample) ? SIZE_MAX : intern_sample(builder, sample);
+        if (to != from)
+            move_values(profile, from, to);
+    }
+    count = profile->samples.count;
+    for (int i = 0; i < profile->metric_count; i++)
+        profile->metrics[i].values.count = MIN(profile->metrics[i].values.count, count);
+    profile->timings.count = MIN(profile->timings.count, count);
+}
+
+void builder_drop_samples(Builder *builder, bool (*doomed)(const Sample *sample))
+{
+    refile_samples(builder, doomed);
+}
+
+static int64_t slice_count(const Profile *profile)
+{
+    return profile->start == TIME_NONE ? 0 : (profile->end - profile->start) / profile->slice_width;
+}
+
+static void keep_to_sample_budget(Builder *builder)
+{
+    Profile *profile = builder->profile;
+    size_t budget = SPARE_SAMPLES + 2 * profile->stacks.count;
+
+    if (profile->samples.count > budget && slice_count(profile) >= 2 * FEWEST_SLICES) {
+        profile->slice_width *= 2;
+        refile_samples(builder, NULL);
+    }
+    builder->sample_budget = MAX(budget, profile->samples.count + profile->samples.count / 4);
+}
+
+static void extend_range(Builder *builder, int64_t time)
+{
+    Profile *profile = builder->profile;
+    int64_t width = profile->slice_width;
+
+    profile->start = profile->start == TIME_NONE ? time : MIN(profile->start, time);
+    profile->end = MAX(profile->end, time);
+    while (slice_count(profile) > MOST_SLICES)
+        profile->slice_width *= 2;
+    if (profile->slice_width != width)
+        refile_samples(builder, NULL);
+}
+
+int64_t builder_reach(Builder *builder, int64_t time)
+{
+    Profile *profile = builder->profile;
+
+    if (time == TIME_NONE)
+        return INT64_MAX;
+    if (time > LATEST_TIME || time < -LATEST_TIME) {
+        builder_fail(builder, "a time is out of range");
+        return INT64_MAX;
+    }
+    if (time > profile->end || time < profile->start)
+        extend_range(builder, time);
+    if (profile->samples.count > builder->sample_budget)
+        keep_to_sample_budget(builder);
+    return slice_start(profile, time) + profile->slice_width;
+}
+
+void builder_set_resolution(Builder *builder, int64_t width)
+{
+    if (builder->profile->samples.count == 0 && width > 0 && width <= LATEST_TIME)
+        builder->profile->slice_width = width;
+}
+
+size_t builder_sample(Builder *builder, Sample where)
+{
+    int64_t slice_end = builder_reach(builder, where.time);
+
+    if (!builder_may_grow(builder))
+        return 0;
+    if (where.time != TIME_NONE)
+        where.time = slice_end - builder->profile->slice_width;
+    return intern_sample(builder, where);
+}
+
+static bool fits(Builder *builder, Metric *metric, int64_t value)
+{
+    if (value != INT64_MIN &&
+        !__builtin_add_overflow(metric->magnitude, llabs(value), &metric->magnitude))
+        return true;
+    builder_fail(builder, "the values of %s add up to more than 64 bits can hold",
+                 profile_string(builder->profile, metric->name));
+    return false;
+}
+
+void builder_add_value(Builder *builder, size_t sample, int metric, int64_t value)
+{
+    if (builder->failed || metric == NO_METRIC || value == 0)
+        return;
+
+    Metric *target = &builder->profile->metrics[metric];
+    if (!fits(builder, target, value))
+        return;
+    if (sample >= target->values.count)
+        array_resize(&target->values, sample + 1);
+    target->values.items[sample] += value;
+}
+
+void builder_add_timing(Builder *builder, size_t sample, const Timing *timing)
+{
+    Profile *profile = builder->profile;
+
+    if (builder->failed || timing->count <= 0)
+        return;
+    if (sample >= profile->timings.count)
+        array_resize(&profile->timings, sample + 1);
+    timing_merge(&profile->timings.items[sample], timing);
+}
+
+void builder_add(Builder *builder, Sample where, int metric, int64_t value)
+{
+    builder_add_value(builder, builder_sample(builder, where), metric, value);
+}
+
+void builder_add_stretch(Builder *builder, Sample where, int metric, int64_t end)
+{
+    builder_reach(builder, end);
+    while (where.time < end && where.time != TIME_NONE) {
+        int64_t slice_end = builder_reach(builder, where.time), stop = MIN(slice_end, end);
+
+        if (builder->failed)
+            return;
+        builder_add(builder, where, metric, stop - where.time);
+        where.time = stop;
+    }
+}
+
+int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role)
+{
+    Profile *profile = builder->profile;
+    StringId id = builder_string(builder, name);
+
+    for (int i = 0; i < profile->metric_count; i++)
+        if (profile->metrics[i].name == id)
+            return i;
+    if (profile->metric_count == MOST_METRICS) {
+        builder_warn(builder, "only the first %d metrics are kept", MOST_METRICS);
+        return NO_METRIC;
+    }
+    profile->metrics[profile->metric_count] = (Metric){ .name = id, .unit = unit, .role = role };
+    return profile->metric_count++;
+}
+
+void builder_set_period(Builder *builder, uint16_t number, Period period)
+{
+    Profile *profile = builder->profile;
+
+    builder_reach(builder, period.start);
+    builder_reach(builder, period.end);
+    if (number == 0 || builder->failed)
+        return;
+    while (profile->periods.count < number)
+        array_push(&profile->periods, (Period){ period.start, period.start });
+    profile->periods.items[number - 1] = period;
+}
+
+/* A call outlasts its callees, so the spans that remain always keep their callers. */
+static void drop_short_spans(Profile *profile)
+{
+    while (profile->spans.count > MOST_SPANS / 2) {
+        size_t kept = 0;
+
+        profile->shortest_span = MAX(1, profile->shortest_span * 2);
+        for (size_t i = 0; i < profile->spans.count; i++) {
+            Span span = profile->spans.items[i];
+
+            if (span.end - span.start >= profile->shortest_span)
+                profile->spans.items[kept++] = span;
+        }
+        profile->spans.count = kept;
+    }
+}
+
+void builder_add_span(Builder *builder, Span span)
+{
+    Profile *profile = builder->profile;
+
+    if (span.start < -LATEST_TIME || span.end > LATEST_TIME || span.end < span.start ||
+        span.end - span.start < profile->shortest_span || builder->failed)
+        return;
+    array_push(&profile->spans, span);
+    if (profile->spans.count > MOST_SPANS)
+        drop_short_spans(profile);
+}
+
+static size_t intern_edge(Builder *builder, Edge edge)
+{
+    Profile *profile = builder->profile;
+    IndexProbe probe = index_probe(&builder->edges, hash_edge(edge));
+
+    for (uint32_t number; (number = index_next(&probe));)
+        if (memcmp(&profile->edges.items[number - 1], &edge, sizeof edge) == 0)
+            return number - 1;
+    array_push(&profile->edges, edge);
+    index_add(&builder->edges, hash_edge(edge), (uint32_t)profile->edges.count);
+    return profile->edges.count - 1;
+}
+
+void builder_add_edge(Builder *builder, Edge edge, int metric, int64_t value)
+{
+    if (metric == NO_METRIC || !builder_may_grow(builder))
+        return;
+
+    Metric *target = &builder->profile->metrics[metric];
+    size_t index = intern_edge(builder, edge);
+    if (!fits(builder, target, value))
+        return;
+    if (index >= target->edge_values.count)
+        array_resize(&target->edge_values, index + 1);
+    target->edge_values.items[index] += value;
+}
