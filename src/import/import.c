@@ -1,0 +1,98 @@
+#include "import/import.h"
+
+#include <inttypes.h>
+
+#include "import/formats.h"
+
+/* Of equal matches, the earlier wins. */
+static const Importer *const importers[] = {
+    &prowl_importer,      &mlpd_importer,        &mprof_importer,         &perf_data_importer,
+    &gmon_importer,       &pstats_importer,      &pprof_importer,         &speedscope_importer,
+    &cpuprofile_importer, &chrome_importer,      &callgrind_importer,     &gprof_importer,
+    &opreport_importer,   &mono_report_importer, &visual_studio_importer, &perf_script_importer,
+    &cycles_importer,     &folded_importer,
+};
+
+static const Importer *pick_importer(Slice head)
+{
+    const Importer *best = NULL;
+    Match best_match = MATCH_NONE;
+
+    for (size_t i = 0; i < LENGTH(importers) && best_match != MATCH_CERTAIN; i++) {
+        Match match = importers[i] ? importers[i]->probe(head) : MATCH_NONE;
+
+        if (match > best_match) {
+            best = importers[i];
+            best_match = match;
+        }
+    }
+    return best;
+}
+
+static bool read_source(Source *in, Builder *builder, const ImportOptions *options, Error *err)
+{
+    Slice head = slice_head(source_peek(in, PROBE_BYTES), PROBE_BYTES);
+
+    if (head.length == 0)
+        return fail(err, "the file is empty; was the profiled program killed before it wrote?");
+
+    const Importer *importer = pick_importer(head);
+    if (!importer)
+        return fail(err, "%s",
+                    describe_foreign_file ? describe_foreign_file(head) : "not a profile");
+    builder_profile(builder)->format = importer->name;
+    return importer->read(in, builder, options, err);
+}
+
+/* Trouble beneath a reader is the cause of whatever the reader made of it, so it comes first. */
+static bool judge(const Source *in, Builder *builder, bool understood, Error *err)
+{
+    Error problem;
+    SourceState state = source_state(in, &problem);
+
+    if (!builder_ok(builder, err))
+        return source_line_number(in) ? fail_within(err, "by line %" PRIu64, source_line_number(in))
+                                      : fail_within(err, "by byte %" PRIu64, source_offset(in));
+    if (state == SOURCE_DAMAGED && understood)
+        builder_warn(builder, "%s; what comes before is shown", problem.message);
+    else if (state != SOURCE_SOUND)
+        return fail(err, "%s", problem.message);
+    return understood && profile_validate(builder_profile(builder), err);
+}
+
+typedef struct {
+    const Builder *builder;
+    Watcher caller;
+} Watch;
+
+static bool keep_going(void *context, uint64_t done, uint64_t size)
+{
+    const Watch *watch = context;
+
+    return builder_ok(watch->builder, NULL) &&
+           (!watch->caller.keep_going ||
+            watch->caller.keep_going(watch->caller.context, done, size));
+}
+
+bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err)
+{
+    Watch watch = { builder, options->watcher };
+    Source *in = source_open(path, (Watcher){ keep_going, &watch }, err);
+    bool loaded = in && judge(in, builder, read_source(in, builder, options, err), err);
+
+    source_free(in);
+    return loaded || fail_within(err, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+}
+
+Profile *import_file(const char *path, const ImportOptions *options, Error *err)
+{
+    Profile *profile = profile_new();
+    Builder *builder = builder_new(profile, options->memory_limit);
+    bool loaded = import_into(builder, path, options, err);
+
+    builder_free(builder);
+    if (loaded)
+        return profile;
+    profile_free(profile);
+    return NULL;
+}
