@@ -1,0 +1,26 @@
+# Each folder here is one Criterion program, test_FOLDER. Its subfolders hold what the tests read.
+pkg_check_modules(TESTING REQUIRED IMPORTED_TARGET criterion vterm)
+set(PROWL_PLAIN_BUILD ${PROJECT_BINARY_DIR} CACHE PATH "A build without sanitizers")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+prowl_compile_options(test_support)
+prowl_sanitize(test_support)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC prowl_front PkgConfig::TESTING util)
+set_source_files_properties(support/paths.c PROPERTIES COMPILE_DEFINITIONS
+    "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BUILD_DIR=\"${PROJECT_BINARY_DIR}\";PLAIN_BUILD_DIR=\"${PROWL_PLAIN_BUILD}\"")
+
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+list(REMOVE_ITEM areas support)
+foreach(area ${areas})
+    file(GLOB sources ${area}/*.c)
+    add_executable(test_${area} ${sources})
+    prowl_compile_options(test_${area})
+    prowl_sanitize(test_${area})
+    target_link_libraries(test_${area} PRIVATE test_support)
+    add_dependencies(test_${area} prowl)
+    add_test(NAME ${area} COMMAND test_${area})
+endforeach()
