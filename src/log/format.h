@@ -1,0 +1,77 @@
+/* The layout of a .prowl log, which docs/log-format.md describes. Never renumber. */
+#ifndef PROWL_LOG_FORMAT_H
+#define PROWL_LOG_FORMAT_H
+
+#include <stdint.h>
+
+#define LOG_MAGIC "\x8fPWL"
+
+enum { LOG_VERSION = 1, LOG_MAGIC_BYTES = 4 };
+
+/* Where the fields of a chunk's header lie. Integers are little-endian. */
+enum {
+    HEADER_VERSION = 4,      /* 2 bytes */
+    HEADER_KIND = 6,         /* 2 */
+    HEADER_STREAM = 8,       /* 8 */
+    HEADER_SEQUENCE = 16,    /* 4: counts the stream's chunks from 0 */
+    HEADER_STORED = 20,      /* 4: bytes that follow the header */
+    HEADER_PLAIN = 24,       /* 4: what they inflate to */
+    HEADER_PAYLOAD_CRC = 28, /* 4: of the stored bytes */
+    HEADER_CRC = 32,         /* 4: of the header up to here */
+    HEADER_BYTES = 36,
+};
+
+enum { CHUNK_RECORDS = 1 };
+
+/* Bounds both the stored and the plain size. */
+enum { CHUNK_MOST_BYTES = 2 << 20 };
+
+typedef enum {
+    RECORD_STRING,
+    RECORD_MODULE,
+    RECORD_FUNCTION,
+    RECORD_STACK,
+    RECORD_ADDRESS_STACK,
+    RECORD_THREAD,
+    RECORD_THREAD_NAME,
+    RECORD_TYPE,
+    RECORD_METRIC,
+    RECORD_SAMPLE,
+    RECORD_EDGE,
+    RECORD_SPAN,
+    RECORD_EVENT,
+    RECORD_LIFETIME,
+    RECORD_SNAPSHOT,
+    RECORD_OBJECT,
+    RECORD_REFERENCE,
+    RECORD_ROOT,
+    RECORD_SNAPSHOT_END,
+    RECORD_PERIOD,
+    RECORD_FACT,
+    RECORD_WARNING,
+    RECORD_TRAITS,
+    RECORD_CLAIM,
+    RECORD_CLOSE,
+    RECORD_END,
+    RECORD_KINDS
+} RecordKind;
+
+enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4 };
+
+/* Signed fields are stored so that small magnitudes stay short. */
+static inline uint64_t zigzag(uint64_t value)
+{
+    return value << 1 ^ (0 - (value >> 63));
+}
+
+static inline uint64_t unzigzag(uint64_t stored)
+{
+    return stored >> 1 ^ (0 - (stored & 1));
+}
+
+/* The fields that are stored as a difference from the one before. Zero at a stream's start. */
+typedef struct {
+    uint64_t time, stack, address;
+} LogBases;
+
+#endif

@@ -1,0 +1,233 @@
+/* Encodes each kind of record as a list of integers. */
+#include <errno.h>
+
+#include "log/writer_state.h"
+#include "util/limits.h"
+
+enum { MOST_VALUES = 64, MOST_FIELDS = 16 + 2 * MOST_VALUES };
+
+/* Returns the id that the record defines, if it is of such a kind. */
+static LogId put_fields(LogWriter *log, RecordKind kind, const uint64_t *fields, size_t count)
+{
+    uint8_t body[MOST_FIELDS * VARINT_MOST_BYTES], *at = body;
+
+    /* The reader takes missing fields as zero. */
+    while (count && fields[count - 1] == 0)
+        count--;
+    for (size_t i = 0; i < count; i++)
+        at = put_varint(at, fields[i]);
+    log_put_record(log, kind, (Slice){ (const char *)body, (size_t)(at - body) });
+    return ++log->defined[kind == RECORD_ADDRESS_STACK ? RECORD_STACK : kind];
+}
+
+/* Fields are evaluated in no set order, so no two may use the same base. */
+#define PUT(log, kind, ...)                                  \
+    put_fields(log, kind, (const uint64_t[]){ __VA_ARGS__ }, \
+               sizeof((const uint64_t[]){ __VA_ARGS__ }) / sizeof(uint64_t))
+
+static uint64_t with_sign(int64_t value)
+{
+    return zigzag((uint64_t)value);
+}
+
+static uint64_t step(uint64_t *base, uint64_t value)
+{
+    uint64_t difference = value - *base;
+
+    *base = value;
+    return zigzag(difference);
+}
+
+static uint64_t time_step(LogWriter *log, int64_t time)
+{
+    return step(&log->bases.time, (uint64_t)time);
+}
+
+LogId log_string(LogWriter *log, Slice text)
+{
+    if (text.length == 0 || log->error)
+        return 0;
+    text = slice_head(text, LIMIT_NAME_BYTES);
+
+    LogId known = log->strings.count, id = string_table_intern(&log->strings, text);
+    if (id > known) {
+        log_put_record(log, RECORD_STRING, text);
+    } else if (id == 0 && log_flush(log)) {
+        log->error = ENOMEM;
+    }
+    return id;
+}
+
+LogId log_module(LogWriter *log, Slice path, Slice build_id)
+{
+    return PUT(log, RECORD_MODULE, log_string(log, path), log_string(log, build_id));
+}
+
+LogId log_function(LogWriter *log, LogFunction function)
+{
+    return PUT(log, RECORD_FUNCTION, log_string(log, function.symbol), function.module,
+               function.language, function.owner, log_string(log, function.file), function.line);
+}
+
+/* Counts back from the stack being defined; 0 is no parent. */
+static uint64_t parent_distance(const LogWriter *log, LogId parent)
+{
+    return parent ? log->defined[RECORD_STACK] + 1 - parent : 0;
+}
+
+LogId log_stack(LogWriter *log, LogId parent, LogFrame frame)
+{
+    return PUT(log, RECORD_STACK, parent_distance(log, parent), frame.function, frame.line,
+               frame.file);
+}
+
+LogId log_address_stack(LogWriter *log, LogId parent, LogAddress address)
+{
+    return PUT(log, RECORD_ADDRESS_STACK, parent_distance(log, parent), address.module,
+               address.address, address.is_entry);
+}
+
+LogId log_thread(LogWriter *log, LogThread thread)
+{
+    return PUT(log, RECORD_THREAD, log_string(log, thread.name), log_string(log, thread.process),
+               thread.tid, thread.pid, thread.hidden);
+}
+
+void log_rename_thread(LogWriter *log, LogId thread, Slice name)
+{
+    PUT(log, RECORD_THREAD_NAME, thread, log_string(log, name));
+}
+
+LogId log_type(LogWriter *log, Slice name, LogId module)
+{
+    return PUT(log, RECORD_TYPE, log_string(log, name), module);
+}
+
+LogId log_metric(LogWriter *log, LogMetric metric)
+{
+    return PUT(log, RECORD_METRIC, log_string(log, metric.name), metric.unit, metric.role,
+               metric.decimals, metric.is_default);
+}
+
+/* One or two calls are told in full by the shortest and the longest. */
+static uint64_t *add_timing(uint64_t *field, const Timing *timing)
+{
+    uint64_t count = (uint64_t)timing->count, min = (uint64_t)timing->min;
+
+    *field++ = count;
+    *field++ = min;
+    if (count > 1)
+        *field++ = (uint64_t)timing->max - min;
+    if (count > 2) {
+        uint64_t squares;
+
+        memcpy(&squares, &timing->squares, sizeof squares);
+        *field++ = (uint64_t)timing->sum - count * min;
+        /* The low bytes of a double that holds an integer are mostly zero. */
+        *field++ = __builtin_bswap64(squares);
+    }
+    return field;
+}
+
+void log_sample(LogWriter *log, LogSample where, const LogValue *values, size_t count,
+                const Timing *timing)
+{
+    uint64_t fields[MOST_FIELDS], *field = fields;
+    bool timed = timing && timing->count > 0;
+
+    *field++ = (where.idle ? FLAG_IDLE : 0U) | (where.baseline ? FLAG_BASELINE : 0U) |
+               (timed ? FLAG_TIMING : 0U);
+    *field++ = where.period;
+    *field++ = where.thread;
+    *field++ = time_step(log, where.time);
+    *field++ = step(&log->bases.stack, where.stack);
+    *field++ = where.type;
+    if (timed)
+        field = add_timing(field, timing);
+    for (size_t i = 0; i < count && i < MOST_VALUES; i++) {
+        if (values[i].value) {
+            *field++ = values[i].metric;
+            *field++ = with_sign(values[i].value);
+        }
+    }
+    put_fields(log, RECORD_SAMPLE, fields, (size_t)(field - fields));
+}
+
+void log_edge(LogWriter *log, LogEdge edge, LogValue value)
+{
+    PUT(log, RECORD_EDGE, edge.caller, edge.callee, value.metric, with_sign(value.value),
+        edge.baseline);
+}
+
+void log_span(LogWriter *log, LogSpan span)
+{
+    PUT(log, RECORD_SPAN, span.thread, step(&log->bases.stack, span.stack),
+        time_step(log, span.end), (uint64_t)span.end - (uint64_t)span.start);
+}
+
+void log_event(LogWriter *log, LogEvent event)
+{
+    PUT(log, RECORD_EVENT, event.kind, event.unit, event.period, event.thread,
+        log_string(log, event.name), time_step(log, event.time), with_sign(event.duration),
+        with_sign(event.value), event.stack, with_sign(event.count));
+}
+
+void log_lifetime(LogWriter *log, LogLifetime lifetime)
+{
+    PUT(log, RECORD_LIFETIME, lifetime.type, lifetime.stack, lifetime.fate, lifetime.estimated,
+        with_sign(lifetime.objects), with_sign(lifetime.bytes), with_sign(lifetime.age_collections),
+        with_sign(lifetime.age_time));
+}
+
+void log_snapshot_begin(LogWriter *log, int64_t time, uint16_t period, bool baseline)
+{
+    PUT(log, RECORD_SNAPSHOT, time_step(log, time), period, baseline);
+}
+
+void log_object(LogWriter *log, LogObject object)
+{
+    PUT(log, RECORD_OBJECT, step(&log->bases.address, object.address), object.size, object.type,
+        object.birth, object.identity);
+}
+
+void log_reference(LogWriter *log, uint64_t target, LogId field)
+{
+    PUT(log, RECORD_REFERENCE, zigzag(target - log->bases.address), field);
+}
+
+void log_root(LogWriter *log, uint64_t address, RootKind kind, LogId name)
+{
+    PUT(log, RECORD_ROOT, address, kind, name);
+}
+
+void log_snapshot_end(LogWriter *log)
+{
+    PUT(log, RECORD_SNAPSHOT_END, 0);
+}
+
+void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end)
+{
+    PUT(log, RECORD_PERIOD, number, with_sign(start), with_sign(end));
+}
+
+void log_fact(LogWriter *log, const char *key, Slice value)
+{
+    PUT(log, RECORD_FACT, log_string(log, slice_of(key)), log_string(log, value));
+}
+
+void log_warning(LogWriter *log, Slice text)
+{
+    PUT(log, RECORD_WARNING, log_string(log, text));
+}
+
+void log_claim_process(LogWriter *log, uint64_t pid)
+{
+    PUT(log, RECORD_CLAIM, pid);
+}
+
+void log_traits(LogWriter *log, LogTraits traits)
+{
+    PUT(log, RECORD_TRAITS, with_sign(traits.start), with_sign(traits.end),
+        with_sign(traits.resolution), with_sign(traits.shortest_span), traits.clock_unit,
+        traits.estimated);
+}

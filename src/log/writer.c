@@ -1,0 +1,164 @@
+/* A writer's life, and the packing of its records into chunks. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "log/writer_state.h"
+#include "util/clock.h"
+
+enum { FLUSH_BYTES = 256 << 10, RAW_DEFLATE_WINDOW = -15, DEFLATE_MEMORY_LEVEL = 8 };
+
+static void *take_deflate_state(void *context, unsigned count, unsigned size)
+{
+    LogWriter *log = context;
+    size_t alignment = _Alignof(max_align_t), start = log->deflate_state_used;
+    size_t bytes = ((size_t)count * size + alignment - 1) / alignment * alignment;
+
+    if (bytes > sizeof log->deflate_state - start)
+        return NULL;
+    log->deflate_state_used += bytes;
+    return log->deflate_state + start;
+}
+
+static void keep_deflate_state(void *context, void *block)
+{
+    (void)context;
+    (void)block;
+}
+
+static LogWriter *writer_new(int level)
+{
+    Region region = { 0 };
+
+    if (!region_reserve(&region, sizeof(LogWriter)))
+        return NULL;
+
+    LogWriter *log = region.data;
+    log->file.fd = -1;
+    log->deflater =
+        (z_stream){ .zalloc = take_deflate_state, .zfree = keep_deflate_state, .opaque = log };
+    if (deflateInit2(&log->deflater, level, Z_DEFLATED, RAW_DEFLATE_WINDOW, DEFLATE_MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        log->error = ENOMEM;
+    return log;
+}
+
+LogWriter *log_open(const char *path)
+{
+    LogWriter *log = writer_new(Z_BEST_SPEED);
+
+    if (!log)
+        return NULL;
+
+    int error = log_file_open(&log->file, path);
+    if (error) {
+        log_discard(log);
+        errno = error;
+        return NULL;
+    }
+    log->write = log_file_append;
+    log->context = &log->file;
+    /* A pid alone would repeat after an exec. */
+    log->stream = (uint64_t)getpid() << 42 ^ (uint64_t)clock_now();
+    return log;
+}
+
+LogWriter *log_open_sink(int (*write)(void *context, Slice chunk), void *context)
+{
+    LogWriter *log = writer_new(Z_DEFAULT_COMPRESSION);
+
+    if (log) {
+        log->write = write;
+        log->context = context;
+    }
+    return log;
+}
+
+static void put_fixed(uint8_t *at, uint64_t value, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        at[i] = (uint8_t)(value >> 8 * i);
+}
+
+static void put_header(LogWriter *log, uint32_t stored)
+{
+    uint8_t *header = log->chunk;
+
+    memcpy(header, LOG_MAGIC, LOG_MAGIC_BYTES);
+    put_fixed(header + HEADER_VERSION, LOG_VERSION, 2);
+    put_fixed(header + HEADER_KIND, CHUNK_RECORDS, 2);
+    put_fixed(header + HEADER_STREAM, log->stream, 8);
+    put_fixed(header + HEADER_SEQUENCE, log->sequence++, 4);
+    put_fixed(header + HEADER_STORED, stored, 4);
+    put_fixed(header + HEADER_PLAIN, log->pending, 4);
+    put_fixed(header + HEADER_PAYLOAD_CRC, crc32(0, header + HEADER_BYTES, stored), 4);
+    put_fixed(header + HEADER_CRC, crc32(0, header, HEADER_CRC), 4);
+}
+
+static int write_chunk(LogWriter *log)
+{
+    z_stream *deflater = &log->deflater;
+
+    deflateReset(deflater);
+    deflater->next_in = log->records;
+    deflater->avail_in = (unsigned)log->pending;
+    deflater->next_out = log->chunk + HEADER_BYTES;
+    deflater->avail_out = CHUNK_MOST_BYTES;
+    if (deflate(deflater, Z_FINISH) != Z_STREAM_END)
+        return EOVERFLOW;
+    put_header(log, (uint32_t)deflater->total_out);
+    return log->write(log->context,
+                      (Slice){ (const char *)log->chunk, HEADER_BYTES + deflater->total_out });
+}
+
+bool log_flush(LogWriter *log)
+{
+    int programs_errno = errno;
+
+    if (log->pending && !log->error)
+        log->error = write_chunk(log);
+    log->pending = 0;
+    errno = programs_errno;
+    return !log->error;
+}
+
+void log_put_record(LogWriter *log, RecordKind kind, Slice body)
+{
+    uint8_t *at = put_varint(put_varint(log->records + log->pending, kind), body.length);
+
+    memcpy(at, body.data, body.length);
+    log->pending = (size_t)(at - log->records) + body.length;
+    if (log->pending >= FLUSH_BYTES)
+        log_flush(log);
+}
+
+int log_error(const LogWriter *log)
+{
+    return log->error;
+}
+
+void log_end(LogWriter *log)
+{
+    log_put_record(log, RECORD_END, slice_of(""));
+}
+
+int log_close(LogWriter *log)
+{
+    if (!log)
+        return 0;
+    if (log->sequence || log->pending)
+        log_put_record(log, RECORD_CLOSE, slice_of(""));
+    log_flush(log);
+
+    int error = log->error;
+    log_discard(log);
+    return error;
+}
+
+void log_discard(LogWriter *log)
+{
+    if (!log)
+        return;
+    log_file_close(&log->file);
+    string_table_free(&log->strings);
+    region_free(&(Region){ log, sizeof *log });
+}

@@ -1,0 +1,81 @@
+/* The writer's insides, shared by the files that implement it. */
+#ifndef PROWL_LOG_WRITER_STATE_H
+#define PROWL_LOG_WRITER_STATE_H
+
+#include <limits.h>
+#include <stddef.h>
+#include <sys/types.h>
+#include <zlib.h>
+
+#include "log/format.h"
+#include "log/writer.h"
+
+/* Memory straight from the kernel, since the program may be stopped inside malloc. */
+typedef struct {
+    void *data;
+    size_t size;
+} Region;
+
+/* Grows to at least `size`, perhaps moving; new bytes are zero. */
+bool region_reserve(Region *region, size_t size);
+void region_free(Region *region);
+
+typedef struct {
+    Region bytes, slots;
+    size_t used, capacity;
+    LogId count;
+} StringTable;
+
+/* The id of `text`, which is count + 1 if it is new; 0 if memory has run out. */
+LogId string_table_intern(StringTable *table, Slice text);
+void string_table_free(StringTable *table);
+
+typedef struct {
+    int fd;
+    dev_t device;
+    ino_t inode;
+    char path[PATH_MAX];
+} LogFile;
+
+/* The first two return 0 or an errno. */
+int log_file_open(LogFile *file, const char *path);
+int log_file_append(void *context, Slice chunk);
+void log_file_close(LogFile *file);
+
+enum { DEFLATE_STATE_BYTES = 512 << 10 };
+
+/* Large, but pages that are never touched cost nothing. */
+struct LogWriter {
+    int (*write)(void *context, Slice chunk);
+    void *context;
+    int error;
+    uint64_t stream;
+    uint32_t sequence;
+
+    StringTable strings;
+    LogId defined[RECORD_KINDS];
+    LogBases bases;
+
+    z_stream deflater;
+    size_t deflate_state_used, pending;
+    LogFile file;
+    _Alignas(max_align_t) uint8_t deflate_state[DEFLATE_STATE_BYTES];
+    uint8_t records[CHUNK_MOST_BYTES];
+    uint8_t chunk[HEADER_BYTES + CHUNK_MOST_BYTES];
+};
+
+/* Unsigned LEB128, of at most VARINT_MOST_BYTES. Returns the end. */
+enum { VARINT_MOST_BYTES = 10 };
+
+static inline uint8_t *put_varint(uint8_t *at, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80);
+    *at++ = (uint8_t)value;
+    return at;
+}
+
+/* `body` is no longer than a name may be. */
+void log_put_record(LogWriter *log, RecordKind kind, Slice body);
+
+#endif
