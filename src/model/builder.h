@@ -59,6 +59,9 @@ ThreadId builder_thread(Builder *builder, Thread thread);
 /* The metric of that name, made if it is new; NO_METRIC if there are too many. */
 int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role);
 
+/* Rescales a metric's values, unless it has that many decimals already. */
+void builder_raise_decimals(Builder *builder, int metric, uint8_t decimals);
+
 /* Adds a self value. `where.time` is exact here; the builder finds its slice. */
 void builder_add(Builder *builder, Sample where, int metric, int64_t value);
 

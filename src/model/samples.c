@@ -250,6 +250,19 @@ int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role)
     return profile->metric_count++;
 }
 
+void builder_raise_decimals(Builder *builder, int metric, uint8_t decimals)
+{
+    Metric *target = &builder->profile->metrics[metric];
+
+    for (; target->decimals < decimals && target->magnitude <= INT64_MAX / 10; target->decimals++) {
+        target->magnitude *= 10;
+        for (size_t i = 0; i < target->values.count; i++)
+            target->values.items[i] *= 10;
+        for (size_t i = 0; i < target->edge_values.count; i++)
+            target->edge_values.items[i] *= 10;
+    }
+}
+
 void builder_set_period(Builder *builder, uint16_t number, Period period)
 {
     Profile *profile = builder->profile;

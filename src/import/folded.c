@@ -1,0 +1,136 @@
+/*
+ * Folded stacks: `root;...;leaf COUNT`, a line each.
+ *
+ * Names hold spaces, counts may have fractions, and difffolded.pl writes two counts.
+ */
+#include "import/formats.h"
+#include "import/label.h"
+#include "import/lines.h"
+#include "util/dictionary.h"
+
+typedef struct {
+    size_t stacks, nested, paired, others;
+} Census;
+
+typedef struct {
+    Builder *out;
+    Dictionary frames;
+    int metric;
+    int before_metric; /* NO_METRIC unless lines have two counts */
+} Folded;
+
+static bool is_comment(Slice line)
+{
+    line = slice_trim(line);
+    return line.length == 0 || line.data[0] == '#';
+}
+
+static bool take_count(Slice *line, Slice *count)
+{
+    int64_t unused;
+
+    *count = take_last_word(line);
+    return parse_scaled(*count, 0, &unused);
+}
+
+static Census take_census(Slice head)
+{
+    Census census = { 0 };
+    Slice text = whole_lines(head), line, count;
+
+    while (take_line(&text, &line)) {
+        if (is_comment(line))
+            continue;
+        if (!take_count(&line, &count)) {
+            census.others++;
+        } else if (line.length) {
+            census.stacks++;
+            census.nested += slice_contains(line, ";");
+            census.paired += take_count(&line, &count) && line.length;
+        }
+    }
+    return census;
+}
+
+/* A first stack so deep that its count lies beyond the head. */
+static bool is_one_long_stack(Slice head)
+{
+    return head.length == PROBE_BYTES && whole_lines(head).length == head.length &&
+           slice_contains(head, ";") && head.data[0] != '{';
+}
+
+static Match probe_folded(Slice head)
+{
+    Census census = take_census(head);
+    bool plausible =
+        census.nested ? census.stacks >= census.others : census.stacks && census.others == 0;
+
+    return plausible || is_one_long_stack(head) ? MATCH_POSSIBLE : MATCH_NONE;
+}
+
+static FrameId frame_of(Folded *reader, Slice label)
+{
+    FrameId *known = memo_at(&reader->frames, label);
+
+    if (!*known) {
+        FunctionInfo info = parse_label(slice_trim(label));
+        Frame frame = { .line = info.line };
+
+        info.line = 0;
+        frame.function = builder_function(reader->out, info);
+        *known = builder_frame(reader->out, frame);
+    }
+    return *known;
+}
+
+static StackId stack_of(Folded *reader, Slice labels)
+{
+    StackId stack = 0;
+
+    while (labels.length && builder_ok(reader->out, NULL)) {
+        Slice label = take_until(&labels, ';');
+
+        if (label.length)
+            stack = builder_stack(reader->out, stack, frame_of(reader, label));
+    }
+    return stack ? stack : builder_stack(reader->out, 0, frame_of(reader, slice_of("")));
+}
+
+static bool read_line(Folded *reader, Slice line)
+{
+    Slice count, before = { 0 };
+
+    if (!take_count(&line, &count) ||
+        (reader->before_metric != NO_METRIC && !take_count(&line, &before)))
+        return false;
+
+    Sample where = { .time = TIME_NONE, .stack = stack_of(reader, line) };
+    return add_decimal(reader->out, where, reader->metric, count) &&
+           add_decimal(reader->out, where, reader->before_metric, before);
+}
+
+static bool read_folded(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Census census = take_census(slice_head(source_peek(in, PROBE_BYTES), PROBE_BYTES));
+    Folded reader = {
+        .out = out,
+        .metric = builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST),
+        .before_metric = NO_METRIC,
+    };
+    Skipped skipped = { 0 };
+
+    (void)options;
+    if (census.nested > 1 && census.paired == census.stacks) {
+        reader.before_metric = builder_metric(out, slice_of("before"), UNIT_COUNT, ROLE_COST);
+        builder_warn(out, "every line has two counts; the first is the metric `before`");
+    }
+    for (Slice line; source_line(in, &line);)
+        if (!is_comment(line) && !read_line(&reader, line))
+            skip_line(&skipped, in);
+    dictionary_free(&reader.frames);
+    warn_of_skipped(&skipped, out, "a stack followed by a count");
+    return profile_has_data(builder_profile(out)) ||
+           fail(err, "no line is a stack followed by a count, such as `main;work 12`");
+}
+
+const Importer folded_importer = { "folded", probe_folded, read_folded };
