@@ -26,6 +26,7 @@ Builder *builder_new(Profile *profile, size_t memory_limit)
     builder->memory_limit = memory_limit ? memory_limit : half_of_memory();
     index_names(builder);
     index_samples(builder);
+    index_runtime(builder);
     return builder;
 }
 

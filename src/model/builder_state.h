@@ -5,6 +5,11 @@
 #include "model/builder.h"
 #include "util/hash.h"
 
+typedef struct {
+    size_t count, limit;
+    int64_t grain; /* alike events within a stretch of this width were merged */
+} EventBudget;
+
 struct Builder {
     Profile *profile;
     size_t memory_limit;
@@ -13,6 +18,7 @@ struct Builder {
     Error error;
     Index strings, modules, functions, frames, stacks, types, samples, edges, events, lifetimes;
     size_t sample_budget; /* slices are reconsidered when there are more samples than this */
+    EventBudget event_budgets[EVENT_KINDS];
 };
 
 void builder_fail(Builder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -23,5 +29,6 @@ bool builder_may_grow(Builder *builder);
 /* Fill the indexes from what the profile already holds. */
 void index_names(Builder *builder);
 void index_samples(Builder *builder);
+void index_runtime(Builder *builder);
 
 #endif

@@ -12,7 +12,8 @@ struct Builder;
 /* EventKind says what the fields hold. */
 typedef struct {
     int64_t time, duration, value;
-    int64_t count; /* above 1 where alike events were merged; `duration` is then their sum */
+    int64_t count;   /* above 1 where alike events were merged; `duration` is then their sum */
+    int64_t longest; /* of the merged durations; the builder works it out if it is 0 */
     EventKind kind;
     Unit unit; /* of `value` */
     StringId name;
@@ -30,7 +31,7 @@ typedef struct {
     int64_t objects, bytes, age_collections, age_time;
 } Lifetime;
 
-/* A `count` of 0 means 1. */
+/* A `count` of 0 means 1. Events need not come in order, and they merge when there are many. */
 void builder_add_event(struct Builder *builder, Event event);
 
 /* Adds to the row of the same type, stack and fate; negative figures take objects out again. */

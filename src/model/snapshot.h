@@ -7,6 +7,7 @@
 #include "util/terms.h"
 
 typedef uint32_t ObjectId; /* from 0 */
+#define NO_OBJECT UINT32_MAX
 
 typedef struct {
     uint64_t size;
@@ -33,8 +34,14 @@ typedef struct {
     uint16_t period;
     ARRAY(HeapObject) objects;
     ARRAY(HeapReference) references;
-    ARRAY(HeapRoot) roots;
+    ARRAY(HeapRoot) roots; /* in the order of their objects */
 } Snapshot;
+
+static inline uint32_t references_end(const Snapshot *snapshot, ObjectId id)
+{
+    return id + 1 < snapshot->objects.count ? snapshot->objects.items[id + 1].first_reference
+                                            : (uint32_t)snapshot->references.count;
+}
 
 void snapshot_free(Snapshot *snapshot);
 size_t snapshot_bytes(const Snapshot *snapshot);
@@ -52,7 +59,10 @@ void draft_object(SnapshotDraft *draft, uint64_t address, HeapObject object);
 void draft_reference(SnapshotDraft *draft, uint64_t target, StringId field);
 void draft_root(SnapshotDraft *draft, uint64_t address, RootKind kind, StringId name);
 
-/* Adds the snapshot to the profile, less repeated roots and references to nothing. */
+/*
+ * Adds the snapshot to the profile unless it is empty, less repeated roots and references to
+ * nothing. Both of these free the draft.
+ */
 void draft_commit(SnapshotDraft *draft);
 void draft_abandon(SnapshotDraft *draft);
 

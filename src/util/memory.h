@@ -49,6 +49,11 @@ char *xformat(const char *format, ...) __attribute__((returns_nonnull, format(pr
 #define array_free(array) \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
+/* Gives back the spare room of an array that has stopped growing. */
+#define array_trim(array)                \
+    ((array)->capacity = (array)->count, \
+     (array)->items = xresize((array)->items, (array)->count, sizeof(*(array)->items)))
+
 /* qsort, for an array that may be empty and hence NULL. */
 #define array_sort(array, compare)                                                            \
     ((array)->count ? qsort((array)->items, (array)->count, sizeof(*(array)->items), compare) \

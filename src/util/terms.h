@@ -81,6 +81,16 @@ typedef enum {
     FATE_KINDS
 } Fate;
 
+/* A sum that stops at the ends of the range, and can always be negated. */
+static inline int64_t add_capped(int64_t a, int64_t b)
+{
+    int64_t sum;
+
+    if (__builtin_add_overflow(a, b, &sum) || sum == INT64_MIN)
+        return a > 0 ? INT64_MAX : -INT64_MAX;
+    return sum;
+}
+
 static inline void timing_merge(Timing *into, const Timing *from)
 {
     if (from->count == 0)
@@ -90,10 +100,8 @@ static inline void timing_merge(Timing *into, const Timing *from)
     if (into->count == 0 || from->max > into->max)
         into->max = from->max;
     /* Deep recursion counts its time at every level, which can pass any limit. */
-    if (__builtin_add_overflow(into->sum, from->sum, &into->sum))
-        into->sum = INT64_MAX;
-    if (__builtin_add_overflow(into->count, from->count, &into->count))
-        into->count = INT64_MAX;
+    into->sum = add_capped(into->sum, from->sum);
+    into->count = add_capped(into->count, from->count);
     into->squares += from->squares;
 }
 
