@@ -1,0 +1,234 @@
+#include "symbols/elf_file.h"
+
+#include <dwarf.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "symbols/debug_info.h"
+#include "symbols/table.h"
+#include "util/cursor.h"
+#include "util/file.h"
+
+struct ElfFile {
+    Dwfl *session;
+    Dwfl_Module *module;
+    Elf *elf;
+    uint64_t address_mask;
+    ARRAY(GElf_Phdr) segments;
+    bool has_symbols;
+    SymbolTable symbols;
+    DebugInfo *debug_info;
+};
+
+static bool lies_beside(const char *path, const char *link)
+{
+    int folder = (int)(strlen(path) - slice_basename(slice_of(path)).length);
+    char *beside = xformat("%.*s%s", folder, path, link);
+    char *hidden = xformat("%.*s.debug/%s", folder, path, link);
+    bool found = access(beside, R_OK) == 0 || access(hidden, R_OK) == 0;
+
+    free(beside);
+    free(hidden);
+    return found;
+}
+
+/* The standard search ends by asking debuginfod servers, which would stall a recording. */
+static int find_debug_file(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
+                           const char *path, const char *link, GElf_Word crc, char **found)
+{
+    if (path && link && lies_beside(path, link))
+        return dwfl_standard_find_debuginfo(module, user, name, base, path, link, crc, found);
+    return dwfl_build_id_find_debuginfo(module, user, name, base, path, link, crc, found);
+}
+
+static void read_headers(ElfFile *file)
+{
+    GElf_Ehdr header;
+    GElf_Phdr segment;
+    bool is_arm = gelf_getehdr(file->elf, &header) && header.e_machine == EM_ARM;
+
+    file->address_mask = is_arm ? ~UINT64_C(1) : UINT64_MAX;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
+        array_push(&file->segments, segment);
+}
+
+/* Takes over the descriptor. */
+static ElfFile *open_descriptor(int fd, const char *path, Error *err)
+{
+    static const Dwfl_Callbacks callbacks = {
+        .find_debuginfo = find_debug_file,
+        .section_address = dwfl_offline_section_address,
+    };
+    ElfFile *file = xcalloc(1, sizeof *file);
+    GElf_Addr bias;
+
+    file->session = dwfl_begin(&callbacks);
+    if (file->session)
+        file->module = dwfl_report_elf(file->session, path, path, fd, 0, true);
+    if (!file->module)
+        close(fd);
+    else if (dwfl_report_end(file->session, NULL, NULL) == 0)
+        file->elf = dwfl_module_getelf(file->module, &bias);
+    if (!file->elf) {
+        fail(err, "%s: cannot read it as an ELF program: %s", path, dwfl_errmsg(-1));
+        elf_file_free(file);
+        return NULL;
+    }
+    read_headers(file);
+    return file;
+}
+
+ElfFile *elf_file_open(const char *path, Error *err)
+{
+    struct stat status;
+
+    /* A process can map a device, and merely opening one may have effects. */
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        fail(err, "%s: not a regular file", path);
+        return NULL;
+    }
+
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (fd < 0) {
+        fail_errno(err, "%s", path);
+        return NULL;
+    }
+    return open_descriptor(fd, path, err);
+}
+
+ElfFile *elf_file_open_vdso(void)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const ElfW(Ehdr) *image = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
+    int fd = image ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+    Error ignored;
+
+    if (fd < 0)
+        return NULL;
+
+    size_t size = image->e_shoff + (size_t)image->e_shnum * image->e_shentsize;
+
+    if (write_all(fd, (Slice){ (const char *)image, size }))
+        return open_descriptor(fd, "[vdso]", &ignored);
+    close(fd);
+    return NULL;
+}
+
+void elf_file_free(ElfFile *file)
+{
+    if (!file)
+        return;
+    debug_info_free(file->debug_info);
+    table_free(&file->symbols);
+    array_free(&file->segments);
+    dwfl_end(file->session);
+    free(file);
+}
+
+Slice elf_file_build_id(const ElfFile *file)
+{
+    const unsigned char *bytes;
+    GElf_Addr where;
+    int length = dwfl_module_build_id(file->module, &bytes, &where);
+
+    return length > 0 ? (Slice){ (const char *)bytes, (size_t)length } : slice_of("");
+}
+
+bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address)
+{
+    for (size_t i = 0; i < file->segments.count; i++) {
+        const GElf_Phdr *segment = &file->segments.items[i];
+
+        if (segment->p_type == PT_LOAD && offset - segment->p_offset < segment->p_filesz) {
+            *address = offset - segment->p_offset + segment->p_vaddr;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *elf_file_symbol(ElfFile *file, uint64_t address)
+{
+    if (!file->has_symbols)
+        table_add_elf(&file->symbols, file->module);
+    file->has_symbols = true;
+    return table_find(&file->symbols, address & file->address_mask);
+}
+
+void elf_file_places(ElfFile *file, uint64_t address, Places *places)
+{
+    const char *symbol = elf_file_symbol(file, address);
+    Dwarf_Addr bias;
+
+    if (!file->debug_info)
+        file->debug_info = debug_info_new(dwfl_module_getdwarf(file->module, &bias));
+    places->count = 0;
+    debug_info_find(file->debug_info, address & file->address_mask, places);
+    if (!symbol)
+        return;
+    /* The symbol table has the better name: DWARF calls malloc __GI___libc_malloc. */
+    if (places->count == 0)
+        array_push(places, (Place){ 0 });
+    places->items[0].symbol = symbol;
+}
+
+/* The sorted pairs of function and unwind entry in .eh_frame_hdr, as every linker encodes them. */
+static Slice function_index(const ElfFile *file, const GElf_Phdr *segment)
+{
+    static const char usual[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                  DW_EH_PE_datarel | DW_EH_PE_sdata4, 0 };
+    enum { HEADER_BYTES = 12 };
+    Slice image;
+
+    image.data = elf_rawfile(file->elf, &image.length);
+
+    Slice index = slice_head(slice_tail(image, segment->p_offset), segment->p_filesz);
+
+    return slice_starts(index, usual) ? slice_tail(index, HEADER_BYTES) : slice_of("");
+}
+
+uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
+{
+    enum { PAIR_BYTES = 8 };
+    uint64_t best = address;
+
+    for (size_t i = 0; i < file->segments.count; i++) {
+        const GElf_Phdr *segment = &file->segments.items[i];
+
+        if (segment->p_type != PT_GNU_EH_FRAME)
+            continue;
+
+        Slice index = function_index(file, segment);
+
+        for (size_t low = 0, high = index.length / PAIR_BYTES; low < high;) {
+            size_t middle = low + (high - low) / 2;
+            Cursor pair = cursor_over(slice_tail(index, middle * PAIR_BYTES));
+            uint64_t start = segment->p_vaddr + (uint64_t)(int32_t)cursor_fixed(&pair, 4);
+
+            if (start <= address) {
+                best = start;
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+    }
+    return best;
+}
+
+Dwarf_Frame *elf_file_frame(ElfFile *file, uint64_t address)
+{
+    Dwarf_Frame *frame;
+    Dwarf_Addr bias;
+
+    if (dwarf_cfi_addrframe(dwfl_module_eh_cfi(file->module, &bias), address, &frame) == 0 ||
+        dwarf_cfi_addrframe(dwfl_module_dwarf_cfi(file->module, &bias), address, &frame) == 0)
+        return frame;
+    return NULL;
+}

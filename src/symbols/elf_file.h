@@ -1,0 +1,41 @@
+/*
+ * A program or library, and what is known about its code. Addresses are those that it was linked
+ * at. Separate debug files are found by build id or debug link, never over the network.
+ */
+#ifndef PROWL_SYMBOLS_ELF_FILE_H
+#define PROWL_SYMBOLS_ELF_FILE_H
+
+#include <elfutils/libdw.h>
+
+#include "symbols/place.h"
+#include "util/error.h"
+#include "util/slice.h"
+
+typedef struct ElfFile ElfFile;
+
+/* Symbols and DWARF are read only once they are needed. */
+ElfFile *elf_file_open(const char *path, Error *err);
+
+/* The code that the kernel maps into every process. NULL if it maps none. */
+ElfFile *elf_file_open_vdso(void);
+void elf_file_free(ElfFile *file);
+
+/* Empty if it has none. */
+Slice elf_file_build_id(const ElfFile *file);
+
+/* The address at which a byte of the file is loaded. */
+bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address);
+
+/* The function's symbol alone, or NULL. ARM's Thumb bit is ignored here and below. */
+const char *elf_file_symbol(ElfFile *file, uint64_t address);
+
+/* Replaces `places`, which is left empty if nothing is known. For a return address, subtract 1. */
+void elf_file_places(ElfFile *file, uint64_t address, Places *places);
+
+/* For stripped code: where the unwind tables say that its function starts, else `address`. */
+uint64_t elf_file_function_start(const ElfFile *file, uint64_t address);
+
+/* How to find the caller's registers, or NULL. The caller frees it. */
+Dwarf_Frame *elf_file_frame(ElfFile *file, uint64_t address);
+
+#endif

@@ -1,0 +1,190 @@
+#include "symbols/table.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void table_free(SymbolTable *table)
+{
+    array_free(&table->ranges);
+    array_free(&table->names);
+    arena_free(&table->text);
+}
+
+const char *table_find(const SymbolTable *table, uint64_t address)
+{
+    const Range *range = ranges_find(&table->ranges, address);
+
+    return range ? table->names.items[range->item] : NULL;
+}
+
+static void add(SymbolTable *table, uint64_t start, uint64_t end, Slice name, uint32_t rank)
+{
+    array_push(&table->ranges, (Range){ start, end, table->names.count, rank });
+    array_push(&table->names, arena_copy(&table->text, name));
+}
+
+/* Among aliases, the one that a programmer would write: free, not cfree or __GI___libc_free. */
+static uint32_t rank_alias(Slice name, bool exported)
+{
+    size_t underscores = 0;
+
+    while (underscores < MIN(name.length, 7) && name.data[underscores] == '_')
+        underscores++;
+    return (uint32_t)((size_t)exported << 20 | (7 - underscores) << 16 |
+                      (UINT16_MAX - MIN(name.length, UINT16_MAX)));
+}
+
+static Slice without_suffixes(Slice name)
+{
+    static const char *const marks[] = {
+        "@", ".cold", ".part.", ".isra.", ".constprop.", ".lto_priv.", ".localalias", ".llvm.",
+    };
+
+    for (size_t i = 0; i < LENGTH(marks); i++) {
+        size_t at = slice_find(name, marks[i]);
+
+        if (at == 0 || at == SLICE_NOT_FOUND)
+            continue;
+
+        /* In Go's main.coldStart the dot begins no suffix. */
+        Slice rest = slice_tail(name, at + strlen(marks[i]));
+
+        if (i == 0 || rest.length == 0 || rest.data[0] == '.' || is_digit(rest.data[0]))
+            name.length = at;
+    }
+    return name;
+}
+
+/* The stubs through which calls leave a module have no symbols. */
+static void add_linkage_tables(SymbolTable *table, Dwfl_Module *module)
+{
+    GElf_Addr bias;
+    Elf *elf = dwfl_module_getelf(module, &bias);
+    size_t names;
+
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+
+        if (gelf_getshdr(section, &header) &&
+            slice_starts(slice_of(elf_strptr(elf, names, header.sh_name)), ".plt"))
+            add(table, header.sh_addr, header.sh_addr + header.sh_size, slice_of("[plt]"), 0);
+    }
+}
+
+static uint64_t section_end(Elf *elf, GElf_Word index, uint64_t otherwise)
+{
+    GElf_Shdr header;
+
+    return gelf_getshdr(elf_getscn(elf, index), &header) ? header.sh_addr + header.sh_size
+                                                         : otherwise;
+}
+
+void table_add_elf(SymbolTable *table, Dwfl_Module *module)
+{
+    int count = dwfl_module_getsymtab(module);
+
+    for (int i = 1; i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr start;
+        GElf_Word section;
+        Elf *elf;
+        const char *raw = dwfl_module_getsym_info(module, i, &symbol, &start, &section, &elf, NULL);
+
+        if (!raw || !*raw || symbol.st_shndx == SHN_UNDEF)
+            continue;
+
+        int type = GELF_ST_TYPE(symbol.st_info);
+        Slice name = without_suffixes(slice_of(raw));
+        bool exported = GELF_ST_BIND(symbol.st_info) != STB_LOCAL;
+
+        if (type != STT_FUNC && type != STT_GNU_IFUNC)
+            continue;
+        if (symbol.st_size > 0)
+            add(table, start, start + symbol.st_size, name, rank_alias(name, exported));
+        else /* written in assembly, without .size */
+            add(table, start, section_end(elf, section, start), name, 0);
+    }
+    add_linkage_tables(table, module);
+    ranges_sort(&table->ranges);
+}
+
+/* Calls `take` for each line that has its newline, and returns how many bytes those were. */
+static uint64_t read_lines(FILE *file, SymbolTable *table, void (*take)(SymbolTable *, Slice))
+{
+    char *line = NULL;
+    size_t room = 0;
+    uint64_t total = 0;
+
+    for (ssize_t length; (length = getline(&line, &room, file)) > 0 && line[length - 1] == '\n';) {
+        take(table, (Slice){ line, (size_t)length - 1 });
+        total += (uint64_t)length;
+    }
+    free(line);
+    fclose(file);
+    if (total > 0)
+        ranges_sort(&table->ranges);
+    return total;
+}
+
+static bool take_hex(Slice *line, uint64_t *value)
+{
+    take_blanks(line);
+    take_prefix(line, "0x");
+    return take_digits(line, 16, value);
+}
+
+static void take_kernel_symbol(SymbolTable *table, Slice line)
+{
+    uint64_t start;
+
+    if (!take_hex(&line, &start) || start == 0)
+        return;
+
+    Slice type = take_word(&line);
+    Slice name = without_suffixes(take_word(&line));
+
+    /* No sizes are given, so each reaches to the next. */
+    if (slice_is_nocase(type, "t") || slice_is_nocase(type, "w"))
+        add(table, start, UINT64_MAX, name, rank_alias(name, !slice_is(type, "t")));
+}
+
+void table_add_kallsyms(SymbolTable *table, const char *path)
+{
+    FILE *file = fopen(path, "re");
+
+    if (file)
+        read_lines(file, table, take_kernel_symbol);
+}
+
+static void take_compiled_method(SymbolTable *table, Slice line)
+{
+    uint64_t start, size;
+
+    if (take_hex(&line, &start) && take_hex(&line, &size) && slice_trim(line).length > 0)
+        add(table, start, start + size, slice_trim(line), 0);
+}
+
+bool table_add_perf_map(SymbolTable *table, const char *path, uint64_t *offset)
+{
+    /* It lies in /tmp, where anyone could have put a pipe or a link under its name. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    struct stat status;
+    FILE *file = NULL;
+
+    if (fd < 0)
+        return false;
+    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+        lseek(fd, (off_t)*offset, SEEK_SET) >= 0)
+        file = fdopen(fd, "r");
+    if (!file) {
+        close(fd);
+        return false;
+    }
+    *offset += read_lines(file, table, take_compiled_method);
+    return true;
+}

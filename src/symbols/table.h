@@ -1,0 +1,34 @@
+/* Functions by address, from an ELF file, from the kernel, or from a JIT compiler's perf map. */
+#ifndef PROWL_SYMBOLS_TABLE_H
+#define PROWL_SYMBOLS_TABLE_H
+
+#include <elfutils/libdwfl.h>
+
+#include "symbols/ranges.h"
+#include "util/arena.h"
+
+/* All zeros is empty. */
+typedef struct {
+    Ranges ranges;
+    ARRAY(const char *) names;
+    Arena text;
+} SymbolTable;
+
+void table_free(SymbolTable *table);
+
+/* NULL if no function holds the address. The name lives as long as the table. */
+const char *table_find(const SymbolTable *table, uint64_t address);
+
+/* Names lose their version, and suffixes such as .cold, so that a function is in one piece. */
+void table_add_elf(SymbolTable *table, Dwfl_Module *module);
+
+/* Lines as in /proc/kallsyms. Adds nothing where the kernel hides its addresses. */
+void table_add_kallsyms(SymbolTable *table, const char *path);
+
+/*
+ * Adds the whole lines, each START SIZE NAME, that follow `*offset`, and moves it past them.
+ * False if the file cannot be read.
+ */
+bool table_add_perf_map(SymbolTable *table, const char *path, uint64_t *offset);
+
+#endif
