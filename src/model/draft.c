@@ -7,7 +7,6 @@
 struct SnapshotDraft {
     Builder *builder;
     Snapshot *snapshot;
-    int64_t total_size;
     ARRAY(uint64_t) addresses; /* by object */
     /* Until the commit, a reference or root holds the low half of its address, and these the rest.
      */
@@ -57,17 +56,23 @@ static bool may_add(SnapshotDraft *draft, size_t count)
     return !draft->builder->failed;
 }
 
+/* Gives the last of `count` entries a value in a column that leaves out its trailing zeros. */
+#define set_last(column, count, value) \
+    ((value) ? (void)(array_resize(column, (count)-1), array_push(column, value)) : (void)0)
+
 void draft_object(SnapshotDraft *draft, uint64_t address, HeapObject object)
 {
     Snapshot *snapshot = draft->snapshot;
 
-    if (__builtin_add_overflow(draft->total_size, object.size, &draft->total_size))
+    if (__builtin_add_overflow(snapshot->total_size, object.size, &snapshot->total_size))
         builder_fail(draft->builder,
                      "the sizes in a heap snapshot add up to more than 64 bits can hold");
     if (!may_add(draft, snapshot->objects.count))
         return;
-    object.first_reference = (uint32_t)snapshot->references.count;
-    array_push(&snapshot->objects, object);
+    array_push(&snapshot->objects, (struct StoredObject){ object.size, object.type,
+                                                          (uint32_t)snapshot->references.count });
+    set_last(&snapshot->births, snapshot->objects.count, object.birth);
+    set_last(&snapshot->identities, snapshot->objects.count, object.identity);
     array_push(&draft->addresses, address);
 }
 
@@ -77,7 +82,8 @@ void draft_reference(SnapshotDraft *draft, uint64_t target, StringId field)
 
     if (snapshot->objects.count == 0 || !may_add(draft, snapshot->references.count))
         return;
-    array_push(&snapshot->references, (HeapReference){ (uint32_t)target, field });
+    array_push(&snapshot->references, (uint32_t)target);
+    set_last(&snapshot->fields, snapshot->references.count, field);
     array_push(&draft->reference_highs, (uint32_t)(target >> 32));
 }
 
@@ -139,20 +145,23 @@ static void resolve_references(const SnapshotDraft *draft, const Directory *dire
     uint32_t kept = 0;
 
     for (ObjectId id = 0; id < snapshot->objects.count; id++) {
-        uint32_t first = snapshot->objects.items[id].first_reference;
-        uint32_t end = references_end(snapshot, id);
+        uint32_t start = references_start(snapshot, id), end = references_end(snapshot, id);
 
         snapshot->objects.items[id].first_reference = kept;
-        for (uint32_t i = first; i < end; i++) {
-            HeapReference reference = snapshot->references.items[i];
-
-            reference.target =
+        for (uint32_t i = start; i < end; i++) {
+            HeapReference reference = snapshot_reference(snapshot, i);
+            ObjectId target =
                 object_at(directory, pack_pair(draft->reference_highs.items[i], reference.target));
-            if (reference.target != NO_OBJECT)
-                snapshot->references.items[kept++] = reference;
+
+            if (target == NO_OBJECT)
+                continue;
+            if (kept < snapshot->fields.count)
+                snapshot->fields.items[kept] = reference.field;
+            snapshot->references.items[kept++] = target;
         }
     }
     snapshot->references.count = kept;
+    snapshot->fields.count = MIN(snapshot->fields.count, kept);
 }
 
 static int compare_roots(const void *left, const void *right)
@@ -180,6 +189,25 @@ static void resolve_roots(const SnapshotDraft *draft, const Directory *directory
     snapshot->roots.count = kept;
 }
 
+static void take_census(Snapshot *snapshot)
+{
+    Map numbers = { 0 };
+
+    for (ObjectId id = 0; id < snapshot->objects.count; id++) {
+        HeapObject object = snapshot_object(snapshot, id);
+        uint32_t number = map_get(&numbers, object.type);
+
+        if (!number) {
+            array_push(&snapshot->census, (Tally){ .type = object.type });
+            number = (uint32_t)snapshot->census.count;
+            map_put(&numbers, object.type, number);
+        }
+        snapshot->census.items[number - 1].objects++;
+        snapshot->census.items[number - 1].bytes += (int64_t)object.size;
+    }
+    map_free(&numbers);
+}
+
 void draft_commit(SnapshotDraft *draft)
 {
     Snapshot *snapshot = draft->snapshot;
@@ -192,8 +220,12 @@ void draft_commit(SnapshotDraft *draft)
         resolve_roots(draft, &directory);
         free(directory.heads);
         free(directory.next);
+        take_census(snapshot);
         array_trim(&snapshot->objects);
+        array_trim(&snapshot->births);
+        array_trim(&snapshot->identities);
         array_trim(&snapshot->references);
+        array_trim(&snapshot->fields);
         array_trim(&snapshot->roots);
         array_push(&draft->builder->profile->snapshots, snapshot);
         draft->snapshot = NULL;
