@@ -1,0 +1,40 @@
+/* A profile's stacks as a view sees them: a tree of labels, and where each stack falls in it. */
+#ifndef PROWL_ANALYSIS_SHAPE_H
+#define PROWL_ANALYSIS_SHAPE_H
+
+#include "model/ids.h"
+#include "util/hash.h"
+#include "util/memory.h"
+
+/* 0 is the root, which no stack ends at. A parent precedes its children. */
+typedef uint32_t PlaceId;
+typedef uint32_t LabelId;
+
+typedef struct {
+    PlaceId parent;
+    LabelId label;
+} Place;
+
+/* Where something went. It is `own` unless its last frame was hidden and only the cost moved up. */
+typedef struct {
+    PlaceId place; /* 0: dropped */
+    bool own;
+} Move;
+
+typedef struct {
+    ARRAY(Place) places;
+    Index index;
+} Shape;
+
+void shape_init(Shape *shape);
+void shape_free(Shape *shape);
+
+/* Made if it is new. */
+PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label);
+
+/* Visits every place but the root, depth first: `leaving` is false before its children, true after.
+ */
+typedef void PlaceVisitor(void *context, PlaceId place, bool leaving);
+void shape_walk(const Shape *shape, PlaceVisitor *visit, void *context);
+
+#endif

@@ -1,0 +1,86 @@
+/*
+ * A profile as the user chose to see it: selected, flattened and transformed. A view borrows the
+ * profile, which must not change while the view lives; trees borrow the view and die first.
+ * After any change, make a new view: it takes time in step with the stacks and samples.
+ */
+#ifndef PROWL_ANALYSIS_VIEW_H
+#define PROWL_ANALYSIS_VIEW_H
+
+#include "analysis/shape.h"
+#include "analysis/transform.h"
+
+/* All zeros is the default. A view borrows the strings and transforms only while it is made. */
+typedef struct {
+    const char *metric; /* by name */
+    bool system, idle, raw_names;
+
+    const char *thread;  /* a name, a unique part of one, or a thread id */
+    ThreadId thread_id;  /* just this one */
+    const char *process; /* likewise a name or a pid */
+    uint16_t period;
+    bool ranged;
+    int64_t from, to; /* since the profile's start; slices that begin in [from, to) count */
+
+    bool compare;             /* with the samples marked as baseline, or else: */
+    uint16_t baseline_period; /* with this period */
+    bool shares;              /* compare each side's percentages */
+
+    Transforms transforms;
+} ViewOptions;
+
+typedef enum { SIDE_AFTER, SIDE_BEFORE, SIDE_NONE } Side;
+
+typedef struct {
+    const Profile *profile;
+    ViewOptions options; /* without its strings and transforms */
+    int metric;          /* NO_METRIC if the profile has none */
+    bool flattened;
+    bool no_user_code; /* so it is not flattened, though that was asked for */
+    bool inverted;
+    bool reshaped; /* some transform changed the stacks */
+    double threshold;
+
+    int64_t total, total_before; /* of the metric */
+    int64_t idle;                /* left out, and not part of `total` */
+    int64_t unfocused;           /* the total before focus and drop */
+    StringList warnings;         /* about the options, such as a pattern that matches nothing */
+
+    ARRAY(Label) labels; /* by FunctionId, and then a few more */
+    Shape shape;
+    Move *stacks;       /* by StackId */
+    bool *threads;      /* by ThreadId: selected */
+    bool *types;        /* by TypeId: selected */
+    struct Cost *costs; /* by PlaceId */
+    Profile *reshaped_profile;
+    Arena arena;
+} View;
+
+/* NULL if the options name something that the profile lacks; the message lists what it has. */
+View *view_new(const Profile *profile, const ViewOptions *options, Error *err);
+void view_free(View *view);
+
+static inline const Label *view_label(const View *view, PlaceId place)
+{
+    return &view->labels.items[view->shape.places.items[place].label];
+}
+
+/* SIDE_NONE if the sample is not selected; else SIDE_AFTER, unless it is a comparison's baseline.
+ */
+Side view_side(const View *view, const Sample *sample);
+
+/* Whether something that happened then is within the selected threads, period and time. */
+bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time);
+
+/* Where an allocation made at `stack` is charged: when flattened, the nearest user function. */
+PlaceId view_allocator(const View *view, StackId stack);
+
+/*
+ * The view as a plain profile with all its metrics, for exports. It belongs to the view, and is
+ * the view's own profile if nothing narrows or reshapes that.
+ */
+const Profile *view_profile(View *view);
+
+/* A thread's name, else its id, after its process where there are several. Replaces `out`. */
+const char *thread_title(const Profile *profile, ThreadId thread, Text *out);
+
+#endif
