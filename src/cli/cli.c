@@ -1,11 +1,46 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
+#include <string.h>
+
+#include "cli/commands.h"
+
+const Command *const commands[] = {
+    &browse_command,
+    NULL,
+};
+
+static const Command *find_command(const char *name)
+{
+    for (const Command *const *command = commands + 1; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static int show_help(void)
+{
+    command_help(&browse_command, stdout);
+    puts("\nCommands, each with its own --help:");
+    for (const Command *const *command = commands + 1; *command; command++) {
+        const char *summary = (*command)->summary;
+
+        printf("  %-12s%.*s\n", (*command)->name, (int)strcspn(summary, "."), summary);
+    }
+    return EXIT_DONE;
+}
 
 int cli_main(int argc, char **argv)
 {
-    (void)argc;
-    (void)argv;
-    puts("prowl " PROWL_VERSION);
-    return EXIT_DONE;
+    const char *first = argc > 1 ? argv[1] : "";
+    const Command *command = find_command(first);
+
+    if (command)
+        return command->run(argc - 1, argv + 1);
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
+        return show_help();
+    if (strcmp(first, "--version") == 0) {
+        puts("prowl " PROWL_VERSION);
+        return EXIT_DONE;
+    }
+    return browse_command.run(argc, argv);
 }

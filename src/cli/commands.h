@@ -1,0 +1,12 @@
+/* Every command of the program. */
+#ifndef PROWL_CLI_COMMANDS_H
+#define PROWL_CLI_COMMANDS_H
+
+#include "cli/command.h"
+
+extern const Command browse_command;
+
+/* Plain `prowl` comes first, and NULL last. */
+extern const Command *const commands[];
+
+#endif
