@@ -12,9 +12,14 @@ enum { LOWEST_DESCRIPTOR = 200 };
 
 static int open_out_of_the_way(const char *path)
 {
-    int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
-    int moved = fd < 0 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
+    int fd = open(path, O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY);
 
+    if (fd < 0)
+        return fd;
+    /* The lock keeps nobody out. It tells readers that the log may still grow. */
+    fcntl(fd, F_OFD_SETLK, &(struct flock){ .l_type = F_RDLCK, .l_whence = SEEK_SET });
+
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_DESCRIPTOR);
     if (moved < 0)
         return fd;
     close(fd);

@@ -231,3 +231,13 @@ void log_traits(LogWriter *log, LogTraits traits)
         with_sign(traits.resolution), with_sign(traits.shortest_span), traits.clock_unit,
         traits.estimated);
 }
+
+void log_put_close(LogWriter *log, int64_t time)
+{
+    PUT(log, RECORD_CLOSE, with_sign(time));
+}
+
+void log_end(LogWriter *log)
+{
+    PUT(log, RECORD_END, 0);
+}

@@ -136,17 +136,12 @@ int log_error(const LogWriter *log)
     return log->error;
 }
 
-void log_end(LogWriter *log)
-{
-    log_put_record(log, RECORD_END, slice_of(""));
-}
-
 int log_close(LogWriter *log)
 {
     if (!log)
         return 0;
     if (log->sequence || log->pending)
-        log_put_record(log, RECORD_CLOSE, slice_of(""));
+        log_put_close(log, log->stream ? clock_now() : 0);
     log_flush(log);
 
     int error = log->error;

@@ -49,7 +49,7 @@ struct LogWriter {
     int (*write)(void *context, Slice chunk);
     void *context;
     int error;
-    uint64_t stream;
+    uint64_t stream; /* 0 for a sink, so that equal content gives equal bytes */
     uint32_t sequence;
 
     StringTable strings;
@@ -77,5 +77,6 @@ static inline uint8_t *put_varint(uint8_t *at, uint64_t value)
 
 /* `body` is no longer than a name may be. */
 void log_put_record(LogWriter *log, RecordKind kind, Slice body);
+void log_put_close(LogWriter *log, int64_t time);
 
 #endif

@@ -76,11 +76,14 @@ void builder_add_stretch(Builder *builder, Sample where, int metric, int64_t end
 /* Widens the profile's time range to hold `time`, and returns the end of that time's slice. */
 int64_t builder_reach(Builder *builder, int64_t time);
 
-/* For files that resolve time no finer than `width`. Call it before the first sample. */
+/* For files that resolve time no finer than `width`. Slices only ever widen. */
 void builder_set_resolution(Builder *builder, int64_t width);
 
 /* Periods count from 1. `end` is TIME_NONE while it lasts. */
 void builder_set_period(Builder *builder, uint16_t number, Period period);
+
+/* The same where several processes or files tell of one period: it covers what each says. */
+void builder_join_period(Builder *builder, uint16_t number, Period period);
 
 /* Calls shorter than the profile's `shortest_span` are dropped. */
 void builder_add_span(Builder *builder, Span span);
@@ -88,6 +91,7 @@ void builder_add_span(Builder *builder, Span span);
 void builder_add_edge(Builder *builder, Edge edge, int metric, int64_t value);
 
 /* Forgets the samples that `doomed` picks. */
-void builder_drop_samples(Builder *builder, bool (*doomed)(const Sample *sample));
+typedef bool SampleTest(const Sample *sample, const void *context);
+void builder_drop_samples(Builder *builder, SampleTest *doomed, const void *context);
 
 #endif

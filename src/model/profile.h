@@ -80,6 +80,7 @@ typedef struct {
 /* From formats that keep only who called whom. The ROLE_CALLS metric holds the count. */
 typedef struct {
     FunctionId caller, callee;
+    bool baseline;
 } Edge;
 
 /* One call. */

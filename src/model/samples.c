@@ -49,7 +49,12 @@ static size_t intern_sample(Builder *builder, Sample sample)
 
 static uint64_t hash_edge(Edge edge)
 {
-    return hash_mix(edge.caller, edge.callee);
+    return hash_mix(pack_pair(edge.caller, edge.callee), edge.baseline);
+}
+
+static bool same_edge(Edge a, Edge b)
+{
+    return a.caller == b.caller && a.callee == b.callee && a.baseline == b.baseline;
 }
 
 void index_samples(Builder *builder)
@@ -91,7 +96,7 @@ static void move_values(Profile *profile, size_t from, size_t to)
 }
 
 /* Files every sample again under the present slice width, in place. */
-static void refile_samples(Builder *builder, bool (*doomed)(const Sample *sample))
+static void refile_samples(Builder *builder, SampleTest *doomed, const void *context)
 {
     Profile *profile = builder->profile;
     size_t count = profile->samples.count;
@@ -103,7 +108,7 @@ static void refile_samples(Builder *builder, bool (*doomed)(const Sample *sample
 
         sample.time = slice_start(profile, sample.time);
 
-        size_t to = doomed && doomed(&sample) ? SIZE_MAX : intern_sample(builder, sample);
+        size_t to = doomed && doomed(&sample, context) ? SIZE_MAX : intern_sample(builder, sample);
         if (to != from)
             move_values(profile, from, to);
     }
@@ -113,9 +118,9 @@ static void refile_samples(Builder *builder, bool (*doomed)(const Sample *sample
     profile->timings.count = MIN(profile->timings.count, count);
 }
 
-void builder_drop_samples(Builder *builder, bool (*doomed)(const Sample *sample))
+void builder_drop_samples(Builder *builder, SampleTest *doomed, const void *context)
 {
-    refile_samples(builder, doomed);
+    refile_samples(builder, doomed, context);
 }
 
 static int64_t slice_count(const Profile *profile)
@@ -130,7 +135,7 @@ static void keep_to_sample_budget(Builder *builder)
 
     if (profile->samples.count > budget && slice_count(profile) >= 2 * FEWEST_SLICES) {
         profile->slice_width *= 2;
-        refile_samples(builder, NULL);
+        refile_samples(builder, NULL, NULL);
     }
     builder->sample_budget = MAX(budget, profile->samples.count + profile->samples.count / 4);
 }
@@ -145,7 +150,7 @@ static void extend_range(Builder *builder, int64_t time)
     while (slice_count(profile) > MOST_SLICES)
         profile->slice_width *= 2;
     if (profile->slice_width != width)
-        refile_samples(builder, NULL);
+        refile_samples(builder, NULL, NULL);
 }
 
 int64_t builder_reach(Builder *builder, int64_t time)
@@ -167,8 +172,10 @@ int64_t builder_reach(Builder *builder, int64_t time)
 
 void builder_set_resolution(Builder *builder, int64_t width)
 {
-    if (builder->profile->samples.count == 0 && width > 0 && width <= LATEST_TIME)
-        builder->profile->slice_width = width;
+    if (width <= builder->profile->slice_width || width > LATEST_TIME)
+        return;
+    builder->profile->slice_width = width;
+    refile_samples(builder, NULL, NULL);
 }
 
 size_t builder_sample(Builder *builder, Sample where)
@@ -276,6 +283,20 @@ void builder_set_period(Builder *builder, uint16_t number, Period period)
     profile->periods.items[number - 1] = period;
 }
 
+void builder_join_period(Builder *builder, uint16_t number, Period period)
+{
+    const Profile *profile = builder->profile;
+
+    if (number && number <= profile->periods.count) {
+        Period known = profile->periods.items[number - 1];
+
+        /* An empty period only holds the place of one that was never stated. */
+        if (known.start != known.end)
+            period = (Period){ MIN(known.start, period.start), MAX(known.end, period.end) };
+    }
+    builder_set_period(builder, number, period);
+}
+
 /* A call outlasts its callees, so the spans that remain always keep their callers. */
 static void drop_short_spans(Profile *profile)
 {
@@ -311,7 +332,7 @@ static size_t intern_edge(Builder *builder, Edge edge)
     IndexProbe probe = index_probe(&builder->edges, hash_edge(edge));
 
     for (uint32_t number; (number = index_next(&probe));)
-        if (memcmp(&profile->edges.items[number - 1], &edge, sizeof edge) == 0)
+        if (same_edge(profile->edges.items[number - 1], edge))
             return number - 1;
     array_push(&profile->edges, edge);
     index_add(&builder->edges, hash_edge(edge), (uint32_t)profile->edges.count);

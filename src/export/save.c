@@ -1,0 +1,182 @@
+/* Tables are written in order, so the log's ids are the profile's; only strings differ. */
+#include "export/save.h"
+
+#include <errno.h>
+
+#include "log/writer.h"
+
+static int write_chunk(void *out, Slice chunk)
+{
+    return fwrite(chunk.data, 1, chunk.length, out) == chunk.length ? 0 : errno;
+}
+
+static Slice text(const Profile *profile, StringId id)
+{
+    return profile->strings.items[id];
+}
+
+static LogId string_id(LogWriter *log, const Profile *profile, StringId id)
+{
+    return log_string(log, text(profile, id));
+}
+
+static void save_remarks(LogWriter *log, const Profile *profile)
+{
+    log_traits(log, (LogTraits){ profile->start, profile->end, profile->slice_width,
+                                 profile->shortest_span, profile->clock_unit, profile->estimated });
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        Fact fact = profile->facts.items[i];
+
+        log_fact(log, profile_string(profile, fact.key), text(profile, fact.value));
+    }
+    for (size_t i = 0; i < profile->warnings.count; i++)
+        log_warning(log, text(profile, profile->warnings.items[i]));
+    for (size_t i = 0; i < profile->periods.count; i++) {
+        Period period = profile->periods.items[i];
+
+        log_period(log, (uint16_t)(i + 1), period.start, period.end);
+    }
+}
+
+static void save_code(LogWriter *log, const Profile *profile)
+{
+    for (size_t i = 1; i < profile->modules.count; i++)
+        log_module(log, text(profile, profile->modules.items[i].path), slice_of(""));
+    for (size_t i = 1; i < profile->functions.count; i++) {
+        const Function *function = &profile->functions.items[i];
+
+        log_function(log, (LogFunction){ text(profile, function->symbol), function->module,
+                                         text(profile, function->file), function->line,
+                                         function->language, function->owner });
+    }
+    for (size_t i = 1; i < profile->stacks.count; i++) {
+        Stack stack = profile->stacks.items[i];
+        Frame frame = profile->frames.items[stack.frame];
+
+        log_stack(log, stack.parent,
+                  (LogFrame){ frame.function, string_id(log, profile, frame.file), frame.line });
+    }
+}
+
+static void save_subjects(LogWriter *log, const Profile *profile)
+{
+    for (size_t i = 1; i < profile->threads.count; i++) {
+        const Thread *thread = &profile->threads.items[i];
+
+        log_thread(log, (LogThread){ text(profile, thread->name), text(profile, thread->process),
+                                     thread->tid, thread->pid, thread->hidden });
+    }
+    for (size_t i = 1; i < profile->types.count; i++)
+        log_type(log, text(profile, profile->types.items[i].name), profile->types.items[i].module);
+    for (int i = 0; i < profile->metric_count; i++) {
+        const Metric *metric = &profile->metrics[i];
+
+        log_metric(log, (LogMetric){ text(profile, metric->name), metric->unit, metric->role,
+                                     metric->decimals, i == profile->default_metric });
+    }
+}
+
+static void save_samples(LogWriter *log, const Profile *profile)
+{
+    LogValue values[MOST_METRICS];
+
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const Sample *sample = &profile->samples.items[i];
+        /* The first slice can begin before the profile does. */
+        int64_t time = sample->time == TIME_NONE ? TIME_NONE : MAX(sample->time, profile->start);
+
+        for (int metric = 0; metric < profile->metric_count; metric++)
+            values[metric] = (LogValue){ (LogId)metric + 1, sample_value(profile, i, metric) };
+        log_sample(log,
+                   (LogSample){ time, sample->stack, sample->thread, sample->type, sample->period,
+                                sample->idle, sample->baseline },
+                   values, (size_t)profile->metric_count,
+                   i < profile->timings.count ? &profile->timings.items[i] : NULL);
+    }
+}
+
+static void save_calls(LogWriter *log, const Profile *profile)
+{
+    for (size_t i = 0; i < profile->edges.count; i++) {
+        Edge edge = profile->edges.items[i];
+
+        /* The first metric goes even if it is zero, so that no edge is lost. */
+        for (int metric = 0; metric < profile->metric_count; metric++)
+            if (metric == 0 || edge_value(profile, i, metric))
+                log_edge(log, (LogEdge){ edge.caller, edge.callee, edge.baseline },
+                         (LogValue){ (LogId)metric + 1, edge_value(profile, i, metric) });
+    }
+    for (size_t i = 0; i < profile->spans.count; i++) {
+        Span span = profile->spans.items[i];
+
+        log_span(log, (LogSpan){ span.start, span.end, span.stack, span.thread });
+    }
+}
+
+static void save_runtime(LogWriter *log, const Profile *profile)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const Event *event = &profile->events.items[i];
+
+        log_event(log, (LogEvent){ event->time, event->duration, event->value, event->count,
+                                   event->kind, event->unit, text(profile, event->name),
+                                   event->stack, event->thread, event->period });
+    }
+    for (size_t i = 0; i < profile->lifetimes.count; i++) {
+        const Lifetime *life = &profile->lifetimes.items[i];
+
+        log_lifetime(log, (LogLifetime){ life->type, life->stack, life->fate, life->estimated,
+                                         life->objects, life->bytes, life->age_collections,
+                                         life->age_time });
+    }
+}
+
+static uint64_t address_of(size_t object)
+{
+    return (uint64_t)object + 1;
+}
+
+static void save_snapshot(LogWriter *log, const Profile *profile, const Snapshot *snapshot)
+{
+    const HeapObject *objects = snapshot->objects.items;
+
+    log_snapshot_begin(log, snapshot->time, snapshot->period, snapshot->baseline);
+    for (size_t i = 0; i < snapshot->objects.count; i++) {
+        size_t end = i + 1 < snapshot->objects.count ? objects[i + 1].first_reference
+                                                     : snapshot->references.count;
+
+        log_object(log, (LogObject){ address_of(i), objects[i].size, objects[i].type,
+                                     objects[i].birth, objects[i].identity });
+        for (size_t at = objects[i].first_reference; at < end; at++) {
+            HeapReference reference = snapshot->references.items[at];
+
+            log_reference(log, address_of(reference.target),
+                          string_id(log, profile, reference.field));
+        }
+    }
+    for (size_t i = 0; i < snapshot->roots.count; i++) {
+        HeapRoot root = snapshot->roots.items[i];
+
+        log_root(log, address_of(root.object), root.kind, string_id(log, profile, root.name));
+    }
+    log_snapshot_end(log);
+}
+
+bool profile_save(const Profile *profile, FILE *out, Error *err)
+{
+    LogWriter *log = log_open_sink(write_chunk, out);
+
+    if (!log)
+        return fail_errno(err, "cannot write it");
+    save_remarks(log, profile);
+    save_code(log, profile);
+    save_subjects(log, profile);
+    save_samples(log, profile);
+    save_calls(log, profile);
+    save_runtime(log, profile);
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        save_snapshot(log, profile, profile->snapshots.items[i]);
+    log_end(log);
+    errno = log_close(log);
+    return errno == 0 || fail_errno(err, "cannot write it");
+}

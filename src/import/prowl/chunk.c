@@ -1,0 +1,98 @@
+#include "import/prowl/chunk.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include "log/format.h"
+#include "util/cursor.h"
+
+static uint64_t header_field(Slice header, size_t offset, size_t size)
+{
+    Cursor cursor = cursor_over(slice_tail(header, offset));
+
+    return cursor_fixed(&cursor, size);
+}
+
+static uint64_t checksum(Slice bytes)
+{
+    return crc32_z(0, (const Bytef *)bytes.data, bytes.length);
+}
+
+static bool starts_with_header(Slice bytes)
+{
+    return bytes.length >= HEADER_BYTES && slice_starts(bytes, LOG_MAGIC) &&
+           checksum(slice_head(bytes, HEADER_CRC)) == header_field(bytes, HEADER_CRC, 4) &&
+           header_field(bytes, HEADER_STORED, 4) <= CHUNK_MOST_BYTES &&
+           header_field(bytes, HEADER_PLAIN, 4) <= CHUNK_MOST_BYTES;
+}
+
+/* The first sound header that begins after byte 0 and before `limit`. */
+static size_t next_header(Slice bytes, size_t limit)
+{
+    Slice searched = slice_head(bytes, limit + LOG_MAGIC_BYTES - 1);
+
+    for (size_t at = 1;; at++) {
+        size_t found = slice_find(slice_tail(searched, at), LOG_MAGIC);
+
+        if (found == SLICE_NOT_FOUND)
+            return found;
+        at += found;
+        if (starts_with_header(slice_tail(bytes, at)))
+            return at;
+    }
+}
+
+/* Leaves the last bytes alone, since a header may be beginning there. */
+static ChunkState skip_damage(Slice bytes, Chunk *chunk)
+{
+    size_t next = next_header(bytes, bytes.length);
+
+    chunk->length = next != SLICE_NOT_FOUND ? next : bytes.length - (HEADER_BYTES - 1);
+    return CHUNK_DAMAGED;
+}
+
+ChunkState chunk_scan(Slice bytes, Chunk *chunk)
+{
+    if (bytes.length < HEADER_BYTES)
+        return CHUNK_UNFINISHED;
+    if (!starts_with_header(bytes))
+        return skip_damage(bytes, chunk);
+
+    /* A killed writer leaves half a chunk, and the other streams carry on inside its length. */
+    size_t length = HEADER_BYTES + header_field(bytes, HEADER_STORED, 4);
+    chunk->length = next_header(bytes, length);
+    if (chunk->length != SLICE_NOT_FOUND)
+        return CHUNK_DAMAGED;
+    if (bytes.length < length)
+        return CHUNK_UNFINISHED;
+
+    *chunk = (Chunk){
+        .version = (uint16_t)header_field(bytes, HEADER_VERSION, 2),
+        .kind = (uint16_t)header_field(bytes, HEADER_KIND, 2),
+        .stream = header_field(bytes, HEADER_STREAM, 8),
+        .sequence = (uint32_t)header_field(bytes, HEADER_SEQUENCE, 4),
+        .plain_bytes = (uint32_t)header_field(bytes, HEADER_PLAIN, 4),
+        .payload = slice_tail(slice_head(bytes, length), HEADER_BYTES),
+        .length = length,
+    };
+    return checksum(chunk->payload) == header_field(bytes, HEADER_PAYLOAD_CRC, 4)
+               ? CHUNK_WHOLE
+               : skip_damage(bytes, chunk);
+}
+
+bool chunk_inflate(const Chunk *chunk, char *out)
+{
+    z_stream inflater = {
+        .next_in = (const Bytef *)chunk->payload.data,
+        .avail_in = (uInt)chunk->payload.length,
+        .avail_out = chunk->plain_bytes,
+    };
+
+    inflater.next_out = (Bytef *)out;
+    if (inflateInit2(&inflater, -MAX_WBITS) != Z_OK)
+        return false;
+
+    bool whole = inflate(&inflater, Z_FINISH) == Z_STREAM_END && inflater.avail_out == 0;
+    inflateEnd(&inflater);
+    return whole;
+}

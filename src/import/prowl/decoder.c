@@ -1,0 +1,170 @@
+/*
+ * Sorts chunks into their streams. A stream's ids and differences build on its earlier chunks, so
+ * one that loses a chunk is read no further; the other streams are not harmed.
+ */
+#include <fcntl.h>
+#include <inttypes.h>
+
+#include "import/prowl/chunk.h"
+#include "import/prowl/stream.h"
+#include "util/clock.h"
+
+/* The other recorders of a process stop a moment after the one that claimed it. */
+#define CLAIM_OVERHANG SECOND
+
+Decoder *decoder_new(Builder *builder)
+{
+    Decoder *decoder = xcalloc(1, sizeof *decoder);
+
+    decoder->builder = builder;
+    decoder->profile = builder_profile(builder);
+    decoder->plain = xcalloc(1, CHUNK_MOST_BYTES);
+    decoder->addresses = addresses_new(builder);
+    array_resize(&decoder->streams, 1);
+    return decoder;
+}
+
+void stream_stop(Decoder *decoder, Stream *stream, StreamState state)
+{
+    for (int kind = 0; kind < IDS_KINDS; kind++) {
+        decoder->id_count -= stream->ids[kind].count;
+        array_free(&stream->ids[kind]);
+    }
+    if (stream->draft)
+        draft_abandon(stream->draft);
+    stream->draft = NULL;
+    stream->state = state;
+}
+
+void decoder_free(Decoder *decoder)
+{
+    if (!decoder)
+        return;
+    for (size_t i = 0; i < decoder->streams.count; i++)
+        stream_stop(decoder, &decoder->streams.items[i], STREAM_CLOSED);
+    array_free(&decoder->streams);
+    array_free(&decoder->stream_by_thread);
+    map_free(&decoder->stream_by_id);
+    map_free(&decoder->claimant_by_pid);
+    addresses_free(decoder->addresses);
+    free(decoder->plain);
+    free(decoder);
+}
+
+bool is_superseded(const Sample *sample, const void *context)
+{
+    const Decoder *decoder = context;
+    const Stream *streams = decoder->streams.items;
+    uint64_t pid = decoder->profile->threads.items[sample->thread].pid;
+    uint32_t claimant = map_get(&decoder->claimant_by_pid, pid);
+
+    if (!claimant || sample->thread >= decoder->stream_by_thread.count ||
+        streams[decoder->stream_by_thread.items[sample->thread]].has_claim)
+        return false;
+    return streams[claimant].state != STREAM_CLOSED || sample->time < CLAIM_OVERHANG ||
+           sample->time - CLAIM_OVERHANG <= streams[claimant].closed_at;
+}
+
+/* A first chunk always starts a stream, so that saved files can be joined with cat. */
+static Stream *stream_of(Decoder *decoder, const Chunk *chunk)
+{
+    uint32_t number = map_get(&decoder->stream_by_id, chunk->stream);
+
+    if (!number || chunk->sequence == 0) {
+        number = (uint32_t)decoder->streams.count;
+        array_push(&decoder->streams, (Stream){ .number = number });
+        map_put(&decoder->stream_by_id, chunk->stream, number);
+    }
+    return &decoder->streams.items[number];
+}
+
+static void break_stream(Decoder *decoder, Stream *stream, const char *what)
+{
+    builder_warn(decoder->builder,
+                 "%s byte %" PRIu64 "; what that process wrote afterwards is left out", what,
+                 decoder->offset);
+    stream_stop(decoder, stream, STREAM_BROKEN);
+}
+
+static void read_chunk(Decoder *decoder, const Chunk *chunk)
+{
+    if (chunk->version > LOG_VERSION) {
+        decoder->later_version = chunk->version;
+        return;
+    }
+
+    Stream *stream = stream_of(decoder, chunk);
+    if (stream->state != STREAM_OPEN)
+        return;
+    if (chunk->sequence != stream->next_sequence++)
+        break_stream(decoder, stream, "a part of the log is missing before");
+    else if (chunk->kind == CHUNK_RECORDS &&
+             !(chunk_inflate(chunk, decoder->plain) &&
+               decode_records(decoder, stream, (Slice){ decoder->plain, chunk->plain_bytes })))
+        break_stream(decoder, stream, "the log makes no sense in the chunk at");
+    builder_can_hold(decoder->builder,
+                     decoder->id_count * 2 * sizeof(uint32_t) + array_bytes(&decoder->streams));
+}
+
+size_t decoder_feed(Decoder *decoder, Slice bytes)
+{
+    size_t used = 0;
+
+    while (!decoder->later_version && builder_ok(decoder->builder, NULL)) {
+        Chunk chunk;
+        ChunkState state = chunk_scan(slice_tail(bytes, used), &chunk);
+
+        if (state == CHUNK_UNFINISHED)
+            break;
+        if (state == CHUNK_WHOLE)
+            read_chunk(decoder, &chunk);
+        else if (!decoder->in_damage)
+            builder_warn(decoder->builder,
+                         "the log is damaged at byte %" PRIu64 "; what could be read is shown",
+                         decoder->offset);
+        decoder->in_damage = state == CHUNK_DAMAGED;
+        decoder->offset += chunk.length;
+        used += chunk.length;
+    }
+    if (decoder->has_new_claim)
+        builder_drop_samples(decoder->builder, is_superseded, decoder);
+    decoder->has_new_claim = false;
+    return used;
+}
+
+bool decoder_ok(const Decoder *decoder, Error *err)
+{
+    if (decoder->later_version)
+        return fail(err, "this log is of version %u and this prowl reads version %d; upgrade prowl",
+                    decoder->later_version, LOG_VERSION);
+    return builder_ok(decoder->builder, err);
+}
+
+void decoder_finish(Decoder *decoder, size_t unused, bool still_written)
+{
+    bool any_open = false, any_draft = false;
+
+    for (size_t i = 1; i < decoder->streams.count; i++) {
+        any_open |= decoder->streams.items[i].state == STREAM_OPEN;
+        any_draft |= decoder->streams.items[i].draft != NULL;
+    }
+    if (still_written && !decoder->ended)
+        builder_warn(decoder->builder,
+                     "the log is still being written; this is what it holds so far");
+    else if (unused && !decoder->in_damage)
+        builder_warn(decoder->builder,
+                     "the log is cut short at byte %" PRIu64 "; what comes before is shown",
+                     decoder->offset + unused);
+    else if (any_open && !decoder->ended)
+        builder_warn(decoder->builder,
+                     "the recording was not closed, so its last moments may be missing");
+    if (any_draft)
+        builder_warn(decoder->builder, "an unfinished heap snapshot is left out");
+}
+
+bool log_has_writer(int fd)
+{
+    struct flock lock = { .l_type = F_WRLCK, .l_whence = SEEK_SET };
+
+    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}

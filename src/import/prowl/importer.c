@@ -1,0 +1,47 @@
+/* Reads a whole .prowl log. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "import/formats.h"
+#include "import/prowl/decoder.h"
+#include "log/format.h"
+
+static Match probe(Slice head)
+{
+    return slice_starts(head, LOG_MAGIC) ? MATCH_CERTAIN : MATCH_NONE;
+}
+
+static bool is_still_written(const Source *in)
+{
+    int fd = source_path(in) ? open(source_path(in), O_RDONLY | O_CLOEXEC) : -1;
+
+    if (fd < 0)
+        return false;
+
+    bool written = log_has_writer(fd);
+    close(fd);
+    return written;
+}
+
+static bool read_log(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Decoder *decoder = decoder_new(out);
+    bool still_written = is_still_written(in);
+    size_t unused = 0;
+
+    (void)options;
+    for (Slice ahead;
+         decoder_ok(decoder, err) && (ahead = source_peek(in, unused + 1)).length > unused;) {
+        size_t used = decoder_feed(decoder, ahead);
+
+        source_skip(in, used);
+        unused = ahead.length - used;
+    }
+    decoder_finish(decoder, unused, still_written);
+
+    bool understood = decoder_ok(decoder, err);
+    decoder_free(decoder);
+    return understood;
+}
+
+const Importer prowl_importer = { "prowl", probe, read_log };

@@ -1,0 +1,488 @@
+/* Decodes the records that log/records.c encodes, field for field. */
+#include <math.h>
+
+#include "import/prowl/stream.h"
+#include "util/clock.h"
+
+#define RECORDING_RESOLUTION (250 * MILLISECOND)
+
+enum { MOST_DECIMALS = 18 };
+
+/* A field that is out of range marks the cursor as overrun, and reads as 0. */
+typedef struct {
+    Decoder *decoder;
+    Builder *builder;
+    Stream *stream;
+    Cursor fields;
+} Record;
+
+static inline uint64_t take_number(Record *record)
+{
+    return cursor_left(&record->fields) ? cursor_varint(&record->fields) : 0;
+}
+
+static uint64_t at_most(Record *record, uint64_t value, uint64_t most)
+{
+    record->fields.overrun |= value > most;
+    return value > most ? 0 : value;
+}
+
+static uint32_t take_up_to(Record *record, uint32_t most)
+{
+    return (uint32_t)at_most(record, take_number(record), most);
+}
+
+/* A term that a later prowl added reads as the first one. */
+static uint32_t take_term(Record *record, uint32_t kinds)
+{
+    uint64_t term = take_number(record);
+
+    return term < kinds ? (uint32_t)term : 0;
+}
+
+static bool take_flag(Record *record)
+{
+    return take_number(record) != 0;
+}
+
+static uint16_t take_period(Record *record)
+{
+    return (uint16_t)take_up_to(record, UINT16_MAX);
+}
+
+static int64_t take_signed(Record *record)
+{
+    return (int64_t)unzigzag(take_number(record));
+}
+
+static uint64_t take_step(Record *record, uint64_t *base)
+{
+    return *base += unzigzag(take_number(record));
+}
+
+static int64_t take_time(Record *record)
+{
+    return (int64_t)take_step(record, &record->stream->bases.time);
+}
+
+static uint32_t translate(Record *record, IdKind kind, uint64_t id)
+{
+    id = at_most(record, id, record->stream->ids[kind].count);
+    return id ? record->stream->ids[kind].items[id - 1] : 0;
+}
+
+static uint32_t take_id(Record *record, IdKind kind)
+{
+    return translate(record, kind, take_number(record));
+}
+
+static Slice take_text(Record *record)
+{
+    return record->decoder->profile->strings.items[take_id(record, IDS_STRING)];
+}
+
+static StackId take_stack_step(Record *record)
+{
+    return translate(record, IDS_STACK, take_step(record, &record->stream->bases.stack));
+}
+
+static StackId take_parent(Record *record)
+{
+    size_t defined = record->stream->ids[IDS_STACK].count;
+    uint64_t distance = at_most(record, take_number(record), defined);
+
+    return distance ? translate(record, IDS_STACK, defined + 1 - distance) : 0;
+}
+
+static int take_metric(Record *record)
+{
+    return (int)take_id(record, IDS_METRIC) - 1;
+}
+
+static bool is_sound(const Record *record)
+{
+    return !record->fields.overrun;
+}
+
+static void define(Record *record, IdKind kind, uint32_t id)
+{
+    array_push(&record->stream->ids[kind], id);
+    record->decoder->id_count++;
+}
+
+static void read_string(Record *record)
+{
+    Slice text = cursor_bytes(&record->fields, cursor_left(&record->fields));
+
+    define(record, IDS_STRING, builder_string(record->builder, text));
+}
+
+static void read_module(Record *record)
+{
+    define(record, IDS_MODULE, builder_module(record->builder, take_text(record)));
+    define(record, IDS_BUILD_ID, take_id(record, IDS_STRING));
+}
+
+static void read_function(Record *record)
+{
+    FunctionInfo function = { .symbol = take_text(record) };
+
+    function.module = take_id(record, IDS_MODULE);
+    function.language = take_term(record, LANGUAGE_KINDS);
+    function.owner = take_term(record, OWNER_KINDS);
+    function.file = take_text(record);
+    function.line = take_up_to(record, UINT32_MAX);
+    define(record, IDS_FUNCTION, builder_function(record->builder, function));
+}
+
+static void read_stack(Record *record)
+{
+    StackId parent = take_parent(record);
+    Frame frame = { .function = take_id(record, IDS_FUNCTION) };
+
+    frame.line = take_up_to(record, UINT32_MAX);
+    frame.file = take_id(record, IDS_STRING);
+    if (!frame.function)
+        frame.function = builder_function(record->builder, (FunctionInfo){ 0 });
+    define(record, IDS_STACK,
+           builder_stack(record->builder, parent, builder_frame(record->builder, frame)));
+}
+
+static void read_address_stack(Record *record)
+{
+    StackId parent = take_parent(record);
+    uint64_t module = take_number(record);
+    CodeAddress code = { .module = translate(record, IDS_MODULE, module) };
+
+    code.build_id = translate(record, IDS_BUILD_ID, module);
+    code.address = take_number(record);
+    code.is_entry = take_flag(record);
+    define(record, IDS_STACK, addresses_stack(record->decoder->addresses, parent, code));
+}
+
+static void read_thread(Record *record)
+{
+    Thread thread = { .name = take_id(record, IDS_STRING) };
+
+    thread.process = take_id(record, IDS_STRING);
+    thread.tid = take_number(record);
+    thread.pid = take_number(record);
+    thread.hidden = take_flag(record);
+
+    ThreadId id = builder_thread(record->builder, thread);
+    define(record, IDS_THREAD, id);
+    if (id) {
+        array_resize(&record->decoder->stream_by_thread, id + 1);
+        record->decoder->stream_by_thread.items[id] = record->stream->number;
+    }
+}
+
+static void read_thread_name(Record *record)
+{
+    ThreadId thread = take_id(record, IDS_THREAD);
+
+    if (thread)
+        record->decoder->profile->threads.items[thread].name = take_id(record, IDS_STRING);
+}
+
+static void read_type(Record *record)
+{
+    Slice name = take_text(record);
+
+    define(record, IDS_TYPE, builder_type(record->builder, name, take_id(record, IDS_MODULE)));
+}
+
+static void read_metric(Record *record)
+{
+    Profile *profile = record->decoder->profile;
+    Slice name = take_text(record);
+    Unit unit = take_term(record, UNIT_KINDS);
+    MetricRole role = take_term(record, ROLE_KINDS);
+    uint8_t decimals = (uint8_t)take_up_to(record, MOST_DECIMALS);
+    int known = profile->metric_count, metric = builder_metric(record->builder, name, unit, role);
+
+    if (metric == known)
+        profile->metrics[metric].decimals = decimals;
+    if (take_flag(record) && profile->default_metric == NO_METRIC)
+        profile->default_metric = metric;
+    define(record, IDS_METRIC, (uint32_t)(metric + 1));
+}
+
+static int64_t take_duration_above(Record *record, uint64_t base)
+{
+    return (int64_t)at_most(record, base + take_number(record), INT64_MAX);
+}
+
+static Timing take_timing(Record *record)
+{
+    int64_t count = take_duration_above(record, 0);
+    Timing timing = timing_of(take_duration_above(record, 0));
+
+    if (count > 1) {
+        Timing longest = timing_of(take_duration_above(record, (uint64_t)timing.min));
+
+        timing_merge(&timing, &longest);
+    }
+    if (count > 2) {
+        timing.count = count;
+        timing.sum = take_duration_above(record, (uint64_t)count * (uint64_t)timing.min);
+
+        uint64_t squares = __builtin_bswap64(take_number(record));
+        memcpy(&timing.squares, &squares, sizeof squares);
+        record->fields.overrun |= !isfinite(timing.squares) || timing.squares < 0;
+    }
+    return timing;
+}
+
+static void read_sample(Record *record)
+{
+    Decoder *decoder = record->decoder;
+    uint64_t flags = take_number(record);
+    Sample where = { .idle = flags & FLAG_IDLE, .baseline = flags & FLAG_BASELINE };
+
+    where.period = take_period(record);
+    where.thread = take_id(record, IDS_THREAD);
+    where.time = take_time(record);
+    where.stack = take_stack_step(record);
+    where.type = take_id(record, IDS_TYPE);
+
+    Timing timing = flags & FLAG_TIMING ? take_timing(record) : (Timing){ 0 };
+    if (!is_sound(record) || is_superseded(&where, decoder))
+        return;
+    if (!decoder->has_resolution)
+        builder_set_resolution(record->builder, RECORDING_RESOLUTION);
+
+    size_t sample = builder_sample(record->builder, where);
+    builder_add_timing(record->builder, sample, &timing);
+    while (cursor_left(&record->fields)) {
+        int metric = take_metric(record);
+
+        builder_add_value(record->builder, sample, metric, take_signed(record));
+    }
+}
+
+static void read_edge(Record *record)
+{
+    Edge edge = { .caller = take_id(record, IDS_FUNCTION) };
+
+    edge.callee = take_id(record, IDS_FUNCTION);
+
+    int metric = take_metric(record);
+    int64_t value = take_signed(record);
+    edge.baseline = take_flag(record);
+    if (is_sound(record))
+        builder_add_edge(record->builder, edge, metric, value);
+}
+
+static void read_span(Record *record)
+{
+    Span span = { .thread = take_id(record, IDS_THREAD) };
+
+    span.stack = take_stack_step(record);
+    span.end = take_time(record);
+    span.start = (int64_t)((uint64_t)span.end - take_number(record));
+    if (is_sound(record) && span.stack) {
+        builder_reach(record->builder, span.start);
+        builder_reach(record->builder, span.end);
+        builder_add_span(record->builder, span);
+    }
+}
+
+static void read_event(Record *record)
+{
+    uint64_t kind = take_number(record);
+    Event event = { .kind = (EventKind)kind, .unit = take_term(record, UNIT_KINDS) };
+
+    event.period = take_period(record);
+    event.thread = take_id(record, IDS_THREAD);
+    event.name = take_id(record, IDS_STRING);
+    event.time = take_time(record);
+    event.duration = take_signed(record);
+    event.value = take_signed(record);
+    event.stack = take_id(record, IDS_STACK);
+    event.count = take_signed(record);
+    if (is_sound(record) && kind < EVENT_KINDS)
+        builder_add_event(record->builder, event);
+}
+
+static void read_lifetime(Record *record)
+{
+    Lifetime lifetime = { .type = take_id(record, IDS_TYPE) };
+
+    lifetime.stack = take_id(record, IDS_STACK);
+    lifetime.fate = take_up_to(record, FATE_KINDS - 1);
+    lifetime.estimated = take_flag(record);
+    lifetime.objects = take_signed(record);
+    lifetime.bytes = take_signed(record);
+    lifetime.age_collections = take_signed(record);
+    lifetime.age_time = take_signed(record);
+    if (is_sound(record))
+        builder_add_lifetime(record->builder, lifetime);
+}
+
+static void read_snapshot(Record *record)
+{
+    Stream *stream = record->stream;
+    int64_t time = take_time(record);
+
+    if (stream->draft)
+        draft_abandon(stream->draft);
+    stream->draft = draft_new(record->builder, time, take_period(record));
+    stream->draft_is_baseline = take_flag(record);
+    stream->draft_has_object = false;
+}
+
+static bool in_snapshot(Record *record)
+{
+    record->fields.overrun |= !record->stream->draft;
+    return is_sound(record);
+}
+
+static void read_object(Record *record)
+{
+    uint64_t address = take_step(record, &record->stream->bases.address);
+    HeapObject object = { .size = take_number(record) };
+
+    object.type = take_id(record, IDS_TYPE);
+    object.birth = take_id(record, IDS_STACK);
+    object.identity = take_up_to(record, UINT32_MAX);
+    record->stream->draft_has_object = true;
+    if (in_snapshot(record))
+        draft_object(record->stream->draft, address, object);
+}
+
+static void read_reference(Record *record)
+{
+    uint64_t target = record->stream->bases.address + unzigzag(take_number(record));
+
+    if (in_snapshot(record) && record->stream->draft_has_object)
+        draft_reference(record->stream->draft, target, take_id(record, IDS_STRING));
+}
+
+static void read_root(Record *record)
+{
+    uint64_t address = take_number(record);
+    RootKind kind = take_up_to(record, ROOT_KINDS - 1);
+
+    if (in_snapshot(record))
+        draft_root(record->stream->draft, address, kind, take_id(record, IDS_STRING));
+}
+
+static void read_snapshot_end(Record *record)
+{
+    const Profile *profile = record->decoder->profile;
+    size_t before = profile->snapshots.count;
+
+    if (!in_snapshot(record))
+        return;
+    draft_commit(record->stream->draft);
+    record->stream->draft = NULL;
+    if (profile->snapshots.count > before)
+        profile->snapshots.items[before]->baseline = record->stream->draft_is_baseline;
+}
+
+static void read_period(Record *record)
+{
+    uint16_t number = take_period(record);
+    Period period = { .start = take_signed(record) };
+
+    period.end = take_signed(record);
+    if (period.start != TIME_NONE)
+        builder_join_period(record->builder, number, period);
+}
+
+static void read_fact(Record *record)
+{
+    const char *key = take_text(record).data;
+
+    builder_fact(record->builder, key, take_text(record));
+}
+
+static void read_warning(Record *record)
+{
+    builder_warn(record->builder, "%s", take_text(record).data);
+}
+
+static void read_traits(Record *record)
+{
+    Profile *profile = record->decoder->profile;
+
+    builder_reach(record->builder, take_signed(record));
+    builder_reach(record->builder, take_signed(record));
+    builder_set_resolution(record->builder, take_signed(record));
+    record->decoder->has_resolution = true;
+
+    int64_t shortest_span = take_signed(record);
+    profile->shortest_span = CLAMP(shortest_span, profile->shortest_span, INT64_MAX / 4);
+    profile->clock_unit = take_term(record, UNIT_KINDS);
+    profile->estimated |= take_flag(record);
+}
+
+static void read_claim(Record *record)
+{
+    uint64_t pid = take_number(record);
+
+    if (!pid)
+        return;
+    map_put(&record->decoder->claimant_by_pid, pid, record->stream->number);
+    record->stream->has_claim = record->decoder->has_new_claim = true;
+}
+
+static void read_close(Record *record)
+{
+    record->stream->closed_at = take_signed(record);
+    stream_stop(record->decoder, record->stream, STREAM_CLOSED);
+}
+
+static void read_end(Record *record)
+{
+    record->decoder->ended = true;
+}
+
+static void (*const readers[RECORD_KINDS])(Record *record) = {
+    [RECORD_STRING] = read_string,
+    [RECORD_MODULE] = read_module,
+    [RECORD_FUNCTION] = read_function,
+    [RECORD_STACK] = read_stack,
+    [RECORD_ADDRESS_STACK] = read_address_stack,
+    [RECORD_THREAD] = read_thread,
+    [RECORD_THREAD_NAME] = read_thread_name,
+    [RECORD_TYPE] = read_type,
+    [RECORD_METRIC] = read_metric,
+    [RECORD_SAMPLE] = read_sample,
+    [RECORD_EDGE] = read_edge,
+    [RECORD_SPAN] = read_span,
+    [RECORD_EVENT] = read_event,
+    [RECORD_LIFETIME] = read_lifetime,
+    [RECORD_SNAPSHOT] = read_snapshot,
+    [RECORD_OBJECT] = read_object,
+    [RECORD_REFERENCE] = read_reference,
+    [RECORD_ROOT] = read_root,
+    [RECORD_SNAPSHOT_END] = read_snapshot_end,
+    [RECORD_PERIOD] = read_period,
+    [RECORD_FACT] = read_fact,
+    [RECORD_WARNING] = read_warning,
+    [RECORD_TRAITS] = read_traits,
+    [RECORD_CLAIM] = read_claim,
+    [RECORD_CLOSE] = read_close,
+    [RECORD_END] = read_end,
+};
+
+bool decode_records(Decoder *decoder, Stream *stream, Slice records)
+{
+    Cursor cursor = cursor_over(records);
+    Record record = { .decoder = decoder, .builder = decoder->builder, .stream = stream };
+
+    while (cursor_left(&cursor) && stream->state == STREAM_OPEN) {
+        uint64_t kind = cursor_varint(&cursor);
+
+        record.fields = cursor_over(cursor_bytes(&cursor, cursor_varint(&cursor)));
+        if (cursor.overrun)
+            return false;
+        if (kind < RECORD_KINDS)
+            readers[kind](&record);
+        if (!is_sound(&record))
+            return false;
+    }
+    return true;
+}

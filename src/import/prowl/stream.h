@@ -1,0 +1,65 @@
+/* The decoder's insides, shared by the files that implement it. */
+#ifndef PROWL_IMPORT_PROWL_STREAM_H
+#define PROWL_IMPORT_PROWL_STREAM_H
+
+#include "import/prowl/addresses.h"
+#include "import/prowl/decoder.h"
+#include "log/format.h"
+#include "util/cursor.h"
+#include "util/hash.h"
+
+typedef enum {
+    IDS_STRING,
+    IDS_MODULE,
+    IDS_BUILD_ID, /* a string, by the module's id */
+    IDS_FUNCTION,
+    IDS_STACK,
+    IDS_THREAD,
+    IDS_TYPE,
+    IDS_METRIC, /* the profile's index plus 1 */
+    IDS_KINDS
+} IdKind;
+
+typedef enum { STREAM_OPEN, STREAM_CLOSED, STREAM_BROKEN } StreamState;
+
+typedef struct {
+    uint32_t number; /* its place among the decoder's streams */
+    uint32_t next_sequence;
+    StreamState state;
+    bool has_claim;
+    int64_t closed_at;
+    LogBases bases;
+    ARRAY(uint32_t) ids[IDS_KINDS]; /* the profile's id, by the stream's id less 1 */
+    SnapshotDraft *draft;
+    bool draft_is_baseline, draft_has_object;
+} Stream;
+
+struct Decoder {
+    Builder *builder;
+    Profile *profile;
+    uint64_t offset;
+    uint16_t later_version; /* 0 until one is met */
+    bool ended, in_damage, has_resolution;
+    char *plain; /* the chunk at hand */
+
+    ARRAY(Stream) streams; /* entry 0 is none */
+    Map stream_by_id;
+    uint64_t id_count;
+
+    Map claimant_by_pid;
+    ARRAY(uint32_t) stream_by_thread;
+    bool has_new_claim;
+
+    Addresses *addresses;
+};
+
+/* Returns false if a record makes no sense. */
+bool decode_records(Decoder *decoder, Stream *stream, Slice records);
+
+/* Lets go of all that only a stream's later records would need. */
+void stream_stop(Decoder *decoder, Stream *stream, StreamState state);
+
+/* A SampleTest, whose context is the decoder. */
+bool is_superseded(const Sample *sample, const void *context);
+
+#endif

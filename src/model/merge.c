@@ -1,0 +1,327 @@
+#include "model/merge.h"
+
+#include "model/builder_state.h"
+#include "model/match.h"
+
+typedef struct {
+    Builder *builder;
+    Profile *into;
+    const Profile *from;
+    bool as_baseline;
+    Matches ids;
+    int metrics[MOST_METRICS];
+    int64_t factors[MOST_METRICS]; /* that bring values to the decimals of the metric they join */
+    bool keeps_times;
+    int64_t shift;
+} Merge;
+
+static int64_t power_of_ten(int exponent)
+{
+    int64_t power = 1;
+
+    while (exponent-- > 0)
+        power *= 10;
+    return power;
+}
+
+/* No value is larger than its metric's magnitude, so one check covers them all. */
+static bool can_scale(Merge *merge, const Profile *profile, const Metric *metric, int64_t factor)
+{
+    if (metric->magnitude > INT64_MAX / factor)
+        builder_fail(merge->builder, "the values of %s add up to more than 64 bits can hold",
+                     profile_string(profile, metric->name));
+    return builder_ok(merge->builder, NULL);
+}
+
+static void add_decimals(Merge *merge, Metric *metric, uint8_t decimals)
+{
+    int64_t factor = power_of_ten(decimals - metric->decimals);
+
+    if (factor == 1 || !can_scale(merge, merge->into, metric, factor))
+        return;
+    for (size_t i = 0; i < metric->values.count; i++)
+        metric->values.items[i] *= factor;
+    for (size_t i = 0; i < metric->edge_values.count; i++)
+        metric->edge_values.items[i] *= factor;
+    metric->magnitude *= factor;
+    metric->decimals = decimals;
+}
+
+/* Namesakes in different units must not be added up. */
+static int match_metric(Merge *merge, const Metric *metric)
+{
+    static const char *const units[UNIT_KINDS] = { "count", "ns", "bytes", "percent" };
+    const char *name = profile_string(merge->from, metric->name);
+    int match = builder_metric(merge->builder, slice_of(name), metric->unit, metric->role);
+
+    if (match == NO_METRIC || merge->into->metrics[match].unit == metric->unit)
+        return match;
+
+    char *other_name = xformat("%s.%s", name, units[metric->unit]);
+    builder_warn(merge->builder, "the files measure %s in different units; see --metric %s", name,
+                 other_name);
+    match = builder_metric(merge->builder, slice_of(other_name), metric->unit, metric->role);
+    free(other_name);
+    return match;
+}
+
+static void merge_metrics(Merge *merge)
+{
+    Profile *into = merge->into;
+    const Profile *from = merge->from;
+    int first = profile_default_metric(into), second = profile_default_metric(from);
+
+    for (int i = 0; i < from->metric_count; i++) {
+        const Metric *metric = &from->metrics[i];
+        int match = merge->metrics[i] = match_metric(merge, metric);
+
+        if (match == NO_METRIC)
+            continue;
+        add_decimals(merge, &into->metrics[match], metric->decimals);
+        merge->factors[i] = power_of_ten(into->metrics[match].decimals - metric->decimals);
+        if (!can_scale(merge, from, metric, merge->factors[i]))
+            merge->factors[i] = 0;
+    }
+    into->default_metric =
+        first != NO_METRIC || second == NO_METRIC ? first : merge->metrics[second];
+    if (first != NO_METRIC && second != NO_METRIC &&
+        profile_find_metric(from, profile_string(into, into->metrics[first].name)) == NO_METRIC)
+        builder_warn(merge->builder,
+                     "one file measures %s and another %s; --metric picks which to show",
+                     profile_string(into, into->metrics[first].name),
+                     profile_string(from, from->metrics[second].name));
+}
+
+/* A slice can begin before the profile does. */
+static int64_t rebased(const Merge *merge, int64_t time)
+{
+    return merge->keeps_times && time != TIME_NONE
+               ? CLAMP(time, merge->from->start, merge->from->end) + merge->shift
+               : TIME_NONE;
+}
+
+static void merge_clocks(Merge *merge)
+{
+    Profile *into = merge->into;
+    const Profile *from = merge->from;
+
+    if (from->start == TIME_NONE)
+        return;
+    if (into->start == TIME_NONE)
+        into->clock_unit = from->clock_unit;
+    else
+        merge->shift = into->start - from->start;
+    merge->keeps_times = into->clock_unit == from->clock_unit;
+    if (!merge->keeps_times) {
+        builder_warn(merge->builder,
+                     "cycles of unknown rate cannot share a timeline with time; give --clock");
+        return;
+    }
+    builder_set_resolution(merge->builder, from->slice_width);
+    builder_reach(merge->builder, rebased(merge, from->start));
+    builder_reach(merge->builder, rebased(merge, from->end));
+    for (size_t i = 0; i < from->periods.count; i++) {
+        Period period = from->periods.items[i];
+
+        builder_join_period(merge->builder, (uint16_t)(i + 1),
+                            (Period){ rebased(merge, period.start), rebased(merge, period.end) });
+    }
+}
+
+static void merge_samples(Merge *merge)
+{
+    const Profile *from = merge->from;
+
+    for (size_t i = 0; i < from->samples.count; i++) {
+        Sample where = from->samples.items[i];
+
+        where.time = rebased(merge, where.time);
+        where.stack = merge->ids.stacks[where.stack];
+        where.thread = merge->ids.threads[where.thread];
+        where.type = merge->ids.types[where.type];
+        where.baseline |= merge->as_baseline;
+
+        size_t sample = builder_sample(merge->builder, where);
+        for (int metric = 0; metric < from->metric_count; metric++)
+            builder_add_value(merge->builder, sample, merge->metrics[metric],
+                              sample_value(from, i, metric) * merge->factors[metric]);
+        if (i < from->timings.count)
+            builder_add_timing(merge->builder, sample, &from->timings.items[i]);
+    }
+}
+
+static bool has_only_stacks(const Profile *profile)
+{
+    for (size_t i = 1; !profile->edges.count && i < profile->stacks.count; i++)
+        if (profile->stacks.items[i].parent)
+            return true;
+    return false;
+}
+
+/* Edges would tell of only one side's calls, so the stacks estimated from them must do. */
+static void forget_edges(Merge *merge)
+{
+    Profile *into = merge->into;
+
+    if (into->edges.count || merge->from->edges.count)
+        builder_warn(merge->builder, "only some of the files hold stacks, so totals are estimates");
+    into->edges.count = 0;
+    for (int i = 0; i < into->metric_count; i++)
+        into->metrics[i].edge_values.count = 0;
+    index_clear(&merge->builder->edges);
+}
+
+static void merge_edges(Merge *merge)
+{
+    const Profile *from = merge->from;
+
+    for (size_t i = 0; i < from->edges.count; i++) {
+        Edge edge = from->edges.items[i];
+
+        edge.caller = merge->ids.functions[edge.caller];
+        edge.callee = merge->ids.functions[edge.callee];
+        edge.baseline |= merge->as_baseline;
+        for (int metric = 0; metric < from->metric_count; metric++)
+            builder_add_edge(merge->builder, edge, merge->metrics[metric],
+                             edge_value(from, i, metric) * merge->factors[metric]);
+    }
+}
+
+static void merge_spans(Merge *merge)
+{
+    const Profile *from = merge->from;
+
+    merge->into->shortest_span = MAX(merge->into->shortest_span, from->shortest_span);
+    for (size_t i = 0; merge->keeps_times && i < from->spans.count; i++) {
+        Span span = from->spans.items[i];
+
+        builder_add_span(merge->builder,
+                         (Span){ rebased(merge, span.start), rebased(merge, span.end),
+                                 merge->ids.stacks[span.stack], merge->ids.threads[span.thread] });
+    }
+}
+
+static void merge_runtime(Merge *merge)
+{
+    const Profile *from = merge->from;
+
+    for (size_t i = 0; i < from->events.count; i++) {
+        Event event = from->events.items[i];
+
+        event.time = rebased(merge, event.time);
+        event.name = merge->ids.strings[event.name];
+        event.stack = merge->ids.stacks[event.stack];
+        event.thread = merge->ids.threads[event.thread];
+        builder_add_event(merge->builder, event);
+    }
+    for (size_t i = 0; i < from->lifetimes.count; i++) {
+        Lifetime lifetime = from->lifetimes.items[i];
+
+        lifetime.type = merge->ids.types[lifetime.type];
+        lifetime.stack = merge->ids.stacks[lifetime.stack];
+        builder_add_lifetime(merge->builder, lifetime);
+    }
+}
+
+static uint32_t highest_identity(const Profile *profile)
+{
+    uint32_t highest = 0;
+
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        const Snapshot *snapshot = profile->snapshots.items[i];
+
+        for (size_t object = 0; object < snapshot->objects.count; object++)
+            highest = MAX(highest, snapshot->objects.items[object].identity);
+    }
+    return highest;
+}
+
+/* Identities move past `used_identities`, since no object is in both profiles. */
+static Snapshot *copy_snapshot(const Merge *merge, const Snapshot *from, uint32_t used_identities)
+{
+    const Matches *ids = &merge->ids;
+    Snapshot *copy = xcalloc(1, sizeof *copy);
+
+    copy->time = rebased(merge, from->time);
+    copy->period = from->period;
+    copy->baseline = from->baseline || merge->as_baseline;
+    array_reserve(&copy->objects, from->objects.count);
+    for (size_t i = 0; i < from->objects.count; i++) {
+        HeapObject object = from->objects.items[i];
+        bool tracked = object.identity && object.identity <= UINT32_MAX - used_identities;
+
+        object.type = ids->types[object.type];
+        object.birth = ids->stacks[object.birth];
+        object.identity = tracked ? object.identity + used_identities : 0;
+        array_push(&copy->objects, object);
+    }
+    array_reserve(&copy->references, from->references.count);
+    for (size_t i = 0; i < from->references.count; i++) {
+        HeapReference reference = from->references.items[i];
+
+        reference.field = ids->strings[reference.field];
+        array_push(&copy->references, reference);
+    }
+    for (size_t i = 0; i < from->roots.count; i++) {
+        HeapRoot root = from->roots.items[i];
+
+        root.name = ids->strings[root.name];
+        array_push(&copy->roots, root);
+    }
+    return copy;
+}
+
+static void merge_snapshots(Merge *merge)
+{
+    const Profile *from = merge->from;
+    uint32_t used_identities = from->snapshots.count ? highest_identity(merge->into) : 0;
+
+    for (size_t i = 0; i < from->snapshots.count; i++) {
+        const Snapshot *snapshot = from->snapshots.items[i];
+
+        if (builder_can_hold(merge->builder, snapshot_bytes(snapshot)))
+            array_push(&merge->into->snapshots, copy_snapshot(merge, snapshot, used_identities));
+    }
+}
+
+static void merge_remarks(Merge *merge)
+{
+    Profile *into = merge->into;
+    const Profile *from = merge->from;
+
+    into->format =
+        !into->format[0] || strcmp(into->format, from->format) == 0 ? from->format : "mixed";
+    into->estimated |= from->estimated;
+    for (size_t i = 0; i < from->facts.count; i++) {
+        Fact fact = from->facts.items[i];
+        const char *key = profile_string(from, fact.key);
+
+        if (!profile_fact(into, key))
+            builder_fact(merge->builder, key, from->strings.items[fact.value]);
+    }
+    for (size_t i = 0; i < from->warnings.count; i++)
+        builder_warn(merge->builder, "%s", profile_string(from, from->warnings.items[i]));
+}
+
+bool profile_merge(Builder *into, const Profile *from, bool as_baseline, Error *err)
+{
+    Merge merge = { into, builder_profile(into), from, as_baseline, .shift = 0 };
+    bool keeps_edges = !has_only_stacks(merge.into) && !has_only_stacks(from);
+
+    merge.ids = matches_find(into, from);
+    merge_remarks(&merge);
+    merge_metrics(&merge);
+    merge_clocks(&merge);
+    merge_samples(&merge);
+    if (keeps_edges)
+        merge_edges(&merge);
+    else
+        forget_edges(&merge);
+    merge_snapshots(&merge);
+    if (!as_baseline) {
+        merge_spans(&merge);
+        merge_runtime(&merge);
+    }
+    matches_free(&merge.ids);
+    return builder_ok(into, err);
+}
