@@ -41,7 +41,7 @@ static void save_remarks(LogWriter *log, const Profile *profile)
 static void save_code(LogWriter *log, const Profile *profile)
 {
     for (size_t i = 1; i < profile->modules.count; i++)
-        log_module(log, text(profile, profile->modules.items[i].path), slice_of(""));
+        log_module(log, text(profile, profile->modules.items[i].path));
     for (size_t i = 1; i < profile->functions.count; i++) {
         const Function *function = &profile->functions.items[i];
 
@@ -120,7 +120,7 @@ static void save_runtime(LogWriter *log, const Profile *profile)
 
         log_event(log, (LogEvent){ event->time, event->duration, event->value, event->count,
                                    event->kind, event->unit, text(profile, event->name),
-                                   event->stack, event->thread, event->period });
+                                   event->stack, event->thread, event->period, event->longest });
     }
     for (size_t i = 0; i < profile->lifetimes.count; i++) {
         const Lifetime *life = &profile->lifetimes.items[i];
@@ -131,7 +131,7 @@ static void save_runtime(LogWriter *log, const Profile *profile)
     }
 }
 
-static uint64_t address_of(size_t object)
+static uint64_t address_of(ObjectId object)
 {
     return (uint64_t)object + 1;
 }
@@ -141,13 +141,10 @@ static void save_snapshot(LogWriter *log, const Profile *profile, const Snapshot
     const HeapObject *objects = snapshot->objects.items;
 
     log_snapshot_begin(log, snapshot->time, snapshot->period, snapshot->baseline);
-    for (size_t i = 0; i < snapshot->objects.count; i++) {
-        size_t end = i + 1 < snapshot->objects.count ? objects[i + 1].first_reference
-                                                     : snapshot->references.count;
-
+    for (ObjectId i = 0; i < snapshot->objects.count; i++) {
         log_object(log, (LogObject){ address_of(i), objects[i].size, objects[i].type,
                                      objects[i].birth, objects[i].identity });
-        for (size_t at = objects[i].first_reference; at < end; at++) {
+        for (size_t at = objects[i].first_reference; at < references_end(snapshot, i); at++) {
             HeapReference reference = snapshot->references.items[at];
 
             log_reference(log, address_of(reference.target),

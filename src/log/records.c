@@ -17,7 +17,7 @@ static LogId put_fields(LogWriter *log, RecordKind kind, const uint64_t *fields,
     for (size_t i = 0; i < count; i++)
         at = put_varint(at, fields[i]);
     log_put_record(log, kind, (Slice){ (const char *)body, (size_t)(at - body) });
-    return ++log->defined[kind == RECORD_ADDRESS_STACK ? RECORD_STACK : kind];
+    return ++log->defined[kind];
 }
 
 /* Fields are evaluated in no set order, so no two may use the same base. */
@@ -58,9 +58,9 @@ LogId log_string(LogWriter *log, Slice text)
     return id;
 }
 
-LogId log_module(LogWriter *log, Slice path, Slice build_id)
+LogId log_module(LogWriter *log, Slice path)
 {
-    return PUT(log, RECORD_MODULE, log_string(log, path), log_string(log, build_id));
+    return PUT(log, RECORD_MODULE, log_string(log, path));
 }
 
 LogId log_function(LogWriter *log, LogFunction function)
@@ -79,12 +79,6 @@ LogId log_stack(LogWriter *log, LogId parent, LogFrame frame)
 {
     return PUT(log, RECORD_STACK, parent_distance(log, parent), frame.function, frame.line,
                frame.file);
-}
-
-LogId log_address_stack(LogWriter *log, LogId parent, LogAddress address)
-{
-    return PUT(log, RECORD_ADDRESS_STACK, parent_distance(log, parent), address.module,
-               address.address, address.is_entry);
 }
 
 LogId log_thread(LogWriter *log, LogThread thread)
@@ -169,7 +163,7 @@ void log_event(LogWriter *log, LogEvent event)
 {
     PUT(log, RECORD_EVENT, event.kind, event.unit, event.period, event.thread,
         log_string(log, event.name), time_step(log, event.time), with_sign(event.duration),
-        with_sign(event.value), event.stack, with_sign(event.count));
+        with_sign(event.value), event.stack, with_sign(event.count), with_sign(event.longest));
 }
 
 void log_lifetime(LogWriter *log, LogLifetime lifetime)

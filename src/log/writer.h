@@ -59,13 +59,6 @@ typedef struct {
     uint32_t line;
 } LogFrame;
 
-/* Native code that the reader names from the module's file. */
-typedef struct {
-    LogId module;
-    uint64_t address; /* as in the ELF file, and inside the instruction: a return address less 1 */
-    bool is_entry;    /* stands for the whole function: no line, no inlined frames */
-} LogAddress;
-
 typedef struct {
     Slice name, process;
     uint64_t tid, pid;
@@ -82,15 +75,9 @@ typedef struct {
 } LogMetric;
 
 LogId log_string(LogWriter *log, Slice text);
-
-/* `build_id` is raw bytes, or empty. */
-LogId log_module(LogWriter *log, Slice path, Slice build_id);
+LogId log_module(LogWriter *log, Slice path);
 LogId log_function(LogWriter *log, LogFunction function);
-
-/* These two share their ids. */
 LogId log_stack(LogWriter *log, LogId parent, LogFrame frame);
-LogId log_address_stack(LogWriter *log, LogId parent, LogAddress address);
-
 LogId log_thread(LogWriter *log, LogThread thread);
 void log_rename_thread(LogWriter *log, LogId thread, Slice name);
 LogId log_type(LogWriter *log, Slice name, LogId module);
@@ -128,6 +115,7 @@ typedef struct {
     Slice name;
     LogId stack, thread;
     uint16_t period;
+    int64_t longest;
 } LogEvent;
 
 typedef struct {

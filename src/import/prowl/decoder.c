@@ -19,7 +19,6 @@ Decoder *decoder_new(Builder *builder)
     decoder->builder = builder;
     decoder->profile = builder_profile(builder);
     decoder->plain = xcalloc(1, CHUNK_MOST_BYTES);
-    decoder->addresses = addresses_new(builder);
     array_resize(&decoder->streams, 1);
     return decoder;
 }
@@ -46,7 +45,6 @@ void decoder_free(Decoder *decoder)
     array_free(&decoder->stream_by_thread);
     map_free(&decoder->stream_by_id);
     map_free(&decoder->claimant_by_pid);
-    addresses_free(decoder->addresses);
     free(decoder->plain);
     free(decoder);
 }

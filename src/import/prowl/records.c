@@ -120,7 +120,6 @@ static void read_string(Record *record)
 static void read_module(Record *record)
 {
     define(record, IDS_MODULE, builder_module(record->builder, take_text(record)));
-    define(record, IDS_BUILD_ID, take_id(record, IDS_STRING));
 }
 
 static void read_function(Record *record)
@@ -146,18 +145,6 @@ static void read_stack(Record *record)
         frame.function = builder_function(record->builder, (FunctionInfo){ 0 });
     define(record, IDS_STACK,
            builder_stack(record->builder, parent, builder_frame(record->builder, frame)));
-}
-
-static void read_address_stack(Record *record)
-{
-    StackId parent = take_parent(record);
-    uint64_t module = take_number(record);
-    CodeAddress code = { .module = translate(record, IDS_MODULE, module) };
-
-    code.build_id = translate(record, IDS_BUILD_ID, module);
-    code.address = take_number(record);
-    code.is_entry = take_flag(record);
-    define(record, IDS_STACK, addresses_stack(record->decoder->addresses, parent, code));
 }
 
 static void read_thread(Record *record)
@@ -301,6 +288,7 @@ static void read_event(Record *record)
     event.value = take_signed(record);
     event.stack = take_id(record, IDS_STACK);
     event.count = take_signed(record);
+    event.longest = take_signed(record);
     if (is_sound(record) && kind < EVENT_KINDS)
         builder_add_event(record->builder, event);
 }
@@ -440,31 +428,18 @@ static void read_end(Record *record)
 }
 
 static void (*const readers[RECORD_KINDS])(Record *record) = {
-    [RECORD_STRING] = read_string,
-    [RECORD_MODULE] = read_module,
-    [RECORD_FUNCTION] = read_function,
-    [RECORD_STACK] = read_stack,
-    [RECORD_ADDRESS_STACK] = read_address_stack,
-    [RECORD_THREAD] = read_thread,
-    [RECORD_THREAD_NAME] = read_thread_name,
-    [RECORD_TYPE] = read_type,
-    [RECORD_METRIC] = read_metric,
-    [RECORD_SAMPLE] = read_sample,
-    [RECORD_EDGE] = read_edge,
-    [RECORD_SPAN] = read_span,
-    [RECORD_EVENT] = read_event,
-    [RECORD_LIFETIME] = read_lifetime,
-    [RECORD_SNAPSHOT] = read_snapshot,
-    [RECORD_OBJECT] = read_object,
-    [RECORD_REFERENCE] = read_reference,
-    [RECORD_ROOT] = read_root,
-    [RECORD_SNAPSHOT_END] = read_snapshot_end,
-    [RECORD_PERIOD] = read_period,
-    [RECORD_FACT] = read_fact,
-    [RECORD_WARNING] = read_warning,
-    [RECORD_TRAITS] = read_traits,
-    [RECORD_CLAIM] = read_claim,
-    [RECORD_CLOSE] = read_close,
+    [RECORD_STRING] = read_string,     [RECORD_MODULE] = read_module,
+    [RECORD_FUNCTION] = read_function, [RECORD_STACK] = read_stack,
+    [RECORD_THREAD] = read_thread,     [RECORD_THREAD_NAME] = read_thread_name,
+    [RECORD_TYPE] = read_type,         [RECORD_METRIC] = read_metric,
+    [RECORD_SAMPLE] = read_sample,     [RECORD_EDGE] = read_edge,
+    [RECORD_SPAN] = read_span,         [RECORD_EVENT] = read_event,
+    [RECORD_LIFETIME] = read_lifetime, [RECORD_SNAPSHOT] = read_snapshot,
+    [RECORD_OBJECT] = read_object,     [RECORD_REFERENCE] = read_reference,
+    [RECORD_ROOT] = read_root,         [RECORD_SNAPSHOT_END] = read_snapshot_end,
+    [RECORD_PERIOD] = read_period,     [RECORD_FACT] = read_fact,
+    [RECORD_WARNING] = read_warning,   [RECORD_TRAITS] = read_traits,
+    [RECORD_CLAIM] = read_claim,       [RECORD_CLOSE] = read_close,
     [RECORD_END] = read_end,
 };
 

@@ -2,7 +2,6 @@
 #ifndef PROWL_IMPORT_PROWL_STREAM_H
 #define PROWL_IMPORT_PROWL_STREAM_H
 
-#include "import/prowl/addresses.h"
 #include "import/prowl/decoder.h"
 #include "log/format.h"
 #include "util/cursor.h"
@@ -11,7 +10,6 @@
 typedef enum {
     IDS_STRING,
     IDS_MODULE,
-    IDS_BUILD_ID, /* a string, by the module's id */
     IDS_FUNCTION,
     IDS_STACK,
     IDS_THREAD,
@@ -49,8 +47,6 @@ struct Decoder {
     Map claimant_by_pid;
     ARRAY(uint32_t) stream_by_thread;
     bool has_new_claim;
-
-    Addresses *addresses;
 };
 
 /* Returns false if a record makes no sense. */
