@@ -131,30 +131,24 @@ static void save_runtime(LogWriter *log, const Profile *profile)
     }
 }
 
-static uint64_t address_of(ObjectId object)
-{
-    return (uint64_t)object + 1;
-}
-
+/* An object's number serves as its address. */
 static void save_snapshot(LogWriter *log, const Profile *profile, const Snapshot *snapshot)
 {
-    const HeapObject *objects = snapshot->objects.items;
-
     log_snapshot_begin(log, snapshot->time, snapshot->period, snapshot->baseline);
     for (ObjectId i = 0; i < snapshot->objects.count; i++) {
-        log_object(log, (LogObject){ address_of(i), objects[i].size, objects[i].type,
-                                     objects[i].birth, objects[i].identity });
-        for (size_t at = objects[i].first_reference; at < references_end(snapshot, i); at++) {
-            HeapReference reference = snapshot->references.items[at];
+        HeapObject object = snapshot_object(snapshot, i);
 
-            log_reference(log, address_of(reference.target),
-                          string_id(log, profile, reference.field));
+        log_object(log, (LogObject){ i, object.size, object.type, object.birth, object.identity });
+        for (uint32_t at = references_start(snapshot, i); at < references_end(snapshot, i); at++) {
+            HeapReference reference = snapshot_reference(snapshot, at);
+
+            log_reference(log, reference.target, string_id(log, profile, reference.field));
         }
     }
     for (size_t i = 0; i < snapshot->roots.count; i++) {
         HeapRoot root = snapshot->roots.items[i];
 
-        log_root(log, address_of(root.object), root.kind, string_id(log, profile, root.name));
+        log_root(log, root.object, root.kind, string_id(log, profile, root.name));
     }
     log_snapshot_end(log);
 }

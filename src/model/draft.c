@@ -31,6 +31,11 @@ SnapshotDraft *draft_new(Builder *builder, int64_t time, uint16_t period)
     return draft;
 }
 
+void draft_set_baseline(SnapshotDraft *draft, bool baseline)
+{
+    draft->snapshot->baseline = baseline;
+}
+
 void draft_abandon(SnapshotDraft *draft)
 {
     if (!draft)

@@ -25,26 +25,16 @@ static int64_t power_of_ten(int exponent)
 }
 
 /* No value is larger than its metric's magnitude, so one check covers them all. */
-static bool can_scale(Merge *merge, const Profile *profile, const Metric *metric, int64_t factor)
+static int64_t reconcile_decimals(Merge *merge, const Metric *metric, int match)
 {
-    if (metric->magnitude > INT64_MAX / factor)
-        builder_fail(merge->builder, "the values of %s add up to more than 64 bits can hold",
-                     profile_string(profile, metric->name));
-    return builder_ok(merge->builder, NULL);
-}
+    builder_raise_decimals(merge->builder, match, metric->decimals);
 
-static void add_decimals(Merge *merge, Metric *metric, uint8_t decimals)
-{
-    int64_t factor = power_of_ten(decimals - metric->decimals);
-
-    if (factor == 1 || !can_scale(merge, merge->into, metric, factor))
-        return;
-    for (size_t i = 0; i < metric->values.count; i++)
-        metric->values.items[i] *= factor;
-    for (size_t i = 0; i < metric->edge_values.count; i++)
-        metric->edge_values.items[i] *= factor;
-    metric->magnitude *= factor;
-    metric->decimals = decimals;
+    int missing = merge->into->metrics[match].decimals - metric->decimals;
+    if (missing >= 0 && metric->magnitude <= INT64_MAX / power_of_ten(missing))
+        return power_of_ten(missing);
+    builder_fail(merge->builder, "the values of %s add up to more than 64 bits can hold",
+                 profile_string(merge->from, metric->name));
+    return 0;
 }
 
 /* Namesakes in different units must not be added up. */
@@ -75,12 +65,8 @@ static void merge_metrics(Merge *merge)
         const Metric *metric = &from->metrics[i];
         int match = merge->metrics[i] = match_metric(merge, metric);
 
-        if (match == NO_METRIC)
-            continue;
-        add_decimals(merge, &into->metrics[match], metric->decimals);
-        merge->factors[i] = power_of_ten(into->metrics[match].decimals - metric->decimals);
-        if (!can_scale(merge, from, metric, merge->factors[i]))
-            merge->factors[i] = 0;
+        if (match != NO_METRIC)
+            merge->factors[i] = reconcile_decimals(merge, metric, match);
     }
     into->default_metric =
         first != NO_METRIC || second == NO_METRIC ? first : merge->metrics[second];
@@ -230,58 +216,47 @@ static uint32_t highest_identity(const Profile *profile)
     for (size_t i = 0; i < profile->snapshots.count; i++) {
         const Snapshot *snapshot = profile->snapshots.items[i];
 
-        for (size_t object = 0; object < snapshot->objects.count; object++)
-            highest = MAX(highest, snapshot->objects.items[object].identity);
+        for (size_t object = 0; object < snapshot->identities.count; object++)
+            highest = MAX(highest, snapshot->identities.items[object]);
     }
     return highest;
 }
 
 /* Identities move past `used_identities`, since no object is in both profiles. */
-static Snapshot *copy_snapshot(const Merge *merge, const Snapshot *from, uint32_t used_identities)
+static void copy_snapshot(const Merge *merge, const Snapshot *from, uint32_t used_identities)
 {
     const Matches *ids = &merge->ids;
-    Snapshot *copy = xcalloc(1, sizeof *copy);
+    SnapshotDraft *draft = draft_new(merge->builder, rebased(merge, from->time), from->period);
 
-    copy->time = rebased(merge, from->time);
-    copy->period = from->period;
-    copy->baseline = from->baseline || merge->as_baseline;
-    array_reserve(&copy->objects, from->objects.count);
-    for (size_t i = 0; i < from->objects.count; i++) {
-        HeapObject object = from->objects.items[i];
+    draft_set_baseline(draft, from->baseline || merge->as_baseline);
+    for (ObjectId id = 0; id < from->objects.count; id++) {
+        HeapObject object = snapshot_object(from, id);
         bool tracked = object.identity && object.identity <= UINT32_MAX - used_identities;
 
         object.type = ids->types[object.type];
         object.birth = ids->stacks[object.birth];
         object.identity = tracked ? object.identity + used_identities : 0;
-        array_push(&copy->objects, object);
-    }
-    array_reserve(&copy->references, from->references.count);
-    for (size_t i = 0; i < from->references.count; i++) {
-        HeapReference reference = from->references.items[i];
+        draft_object(draft, id, object);
+        for (uint32_t at = references_start(from, id); at < references_end(from, id); at++) {
+            HeapReference reference = snapshot_reference(from, at);
 
-        reference.field = ids->strings[reference.field];
-        array_push(&copy->references, reference);
+            draft_reference(draft, reference.target, ids->strings[reference.field]);
+        }
     }
     for (size_t i = 0; i < from->roots.count; i++) {
         HeapRoot root = from->roots.items[i];
 
-        root.name = ids->strings[root.name];
-        array_push(&copy->roots, root);
+        draft_root(draft, root.object, root.kind, ids->strings[root.name]);
     }
-    return copy;
+    draft_commit(draft);
 }
 
 static void merge_snapshots(Merge *merge)
 {
-    const Profile *from = merge->from;
-    uint32_t used_identities = from->snapshots.count ? highest_identity(merge->into) : 0;
+    uint32_t used_identities = highest_identity(merge->into);
 
-    for (size_t i = 0; i < from->snapshots.count; i++) {
-        const Snapshot *snapshot = from->snapshots.items[i];
-
-        if (builder_can_hold(merge->builder, snapshot_bytes(snapshot)))
-            array_push(&merge->into->snapshots, copy_snapshot(merge, snapshot, used_identities));
-    }
+    for (size_t i = 0; i < merge->from->snapshots.count; i++)
+        copy_snapshot(merge, merge->from->snapshots.items[i], used_identities);
 }
 
 static void merge_remarks(Merge *merge)

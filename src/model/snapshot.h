@@ -95,6 +95,7 @@ typedef struct SnapshotDraft SnapshotDraft;
 struct Builder;
 
 SnapshotDraft *draft_new(struct Builder *builder, int64_t time, uint16_t period);
+void draft_set_baseline(SnapshotDraft *draft, bool baseline);
 
 void draft_object(SnapshotDraft *draft, uint64_t address, HeapObject object);
 

@@ -316,8 +316,7 @@ static void read_snapshot(Record *record)
     if (stream->draft)
         draft_abandon(stream->draft);
     stream->draft = draft_new(record->builder, time, take_period(record));
-    stream->draft_is_baseline = take_flag(record);
-    stream->draft_has_object = false;
+    draft_set_baseline(stream->draft, take_flag(record));
 }
 
 static bool in_snapshot(Record *record)
@@ -334,7 +333,6 @@ static void read_object(Record *record)
     object.type = take_id(record, IDS_TYPE);
     object.birth = take_id(record, IDS_STACK);
     object.identity = take_up_to(record, UINT32_MAX);
-    record->stream->draft_has_object = true;
     if (in_snapshot(record))
         draft_object(record->stream->draft, address, object);
 }
@@ -343,7 +341,7 @@ static void read_reference(Record *record)
 {
     uint64_t target = record->stream->bases.address + unzigzag(take_number(record));
 
-    if (in_snapshot(record) && record->stream->draft_has_object)
+    if (in_snapshot(record))
         draft_reference(record->stream->draft, target, take_id(record, IDS_STRING));
 }
 
@@ -358,15 +356,10 @@ static void read_root(Record *record)
 
 static void read_snapshot_end(Record *record)
 {
-    const Profile *profile = record->decoder->profile;
-    size_t before = profile->snapshots.count;
-
     if (!in_snapshot(record))
         return;
     draft_commit(record->stream->draft);
     record->stream->draft = NULL;
-    if (profile->snapshots.count > before)
-        profile->snapshots.items[before]->baseline = record->stream->draft_is_baseline;
 }
 
 static void read_period(Record *record)

@@ -29,7 +29,6 @@ typedef struct {
     LogBases bases;
     ARRAY(uint32_t) ids[IDS_KINDS]; /* the profile's id, by the stream's id less 1 */
     SnapshotDraft *draft;
-    bool draft_is_baseline, draft_has_object;
 } Stream;
 
 struct Decoder {
