@@ -19,7 +19,7 @@ include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
-prowl_sources(core_sources util log model symbols import export analysis control)
+prowl_sources(core_sources util user log model symbols import export analysis control)
 prowl_protobuf(generated_sources ${core_sources_proto})
 add_custom_target(prowl_generated DEPENDS ${generated_sources})
 add_library(prowl_core STATIC ${core_sources} ${generated_sources})

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "util/clock.h"
 #include "util/terms.h"
 
 /* A value counts units of 10^-decimals. */
@@ -11,8 +12,6 @@ typedef struct {
     Unit unit;
     uint8_t decimals;
 } Scale;
-
-typedef enum { TIME_FITTED, TIME_MILLISECONDS, TIME_TICKS } TimeStyle;
 
 typedef struct {
     TimeStyle time;

@@ -8,6 +8,9 @@
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 
+/* How durations are shown. */
+typedef enum { TIME_FITTED, TIME_MILLISECONDS, TIME_TICKS } TimeStyle;
+
 /* Nanoseconds on the monotonic clock, which all of a recording's processes share. */
 static inline int64_t clock_now(void)
 {
