@@ -77,7 +77,11 @@ typedef struct {
     bool baseline; /* belongs to the profile that this one is compared with */
 } Sample;
 
-/* From formats that keep only who called whom. The ROLE_CALLS metric holds the count. */
+/*
+ * From formats that keep only who called whom. The ROLE_CALLS metric holds the count. A function's
+ * total is its self value plus its edges to other functions. An edge to function 0 is no call: it
+ * corrects that sum where recursion would count a cost twice.
+ */
 typedef struct {
     FunctionId caller, callee;
     bool baseline;

@@ -1,0 +1,344 @@
+/*
+ * The Callgrind format, which Cachegrind, Xdebug, pprof and many others also write.
+ *
+ * Costs are added up here, since `summary:` is often wrong. Values stay in the file's own units.
+ * Python's lsprof writes `fi=` for `fl=`, and old Xdebug never names a callee's file.
+ */
+#include "import/estimate.h"
+#include "import/formats.h"
+#include "import/lines.h"
+#include "util/hash.h"
+
+enum { MOST_POSITIONS = 3 };
+
+typedef struct {
+    StringId object, file, name;
+} Spot;
+
+typedef struct {
+    FunctionId function;
+    bool nested; /* a deeper level of recursion, written f'2 */
+} Level;
+
+typedef struct {
+    Builder *out;
+    Language language;
+    Map objects, files, names; /* from the numbers that abbreviate them */
+    Map defined;               /* the function last defined under each name */
+
+    int metrics[MOST_METRICS], event_count;
+    bool counts_calls; /* an event is itself named "calls" */
+    int position_count, line_position;
+    uint64_t positions[MOST_POSITIONS];
+
+    StringId object, function_file, file;
+    Level current;
+    Spot target;
+    bool targets_have_files;
+    bool in_call; /* the next cost line is a call's */
+    uint64_t call_count;
+    bool expects_totals;
+} Callgrind;
+
+static Match probe_callgrind(Slice head)
+{
+    Slice text = whole_lines(head), line;
+    bool events = false;
+
+    if (slice_starts(text, "# callgrind format"))
+        return MATCH_CERTAIN;
+    while (take_line(&text, &line)) {
+        events = events || slice_starts(line, "events:");
+        if (events && slice_starts(line, "fn="))
+            return MATCH_CERTAIN;
+    }
+    return events ? MATCH_POSSIBLE : MATCH_NONE;
+}
+
+static Slice text_of(const Callgrind *reader, StringId id)
+{
+    return builder_profile(reader->out)->strings.items[id];
+}
+
+/* `(7) name` defines an abbreviation and `(7)` uses it; `(below main)` is just a name. */
+static StringId read_name(Callgrind *reader, Map *table, Slice text)
+{
+    Slice rest = text = slice_trim(text);
+    uint64_t number;
+
+    if (!take_prefix(&rest, "(") || !take_unsigned(&rest, &number) || !take_prefix(&rest, ")"))
+        return builder_string(reader->out, text);
+    take_blanks(&rest);
+    if (rest.length)
+        map_put(table, number, builder_string(reader->out, rest));
+    return map_get(table, number);
+}
+
+static Slice known_path(const Callgrind *reader, StringId id)
+{
+    Slice path = text_of(reader, id);
+
+    return slice_is(path, "???") ? slice_of("") : path;
+}
+
+static Level level_at(Callgrind *reader, Spot spot)
+{
+    Slice name = text_of(reader, spot.name);
+    size_t quote = slice_find_last(name, '\'');
+    uint32_t depth;
+    bool nested =
+        quote != SLICE_NOT_FOUND && parse_line_number(slice_tail(name, quote + 1), &depth);
+    FunctionInfo info = {
+        .symbol = nested ? slice_head(name, quote) : name,
+        .module = builder_module(reader->out, known_path(reader, spot.object)),
+        .file = known_path(reader, spot.file),
+        .language = reader->language,
+    };
+
+    return (Level){ builder_function(reader->out, info), nested };
+}
+
+static void begin_function(Callgrind *reader, StringId name)
+{
+    if (reader->function_file)
+        reader->file = reader->function_file;
+    reader->current = level_at(reader, (Spot){ reader->object, reader->file, name });
+    if (!reader->targets_have_files)
+        map_put(&reader->defined, name, reader->current.function);
+}
+
+/* A target's object and file hold for one call; its name holds until the next `cfn=`. */
+static Level take_target(Callgrind *reader)
+{
+    Spot spot = reader->target;
+    FunctionId known = reader->targets_have_files ? 0 : map_get(&reader->defined, spot.name);
+
+    reader->target.object = reader->target.file = 0;
+    if (known && !reader->object)
+        return (Level){ .function = known };
+    spot.object = spot.object ? spot.object : reader->object;
+    spot.file = spot.file ? spot.file : reader->file;
+    return level_at(reader, spot);
+}
+
+static bool take_position(Slice *line, uint64_t *position)
+{
+    Slice word = take_word(line);
+    bool forward = take_prefix(&word, "+"), back = !forward && take_prefix(&word, "-");
+    uint64_t number;
+
+    if (slice_is(word, "*"))
+        return true;
+    if (!parse_unsigned(word, &number))
+        return false;
+    *position = forward ? *position + number : back ? *position - number : number;
+    return true;
+}
+
+/* Returns how many costs there are, or -1. Xdebug's memory can be negative. */
+static int take_costs(Slice line, int most, int64_t *costs)
+{
+    int count = 0;
+
+    for (take_blanks(&line); line.length && count < most; take_blanks(&line)) {
+        Slice word = take_word(&line);
+        uint64_t number;
+
+        if (parse_unsigned(word, &number) && number <= INT64_MAX)
+            costs[count] = (int64_t)number;
+        else if (slice_is(word, "."))
+            costs[count] = 0;
+        else if (!parse_scaled(word, 0, &costs[count]))
+            return -1;
+        count++;
+    }
+    return count;
+}
+
+/* A function's total is that of its outermost level, which holds all the deeper ones. */
+static void correct_total(Callgrind *reader, int metric, int64_t cost)
+{
+    if (cost)
+        builder_add_edge(reader->out, (Edge){ reader->current.function, 0 }, metric, cost);
+}
+
+static void add_self(Callgrind *reader, const int64_t *costs, int count)
+{
+    const Function *function =
+        &builder_profile(reader->out)->functions.items[reader->current.function];
+    uint64_t line = reader->line_position < 0 ? 0 : reader->positions[reader->line_position];
+    Frame frame = {
+        .function = reader->current.function,
+        .file = reader->file != function->file && known_path(reader, reader->file).length
+                    ? reader->file
+                    : 0,
+        .line = line <= UINT32_MAX ? (uint32_t)line : 0,
+    };
+    size_t sample = builder_sample(reader->out, flat_sample(reader->out, frame));
+
+    for (int i = 0; i < count; i++) {
+        builder_add_value(reader->out, sample, reader->metrics[i], costs[i]);
+        if (reader->current.nested)
+            correct_total(reader, reader->metrics[i], -costs[i]);
+    }
+}
+
+static void add_call(Callgrind *reader, const int64_t *costs, int count)
+{
+    Builder *out = reader->out;
+    Level caller = reader->current, callee = take_target(reader);
+    Edge edge = { caller.function, callee.function };
+    bool recursive = caller.function == callee.function;
+
+    for (int i = 0; i < count; i++) {
+        builder_add_edge(out, edge, reader->metrics[i], costs[i]);
+        if (caller.nested && !recursive)
+            correct_total(reader, reader->metrics[i], -costs[i]);
+        else if (!caller.nested && recursive && callee.nested)
+            correct_total(reader, reader->metrics[i], costs[i]);
+    }
+    if (!reader->counts_calls && reader->call_count) {
+        int calls = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+
+        builder_add_edge(out, edge, calls, (int64_t)reader->call_count);
+        builder_add(out, flat_sample(out, (Frame){ .function = callee.function }), calls,
+                    (int64_t)reader->call_count);
+    }
+}
+
+static bool read_costs(Callgrind *reader, Slice line)
+{
+    int64_t costs[MOST_METRICS];
+    bool in_call = reader->in_call;
+
+    reader->in_call = false;
+    for (int i = 0; i < reader->position_count; i++)
+        if (!take_position(&line, &reader->positions[i]))
+            return false;
+
+    int count = take_costs(line, reader->event_count, costs);
+    if (count < 0 || !reader->current.function)
+        return false;
+    if (in_call)
+        add_call(reader, costs, count);
+    else if (count)
+        add_self(reader, costs, count);
+    return true;
+}
+
+static bool read_setting(Callgrind *reader, Slice key, Slice value)
+{
+    if (slice_is(key, "fn")) {
+        begin_function(reader, read_name(reader, &reader->names, value));
+    } else if (slice_is(key, "fl")) {
+        reader->file = reader->function_file = read_name(reader, &reader->files, value);
+    } else if (slice_is(key, "fi") || slice_is(key, "fe")) {
+        reader->file = read_name(reader, &reader->files, value);
+    } else if (slice_is(key, "ob")) {
+        reader->object = read_name(reader, &reader->objects, value);
+    } else if (slice_is(key, "cfn")) {
+        reader->target.name = read_name(reader, &reader->names, value);
+    } else if (slice_is(key, "cfi") || slice_is(key, "cfl")) {
+        reader->target.file = read_name(reader, &reader->files, value);
+        reader->targets_have_files = true;
+    } else if (slice_is(key, "cob")) {
+        reader->target.object = read_name(reader, &reader->objects, value);
+    } else if (slice_is(key, "calls")) {
+        reader->in_call = true;
+        reader->call_count = 0;
+        return parse_unsigned(take_word(&value), &reader->call_count);
+    } else if (slice_is(key, "jfi") || slice_is(key, "jfn")) {
+        /* Jumps cost nothing, but may define an abbreviation. */
+        read_name(reader, slice_is(key, "jfi") ? &reader->files : &reader->names, value);
+    } else {
+        return slice_is(key, "jump") || slice_is(key, "jcnd") || slice_is(key, "rec") ||
+               slice_is(key, "frfn");
+    }
+    return true;
+}
+
+static void read_events(Callgrind *reader, Slice names)
+{
+    reader->event_count = 0;
+    for (Slice name; reader->event_count < MOST_METRICS && (name = take_word(&names)).length;) {
+        bool calls = slice_is(name, "calls");
+
+        reader->counts_calls = reader->counts_calls || calls;
+        reader->metrics[reader->event_count++] =
+            builder_metric(reader->out, name, slice_ends(name, "(bytes)") ? UNIT_BYTES : UNIT_COUNT,
+                           calls ? ROLE_CALLS : ROLE_COST);
+    }
+}
+
+static void read_positions(Callgrind *reader, Slice names)
+{
+    reader->position_count = 0;
+    reader->line_position = -1;
+    for (Slice name; reader->position_count < MOST_POSITIONS && (name = take_word(&names)).length;
+         reader->position_count++)
+        if (slice_is(name, "line"))
+            reader->line_position = reader->position_count;
+}
+
+static void read_heading(Callgrind *reader, Slice key, Slice value)
+{
+    if (slice_is(key, "events")) {
+        read_events(reader, value);
+    } else if (slice_is(key, "positions")) {
+        read_positions(reader, value);
+    } else if (slice_is(key, "cmd")) {
+        builder_fact(reader->out, "command", value);
+    } else if (slice_is(key, "creator")) {
+        builder_fact(reader->out, "profiler", value);
+        reader->expects_totals = slice_starts(value, "callgrind-");
+        reader->language = slice_starts(value, "xdebug") ? LANGUAGE_PHP : LANGUAGE_UNKNOWN;
+    } else if (slice_is(key, "totals")) {
+        reader->expects_totals = false;
+    }
+}
+
+static bool read_line(Callgrind *reader, Slice line)
+{
+    size_t length = 0;
+
+    take_blanks(&line);
+    if (line.length == 0 || line.data[0] == '#' || slice_starts(line, "===="))
+        return true;
+    while (length < line.length && line.data[length] >= 'a' && line.data[length] <= 'z')
+        length++;
+    if (length == 0)
+        return read_costs(reader, line);
+
+    Slice key = slice_head(line, length), rest = slice_tail(line, length);
+    if (take_prefix(&rest, "="))
+        return read_setting(reader, key, rest);
+    if (!take_prefix(&rest, ":"))
+        return false;
+    read_heading(reader, key, slice_trim(rest));
+    return true;
+}
+
+static bool read_callgrind(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Callgrind reader = { .out = out, .position_count = 1 };
+    Skipped skipped = { 0 };
+
+    (void)options;
+    for (Slice line; source_line(in, &line);)
+        if (!read_line(&reader, line))
+            skip_line(&skipped, in);
+    map_free(&reader.objects);
+    map_free(&reader.files);
+    map_free(&reader.names);
+    map_free(&reader.defined);
+
+    if (reader.event_count == 0)
+        return fail(err, "this Callgrind file has no `events:` line; did its program finish?");
+    warn_of_skipped(&skipped, out, "in the Callgrind format");
+    if (reader.expects_totals || reader.in_call)
+        builder_warn(out, "the file ends early; what comes before is shown");
+    estimate_tree(out);
+    return true;
+}
+
+const Importer callgrind_importer = { "callgrind", probe_callgrind, read_callgrind };
