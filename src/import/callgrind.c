@@ -159,7 +159,7 @@ static int take_costs(Slice line, int most, int64_t *costs)
 static void correct_total(Callgrind *reader, int metric, int64_t cost)
 {
     if (cost)
-        builder_add_edge(reader->out, (Edge){ reader->current.function, 0 }, metric, cost);
+        builder_add_edge(reader->out, (Edge){ .caller = reader->current.function }, metric, cost);
 }
 
 static void add_self(Callgrind *reader, const int64_t *costs, int count)
@@ -187,7 +187,7 @@ static void add_call(Callgrind *reader, const int64_t *costs, int count)
 {
     Builder *out = reader->out;
     Level caller = reader->current, callee = take_target(reader);
-    Edge edge = { caller.function, callee.function };
+    Edge edge = { .caller = caller.function, .callee = callee.function };
     bool recursive = caller.function == callee.function;
 
     for (int i = 0; i < count; i++) {

@@ -223,8 +223,9 @@ static void share_out(Estimate *estimate, FunctionId function, int metric)
     }
 }
 
-static bool any_sample(const Sample *sample)
+static bool any_sample(const Sample *sample, const void *context)
 {
+    (void)context;
     (void)sample;
     return true;
 }
@@ -242,7 +243,7 @@ static void take_flat_samples(Estimate *estimate)
         for (size_t i = 0; i < count; i++)
             estimate->values[metric][i] = sample_value(profile, i, metric);
     }
-    builder_drop_samples(estimate->builder, any_sample);
+    builder_drop_samples(estimate->builder, any_sample, NULL);
 }
 
 static void fill_tree(Estimate *estimate)

@@ -202,7 +202,8 @@ static void bound_metric(const Graph *graph, const FunctionId *cycle, int metric
         int64_t bound = bounds[cycle[function]];
 
         if (cyclic[function] && bound >= 0 && totals[function] > bound)
-            builder_add_edge(builder, (Edge){ function, 0 }, metric, bound - totals[function]);
+            builder_add_edge(builder, (Edge){ .caller = function }, metric,
+                             bound - totals[function]);
     }
     free(cyclic);
     free(bounds);
