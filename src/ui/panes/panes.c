@@ -1,0 +1,14 @@
+#include "ui/panes/panes.h"
+
+/* Tabs go in this order: Calls, Stats, Allocations, Heap, the pictures, Summary, the rest. */
+const PaneOps *const all_panes[] = {
+    &calls_pane,
+    &stats_pane,
+    &allocations_pane,
+    NULL,
+};
+
+bool has_stacks(const Browser *browser)
+{
+    return browser->profile->samples.count > 0;
+}

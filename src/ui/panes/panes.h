@@ -1,0 +1,15 @@
+/* Every pane. */
+#ifndef PROWL_UI_PANES_PANES_H
+#define PROWL_UI_PANES_PANES_H
+
+#include "ui/pane.h"
+
+extern const PaneOps calls_pane, stats_pane, allocations_pane;
+
+/* In the order of their tabs, and then NULL. */
+extern const PaneOps *const all_panes[];
+
+/* An `available` for panes that show any cost along stacks. */
+bool has_stacks(const Browser *browser);
+
+#endif

@@ -1,0 +1,302 @@
+/* A list's state and its actions; list_draw.c has its looks. */
+#include "ui/widgets/list.h"
+
+/* Trees may be endless, so a row that has moved is looked for among only so many. */
+enum { MOST_NODES_SEARCHED = 60000 };
+
+NodeId list_node(const List *list)
+{
+    return list->scroll.cursor < list->outline.rows.count
+               ? list->outline.rows.items[list->scroll.cursor]
+               : 0;
+}
+
+Selection list_selection(const List *list)
+{
+    NodeId node = list_node(list);
+
+    return node ? (Selection){ .label = tree_node(list->tree, node)->label,
+                               .tree = list->tree,
+                               .node = node }
+                : (Selection){ 0 };
+}
+
+static void remember_selection(List *list)
+{
+    NodeId node = list_node(list);
+
+    if (!node)
+        return;
+    array_resize(&list->trail, tree_node(list->tree, node)->depth + 1);
+    for (size_t i = list->trail.count; i-- > 0; node = tree_node(list->tree, node)->parent)
+        list->trail.items[i] = tree_node(list->tree, node)->label->key;
+}
+
+/* Lists the rows anew and puts the cursor on `node`, at the same height on the screen. */
+static void settle_on(List *list, NodeId node)
+{
+    Scroll *scroll = &list->scroll;
+    size_t above = scroll->cursor - scroll->top;
+
+    outline_reveal(&list->outline, list->tree, node);
+    outline_update(&list->outline, list->tree);
+    scroll->cursor = outline_row(&list->outline, node);
+    scroll->top = scroll->cursor - MIN(above, scroll->cursor);
+    scroll->count = list->outline.rows.count;
+}
+
+/* Scrolls only if the row is out of sight, and then leaves some rows beneath it. */
+static void jump_to(List *list, NodeId node)
+{
+    Scroll *scroll = &list->scroll;
+    size_t top = scroll->top;
+
+    settle_on(list, node);
+    if (scroll->cursor < top || scroll->cursor >= top + scroll->height)
+        top = scroll->cursor - MIN(scroll->cursor, scroll->height * 2 / 3);
+    scroll->top = top;
+}
+
+void list_select(List *list, NodeId node)
+{
+    jump_to(list, node);
+    remember_selection(list);
+}
+
+/* Totals fall on the way down, so nothing beneath a row lighter than the best can beat it. */
+static NodeId heaviest_with_label(Tree *tree, NodeId within, uint64_t label_key, size_t *budget)
+{
+    NodeId best = 0;
+    int64_t best_size = -1;
+    uint32_t top_depth = within ? tree_node(tree, within)->depth + 1 : 0;
+
+    for (NodeId node = tree_first_child(tree, within); node;
+         node = tree_node(tree, node)->next_sibling)
+        if (tree_node(tree, node)->label->key == label_key)
+            return node;
+    for (NodeId node = tree_first_child(tree, within);
+         *budget && node && tree_node(tree, node)->depth >= top_depth; --*budget) {
+        int64_t size = llabs(MAX(tree_total(tree, node), -INT64_MAX));
+
+        if (size > best_size && tree_node(tree, node)->label->key == label_key) {
+            best = node;
+            best_size = size;
+        }
+        node = tree_next(tree, node, size > best_size);
+    }
+    return best;
+}
+
+bool list_select_label(List *list, uint64_t label_key)
+{
+    size_t budget = MOST_NODES_SEARCHED;
+    Selection selection = list_selection(list);
+
+    if (!selection.label || selection.label->key == label_key)
+        return selection.label;
+
+    NodeId node = heaviest_with_label(list->tree, 0, label_key, &budget);
+    if (node)
+        list_select(list, node);
+    return node;
+}
+
+/* Steps of the trail may have vanished, and others come between, as when system nodes are shown. */
+static NodeId follow_trail(List *list)
+{
+    Tree *tree = list->tree;
+    NodeId node = 0;
+    size_t budget = MOST_NODES_SEARCHED;
+    Map present = { 0 };
+
+    for (size_t i = 0; i < list->trail.count; i++) {
+        NodeId step = heaviest_with_label(tree, node, list->trail.items[i], &(size_t){ 0 });
+
+        if (!step && present.count == 0)
+            for (NodeId made = 1; made < tree->nodes.count; made++)
+                map_put(&present, tree_node(tree, made)->label->key, true);
+        if (!step && map_get(&present, list->trail.items[i]))
+            step = heaviest_with_label(tree, node, list->trail.items[i], &budget);
+        node = step ? step : node;
+    }
+    map_free(&present);
+    return node;
+}
+
+static void restore_order(List *list)
+{
+    if (!list->sort_key)
+        return;
+
+    int column = tree_find_column(list->tree, list->sort_key);
+    if (column >= 0 || !*list->sort_key)
+        tree_sort(list->tree, column >= 0 ? column : SORT_BY_NAME, list->reversed);
+}
+
+void list_show(List *list, Tree *tree)
+{
+    list_release(list);
+    list->tree = tree;
+    if (!tree)
+        return;
+    restore_order(list);
+
+    NodeId chosen = follow_trail(list);
+    if (chosen) {
+        settle_on(list, chosen);
+        return;
+    }
+    /* Until the user chooses a row, the hot path is followed anew in each tree. */
+    outline_free(&list->outline);
+    list->scroll.top = 0;
+    settle_on(list, list->folded || tree->flat ? 0 : tree_hot_end(tree, 0));
+    list->scroll.top = 0;
+}
+
+void list_release(List *list)
+{
+    tree_free(list->tree);
+    list->tree = NULL;
+    list->outline.rows.count = list->scroll.count = 0;
+}
+
+void list_forget(List *list)
+{
+    list->trail.count = 0;
+    list->skew = 0;
+}
+
+void list_free(List *list)
+{
+    list_release(list);
+    outline_free(&list->outline);
+    array_free(&list->trail);
+    free(list->sort_key);
+}
+
+static void sort_by(List *list, int column, bool reversed)
+{
+    NodeId node = list->tree->flat ? 0 : list_node(list);
+
+    free(list->sort_key);
+    list->sort_key = xstrdup(column >= 0 ? list->tree->columns[column].key : "");
+    list->reversed = reversed;
+    tree_sort(list->tree, column, reversed);
+    jump_to(list, node);
+}
+
+static bool set_fold(List *list, bool unfolded)
+{
+    NodeId node = list_node(list);
+
+    if (!tree_has_children(list->tree, node) ||
+        outline_is_unfolded(&list->outline, list->tree, node) == unfolded)
+        return false;
+    outline_set(&list->outline, list->tree, node, unfolded);
+    settle_on(list, node);
+    return true;
+}
+
+static bool step_to(List *list, NodeId node)
+{
+    if (node)
+        list->scroll.cursor = outline_row(&list->outline, node);
+    return node;
+}
+
+/* At the end of a path, the hot path from the top is the one that is wanted. */
+static void follow_hot_path(List *list)
+{
+    NodeId node = list_node(list);
+    NodeId end = tree_hot_end(list->tree, node);
+
+    jump_to(list, end && end != node ? end : tree_hot_end(list->tree, 0));
+}
+
+static bool find_match(List *list, Browser *browser, bool backwards)
+{
+    if (browser->search.count == 0)
+        return false;
+
+    const char *needle = text_string(&browser->search);
+    NodeId found = tree_search(list->tree, list_node(list), needle, backwards);
+    if (found)
+        jump_to(list, found);
+    else
+        browser_say(browser, "Nothing here matches \"%s\"%s", needle,
+                    browser->view->flattened ? "; system nodes are hidden" : "");
+    return true;
+}
+
+static bool carry_out(List *list, Browser *browser, Action action)
+{
+    Tree *tree = list->tree;
+    NodeId node = list_node(list);
+
+    switch (action) {
+    case ACT_LEFT:
+        return set_fold(list, false) || step_to(list, tree_node(tree, node)->parent);
+    case ACT_RIGHT:
+        return set_fold(list, true) || step_to(list, tree_first_child(tree, node));
+    case ACT_ENTER:
+        return set_fold(list, !outline_is_unfolded(&list->outline, tree, node));
+    case ACT_UNFOLD_ALL:
+        if (!outline_unfold_all(&list->outline, tree, node))
+            browser_say(browser, "There is too much to unfold at once; go deeper and ask again");
+        settle_on(list, node);
+        return true;
+    case ACT_FOLD_ALL:
+        outline_fold_all(&list->outline, tree, node);
+        settle_on(list, node);
+        return true;
+    case ACT_HOT_PATH:
+        follow_hot_path(list);
+        return true;
+    case ACT_NEXT_MATCH:
+    case ACT_PREVIOUS_MATCH:
+        return find_match(list, browser, action == ACT_PREVIOUS_MATCH);
+    case ACT_SORT_LEFT:
+    case ACT_SORT_RIGHT:
+        sort_by(list, columns_step(tree, tree->sort_column, action == ACT_SORT_LEFT ? -1 : 1),
+                false);
+        return true;
+    case ACT_SORT_REVERSE:
+        sort_by(list, MAX(tree->sort_column, SORT_BY_NAME), !tree->reversed);
+        return true;
+    default:
+        return scroll_act(&list->scroll, action);
+    }
+}
+
+bool list_act(List *list, Browser *browser, Action action)
+{
+    bool done = list_node(list) && carry_out(list, browser, action);
+
+    if (done)
+        remember_selection(list);
+    return done;
+}
+
+bool list_point(List *list, Mouse mouse)
+{
+    if (!list_node(list) || !rect_holds(list->area, mouse.x, mouse.y))
+        return false;
+    mouse.x -= list->area.x;
+    mouse.y -= list->area.y + 1;
+    if (mouse.y < 0 && (mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK)) {
+        int column = columns_at(&list->columns, mouse.x);
+
+        sort_by(list, column, column == list->tree->sort_column && !list->tree->reversed);
+    } else if (scroll_point(&list->scroll, mouse)) {
+        NodeId node = list_node(list);
+        int from_mark = mouse.x - list_mark_column(list, node);
+        bool on_mark = from_mark == 0 || from_mark == 1;
+
+        if (mouse.kind == MOUSE_DOUBLE_CLICK && !on_mark)
+            return false;
+        if (on_mark && (mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK))
+            set_fold(list, !outline_is_unfolded(&list->outline, list->tree, node));
+    }
+    remember_selection(list);
+    return true;
+}

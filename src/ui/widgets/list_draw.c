@@ -1,0 +1,111 @@
+#include "ui/widgets/list.h"
+
+enum { MARK_WIDTH = 2, NAME_ROOM = 22 };
+
+int list_mark_column(const List *list, NodeId node)
+{
+    int levels = (int)tree_node(list->tree, node)->depth - list->skew;
+
+    return list->columns.names_x + MAX(levels, 0) * list->indent;
+}
+
+/* Shifts the tree in large steps, and only when the selection would be cramped or cut off. */
+static void fit_indentation(List *list, int names_width)
+{
+    int room = MAX(names_width - MARK_WIDTH - MAX(NAME_ROOM, names_width / 3), 2);
+    int depth = (int)tree_node(list->tree, list_node(list))->depth;
+
+    list->indent = (int)list->outline.deepest * 2 <= room ? 2 : 1;
+
+    int levels = room / list->indent;
+    if (depth - list->skew > levels || depth <= list->skew || (int)list->outline.deepest <= levels)
+        list->skew = depth <= levels ? 0 : depth - levels * 2 / 3;
+}
+
+static const char *fold_mark(List *list, NodeId node)
+{
+    if ((int)tree_node(list->tree, node)->depth < list->skew)
+        return "‹ ";
+    if (!tree_has_children(list->tree, node))
+        return list->tree->flat ? "" : "  ";
+    return outline_is_unfolded(&list->outline, list->tree, node) ? "▾ " : "▸ ";
+}
+
+static Style name_style(const List *list, Browser *browser, NodeId node)
+{
+    const Label *label = tree_node(list->tree, node)->label;
+
+    if (node == list_node(list) && !list->inactive)
+        return STYLE_SELECTED;
+    if (browser_matches(browser, label))
+        return STYLE_MATCH;
+    if (node == list_node(list) && !list->brief)
+        return STYLE_MARKED;
+    return label->system ? STYLE_DIM : STYLE_PLAIN;
+}
+
+/* Only the name is lit, which keeps a move to a few dozen bytes on a slow line. */
+static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, Text *name)
+{
+    int names_width = row.width - list->columns.names_x;
+    NameForm longest = names_width >= 72 ? NAME_FULL : NAME_SHORT;
+    Style style = name_style(list, browser, node);
+    Style lead_in = style == STYLE_SELECTED || style == STYLE_MARKED ? style : STYLE_PLAIN;
+    int x = list_mark_column(list, node);
+
+    canvas_fill(row, (Rect){ list->columns.names_x - 1, 0, x - list->columns.names_x + 1, 1 },
+                lead_in, " ");
+    x = canvas_text(row, x, 0, lead_in, slice_of(fold_mark(list, node)));
+
+    int room = row.width - x;
+    x = canvas_fit(row, x, 0, room, style,
+                   label_fit(tree_node(list->tree, node)->label, longest, room, name));
+    canvas_text(row, x, 0, lead_in, slice_of(" "));
+}
+
+static void draw_heading(const List *list, Canvas row)
+{
+    const Tree *tree = list->tree;
+    Style style = tree->sort_column == SORT_BY_NAME ? STYLE_ACCENT | STYLE_BOLD : STYLE_BOLD;
+    int x = list->columns.names_x;
+
+    columns_draw_titles(&list->columns, tree, row);
+    x = canvas_fit(row, x, 0, row.width - x, style,
+                   slice_of(list->title ? list->title : tree->title));
+    x = canvas_text(row, x, 0, style, slice_of(sort_mark(tree, SORT_BY_NAME))) + 2;
+    if (tree->note && !list->brief)
+        x = canvas_fit(row, x, 0, row.width - x, STYLE_WARM, slice_of(tree->note));
+
+    size_t below =
+        list->scroll.count - MIN(list->scroll.count, list->scroll.top + list->scroll.height);
+    if (x < row.width - 3)
+        canvas_print(row, row.width - 3, 0, STYLE_DIM, "%s%s", list->scroll.top ? "↑" : " ",
+                     below ? "↓" : "");
+}
+
+void list_draw(List *list, Browser *browser, Canvas canvas, Rect area)
+{
+    Canvas part = canvas_part(canvas, area);
+    Scroll *scroll = &list->scroll;
+    Text name = { 0 };
+
+    list->area = area;
+    scroll_fit(scroll, list->outline.rows.count, area.height - 1);
+    if (scroll->count == 0) {
+        canvas_notice(part, list->notice ? list->notice : "Nothing is left to show here.");
+        return;
+    }
+
+    Sheet sheet = { list->tree, &list->outline.rows.items[scroll->top],
+                    MIN(scroll->height, scroll->count - scroll->top), part.width, list->brief };
+    columns_lay_out(&list->columns, browser, sheet);
+    fit_indentation(list, part.width - list->columns.names_x);
+    draw_heading(list, canvas_rows(part, 0, 1));
+    for (size_t i = 0; i < sheet.row_count; i++) {
+        Canvas row = canvas_rows(part, (int)i + 1, 1);
+
+        columns_draw_figures(&list->columns, browser, list->tree, sheet.rows[i], row);
+        draw_name(list, browser, sheet.rows[i], row, &name);
+    }
+    array_free(&name);
+}
