@@ -55,11 +55,12 @@ typedef struct {
 } Grower;
 
 struct Tree {
-    const char *metric; /* what the total and self columns measure */
-    const char *title;  /* of the names' column */
-    const char *note;   /* a caveat to show with the rows, such as "estimated"; or NULL */
-    bool flat;          /* no row has children, so reports give no depth */
-    int64_t least;      /* rows whose total is smaller than this in size are left out */
+    const char *metric;   /* what the total and self columns measure */
+    const char *title;    /* of the names' column */
+    const char *note;     /* a caveat to show with the rows, such as "estimated"; or NULL */
+    bool flat;            /* no row has children, so reports give no depth */
+    uint32_t brief_depth; /* if not 0, a report of the top rows goes no deeper */
+    int64_t least;        /* rows whose total is smaller than this in size are left out */
     Grower grower;
 
     Column columns[MOST_COLUMNS];
@@ -110,6 +111,12 @@ static inline int64_t tree_value(const Tree *tree, NodeId node, int column)
 static inline int64_t tree_total(const Tree *tree, NodeId node)
 {
     return tree_value(tree, node, COLUMN_TOTAL);
+}
+
+/* How much a row matters: its total, which in a comparison may be a fall. */
+static inline int64_t tree_size(const Tree *tree, NodeId node)
+{
+    return tree_total(tree, node) == NO_VALUE ? 0 : llabs(tree_total(tree, node));
 }
 
 /* For CELL_TEXT; never NULL. */

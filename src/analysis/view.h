@@ -59,6 +59,9 @@ typedef struct {
 View *view_new(const Profile *profile, const ViewOptions *options, Error *err);
 void view_free(View *view);
 
+/* The profile's warnings and then the view's; NULL after the last. */
+const char *view_warning(const View *view, size_t index);
+
 static inline const Label *view_label(const View *view, PlaceId place)
 {
     return &view->labels.items[view->shape.places.items[place].label];
@@ -67,6 +70,11 @@ static inline const Label *view_label(const View *view, PlaceId place)
 /* SIDE_NONE if the sample is not selected; else SIDE_AFTER, unless it is a comparison's baseline.
  */
 Side view_side(const View *view, const Sample *sample);
+
+/* A sample's value of the view's metric. Calls are no cost, so a hidden frame's are 0. */
+int64_t view_value(const View *view, size_t sample);
+Scale view_scale(const View *view);
+const char *view_metric_name(const View *view);
 
 /* Whether something that happened then is within the selected threads, period and time. */
 bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time);

@@ -2,7 +2,6 @@
 
 #include <locale.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <wchar.h>
 
 void text_add(Text *text, Slice part)
@@ -14,20 +13,27 @@ void text_add(Text *text, Slice part)
     text->count += part.length;
 }
 
+void text_vformat(Text *text, const char *format, va_list arguments)
+{
+    va_list copy;
+
+    va_copy(copy, arguments);
+    int measured = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+
+    size_t length = (size_t)MAX(measured, 0);
+    array_reserve(text, text->count + length + 1);
+    vsnprintf(text->items + text->count, length + 1, format, arguments);
+    text->count += length;
+}
+
 void text_format(Text *text, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    int measured = vsnprintf(NULL, 0, format, arguments);
+    text_vformat(text, format, arguments);
     va_end(arguments);
-
-    size_t length = (size_t)MAX(measured, 0);
-    array_reserve(text, text->count + length + 1);
-    va_start(arguments, format);
-    vsnprintf(text->items + text->count, length + 1, format, arguments);
-    va_end(arguments);
-    text->count += length;
 }
 
 const char *text_string(Text *text)

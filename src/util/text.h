@@ -2,6 +2,7 @@
 #ifndef PROWL_UTIL_TEXT_H
 #define PROWL_UTIL_TEXT_H
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "util/memory.h"
@@ -12,6 +13,8 @@ typedef ARRAY(char) Text;
 
 void text_add(Text *text, Slice part);
 void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_vformat(Text *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Both hold until the text next changes. */
 const char *text_string(Text *text);
