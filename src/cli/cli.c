@@ -6,6 +6,8 @@
 
 const Command *const commands[] = {
     &browse_command,
+    &report_command,
+    &diff_command,
     NULL,
 };
 

@@ -45,6 +45,18 @@ bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *cou
            fail(err, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, value, least, most);
 }
 
+bool parse_percent(const char *value, double *percent, Error *err)
+{
+    Slice text = slice_of(value);
+    int64_t millionths;
+
+    if (!take_scaled(&text, 6, &millionths) || millionths < 0 ||
+        (text.length && !slice_is(text, "%")))
+        return fail(err, "'%s' is not a percentage such as 2.5", value);
+    *percent = (double)millionths / 1e6;
+    return true;
+}
+
 static void list_choices(const char *(*choice)(size_t index), Text *out)
 {
     for (size_t i = 0; choice(i); i++)

@@ -59,6 +59,7 @@ void warn(const char *message);
 
 /* For `take` functions. */
 bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *count, Error *err);
+bool parse_percent(const char *value, double *percent, Error *err);
 
 /* The index of `value` among an option's choices; -1, and a message that lists them, if none. */
 int parse_choice(const char *value, const char *(*choice)(size_t index), Error *err);

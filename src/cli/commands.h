@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-extern const Command browse_command;
+extern const Command browse_command, report_command, diff_command;
 
 /* Plain `prowl` comes first, and NULL last. */
 extern const Command *const commands[];

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "import/formats.h"
+#include "model/merge.h"
 
 /* Of equal matches, the earlier wins. */
 static const Importer *const importers[] = {
@@ -95,4 +96,25 @@ Profile *import_file(const char *path, const ImportOptions *options, Error *err)
         return profile;
     profile_free(profile);
     return NULL;
+}
+
+bool import_more(Builder *builder, const char *path, bool as_baseline, const ImportOptions *options,
+                 Error *err)
+{
+    Profile *profile = import_file(path, options, err);
+    bool merged = profile && (profile_merge(builder, profile, as_baseline, err) ||
+                              fail_within(err, "%s", path));
+
+    profile_free(profile);
+    return merged;
+}
+
+bool import_all(Builder *builder, char *const *paths, size_t count, const ImportOptions *options,
+                Error *err)
+{
+    bool loaded = import_into(builder, paths[0], options, err);
+
+    for (size_t i = 1; loaded && i < count; i++)
+        loaded = import_more(builder, paths[i], false, options, err);
+    return loaded;
 }

@@ -33,7 +33,15 @@ typedef struct {
 /* Reads one file, or standard input for "-", into an empty profile. */
 bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err);
 
-/* The same, into a new profile. NULL on failure. */
+/* Reads a file and merges it into a profile, to add to it or to be compared with it. */
+bool import_more(Builder *builder, const char *path, bool as_baseline, const ImportOptions *options,
+                 Error *err);
+
+/* Reads and merges one or more files into an empty profile. */
+bool import_all(Builder *builder, char *const *paths, size_t count, const ImportOptions *options,
+                Error *err);
+
+/* One file into a new profile. NULL on failure. */
 Profile *import_file(const char *path, const ImportOptions *options, Error *err);
 
 #endif

@@ -1,0 +1,63 @@
+#include "cli/job.h"
+
+/* The settings go first, so that options override them. */
+static void apply_settings(Job *job)
+{
+    Transforms all = { 0 };
+    Error err;
+
+    if (!settings_load(&job->settings, &err))
+        warn(err.message);
+    for (size_t i = 0; i < job->settings.system_modules.count; i++)
+        transforms_add(&all, TRANSFORM_SYSTEM, job->settings.system_modules.items[i]);
+    for (size_t i = 0; i < job->settings.own_modules.count; i++)
+        transforms_add(&all, TRANSFORM_MINE, job->settings.own_modules.items[i]);
+    for (size_t i = 0; i < job->options.transforms.count; i++)
+        array_push(&all, job->options.transforms.items[i]);
+    array_free(&job->options.transforms);
+    job->options.transforms = all;
+}
+
+static bool read_files(Job *job, size_t baselines, Error *err)
+{
+    char *const *paths = job->files.items;
+    Builder *builder = builder_new(job->profile, job->import.memory_limit);
+    bool read =
+        import_all(builder, paths + baselines, job->files.count - baselines, &job->import, err);
+
+    for (size_t i = 0; read && i < baselines; i++)
+        read = import_more(builder, paths[i], true, &job->import, err);
+    builder_free(builder);
+    return read;
+}
+
+int job_load(Job *job, const Command *command, size_t baselines)
+{
+    Error err;
+
+    if (job->files.count == 0)
+        return usage_error(command, "name a profile, or - for standard input");
+    apply_settings(job);
+    job->profile = profile_new();
+    if (!read_files(job, baselines, &err))
+        return failure(&err);
+    job->view = view_new(job->profile, &job->options, &err);
+    if (!job->view)
+        return usage_error(command, "%s: %s", *array_last(&job->files), err.message);
+    for (size_t i = 0; view_warning(job->view, i); i++) {
+        fail(&err, "%s", view_warning(job->view, i));
+        if (job->files.count == 1)
+            fail_within(&err, "%s", job->files.items[0]);
+        warn(err.message);
+    }
+    return EXIT_DONE;
+}
+
+void job_free(Job *job)
+{
+    view_free(job->view);
+    profile_free(job->profile);
+    settings_free(&job->settings);
+    transforms_free(&job->options.transforms);
+    strings_free(&job->files);
+}

@@ -1,0 +1,246 @@
+/* `prowl report` and `prowl diff`. */
+#include "export/report.h"
+
+#include <langinfo.h>
+#include <locale.h>
+
+#include "analysis/catalog.h"
+#include "cli/commands.h"
+#include "cli/input_options.h"
+#include "cli/job.h"
+#include "cli/view_options.h"
+#include "util/file.h"
+
+enum { TEXT_ROWS = 20 };
+
+typedef struct {
+    const TreeKind *kind;
+    const ReportFormat *format;
+    TreeRequest request;
+    bool top_given;
+    const char *output;
+} Printing;
+
+enum { VIEW, OF, FORMAT, TOP, SNAPSHOT, OUTPUT };
+
+static const char *view_name(size_t index)
+{
+    return tree_kind(index) ? tree_kind(index)->name : NULL;
+}
+
+static const char *format_name(size_t index)
+{
+    return report_format(index) ? report_format(index)->name : NULL;
+}
+
+static const Option printing_table[] = {
+    { VIEW, "view", "NAME", "what to show", .choice = view_name },
+    { OF, "of", "NAME",
+      .help = "the function or class for callers, callees and retainers: its full name, or a "
+              "unique part of one" },
+    { FORMAT, "format", "NAME", "how to print it", .choice = format_name },
+    { TOP, "top", "N",
+      .help = "only the N heaviest rows, or all if 0; by default 20 as text and all otherwise" },
+    { SNAPSHOT, "snapshot", "N", .help = "the heap snapshot, counted from 1; by default the last" },
+    { OUTPUT, "output", "FILE", "write to this file", .letter = 'o' },
+};
+
+static bool take_printing(void *target, int id, const char *value, Error *err)
+{
+    Printing *printing = target;
+    uint64_t number = 0;
+    bool taken = true;
+
+    switch (id) {
+    case VIEW:
+        printing->kind = tree_kind((size_t)parse_choice(value, view_name, err));
+        return printing->kind != NULL;
+    case FORMAT:
+        printing->format = report_format((size_t)parse_choice(value, format_name, err));
+        return printing->format != NULL;
+    case OF:
+        printing->request.of = value;
+        break;
+    case TOP:
+        taken = printing->top_given = parse_count(value, 0, UINT32_MAX, &number, err);
+        printing->request.top = number;
+        break;
+    case SNAPSHOT:
+        taken = parse_count(value, 1, UINT32_MAX, &number, err);
+        printing->request.snapshot = number;
+        break;
+    default:
+        printing->output = value;
+    }
+    return taken;
+}
+
+static const OptionGroup printing_options = { "Printing", printing_table, LENGTH(printing_table),
+                                              take_printing };
+
+static bool locale_is_utf8(void)
+{
+    return setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+}
+
+static int write_report(const Report *report, const Printing *printing)
+{
+    Output output;
+    Error err;
+
+    if (!output_open(&output, printing->output, &err))
+        return failure(&err);
+    printing->format->write(report, output.stream);
+    return output_commit(&output, &err) ? EXIT_DONE : failure(&err);
+}
+
+/* Loads the job and prints its tree, which the caller frees. */
+static int print(const Command *command, Job *job, Printing *printing, size_t baselines,
+                 Tree **tree)
+{
+    Error err;
+
+    printing->kind = printing->kind ? printing->kind : tree_kind(0);
+    printing->format = printing->format ? printing->format : report_format(0);
+    if (printing->kind->needs_subject && !printing->request.of)
+        return usage_error(command, "--view %s needs --of NAME", printing->kind->name);
+
+    int status = job_load(job, command, baselines);
+    if (status != EXIT_DONE)
+        return status;
+
+    Report report = { printing->kind->name, job->view, .top = printing->request.top,
+                      .style = { job->settings.time_style,
+                                 job->settings.ascii || !locale_is_utf8() } };
+    if (strcmp(report.name, "summary") == 0) {
+        printing->request.top = printing->top_given ? report.top : job->settings.summary_rows;
+        report.top = 0;
+    } else if (!printing->top_given && printing->format == report_format(0)) {
+        report.top = TEXT_ROWS;
+    }
+    printing->request.style = report.style;
+    *tree = report.tree = printing->kind->build(job->view, &printing->request, &err);
+    if (report.tree)
+        return write_report(&report, printing);
+    fail_within(&err, "%s", *array_last(&job->files));
+    return failure(&err);
+}
+
+static int report(int argc, char **argv)
+{
+    Job job = { 0 };
+    Printing printing = { 0 };
+    Tree *tree = NULL;
+    int status;
+
+    if (command_parse(&report_command, argc, argv,
+                      (void *[]){ &printing, &job.options, &job.import }, &job.files, &status))
+        status = print(&report_command, &job, &printing, 0, &tree);
+    tree_free(tree);
+    job_free(&job);
+    return status;
+}
+
+const Command report_command = {
+    .name = "report",
+    .usage = "FILE... [OPTION...]",
+    .summary = "Print a view of a profile, for people or for programs. Several files are merged.",
+    .examples = "prowl report output.mlpd --view summary\n"
+                "prowl report app.prowl --view callers --of Regex.IsMatch\n"
+                "prowl report perf.data --view tree --focus parse --format json",
+    .groups = { &printing_options, &view_options, &input_options },
+    .run = report,
+};
+
+typedef struct {
+    ViewOptions *options;
+    bool has_limit;
+    double limit;
+} Comparing;
+
+enum { SHARES, BASELINE_PERIOD, FAIL_ABOVE };
+
+static const Option comparing_table[] = {
+    { SHARES, "shares", .help = "compare percentages of each side's total, and not amounts" },
+    { BASELINE_PERIOD, "baseline-period", "N",
+      .help = "within one file: compare this period with --period, or with all others" },
+    { FAIL_ABOVE, "fail-above", "PERCENT",
+      .help = "exit with 3 if the total grew by more than this" },
+};
+
+static bool take_comparing(void *target, int id, const char *value, Error *err)
+{
+    Comparing *comparing = target;
+    uint64_t number;
+
+    if (id == SHARES)
+        return comparing->options->shares = true;
+    if (id == FAIL_ABOVE)
+        return comparing->has_limit = parse_percent(value, &comparing->limit, err);
+    if (!parse_count(value, 1, UINT16_MAX, &number, err))
+        return false;
+    comparing->options->baseline_period = (uint16_t)number;
+    return true;
+}
+
+static const OptionGroup comparing_options = { "Comparing", comparing_table,
+                                               LENGTH(comparing_table), take_comparing };
+
+static int judge_growth(const Tree *tree, const View *view, double limit)
+{
+    int before_column = tree_find_column(tree, "before");
+    bool own_figures = before_column >= 0 && !view->options.shares;
+    int64_t before = own_figures ? tree_value(tree, 0, before_column) : view->total_before;
+    int64_t growth = own_figures ? tree_total(tree, 0) : view->total - before;
+
+    if (100 * (double)growth <= limit * (double)llabs(before))
+        return EXIT_DONE;
+    if (before)
+        fprintf(stderr, "prowl: the total grew by %s, which is more than %g%%\n",
+                figure_share(growth, llabs(before)).text, limit);
+    else
+        fputs("prowl: the total grew from nothing\n", stderr);
+    return EXIT_THRESHOLD;
+}
+
+static int compare(Job *job, Printing *printing, const Comparing *comparing)
+{
+    size_t wanted = job->options.baseline_period ? 1 : 2;
+    Tree *tree = NULL;
+
+    if (job->files.count != wanted)
+        return usage_error(&diff_command, "name two profiles, or one and --baseline-period");
+    job->options.compare = wanted == 2;
+
+    int status = print(&diff_command, job, printing, wanted - 1, &tree);
+    if (status == EXIT_DONE && comparing->has_limit)
+        status = judge_growth(tree, job->view, comparing->limit);
+    tree_free(tree);
+    return status;
+}
+
+static int diff(int argc, char **argv)
+{
+    Job job = { 0 };
+    Printing printing = { 0 };
+    Comparing comparing = { .options = &job.options };
+    int status;
+
+    if (command_parse(&diff_command, argc, argv,
+                      (void *[]){ &comparing, &printing, &job.options, &job.import }, &job.files,
+                      &status))
+        status = compare(&job, &printing, &comparing);
+    job_free(&job);
+    return status;
+}
+
+const Command diff_command = {
+    .name = "diff",
+    .usage = "BEFORE AFTER [OPTION...]",
+    .summary = "Compare two profiles. On a terminal this opens the panes; piped, or with --format, "
+               "it prints. Functions match by name across builds.",
+    .examples = "prowl diff old.prowl new.prowl\n"
+                "prowl diff old.prowl new.prowl --view allocations --fail-above 5",
+    .groups = { &comparing_options, &printing_options, &view_options, &input_options },
+    .run = diff,
+};
