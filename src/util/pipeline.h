@@ -1,0 +1,25 @@
+/*
+ * Spreads jobs over the processors and hands them back in the order that they were given, so
+ * results do not depend on the number of threads. One thread gives and takes.
+ *
+ * PROWL_THREADS in the environment sets how many threads work, the caller's included.
+ */
+#ifndef PROWL_UTIL_PIPELINE_H
+#define PROWL_UTIL_PIPELINE_H
+
+enum { PIPELINE_DEPTH = 6 };
+
+typedef struct Pipeline Pipeline;
+
+Pipeline *pipeline_new(void (*work)(void *job));
+
+/* Waits for the jobs that have begun, and drops the others. */
+void pipeline_free(Pipeline *pipeline);
+
+/* At most PIPELINE_DEPTH jobs may be given and not yet taken. */
+void pipeline_give(Pipeline *pipeline, void *job);
+
+/* The oldest job, done; NULL if there is none. The caller works on jobs while it waits. */
+void *pipeline_take(Pipeline *pipeline);
+
+#endif
