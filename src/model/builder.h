@@ -8,6 +8,7 @@
 #define PROWL_MODEL_BUILDER_H
 
 #include "model/profile.h"
+#include "util/hash.h"
 
 typedef struct Builder Builder;
 
@@ -46,6 +47,10 @@ FunctionId builder_function(Builder *builder, FunctionInfo info);
 
 /* For logs that tell a function's module late. Decides its owner anew. */
 void builder_place_function(Builder *builder, FunctionId function, ModuleId module);
+
+/* For logs that name a thing after they use it: a stand-in takes its values until then. */
+void builder_redirect_frame(Builder *builder, FrameId stand_in, FunctionId function);
+void builder_replace_types(Builder *builder, const Map *by_stand_in);
 
 FrameId builder_frame(Builder *builder, Frame frame);
 StackId builder_stack(Builder *builder, StackId parent, FrameId frame);

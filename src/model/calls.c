@@ -10,8 +10,7 @@ static Sample here(const CallStack *calls)
     return (Sample){ .time = calls->now, .stack = calls_top(calls), .thread = calls->thread };
 }
 
-/* Time with no open call belongs to no function. */
-static void advance(CallStack *calls, int64_t time)
+void calls_advance(CallStack *calls, int64_t time)
 {
     if (calls->open.count == 0) {
         calls->now = time;
@@ -23,7 +22,7 @@ static void advance(CallStack *calls, int64_t time)
 
 void calls_enter(CallStack *calls, FunctionId function, int64_t time)
 {
-    advance(calls, time);
+    calls_advance(calls, time);
 
     OpenCall call = { builder_call(calls->builder, calls_top(calls), function), calls->now };
     if (!builder_ok(calls->builder, NULL))
@@ -36,7 +35,7 @@ void calls_pop(CallStack *calls, int64_t time)
 {
     if (calls->open.count == 0)
         return;
-    advance(calls, time);
+    calls_advance(calls, time);
     if (builder_ok(calls->builder, NULL)) {
         const OpenCall *call = array_last(&calls->open);
         Timing timing = timing_of(calls->now - call->start);

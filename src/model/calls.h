@@ -20,6 +20,9 @@ typedef struct {
 } CallStack;
 
 StackId calls_top(const CallStack *calls);
+
+/* Charges the time until then to the innermost call. With none open, it belongs to no function. */
+void calls_advance(CallStack *calls, int64_t time);
 void calls_enter(CallStack *calls, FunctionId function, int64_t time);
 
 /* Ends the innermost call, if there is one. */

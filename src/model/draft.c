@@ -194,7 +194,7 @@ static void resolve_roots(const SnapshotDraft *draft, const Directory *directory
     snapshot->roots.count = kept;
 }
 
-static void take_census(Snapshot *snapshot)
+void take_census(Snapshot *snapshot)
 {
     Map numbers = { 0 };
 

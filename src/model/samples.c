@@ -95,8 +95,7 @@ static void move_values(Profile *profile, size_t from, size_t to)
     }
 }
 
-/* Files every sample again under the present slice width, in place. */
-static void refile_samples(Builder *builder, SampleTest *doomed, const void *context)
+void refile_samples(Builder *builder, SampleTest *doomed, const void *context)
 {
     Profile *profile = builder->profile;
     size_t count = profile->samples.count;

@@ -1,0 +1,69 @@
+/* Puts the real thing in the place of a stand-in, for logs that define late what they use. */
+#include "model/builder_state.h"
+
+void builder_redirect_frame(Builder *builder, FrameId stand_in, FunctionId function)
+{
+    builder->profile->frames.items[stand_in].function = function;
+}
+
+/* Whether it was a stand-in. */
+static bool replace(TypeId *type, const Map *by_stand_in)
+{
+    TypeId real = map_get(by_stand_in, *type);
+
+    if (real)
+        *type = real;
+    return real != 0;
+}
+
+static void replace_in_samples(Builder *builder, const Map *by_stand_in)
+{
+    Profile *profile = builder->profile;
+    bool changed = false;
+
+    for (size_t i = 0; i < profile->samples.count; i++)
+        changed |= replace(&profile->samples.items[i].type, by_stand_in);
+    if (changed)
+        refile_samples(builder, NULL, NULL);
+}
+
+/* In place: a row is added again no further on than it was. */
+static void replace_in_lifetimes(Builder *builder, const Map *by_stand_in)
+{
+    Profile *profile = builder->profile;
+    size_t count = profile->lifetimes.count;
+
+    index_clear(&builder->lifetimes);
+    profile->lifetimes.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Lifetime lifetime = profile->lifetimes.items[i];
+
+        replace(&lifetime.type, by_stand_in);
+        builder_add_lifetime(builder, lifetime);
+    }
+}
+
+static void replace_in_snapshot(Snapshot *snapshot, const Map *by_stand_in)
+{
+    bool changed = false;
+
+    for (size_t i = 0; i < snapshot->census.count; i++)
+        changed |= replace(&snapshot->census.items[i].type, by_stand_in);
+    if (!changed)
+        return;
+    for (size_t i = 0; i < snapshot->objects.count; i++)
+        replace(&snapshot->objects.items[i].type, by_stand_in);
+    snapshot->census.count = 0;
+    take_census(snapshot);
+    if (snapshot->graph)
+        snapshot->free_graph(snapshot->graph);
+    snapshot->graph = NULL;
+}
+
+void builder_replace_types(Builder *builder, const Map *by_stand_in)
+{
+    replace_in_samples(builder, by_stand_in);
+    replace_in_lifetimes(builder, by_stand_in);
+    for (size_t i = 0; i < builder->profile->snapshots.count; i++)
+        replace_in_snapshot(builder->profile->snapshots.items[i], by_stand_in);
+}
