@@ -1,0 +1,36 @@
+#include "import/mlpd/address_map.h"
+
+enum { PLACES_PER_PAGE = 1024 };
+
+uint32_t *address_find(const AddressMap *map, uint64_t address)
+{
+    uint64_t place = address >> map->shift;
+    uint32_t number = map_get(&map->numbers, place / PLACES_PER_PAGE);
+
+    return number ? &map->pages.items[number - 1][place % PLACES_PER_PAGE] : NULL;
+}
+
+uint32_t *address_place(AddressMap *map, uint64_t address)
+{
+    uint64_t place = address >> map->shift;
+    uint32_t *found = address_find(map, address);
+
+    if (found)
+        return found;
+    array_push(&map->pages, xcalloc(PLACES_PER_PAGE, sizeof *found));
+    map_put(&map->numbers, place / PLACES_PER_PAGE, (uint32_t)map->pages.count);
+    return &(*array_last(&map->pages))[place % PLACES_PER_PAGE];
+}
+
+size_t address_map_bytes(const AddressMap *map)
+{
+    return map->pages.count * PLACES_PER_PAGE * sizeof **map->pages.items;
+}
+
+void address_map_free(AddressMap *map)
+{
+    for (size_t i = 0; i < map->pages.count; i++)
+        free(map->pages.items[i]);
+    array_free(&map->pages);
+    map_free(&map->numbers);
+}

@@ -1,0 +1,24 @@
+/* The layouts of events, in every data version. */
+#ifndef PROWL_IMPORT_MLPD_DECODE_H
+#define PROWL_IMPORT_MLPD_DECODE_H
+
+#include "import/mlpd/batch.h"
+#include "import/mlpd/fields.h"
+
+typedef struct {
+    Fields in;
+    Batch *batch;
+    unsigned version;
+} Decoder;
+
+/* Whether a time follows this event code. */
+bool event_has_time(unsigned version, uint8_t code);
+
+/*
+ * Reads the fields after the time, of any event but an entry or exit, into `record`, which stays
+ * RECORD_NONE if prowl has no use for it. Counter events add their own records to the batch.
+ * False if the event is unknown.
+ */
+bool decode_event(Decoder *decoder, uint8_t code, Record *record);
+
+#endif

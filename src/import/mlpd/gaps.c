@@ -1,0 +1,65 @@
+#include "import/mlpd/gaps.h"
+
+static bool has_metric(const Profile *profile, const char *name)
+{
+    return profile_find_metric(profile, name) != NO_METRIC;
+}
+
+static bool has_roots(const Profile *profile)
+{
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        if (profile->snapshots.items[i]->roots.count)
+            return true;
+    return false;
+}
+
+static bool has_counters(const Profile *profile)
+{
+    for (size_t i = 0; i < profile->events.count; i++)
+        if (profile->events.items[i].kind == EVENT_COUNTER)
+            return true;
+    return false;
+}
+
+void explain_gaps(Builder *out, const LogHeader *header, Findings findings)
+{
+    const Profile *profile = builder_profile(out);
+    bool calls = has_metric(profile, "time"), samples = has_metric(profile, "samples");
+    bool allocations = has_metric(profile, "bytes"), snapshots = profile->snapshots.count > 0;
+    const struct {
+        bool applies;
+        const char *key, *sentence;
+    } gaps[] = {
+        { !calls, "no calls", "This log has no timed calls; --profile=log:calls records them." },
+        { !samples, "no samples", "This log has no samples; --profile=log:sample records them." },
+        { samples && header->version < SINCE_SAMPLE_FRAMES, "no sample stacks",
+          "Logs of data versions 4 and 5 have no callers for their samples." },
+        { !allocations, "no allocations",
+          "This log has no allocations; --profile=log:alloc records them." },
+        { allocations && !findings.allocation_stacks, "no allocation stacks",
+          "This log does not say who allocated; record with maxframes=32, or with calls." },
+        { findings.cut_stacks, "cut stacks",
+          "Mono logs only the innermost frames of a deep stack, so some lack their first "
+          "callers." },
+        { !snapshots, "no snapshots",
+          "This log has no heap snapshots; --profile=log:heapshot records them." },
+        { snapshots && !has_roots(profile), "no roots",
+          "This log has no roots; --profile=log:heapshot,gcroot records them." },
+        { has_roots(profile) && header->version < SINCE_VTABLES, "no root names",
+          "Logs before data version 15 do not say which class or thread owns a root." },
+        { profile->lifetimes.count == 0, "no lifetimes",
+          "Lifetimes need allocations and collections; --profile=log:alloc,heapshot records "
+          "them." },
+        { !has_counters(profile), "no counters",
+          header->version < SINCE_COUNTERS
+              ? "Logs of data version 4 have no counters."
+              : "This log has no counters; --profile=log:counter records them." },
+    };
+
+    for (size_t i = 0; i < LENGTH(gaps); i++)
+        if (gaps[i].applies)
+            builder_fact(out, gaps[i].key, slice_of(gaps[i].sentence));
+    if (!calls && !samples && !allocations && !snapshots)
+        builder_warn(out, "this log has no calls, samples, allocations or heap snapshots; record "
+                          "some with mono --profile=log:calls,alloc or --profile=log:sample");
+}

@@ -1,0 +1,127 @@
+#include "import/mlpd/hits.h"
+
+typedef enum { WAITS_NEVER = 1, WAITS_SOMETIMES, WAITS_ALWAYS } Waits;
+
+void hits_note_code(Hits *hits, const Record *record)
+{
+    if (record->size)
+        ranges_put(&hits->code, (Range){ record->address, record->size, .key = record->id });
+}
+
+/* The log has only exported symbols, with no sizes: a name is a hint, and a far one not even that.
+ */
+void hits_note_symbol(Hits *hits, const Record *record)
+{
+    enum { REACH = 1 << 20 };
+    StringId name = builder_string(hits->methods->builder, slice_of(record->text));
+
+    ranges_put(&hits->symbols, (Range){ record->address, REACH, .name = name });
+}
+
+void hits_add(Hits *hits, LogThread *thread, StackId stack, const Record *record)
+{
+    array_push(&hits->waiting, (struct Hit){ record->time, record->address, thread, stack });
+}
+
+/* Mono's releases add suffixes such as _internal and _icall to these. */
+static Waits waits_by_name(Slice name)
+{
+    static const struct {
+        const char *part;
+        Waits waits;
+    } calls[] = {
+        { "System.Threading.Thread:Sleep", WAITS_ALWAYS },
+        { "System.Threading.Thread:Join", WAITS_ALWAYS },
+        { "System.Threading.WaitHandle:Wait", WAITS_ALWAYS },
+        { "System.Threading.WaitHandle:SignalAndWait", WAITS_ALWAYS },
+        { "System.Threading.Monitor:Monitor_wait", WAITS_ALWAYS },
+        { "System.GC:WaitForPendingFinalizers", WAITS_ALWAYS },
+        { "System.Diagnostics.Process:WaitFor", WAITS_ALWAYS },
+        { "System.Net.Sockets.Socket:Accept", WAITS_ALWAYS },
+        { "System.Net.Sockets.Socket:Poll", WAITS_ALWAYS },
+        { "System.Net.Sockets.Socket:Select", WAITS_ALWAYS },
+        { "System.ConsoleDriver:InternalKeyAvailable", WAITS_ALWAYS },
+        { "Mono.Unix.UnixSignal:WaitAny", WAITS_ALWAYS },
+        { "System.Threading.Monitor:", WAITS_SOMETIMES },
+        { "mono_monitor_enter", WAITS_SOMETIMES },
+        { "System.Net.Sockets.Socket:", WAITS_SOMETIMES },
+        { "System.Net.Dns:", WAITS_SOMETIMES },
+        { "System.IO.MonoIO:Read", WAITS_SOMETIMES },
+    };
+
+    if (!slice_starts(name, "(wrapper managed-to-native) "))
+        return WAITS_NEVER;
+    for (size_t i = 0; i < LENGTH(calls); i++)
+        if (slice_contains(name, calls[i].part))
+            return calls[i].waits;
+    return WAITS_NEVER;
+}
+
+static Waits waits_in(Hits *hits, StackId stack)
+{
+    const Profile *profile = builder_profile(hits->methods->builder);
+    FunctionId function = stack_function(profile, stack);
+    Waits waits = (Waits)map_get(&hits->waits, function);
+
+    if (!waits) {
+        waits = waits_by_name(profile->strings.items[profile->functions.items[function].symbol]);
+        map_put(&hits->waits, function, waits);
+    }
+    return waits;
+}
+
+/* For a sample in native code. A blocked thread is found at the same instruction every time. */
+static bool is_idle(Hits *hits, const struct Hit *hit)
+{
+    Waits waits = hit->stack ? waits_in(hits, hit->stack) : WAITS_ALWAYS;
+
+    return hits->samples_all_threads &&
+           (waits == WAITS_ALWAYS ||
+            (waits == WAITS_SOMETIMES && hit->address == hit->thread->last_address));
+}
+
+static StackId native_stack(Hits *hits, const struct Hit *hit)
+{
+    const Range *symbol = ranges_find(&hits->symbols, hit->address);
+    const Profile *profile = builder_profile(hits->methods->builder);
+
+    hits->label.count = 0;
+    if (symbol)
+        text_format(&hits->label, "[native code near %.200s]",
+                    profile_string(profile, symbol->name));
+    else
+        text_add(&hits->label, slice_of("[native code]"));
+    return methods_remark(hits->methods, hit->stack, text_slice(&hits->label));
+}
+
+static void publish(Hits *hits, const struct Hit *hit)
+{
+    Builder *builder = hits->methods->builder;
+    const Range *code = ranges_find(&hits->code, hit->address);
+    Sample where = { .time = hit->time, .stack = hit->stack, .thread = hit->thread->calls.thread };
+
+    if (!code) {
+        where.stack = native_stack(hits, hit);
+        where.idle = is_idle(hits, hit);
+    } else if (!hit->stack) {
+        where.stack = builder_stack(builder, 0, methods_frame(hits->methods, code->key));
+    }
+    hit->thread->last_address = hit->address;
+    builder_add(builder, where, hits->metric, 1);
+}
+
+void hits_publish(Hits *hits)
+{
+    for (size_t i = 0; i < hits->waiting.count; i++)
+        publish(hits, &hits->waiting.items[i]);
+    hits->waiting.count = 0;
+}
+
+void hits_free(Hits *hits)
+{
+    ranges_free(&hits->code);
+    ranges_free(&hits->symbols);
+    array_free(&hits->waiting);
+    map_free(&hits->waits);
+    array_free(&hits->label);
+}

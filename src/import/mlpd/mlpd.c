@@ -1,0 +1,127 @@
+/*
+ * Reads the log of Mono's stock profiler, mono --profile=log.
+ *
+ * This thread cuts the log into batches of buffers, a pipeline decodes them on every processor
+ * (batch.h), and this thread plays the results into the profile in order (replay.h).
+ */
+#include <inttypes.h>
+
+#include "import/formats.h"
+#include "import/mlpd/replay.h"
+#include "util/clock.h"
+#include "util/cursor.h"
+#include "util/pipeline.h"
+
+enum {
+    BATCH_BYTES = 1 << 20,
+    LONGEST_BUFFER = 2 << 20, /* Mono's hold 64 KiB */
+};
+
+typedef struct {
+    Source *in;
+    Builder *out;
+    LogHeader header;
+    bool cut_short;
+} Reader;
+
+static Match probe(Slice head)
+{
+    return slice_starts(head, MLPD_MAGIC) ? MATCH_CERTAIN : MATCH_NONE;
+}
+
+/* The size of the buffer ahead, its header included; 0 if there is none. */
+static size_t buffer_size(Source *in)
+{
+    Slice ahead = source_peek(in, MLPD_BUFFER_HEADER_BYTES);
+    Cursor cursor = cursor_over(slice_tail(ahead, strlen(MLPD_BUFFER_MAGIC)));
+    uint64_t length = cursor_fixed(&cursor, 4);
+
+    return slice_starts(ahead, MLPD_BUFFER_MAGIC) && length <= LONGEST_BUFFER
+               ? MLPD_BUFFER_HEADER_BYTES + length
+               : 0;
+}
+
+/* Passes over anything that is not a buffer. False at the end of the log. */
+static bool find_buffer(Reader *reader)
+{
+    Source *in = reader->in;
+    uint64_t start = source_offset(in);
+
+    while (!buffer_size(in) && source_peek(in, 1).length) {
+        Slice rest = slice_tail(source_peek(in, 1), 1);
+        const char *next = memchr(rest.data, MLPD_BUFFER_MAGIC[0], rest.length);
+
+        source_skip(in, 1 + (next ? (size_t)(next - rest.data) : rest.length));
+    }
+    if (source_offset(in) > start)
+        builder_warn(reader->out, "bytes %" PRIu64 " to %" PRIu64 " are damaged, and are left out",
+                     start, source_offset(in) - 1);
+    return buffer_size(in) != 0;
+}
+
+/* Batches depend on the log alone, not on how its bytes arrive, and so do the results. */
+static bool fill_batch(Reader *reader, Batch *batch)
+{
+    const Profile *profile = builder_profile(reader->out);
+
+    if (!find_buffer(reader))
+        return false;
+    batch->header = &reader->header;
+    batch->offset = source_offset(reader->in);
+    batch->slice_width = profile->slice_width;
+    batch->shortest_span = profile->shortest_span;
+    batch->bytes.count = 0;
+    for (size_t size; batch->bytes.count < BATCH_BYTES && (size = buffer_size(reader->in));) {
+        Slice buffer = slice_head(source_peek(reader->in, size), size);
+
+        text_add(&batch->bytes, buffer);
+        source_skip(reader->in, buffer.length);
+        reader->cut_short = buffer.length < size;
+    }
+    return true;
+}
+
+static void decode_job(void *batch)
+{
+    batch_decode(batch);
+}
+
+static void read_buffers(Reader *reader, Replay *replay)
+{
+    Pipeline *pipeline = pipeline_new(decode_job);
+    Batch batches[PIPELINE_DEPTH] = { 0 };
+
+    for (size_t i = 0; i < LENGTH(batches) && fill_batch(reader, &batches[i]); i++)
+        pipeline_give(pipeline, &batches[i]);
+    for (Batch *batch; builder_ok(reader->out, NULL) && (batch = pipeline_take(pipeline));) {
+        replay_batch(replay, batch);
+        if (fill_batch(reader, batch))
+            pipeline_give(pipeline, batch);
+    }
+    pipeline_free(pipeline);
+    for (size_t i = 0; i < LENGTH(batches); i++)
+        batch_free(&batches[i]);
+}
+
+static bool read_log(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Reader reader = { .in = in, .out = out };
+
+    (void)options;
+    if (!mlpd_read_header(in, out, &reader.header, err))
+        return false;
+    builder_set_resolution(out, 100 * MICROSECOND);
+
+    Replay *replay = replay_new(out, &reader.header);
+    read_buffers(&reader, replay);
+    if (reader.cut_short)
+        builder_warn(out, "the log is cut short at byte %" PRIu64 "; what comes before is shown",
+                     source_offset(in));
+    else if (replay_was_cut_off(replay))
+        builder_warn(out, "the log stops before the program's end, as when it is killed or still "
+                          "runs; its last events are missing");
+    replay_finish(replay);
+    return true;
+}
+
+const Importer mlpd_importer = { "mlpd", probe, read_log };

@@ -1,0 +1,250 @@
+#include "import/mlpd/objects.h"
+
+#include "import/mlpd/address_map.h"
+
+enum {
+    LARGE_OBJECT_BYTES = 8000, /* bigger ones are born old, and never move */
+    MOST_FOLLOWED = 500000,    /* with no heapshot to come, further promoted ones are let go */
+};
+
+/* Marks a value of the address map as the identity of an object whose allocation is unknown. */
+#define BARE_IDENTITY (UINT32_C(1) << 31)
+
+typedef struct {
+    uint32_t *place; /* in the address map, which holds 1 + its index */
+    int64_t born;
+    uint64_t size : 48;
+    bool old : 1, sighted : 1;
+    TypeId type;
+    StackId stack;
+    uint32_t identity;
+    uint32_t born_after, alive_after; /* numbers of collections */
+} Object;
+
+struct Objects {
+    Builder *builder;
+    AddressMap addresses;
+    ARRAY(Object) followed;
+    ARRAY(int64_t) collections; /* their times */
+    uint32_t last_identity;
+    bool saw_moves, has_heapshots;
+};
+
+Objects *objects_new(Builder *builder, const LogHeader *header)
+{
+    Objects *objects = xcalloc(1, sizeof *objects);
+
+    objects->builder = builder;
+    objects->addresses.shift = header->pointer_size == 8 ? 4 : 3; /* a header is two pointers */
+    objects->has_heapshots = header->wants_heapshots;
+    return objects;
+}
+
+static uint32_t collection_count(const Objects *objects)
+{
+    return (uint32_t)objects->collections.count;
+}
+
+static Object *object_in(const Objects *objects, const uint32_t *place)
+{
+    return place && *place && !(*place & BARE_IDENTITY) ? &objects->followed.items[*place - 1]
+                                                        : NULL;
+}
+
+/* NULL if memory has run out. */
+static uint32_t *make_place(Objects *objects, uint64_t address)
+{
+    uint32_t *place = address_find(&objects->addresses, address);
+
+    if (!place && builder_can_hold(objects->builder, address_map_bytes(&objects->addresses) +
+                                                         array_bytes(&objects->followed)))
+        place = address_place(&objects->addresses, address);
+    return place;
+}
+
+/* The age in collections counts those that the object survived. */
+static void add_lifetime(const Objects *objects, const Object *object, Lifetime lifetime,
+                         int64_t until)
+{
+    /* A log of allocations alone has nothing to tell of lifetimes. */
+    if (objects->collections.count == 0)
+        return;
+    lifetime.type = object->type;
+    lifetime.stack = object->stack;
+    lifetime.objects = 1;
+    lifetime.bytes = (int64_t)object->size;
+    lifetime.age_time = MAX(0, until - object->born);
+    builder_add_lifetime(objects->builder, lifetime);
+}
+
+/* A young object fell to the first collection that did not move it; an old one, to the latest. */
+static void add_death(const Objects *objects, const Object *object)
+{
+    uint32_t count = collection_count(objects), survived = object->alive_after;
+
+    if (object->old && count > survived)
+        survived = count - 1;
+
+    Lifetime lifetime = {
+        .fate = object->old ? FATE_DIED_OLD : FATE_DIED_YOUNG,
+        .estimated = !objects->has_heapshots,
+        .age_collections = survived - object->born_after,
+    };
+    add_lifetime(objects, object, lifetime,
+                 survived < count ? objects->collections.items[survived] : object->born);
+}
+
+static void add_survival(const Objects *objects, const Object *object)
+{
+    uint32_t count = collection_count(objects);
+    Lifetime lifetime = {
+        .fate = object->old ? FATE_ALIVE_OLD : FATE_ALIVE_YOUNG,
+        .estimated = !objects->has_heapshots || object->alive_after < count,
+        .age_collections = count - object->born_after,
+    };
+
+    add_lifetime(objects, object, lifetime, builder_profile(objects->builder)->end);
+}
+
+/* The last object takes its index. */
+static void forget(Objects *objects, Object *object)
+{
+    const Object *last = array_last(&objects->followed);
+
+    *last->place = *object->place;
+    *object->place = 0;
+    *object = *last;
+    objects->followed.count--;
+}
+
+static void bury(Objects *objects, Object *object)
+{
+    add_death(objects, object);
+    forget(objects, object);
+}
+
+void objects_allocate(Objects *objects, uint64_t address, uint64_t size, Sample where)
+{
+    uint32_t *place = make_place(objects, address);
+    Object *object = object_in(objects, place);
+
+    if (!place)
+        return;
+    if (object) {
+        add_death(objects, object);
+    } else {
+        array_resize(&objects->followed, objects->followed.count + 1);
+        object = array_last(&objects->followed);
+        *place = (uint32_t)objects->followed.count;
+    }
+    *object = (Object){
+        .place = place,
+        .born = where.time,
+        .size = size & ((UINT64_C(1) << 48) - 1),
+        .old = size > LARGE_OBJECT_BYTES,
+        .type = where.type,
+        .stack = where.stack,
+        .born_after = collection_count(objects),
+        .alive_after = collection_count(objects),
+    };
+}
+
+void objects_move(Objects *objects, uint64_t from, uint64_t to)
+{
+    uint32_t *source = address_find(&objects->addresses, from);
+    bool is_known = source && *source;
+    bool is_followed =
+        is_known && (objects->has_heapshots || objects->followed.count < MOST_FOLLOWED);
+    uint32_t *target =
+        is_followed ? make_place(objects, to) : address_find(&objects->addresses, to);
+
+    objects->saw_moves = true;
+    if (source == target)
+        return;
+    if (object_in(objects, target))
+        bury(objects, object_in(objects, target));
+    if (target)
+        *target = 0;
+
+    Object *object = object_in(objects, source);
+    if (object) {
+        object->old = true;
+        object->alive_after = collection_count(objects);
+    }
+    if (is_followed && target) {
+        *target = *source;
+        *source = 0;
+        if (object)
+            object->place = target;
+    } else if (object) {
+        add_survival(objects, object);
+        forget(objects, object);
+    }
+}
+
+void objects_note_collection(Objects *objects, int64_t time)
+{
+    array_push(&objects->collections, time);
+}
+
+TypeId objects_type_at(const Objects *objects, uint64_t address)
+{
+    const Object *object = object_in(objects, address_find(&objects->addresses, address));
+
+    return object ? object->type : 0;
+}
+
+static uint32_t new_identity(Objects *objects)
+{
+    return objects->last_identity + 1 < BARE_IDENTITY ? ++objects->last_identity : 0;
+}
+
+void objects_sight(Objects *objects, uint64_t address, HeapObject *sighted)
+{
+    /* Without moves, an address says nothing of which object lies there. */
+    uint32_t *place = objects->saw_moves ? make_place(objects, address)
+                                         : address_find(&objects->addresses, address);
+    Object *object = object_in(objects, place);
+
+    objects->has_heapshots = true;
+    if (object) {
+        if (!object->identity)
+            object->identity = new_identity(objects);
+        object->sighted = true;
+        object->alive_after = collection_count(objects);
+        sighted->identity = object->identity;
+        sighted->birth = object->stack;
+    } else if (place && objects->saw_moves) {
+        if (!*place)
+            *place = new_identity(objects) | BARE_IDENTITY;
+        sighted->identity = *place & ~BARE_IDENTITY;
+    }
+}
+
+void objects_sweep(Objects *objects, int64_t time)
+{
+    for (size_t i = objects->followed.count; i-- > 0;) {
+        Object *object = &objects->followed.items[i];
+
+        if (object->sighted || object->born > time)
+            object->sighted = false;
+        else
+            bury(objects, object);
+    }
+}
+
+void objects_finish(Objects *objects)
+{
+    for (size_t i = 0; i < objects->followed.count; i++) {
+        const Object *object = &objects->followed.items[i];
+
+        if (object->old || object->alive_after == collection_count(objects))
+            add_survival(objects, object);
+        else
+            add_death(objects, object);
+    }
+    address_map_free(&objects->addresses);
+    array_free(&objects->followed);
+    array_free(&objects->collections);
+    free(objects);
+}

@@ -1,0 +1,32 @@
+/*
+ * Follows objects from their allocation through their moves, for lifetimes and for their identity
+ * in snapshots. Nothing records a death: an object is dead when a heapshot lacks it, or when its
+ * address is given out again. Without heapshots, lifetimes are therefore estimates.
+ */
+#ifndef PROWL_IMPORT_MLPD_OBJECTS_H
+#define PROWL_IMPORT_MLPD_OBJECTS_H
+
+#include "import/mlpd/header.h"
+
+typedef struct Objects Objects;
+
+Objects *objects_new(Builder *builder, const LogHeader *header);
+
+/* Settles the fate of the objects that are left, and frees the table. */
+void objects_finish(Objects *objects);
+
+/* `where` has the time, stack and type. */
+void objects_allocate(Objects *objects, uint64_t address, uint64_t size, Sample where);
+void objects_move(Objects *objects, uint64_t from, uint64_t to);
+void objects_note_collection(Objects *objects, int64_t time);
+
+/* 0 unless the object's allocation was logged. */
+TypeId objects_type_at(const Objects *objects, uint64_t address);
+
+/* For each object of a heapshot: fills in its birth and identity, as far as they are known. */
+void objects_sight(Objects *objects, uint64_t address, HeapObject *object);
+
+/* After a heapshot that began at `time`: older objects that were not sighted are dead. */
+void objects_sweep(Objects *objects, int64_t time);
+
+#endif

@@ -1,0 +1,330 @@
+#include "import/mlpd/replay.h"
+
+#include "import/mlpd/counters.h"
+#include "import/mlpd/gaps.h"
+#include "import/mlpd/graft.h"
+#include "import/mlpd/heapshots.h"
+#include "import/mlpd/hits.h"
+
+/* The world stops once for any number of collections, and a concurrent one spans several stops. */
+typedef struct {
+    int64_t start;
+    bool collected, major;
+} Pause;
+
+struct Replay {
+    Builder *builder;
+    const LogHeader *header;
+    Classes *classes;
+    Objects *objects;
+    Methods methods;
+    Threads threads;
+    Graft graft;
+    Hits hits;
+    Heapshots heapshots;
+    Counters counters;
+    int bytes_metric, objects_metric;
+
+    size_t batches;
+    Record buffer; /* the RECORD_BUFFER that is being played */
+    Pause pause;
+    int64_t heap_size;
+    bool saw_allocation_stack;
+};
+
+Replay *replay_new(Builder *builder, const LogHeader *header)
+{
+    Replay *replay = xcalloc(1, sizeof *replay);
+    Classes *classes = classes_new(builder, header);
+    Objects *objects = objects_new(builder, header);
+
+    *replay = (Replay){
+        .builder = builder,
+        .header = header,
+        .classes = classes,
+        .objects = objects,
+        .methods = { .builder = builder, .classes = classes, .most_frames = header->most_frames },
+        .threads = { .builder = builder, .pid = header->pid },
+        .graft = { .methods = &replay->methods, .threads = &replay->threads },
+        .hits = { .methods = &replay->methods,
+                  .samples_all_threads = header->version >= SINCE_SAMPLE_THREADS },
+        .heapshots = { .builder = builder,
+                       .classes = classes,
+                       .threads = &replay->threads,
+                       .objects = objects,
+                       .has_root_ranges = header->version >= SINCE_VTABLES },
+        .counters = { .builder = builder },
+        .pause.start = TIME_NONE,
+    };
+    return replay;
+}
+
+/* A log's options only say what was asked for, so metrics follow the events that are found. */
+static void make_metrics(Replay *replay, const Batch *batch)
+{
+    Builder *out = replay->builder;
+
+    if (batch->holds[RECORD_STRETCH]) {
+        replay->graft.time_metric = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_TIMED);
+        replay->graft.calls_metric = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    }
+    if (batch->holds[RECORD_SAMPLE])
+        replay->hits.metric = builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST);
+    if (batch->holds[RECORD_ALLOCATION]) {
+        replay->bytes_metric = builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES);
+        replay->objects_metric = builder_metric(out, slice_of("objects"), UNIT_COUNT, ROLE_OBJECTS);
+    }
+}
+
+static LogThread *own_thread(Replay *replay)
+{
+    return threads_current(&replay->threads, replay->buffer.id);
+}
+
+/* With calls on, no event has a backtrace. */
+static Sample place_of(Replay *replay, const Batch *batch, const Record *record)
+{
+    const CallStack *calls = &own_thread(replay)->calls;
+    Sample where = { .time = record->time, .thread = calls->thread };
+
+    if (record->words.count)
+        where.stack = methods_stack(&replay->methods, batch, record);
+    else
+        where.stack = record->call ? graft_stack(&replay->graft, record->call) : calls_top(calls);
+    return where;
+}
+
+static void play_allocation(Replay *replay, const Batch *batch, const Record *record)
+{
+    Sample where = place_of(replay, batch, record);
+
+    where.type = classes_type(replay->classes, record->id);
+
+    size_t sample = builder_sample(replay->builder, where);
+    builder_add_value(replay->builder, sample, replay->bytes_metric, (int64_t)record->size);
+    builder_add_value(replay->builder, sample, replay->objects_metric, 1);
+    objects_allocate(replay->objects, record->address, record->size, where);
+    replay->saw_allocation_stack |= where.stack != 0;
+}
+
+static void play_moves(Replay *replay, const Batch *batch, const Record *record)
+{
+    const uint64_t *addresses = batch_words(batch, record);
+
+    for (uint32_t i = 1; i < record->words.count; i += 2)
+        objects_move(replay->objects, addresses[i - 1], addresses[i]);
+}
+
+static void end_pause(Replay *replay, int64_t time)
+{
+    const Pause *pause = &replay->pause;
+
+    if (pause->collected && pause->start != TIME_NONE) {
+        Event event = { .kind = EVENT_GC, .time = pause->start, .duration = time - pause->start };
+
+        event.name = builder_string(replay->builder, slice_of(pause->major ? "major" : "minor"));
+        event.value = replay->heap_size;
+        event.unit = UNIT_BYTES;
+        event.thread = own_thread(replay)->calls.thread;
+        builder_add_event(replay->builder, event);
+    }
+    replay->pause = (Pause){ .start = TIME_NONE };
+}
+
+static void play_gc_phase(Replay *replay, const Record *record)
+{
+    GcPhase phase = (GcPhase)record->detail;
+
+    if (phase == GC_STOPPING)
+        replay->pause.start = record->time;
+    if (phase == GC_STARTS) {
+        objects_note_collection(replay->objects, record->time);
+        heapshots_note_collection(&replay->heapshots);
+    }
+    if (phase == GC_STARTS || phase == GC_ENDS) {
+        replay->pause.collected = true;
+        replay->pause.major |= record->id > 0;
+    }
+    if (phase == GC_RESTARTED)
+        end_pause(replay, record->time);
+}
+
+/* The log gives only the object's address, so its class is known if its allocation was logged. */
+static Event event_on_object(Replay *replay, EventKind kind, const Batch *batch,
+                             const Record *record)
+{
+    Sample where = place_of(replay, batch, record);
+    StringId name =
+        classes_name(replay->classes, objects_type_at(replay->objects, record->address));
+
+    return (Event){
+        .kind = kind,
+        .time = where.time,
+        .name = name ? name : builder_string(replay->builder, slice_of(UNKNOWN_CLASS)),
+        .stack = where.stack,
+        .thread = where.thread,
+    };
+}
+
+static void play_monitor(Replay *replay, const Batch *batch, const Record *record)
+{
+    Event *wait = &own_thread(replay)->wait;
+
+    if (record->detail == MONITOR_CONTENDED) {
+        *wait = event_on_object(replay, EVENT_LOCK, batch, record);
+    } else if (wait->kind == EVENT_LOCK) {
+        wait->duration = record->time - wait->time;
+        builder_add_event(replay->builder, *wait);
+        *wait = (Event){ 0 };
+    }
+}
+
+static void play_method(Replay *replay, const Record *record)
+{
+    Event event = { .kind = EVENT_JIT, .time = record->time, .unit = UNIT_BYTES };
+
+    event.name = methods_define(&replay->methods, record->id, slice_of(record->text));
+    event.value = (uint32_t)record->size;
+    hits_note_code(&replay->hits, record);
+    if (event.value)
+        builder_add_event(replay->builder, event);
+}
+
+static void play_assembly(Replay *replay, const Record *record)
+{
+    Slice full_name = slice_of(record->text);
+    Event event = { .kind = EVENT_ASSEMBLY, .time = record->time };
+
+    event.name = builder_string(replay->builder, take_until(&full_name, ','));
+    event.value = record->detail != CHANGE_UNLOADED;
+    event.thread = own_thread(replay)->calls.thread;
+    builder_add_event(replay->builder, event);
+}
+
+static void change_buffer(Replay *replay, const Record *next)
+{
+    threads_note_time(&replay->threads, replay->buffer.id, replay->buffer.time);
+    replay->buffer = *next;
+}
+
+static void play(Replay *replay, const Batch *batch, const Record *record)
+{
+    switch ((RecordKind)record->kind) {
+    case RECORD_BUFFER:
+        change_buffer(replay, record);
+        break;
+    case RECORD_STRETCH:
+        graft_stretch(&replay->graft, &batch->stretches.items[record->id]);
+        break;
+    case RECORD_LEAVE:
+        graft_leave(&replay->graft, own_thread(replay), record);
+        break;
+    case RECORD_METHOD:
+        play_method(replay, record);
+        break;
+    case RECORD_IMAGE:
+        classes_define_image(replay->classes, record);
+        break;
+    case RECORD_CLASS:
+        classes_define_class(replay->classes, record);
+        break;
+    case RECORD_VTABLE:
+        classes_define_vtable(replay->classes, record);
+        break;
+    case RECORD_ASSEMBLY:
+        play_assembly(replay, record);
+        break;
+    case RECORD_DOMAIN_END:
+        classes_end_domain(replay->classes, record->id);
+        break;
+    case RECORD_THREAD:
+        threads_change(&replay->threads, record);
+        break;
+    case RECORD_ALLOCATION:
+        play_allocation(replay, batch, record);
+        break;
+    case RECORD_GC_PHASE:
+        play_gc_phase(replay, record);
+        break;
+    case RECORD_HEAP_SIZE:
+        replay->heap_size = (int64_t)record->size;
+        break;
+    case RECORD_MOVES:
+        play_moves(replay, batch, record);
+        break;
+    case RECORD_THROW:
+        builder_add_event(replay->builder, event_on_object(replay, EVENT_EXCEPTION, batch, record));
+        break;
+    case RECORD_MONITOR:
+        play_monitor(replay, batch, record);
+        break;
+    case RECORD_HEAPSHOT_START:
+    case RECORD_HEAPSHOT_END:
+    case RECORD_HEAP_OBJECT:
+    case RECORD_ROOTS:
+    case RECORD_ROOT_RANGE:
+    case RECORD_ROOT_RANGE_END:
+        heapshots_take(&replay->heapshots, batch, record);
+        break;
+    case RECORD_SAMPLE:
+        hits_add(&replay->hits, threads_at(&replay->threads, record->id, record->time),
+                 methods_stack(&replay->methods, batch, record), record);
+        break;
+    case RECORD_SYMBOL:
+        hits_note_symbol(&replay->hits, record);
+        break;
+    case RECORD_COUNTER:
+        counters_define(&replay->counters, record);
+        break;
+    case RECORD_READING:
+        counters_read(&replay->counters, record);
+        break;
+    case RECORD_NONE:
+    case RECORD_KINDS:
+        break;
+    }
+}
+
+void replay_batch(Replay *replay, Batch *batch)
+{
+    Builder *builder = replay->builder;
+
+    if (batch->damage.message[0])
+        builder_warn(builder, "%s", batch->damage.message);
+    if (batch->earliest <= batch->latest) {
+        builder_reach(builder, batch->earliest);
+        builder_reach(builder, batch->latest);
+    }
+    make_metrics(replay, batch);
+    graft_begin(&replay->graft, batch);
+    for (size_t i = 0; i < batch->records.count && builder_ok(builder, NULL); i++)
+        play(replay, batch, &batch->records.items[i]);
+    hits_publish(&replay->hits);
+
+    /* Ever more rarely, since some functions never find their class. */
+    replay->batches++;
+    if ((replay->batches & (replay->batches - 1)) == 0)
+        methods_place(&replay->methods);
+}
+
+bool replay_was_cut_off(const Replay *replay)
+{
+    return replay->header->version >= SINCE_UNIFORM_EVENTS &&
+           threads_were_cut_off(&replay->threads);
+}
+
+void replay_finish(Replay *replay)
+{
+    Findings findings = { replay->saw_allocation_stack, replay->methods.saw_cut_stack };
+
+    change_buffer(replay, &(Record){ 0 });
+    heapshots_finish(&replay->heapshots);
+    threads_finish(&replay->threads);
+    objects_finish(replay->objects);
+    methods_finish(&replay->methods);
+    classes_finish(replay->classes);
+    hits_free(&replay->hits);
+    counters_free(&replay->counters);
+    explain_gaps(replay->builder, replay->header, findings);
+    free(replay);
+}

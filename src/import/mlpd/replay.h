@@ -1,0 +1,20 @@
+/* Plays decoded batches into a profile, in the order of the file. */
+#ifndef PROWL_IMPORT_MLPD_REPLAY_H
+#define PROWL_IMPORT_MLPD_REPLAY_H
+
+#include "import/mlpd/batch.h"
+
+typedef struct Replay Replay;
+
+Replay *replay_new(Builder *builder, const LogHeader *header);
+
+/* Afterwards the profile shows all that has been read, less the time of calls still open. */
+void replay_batch(Replay *replay, Batch *batch);
+
+/* Whether the program was not seen to end. */
+bool replay_was_cut_off(const Replay *replay);
+
+/* Completes the profile, and frees the replay. */
+void replay_finish(Replay *replay);
+
+#endif

@@ -1,0 +1,133 @@
+#include "import/mlpd/threads.h"
+
+static Thread *model_of(const Threads *threads, const LogThread *thread)
+{
+    return &builder_profile(threads->builder)->threads.items[thread->calls.thread];
+}
+
+static LogThread *add_bearer(Threads *threads, ThreadList *bearers, uint64_t id)
+{
+    LogThread *thread = xcalloc(1, sizeof *thread);
+
+    thread->calls.builder = threads->builder;
+    thread->calls.thread =
+        builder_thread(threads->builder, (Thread){ .tid = id, .pid = threads->pid });
+    thread->started = thread->ended = TIME_NONE;
+    array_push(bearers, thread);
+    return thread;
+}
+
+/* Never empty. */
+static ThreadList *bearers_of(Threads *threads, uint64_t id)
+{
+    uint32_t number = map_get(&threads->ids, id);
+
+    if (number)
+        return &threads->bearers.items[number - 1];
+    array_push(&threads->bearers, (ThreadList){ 0 });
+    map_put(&threads->ids, id, (uint32_t)threads->bearers.count);
+    add_bearer(threads, array_last(&threads->bearers), id);
+    return array_last(&threads->bearers);
+}
+
+LogThread *threads_current(Threads *threads, uint64_t id)
+{
+    const ThreadList *bearers = bearers_of(threads, id);
+
+    return *array_last(bearers);
+}
+
+LogThread *threads_at(Threads *threads, uint64_t id, int64_t time)
+{
+    ThreadList *bearers = bearers_of(threads, id);
+    size_t low = 0, high = bearers->count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        int64_t ended = bearers->items[middle]->ended;
+
+        if (ended != TIME_NONE && ended < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < bearers->count ? bearers->items[low] : add_bearer(threads, bearers, id);
+}
+
+static void start_thread(Threads *threads, const Record *record)
+{
+    ThreadList *bearers = bearers_of(threads, record->id);
+    LogThread *thread = *array_last(bearers);
+
+    if (thread->ended != TIME_NONE)
+        thread = add_bearer(threads, bearers, record->id);
+    thread->started = record->time;
+    if (!threads->first || thread->started < threads->first->started)
+        threads->first = thread;
+}
+
+static void name_thread(Threads *threads, const Record *record)
+{
+    Slice name = slice_of(record->text);
+    StringId id = builder_string(threads->builder, name);
+    Thread *thread = model_of(threads, threads_at(threads, record->id, record->time));
+
+    thread->name = id;
+    thread->hidden = slice_starts(name, "Profiler ");
+}
+
+void threads_change(Threads *threads, const Record *record)
+{
+    switch ((Change)record->detail) {
+    case CHANGE_NAMED:
+        name_thread(threads, record);
+        break;
+    case CHANGE_LOADED:
+        start_thread(threads, record);
+        break;
+    case CHANGE_UNLOADED:
+        threads_current(threads, record->id)->ended = record->time;
+        break;
+    }
+}
+
+void threads_note_time(Threads *threads, uint64_t id, int64_t time)
+{
+    if (!map_get(&threads->ids, id))
+        return;
+
+    LogThread *thread = threads_current(threads, id);
+    thread->last_time = MAX(thread->last_time, time);
+}
+
+bool threads_were_cut_off(const Threads *threads)
+{
+    return !threads->first || threads->first->ended == TIME_NONE;
+}
+
+static void finish_thread(Threads *threads, LogThread *thread)
+{
+    Thread model = *model_of(threads, thread);
+    Event event = { .kind = EVENT_THREAD, .name = model.name, .thread = thread->calls.thread };
+
+    calls_finish(&thread->calls, thread->ended != TIME_NONE ? thread->ended : thread->last_time);
+    for (event.value = 1; event.value >= 0 && !model.hidden; event.value--) {
+        event.time = event.value ? thread->started : thread->ended;
+        if (event.time != TIME_NONE)
+            builder_add_event(threads->builder, event);
+    }
+    free(thread);
+}
+
+void threads_finish(Threads *threads)
+{
+    for (size_t i = 0; i < threads->bearers.count; i++) {
+        ThreadList *bearers = &threads->bearers.items[i];
+
+        for (size_t j = 0; j < bearers->count; j++)
+            finish_thread(threads, bearers->items[j]);
+        array_free(bearers);
+    }
+    array_free(&threads->bearers);
+    map_free(&threads->ids);
+}
