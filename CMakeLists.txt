@@ -49,3 +49,12 @@ if(PROWL_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+# A weak reference pulls nothing out of an archive.
+file(GLOB_RECURSE reader_files src/import/*.c)
+foreach(file ${reader_files})
+    file(STRINGS ${file} definitions REGEX "^const (Importer .*=|char .describe_foreign_file)")
+    string(REGEX MATCHALL "[a-z_]+_importer|describe_foreign_file" readers "${definitions}")
+    list(TRANSFORM readers PREPEND "LINKER:-u,")
+    target_link_options(prowl_core INTERFACE ${readers})
+endforeach()
