@@ -1,6 +1,4 @@
 /* The strings that a stream has written, in memory that does not come from malloc. */
-#include <sys/mman.h>
-
 #include "log/writer_state.h"
 
 enum { FIRST_CAPACITY = 1024 };
@@ -10,29 +8,6 @@ typedef struct {
     uint32_t length, hash;
     LogId id;
 } StringSlot;
-
-bool region_reserve(Region *region, size_t size)
-{
-    if (size <= region->size)
-        return true;
-    if (size < 2 * region->size)
-        size = 2 * region->size;
-
-    void *data = region->data
-                     ? mremap(region->data, region->size, size, MREMAP_MAYMOVE)
-                     : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (data == MAP_FAILED)
-        return false;
-    *region = (Region){ data, size };
-    return true;
-}
-
-void region_free(Region *region)
-{
-    if (region->data)
-        munmap(region->data, region->size);
-    *region = (Region){ 0 };
-}
 
 static Slice slot_text(const StringTable *table, const StringSlot *slot)
 {

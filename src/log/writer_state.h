@@ -9,16 +9,7 @@
 
 #include "log/format.h"
 #include "log/writer.h"
-
-/* Memory straight from the kernel, since the program may be stopped inside malloc. */
-typedef struct {
-    void *data;
-    size_t size;
-} Region;
-
-/* Grows to at least `size`, perhaps moving; new bytes are zero. */
-bool region_reserve(Region *region, size_t size);
-void region_free(Region *region);
+#include "util/region.h"
 
 typedef struct {
     Region bytes, slots;
