@@ -2,7 +2,7 @@
  * The part of recording native programs that runs outside them, in the supervisor.
  *
  * It samples with perf events, and it gives names to the addresses that the preloaded recorder
- * collects. Both end up in the log. Nothing here blocks, and nothing here signals a process.
+ * collects. Both end up in the log. Nothing here waits for a process or signals one.
  */
 #ifndef PROWL_RECORD_PERF_NATIVE_H
 #define PROWL_RECORD_PERF_NATIVE_H
@@ -15,10 +15,14 @@
 
 typedef struct NativeRecording NativeRecording;
 
+enum { NATIVE_DEFAULT_RATE = 1000 };
+
 /* Zero or NULL is the default. Only read during native_new. */
 typedef struct {
     const char *log_path; /* exists already; chunks are appended */
+    const char *run_folder;
     bool sample, calls, alloc;
+    bool wall_clock;     /* sample waiting threads too, which takes the preloaded timer */
     bool attaching;      /* nothing can be preloaded, so there is no fallback for perf events */
     const char *event;   /* --event */
     uint64_t every;      /* --every */
@@ -32,7 +36,10 @@ typedef struct {
  */
 NativeRecording *native_new(const NativeOptions *options, Error *err);
 
-/* Writes out what is left; call it once the programs have ended, or to detach. Accepts NULL. */
+/* Once the programs have ended, or to detach: logs what is left, and may leave last notices. */
+void native_stop(NativeRecording *recording);
+
+/* Stops if need be, and frees. Accepts NULL. */
 void native_finish(NativeRecording *recording);
 
 /*

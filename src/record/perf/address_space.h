@@ -1,0 +1,21 @@
+/* Where a process has its code. */
+#ifndef PROWL_RECORD_PERF_ADDRESS_SPACE_H
+#define PROWL_RECORD_PERF_ADDRESS_SPACE_H
+
+#include "record/perf/modules.h"
+
+typedef struct {
+    uint64_t start, end;
+    uint64_t offset; /* in the file */
+    CodeModule *module;
+} Mapping;
+
+/* In order, and apart. All zeros is empty; free it with array_free. */
+typedef ARRAY(Mapping) AddressSpace;
+
+/* Takes the place of whatever it overlaps. */
+void space_map(AddressSpace *space, Mapping mapping);
+AddressSpace space_copy(const AddressSpace *space);
+Location space_locate(const AddressSpace *space, Modules *modules, uint64_t address);
+
+#endif

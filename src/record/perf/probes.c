@@ -1,0 +1,166 @@
+#include "record/perf/probes.h"
+
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "record/perf/registers.h"
+#include "util/clock.h"
+
+/* The kernel silently stretches a shorter one. */
+#define SHORTEST_INTERVAL (10 * MICROSECOND)
+
+static bool add_probe(Probes *probes, const char *name, uint64_t every, uint32_t rate, Error *err)
+{
+    Probe probe = { .every = every, .rate = rate };
+    Error why_not;
+
+    if (!event_choose(name, &probe.event, &why_not))
+        return fail(err, "cannot sample on %s: %s", name, why_not.message);
+    if (probe.event.is_time && every == 0)
+        probe.every = (uint64_t)SECOND / rate;
+    if (probe.event.is_time && probe.every < SHORTEST_INTERVAL)
+        return fail(
+            err, "%s counts nanoseconds: the least --every is 10000, the most --rate 100000", name);
+    for (size_t i = 0; i < probes->all.count; i++)
+        if (probes->all.items[i].event.type == probe.event.type &&
+            probes->all.items[i].event.config == probe.event.config)
+            return fail(err, "%s is being recorded already; leave out that --counter", name);
+    probe.name = xstrdup(name);
+    array_push(&probes->all, probe);
+    return true;
+}
+
+bool probes_choose(Probes *probes, const NativeOptions *options, Error *err)
+{
+    const char *event = options->event ? options->event : DEFAULT_EVENT;
+    uint32_t rate = options->rate ? options->rate : NATIVE_DEFAULT_RATE;
+
+    if (!add_probe(probes, event, options->every, rate, err))
+        return false;
+    for (size_t i = 0; i < options->counters.count; i++)
+        if (!add_probe(probes, options->counters.items[i], 0, rate, err))
+            return false;
+    probes->rings = rings_new(err);
+    return probes->rings != NULL;
+}
+
+void probes_free(Probes *probes)
+{
+    for (size_t i = 0; i < probes->sampling.count; i++)
+        close(probes->sampling.items[i]);
+    for (size_t i = 0; i < probes->tracking.count; i++)
+        close(probes->tracking.items[i]);
+    for (size_t i = 0; i < probes->all.count; i++)
+        free(probes->all.items[i].name);
+    array_free(&probes->sampling);
+    array_free(&probes->tracking);
+    array_free(&probes->all);
+    map_free(&probes->by_id);
+    rings_free(probes->rings);
+}
+
+/* A process with many threads takes more descriptors than the usual soft limit. */
+static int open_generously(struct perf_event_attr attributes, pid_t tid, int cpu)
+{
+    int fd = event_open(attributes, tid, cpu);
+    struct rlimit limit;
+
+    if (fd >= 0 || errno != EMFILE || getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return fd;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return event_open(attributes, tid, cpu);
+}
+
+/* Stays on while logging is off, or later samples could not be placed. */
+static bool open_tracker(Probes *probes, pid_t tid, size_t cpu)
+{
+    struct perf_event_attr attributes = event_attributes(IDLE_EVENT);
+
+    attributes.sample_type = PERF_SAMPLE_TIME;
+    attributes.sample_id_all = true;
+    attributes.mmap = attributes.mmap2 = attributes.build_id = true;
+    attributes.comm = attributes.comm_exec = attributes.task = true;
+
+    int fd = open_generously(attributes, tid, rings_cpu(probes->rings, cpu));
+
+    if (fd < 0)
+        return false;
+    array_push(&probes->tracking, fd);
+    return rings_connect(probes->rings, cpu, RING_TASKS, fd) &&
+           ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0;
+}
+
+static struct perf_event_attr sampling_attributes(const Probe *probe, uint32_t stack_bytes)
+{
+    struct perf_event_attr attributes = event_attributes(probe->event);
+
+    attributes.sample_type =
+        SAMPLE_FIELDS | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+    attributes.exclude_callchain_user = true;
+    attributes.sample_regs_user = REGISTER_MASK;
+    attributes.sample_stack_user = stack_bytes;
+    attributes.read_format = PERF_FORMAT_LOST;
+    attributes.sample_period = probe->every;
+    /* Asked for the period as well as given one, the kernel samples every software event. */
+    if (probe->every == 0) {
+        attributes.sample_type |= PERF_SAMPLE_PERIOD;
+        attributes.freq = true;
+        attributes.sample_freq = probe->rate;
+    }
+    return attributes;
+}
+
+static bool open_probe(Probes *probes, size_t index, pid_t tid, size_t cpu)
+{
+    struct perf_event_attr attributes =
+        sampling_attributes(&probes->all.items[index], rings_stack_bytes(probes->rings));
+    int fd = open_generously(attributes, tid, rings_cpu(probes->rings, cpu));
+    uint64_t id;
+
+    if (fd < 0)
+        return false;
+    array_push(&probes->sampling, fd);
+    if (ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0)
+        return false;
+    map_put(&probes->by_id, id, (uint32_t)index + 1);
+    return rings_connect(probes->rings, cpu, RING_SAMPLES, fd) &&
+           (!probes->enabled || ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0);
+}
+
+bool probes_open(Probes *probes, pid_t tid)
+{
+    for (size_t cpu = 0; cpu < rings_cpu_count(probes->rings); cpu++) {
+        if (!open_tracker(probes, tid, cpu))
+            return false;
+        for (size_t i = 0; i < probes->all.count; i++)
+            if (!open_probe(probes, i, tid, cpu))
+                return false;
+    }
+    return true;
+}
+
+void probes_enable(Probes *probes, bool enabled)
+{
+    probes->enabled = enabled;
+    for (size_t i = 0; i < probes->sampling.count; i++)
+        ioctl(probes->sampling.items[i], enabled ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE,
+              0);
+}
+
+uint64_t probes_lost(const Probes *probes)
+{
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < probes->sampling.count; i++) {
+        struct {
+            uint64_t events, lost;
+        } reading;
+
+        if (read(probes->sampling.items[i], &reading, sizeof reading) == sizeof reading)
+            total += reading.lost;
+    }
+    return total;
+}

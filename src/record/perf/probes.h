@@ -1,0 +1,41 @@
+/*
+ * The perf events of a recording, open on each thread and processor.
+ *
+ * A counter is sampled just as the main event is, with stacks of its own, because kernels before
+ * 6.12 cannot read a group of counters in the threads that inherit it.
+ */
+#ifndef PROWL_RECORD_PERF_PROBES_H
+#define PROWL_RECORD_PERF_PROBES_H
+
+#include "record/perf/events.h"
+#include "record/perf/native.h"
+#include "record/perf/rings.h"
+#include "util/hash.h"
+
+typedef struct {
+    char *name;
+    EventChoice event;
+    uint64_t every; /* 0 if the kernel adjusts it to reach the rate, and each sample tells it */
+    uint32_t rate;
+} Probe;
+
+/* All zeros is empty. */
+typedef struct {
+    ARRAY(Probe) all; /* the main event, then the counters */
+    Rings *rings;
+    ARRAY(int) sampling, tracking; /* descriptors */
+    Map by_id;                     /* 1 + an index into `all` */
+    bool enabled;
+} Probes;
+
+bool probes_choose(Probes *probes, const NativeOptions *options, Error *err);
+void probes_free(Probes *probes);
+
+/* Also covers whatever the thread starts from now on. On failure errno says why. */
+bool probes_open(Probes *probes, pid_t tid);
+void probes_enable(Probes *probes, bool enabled);
+
+/* Samples that found their ring full; 0 where the kernel is too old to say. */
+uint64_t probes_lost(const Probes *probes);
+
+#endif

@@ -1,0 +1,25 @@
+/* Turns addresses into named stacks in the log, and defines each function and stack once. */
+#ifndef PROWL_RECORD_PERF_STACKS_H
+#define PROWL_RECORD_PERF_STACKS_H
+
+#include "record/perf/modules.h"
+
+typedef struct Stacks Stacks;
+
+/* Borrows the modules, and writes to their journal. */
+Stacks *stacks_new(Modules *modules);
+void stacks_free(Stacks *stacks);
+
+/* Adds the frames at an instruction: a function, and those that are inlined there. */
+LogId stacks_at(Stacks *stacks, LogId parent, Location location);
+
+/* Adds the function that starts at `entry`, as one frame without a line. */
+LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
+
+/* A whole sample's stack. */
+LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole);
+
+/* The root for stacks whose outer frames are missing. */
+LogId stacks_incomplete(Stacks *stacks);
+
+#endif

@@ -1,0 +1,226 @@
+#include "record/perf/stream.h"
+
+#include "record/perf/address_space.h"
+
+typedef struct {
+    LogId stack;
+    LogId allocator; /* the stack without a closing operator new */
+} Node;
+
+struct Stream {
+    StreamShared *shared;
+    LogWriter *log;
+    SpoolBatch batch;
+    AddressSpace space;
+    ARRAY(LogId) threads;
+    ARRAY(Node) nodes;
+};
+
+typedef union {
+    SpoolCode code;
+    SpoolThread thread;
+    SpoolNode node;
+    SpoolCalls calls;
+    SpoolHeap heap;
+    SpoolSamples samples;
+} Body;
+
+Stream *stream_new(StreamShared *shared, const SpoolBatch *first)
+{
+    Stream *stream = xcalloc(1, sizeof *stream);
+
+    *stream = (Stream){ .shared = shared, .log = shared->modules->journal->log, .batch = *first };
+    array_push(&stream->threads, 0);
+    array_push(&stream->nodes, (Node){ 0 });
+    return stream;
+}
+
+void stream_free(Stream *stream)
+{
+    if (!stream)
+        return;
+    array_free(&stream->space);
+    array_free(&stream->threads);
+    array_free(&stream->nodes);
+    free(stream);
+}
+
+int64_t stream_id(const Stream *stream)
+{
+    return stream->batch.stream;
+}
+
+static void on_code(Stream *stream, const SpoolCode *code, Slice path)
+{
+    Slice build_id = { (const char *)code->build_id, sizeof code->build_id };
+    MappedFile file = { .path = path,
+                        .build_id = slice_head(build_id, code->build_id_length),
+                        .pid = stream->batch.pid,
+                        .is_program = code->is_program };
+
+    if (code->start < code->end)
+        space_map(&stream->space, (Mapping){ code->start, code->end, code->offset,
+                                             modules_file(stream->shared->modules, file) });
+}
+
+static Slice name_in(const char name[SPOOL_NAME_BYTES])
+{
+    return (Slice){ name, strnlen(name, SPOOL_NAME_BYTES) };
+}
+
+static void on_thread(Stream *stream, const SpoolThread *thread)
+{
+    LogThread fields = { .name = name_in(thread->name),
+                         .process = name_in(thread->process),
+                         .tid = (uint64_t)thread->tid,
+                         .pid = (uint64_t)stream->batch.pid };
+
+    if (thread->number == stream->threads.count)
+        array_push(&stream->threads, log_thread(stream->log, fields));
+    else if (thread->number > 0 && thread->number < stream->threads.count)
+        log_rename_thread(stream->log, stream->threads.items[thread->number], fields.name);
+}
+
+static Node node_at(const Stream *stream, uint32_t number)
+{
+    return stream->nodes.items[number < stream->nodes.count ? number : 0];
+}
+
+static bool is_operator_new(Location location)
+{
+    Slice symbol = slice_of(location.module && location.module->file
+                                ? elf_file_symbol(location.module->file, location.address)
+                                : NULL);
+
+    return slice_starts(symbol, "_Znw") || slice_starts(symbol, "_Zna");
+}
+
+static void on_node(Stream *stream, const SpoolNode *message)
+{
+    Stacks *stacks = stream->shared->stacks;
+    Location location = space_locate(&stream->space, stream->shared->modules, message->address);
+    Node parent = node_at(stream, message->parent), node;
+
+    if (message->kind == NODE_INCOMPLETE)
+        node.stack = stacks_incomplete(stacks);
+    else if (location.module && location.module->owner == OWNER_PLUMBING)
+        node.stack = parent.stack;
+    else if (message->kind == NODE_INSTRUCTION)
+        node.stack = stacks_at(stacks, parent.stack, location);
+    else
+        node.stack = stacks_enter(stacks, parent.stack, location);
+    node.allocator = is_operator_new(location) ? parent.allocator : node.stack;
+    array_push(&stream->nodes, node);
+}
+
+static LogSample place(const Stream *stream, LogId stack, uint32_t thread)
+{
+    return (LogSample){
+        .time = stream->batch.time,
+        .stack = stack,
+        .thread = stream->threads.items[thread < stream->threads.count ? thread : 0],
+        .period = (uint16_t)stream->batch.period,
+    };
+}
+
+static LogId metric(Stream *stream, LogId *id, const char *name, Unit unit, MetricRole role)
+{
+    if (*id == 0)
+        *id = log_metric(stream->log,
+                         (LogMetric){ .name = slice_of(name), .unit = unit, .role = role });
+    return *id;
+}
+
+static void on_calls(Stream *stream, const SpoolCalls *calls)
+{
+    StreamShared *shared = stream->shared;
+    LogId time = metric(stream, &shared->time_metric, "time", UNIT_NS, ROLE_TIMED);
+    LogId count = metric(stream, &shared->calls_metric, "calls", UNIT_COUNT, ROLE_CALLS);
+    LogValue values[] = { { time, calls->self_time }, { count, calls->calls } };
+
+    log_sample(stream->log, place(stream, node_at(stream, calls->node).stack, calls->thread),
+               values, LENGTH(values), calls->timing.count ? &calls->timing : NULL);
+}
+
+static void on_heap(Stream *stream, const SpoolHeap *heap)
+{
+    static const struct {
+        const char *name;
+        Unit unit;
+        MetricRole role;
+    } metrics[HEAP_VALUES] = {
+        [HEAP_BYTES] = { "bytes", UNIT_BYTES, ROLE_BYTES },
+        [HEAP_OBJECTS] = { "objects", UNIT_COUNT, ROLE_OBJECTS },
+        [HEAP_LIVE] = { "live", UNIT_BYTES, ROLE_BYTES },
+        [HEAP_LIVE_OBJECTS] = { "live-objects", UNIT_COUNT, ROLE_OBJECTS },
+        [HEAP_PEAK] = { "peak", UNIT_BYTES, ROLE_BYTES },
+    };
+    LogValue values[HEAP_VALUES];
+    size_t count = 0;
+
+    for (size_t i = 0; i < HEAP_VALUES; i++) {
+        LogId id = metric(stream, &stream->shared->heap_metrics[i], metrics[i].name,
+                          metrics[i].unit, metrics[i].role);
+
+        if (heap->values[i] != 0)
+            values[count++] = (LogValue){ id, heap->values[i] };
+    }
+    log_sample(stream->log, place(stream, node_at(stream, heap->node).allocator, heap->thread),
+               values, count, NULL);
+}
+
+static void on_samples(Stream *stream, const SpoolSamples *samples)
+{
+    LogId id = metric(stream, &stream->shared->samples_metric, "samples", UNIT_COUNT, ROLE_COST);
+    LogSample where = place(stream, node_at(stream, samples->node).stack, samples->thread);
+
+    if (samples->running)
+        log_sample(stream->log, where, &(LogValue){ id, samples->running }, 1, NULL);
+    where.idle = true;
+    if (samples->idle)
+        log_sample(stream->log, where, &(LogValue){ id, samples->idle }, 1, NULL);
+}
+
+static void on_message(Stream *stream, uint32_t kind, Slice bytes)
+{
+    Body body;
+
+    memset(&body, 0, sizeof body);
+    memcpy(&body, bytes.data, MIN(bytes.length, sizeof body));
+    switch (kind) {
+    case SPOOL_CODE:
+        on_code(stream, &body.code, slice_tail(bytes, sizeof body.code));
+        break;
+    case SPOOL_THREAD:
+        on_thread(stream, &body.thread);
+        break;
+    case SPOOL_NODE:
+        on_node(stream, &body.node);
+        break;
+    case SPOOL_CALLS:
+        on_calls(stream, &body.calls);
+        break;
+    case SPOOL_HEAP:
+        on_heap(stream, &body.heap);
+        break;
+    case SPOOL_SAMPLES:
+        on_samples(stream, &body.samples);
+        break;
+    default:
+        break;
+    }
+}
+
+bool stream_take(Stream *stream, const SpoolBatch *batch, Slice messages)
+{
+    SpoolMessage message = { .kind = SPOOL_CODE };
+
+    stream->batch = *batch;
+    while (messages.length >= sizeof message) {
+        memcpy(&message, messages.data, sizeof message);
+        messages = slice_tail(messages, sizeof message);
+        on_message(stream, message.kind, slice_head(messages, message.size));
+        messages = slice_tail(messages, message.size);
+    }
+    return message.kind != SPOOL_END;
+}

@@ -1,0 +1,143 @@
+#include "record/perf/tasks.h"
+
+#include <stdio.h>
+
+#include "record/native/spool_format.h"
+
+static void set_name(char name[TASK_NAME_BYTES], Slice text)
+{
+    snprintf(name, TASK_NAME_BYTES, "%.*s", SLICE_SHOWN(text));
+}
+
+Task *tasks_find(const Tasks *tasks, pid_t tid)
+{
+    uint32_t number = map_get(&tasks->by_tid, (uint64_t)tid);
+
+    return number ? &tasks->all.items[number - 1] : NULL;
+}
+
+void tasks_exit(Tasks *tasks, pid_t tid)
+{
+    Task *task = tasks_find(tasks, tid);
+
+    if (!task)
+        return;
+    if (--task->process->threads == 0) {
+        array_free(&task->process->space);
+        free(task->process);
+    }
+    task->process = NULL;
+    array_push(&tasks->vacant, (size_t)(task - tasks->all.items));
+    map_put(&tasks->by_tid, (uint64_t)tid, 0);
+}
+
+void tasks_free(Tasks *tasks)
+{
+    for (size_t i = 0; i < tasks->all.count; i++)
+        if (tasks->all.items[i].process)
+            tasks_exit(tasks, tasks->all.items[i].tid);
+    map_free(&tasks->by_tid);
+    array_free(&tasks->all);
+    array_free(&tasks->vacant);
+}
+
+void tasks_add_thread(Tasks *tasks, Process *process, pid_t tid, Slice name)
+{
+    Task task = { .tid = tid, .process = process };
+
+    set_name(task.name, name);
+    process->threads++;
+    tasks_exit(tasks, tid);
+
+    size_t index = tasks->all.count;
+
+    if (tasks->vacant.count > 0)
+        index = tasks->vacant.items[--tasks->vacant.count];
+    else
+        array_resize(&tasks->all, index + 1);
+    tasks->all.items[index] = task;
+    map_put(&tasks->by_tid, (uint64_t)tid, (uint32_t)index + 1);
+}
+
+Process *tasks_add_process(Tasks *tasks, pid_t pid, Slice name)
+{
+    Process *process = xcalloc(1, sizeof *process);
+
+    process->pid = pid;
+    set_name(process->name, name);
+    tasks_add_thread(tasks, process, pid, name);
+    return process;
+}
+
+void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid)
+{
+    const Task *parent = tasks_find(tasks, parent_tid);
+
+    if (!parent)
+        return;
+
+    Process *origin = parent->process;
+
+    if (origin->pid == pid) {
+        tasks_add_thread(tasks, origin, tid, slice_of(parent->name));
+        return;
+    }
+
+    Process *process = tasks_add_process(tasks, pid, slice_of(parent->name));
+
+    process->space = space_copy(&origin->space);
+    process->is_mono = origin->is_mono;
+    process->ignored = origin->ignored;
+}
+
+void tasks_rename(Tasks *tasks, pid_t tid, Slice name)
+{
+    Task *task = tasks_find(tasks, tid);
+
+    if (!task)
+        return;
+    set_name(task->name, name);
+    if (task->id)
+        log_rename_thread(tasks->modules->journal->log, task->id, name);
+}
+
+static bool is_generated(Slice path)
+{
+    static const char *const marks[] = { "//anon", "/memfd:", "/dev/zero", "/SYSV",
+                                         "/anon_hugepage" };
+
+    for (size_t i = 0; i < LENGTH(marks); i++)
+        if (slice_starts(path, marks[i]))
+            return true;
+    return !slice_starts(path, "/") && !slice_is(path, "[vdso]");
+}
+
+void tasks_map(Tasks *tasks, Process *process, Mapping where, MappedFile file)
+{
+    process->is_mono |= is_mono_runtime(file.path);
+    if (!is_generated(file.path)) {
+        where.module = modules_file(tasks->modules, file);
+    } else {
+        if (!process->jit)
+            process->jit = modules_jit(tasks->modules, process->pid, process->is_mono);
+        where.module = process->jit;
+    }
+    space_map(&process->space, where);
+}
+
+LogId task_log_id(Tasks *tasks, Task *task)
+{
+    if (task->id == 0) {
+        LogThread thread = {
+            .name = slice_of(task->name),
+            .process = slice_of(task->process->name),
+            .tid = (uint64_t)task->tid,
+            .pid = (uint64_t)task->process->pid,
+            .hidden =
+                task->tid != task->process->pid && strcmp(task->name, RECORDER_THREAD_NAME) == 0,
+        };
+
+        task->id = log_thread(tasks->modules->journal->log, thread);
+    }
+    return task->id;
+}

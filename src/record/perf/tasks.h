@@ -1,0 +1,52 @@
+/* The processes and threads being sampled, as the kernel reports them. */
+#ifndef PROWL_RECORD_PERF_TASKS_H
+#define PROWL_RECORD_PERF_TASKS_H
+
+#include "record/perf/address_space.h"
+
+enum { TASK_NAME_BYTES = 16 };
+
+typedef struct {
+    pid_t pid;
+    char name[TASK_NAME_BYTES];
+    size_t threads;
+    AddressSpace space;
+    CodeModule *jit;
+    bool is_mono;
+    bool ignored; /* until it execs; so are its forks */
+} Process;
+
+typedef struct {
+    pid_t tid;
+    char name[TASK_NAME_BYTES];
+    Process *process;
+    LogId id; /* 0 until it has a sample */
+} Task;
+
+/* All zeros but for the modules is empty. */
+typedef struct {
+    Modules *modules;
+    Map by_tid;      /* 1 + an index into `all` */
+    ARRAY(Task) all; /* one without a process is vacant */
+    ARRAY(size_t) vacant;
+} Tasks;
+
+void tasks_free(Tasks *tasks);
+
+/* NULL if it is not known. The pointer holds until the next thread is added. */
+Task *tasks_find(const Tasks *tasks, pid_t tid);
+
+/* A process of which nothing is known yet, with its first thread. */
+Process *tasks_add_process(Tasks *tasks, pid_t pid, Slice name);
+void tasks_add_thread(Tasks *tasks, Process *process, pid_t tid, Slice name);
+
+void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid);
+void tasks_rename(Tasks *tasks, pid_t tid, Slice name);
+void tasks_exit(Tasks *tasks, pid_t tid);
+
+/* Executable memory; `file.path` is spelled as the kernel does. */
+void tasks_map(Tasks *tasks, Process *process, Mapping where, MappedFile file);
+
+LogId task_log_id(Tasks *tasks, Task *task);
+
+#endif
