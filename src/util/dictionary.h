@@ -18,7 +18,10 @@ typedef struct {
     Arena keys;
 } Dictionary;
 
-/* The key's value, added as 0 if it is new. The pointer holds until the next key is added. */
+/* The key's entry, added with the value 0 if it is new. It holds until the next is added. */
+DictionaryEntry *dictionary_entry(Dictionary *dictionary, Slice key);
+
+/* Just the entry's value. */
 uint32_t *dictionary_at(Dictionary *dictionary, Slice key);
 
 /* The same for a memo, whose values can be worked out again: it starts afresh when it is large. */

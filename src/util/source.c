@@ -137,6 +137,18 @@ bool source_line(Source *source, Slice *line)
     return true;
 }
 
+bool source_take_line(Source *source, Slice line)
+{
+    Slice ahead = unread(source);
+
+    if (ahead.length <= line.length || ahead.data[line.length] != '\n' ||
+        memcmp(ahead.data, line.data, line.length) != 0)
+        return false;
+    source_skip(source, line.length + 1);
+    source->line_number++;
+    return true;
+}
+
 static Source *stack_filter(Source *input, Filter *filter)
 {
     if (!filter)

@@ -53,6 +53,9 @@ void source_skip(Source *source, size_t count);
 /* The next line without its LF, CRLF or final CR. False at the end. */
 bool source_line(Source *source, Slice *line);
 
+/* Consumes the next line only if it is `line`, ends with LF and has already arrived. */
+bool source_take_line(Source *source, Slice line);
+
 /* Decoded bytes consumed, and the number of the line last returned. */
 uint64_t source_offset(const Source *source);
 uint64_t source_line_number(const Source *source);

@@ -1,0 +1,240 @@
+/*
+ * gprof's report, in GNU or BSD style: a flat table and a call graph, in either order, among prose.
+ *
+ * The graph leaves out mcount and its kin, so the flat table's figures win where there are any.
+ * Calls within a cycle carry no time, and a cycle "as a whole" is no function.
+ */
+#include "import/estimate.h"
+#include "import/formats.h"
+#include "import/lines.h"
+
+typedef enum { PART_PROSE, PART_FLAT, PART_GRAPH } Part;
+
+/* What the call graph says of one function. */
+typedef struct {
+    FunctionId function;
+    int64_t self, calls;
+} Entry;
+
+typedef struct {
+    Builder *out;
+    int time_metric, calls_metric;
+    Part part;
+    bool has_flat_rows;
+    ARRAY(Entry) entries;
+    FunctionId caller; /* whose callees the graph is listing */
+} Gprof;
+
+static Part part_after(Slice heading)
+{
+    Slice first = take_word(&heading), second = take_word(&heading);
+
+    if (slice_is(first, "%") && slice_is(second, "cumulative") &&
+        slice_is(take_word(&heading), "self"))
+        return PART_FLAT;
+    if (slice_is(first, "index") && slice_starts(second, "%") && slice_contains(heading, "self"))
+        return PART_GRAPH;
+    return PART_PROSE;
+}
+
+static Match probe_gprof(Slice head)
+{
+    Slice text = whole_lines(head);
+
+    for (Slice line; take_line(&text, &line);)
+        if (part_after(line) != PART_PROSE)
+            return MATCH_LIKELY;
+    return MATCH_NONE;
+}
+
+/* Times always have a point, which tells them from counts. Gives nanoseconds. */
+static bool take_seconds(Slice *line, int64_t *time)
+{
+    Slice rest = *line, word = take_word(&rest);
+
+    if (!slice_contains(word, ".") || !parse_scaled(word, 9, time) || *time < 0 ||
+        *time > INT64_MAX / 2)
+        return false;
+    *line = rest;
+    return true;
+}
+
+/* `N`, `N/TOTAL` or `N+RECURSIVE`; gives N. */
+static int64_t take_calls(Slice *line)
+{
+    Slice rest = *line, word = take_word(&rest);
+    uint64_t calls, other;
+
+    if (!take_digits(&word, 10, &calls) || calls > INT64_MAX)
+        return 0;
+    if (word.length &&
+        !((take_prefix(&word, "/") || take_prefix(&word, "+")) && parse_unsigned(word, &other)))
+        return 0;
+    *line = rest;
+    return (int64_t)calls;
+}
+
+static bool is_index(Slice word)
+{
+    uint64_t unused;
+
+    return (take_prefix(&word, "[") || take_prefix(&word, "(")) &&
+           take_digits(&word, 10, &unused) && (slice_is(word, "]") || slice_is(word, ")"));
+}
+
+static bool take_index(Slice *name)
+{
+    Slice rest = *name;
+
+    if (!is_index(take_last_word(&rest)))
+        return false;
+    *name = rest;
+    return true;
+}
+
+/* gprof -l writes `name (file:line @ address)`. */
+static Frame frame_named(Gprof *reader, Slice name)
+{
+    FunctionInfo info = { .language = LANGUAGE_NATIVE };
+    Frame frame = { 0 };
+
+    name = slice_trim(slice_head(name, slice_find(name, " <cycle ")));
+    if (slice_ends(name, ")") && slice_contains(name, " @ ")) {
+        size_t open = slice_find_last(name, '(');
+        Slice place = slice_tail(name, open == SLICE_NOT_FOUND ? open : open + 1);
+
+        place = slice_head(place, slice_find(place, " @ "));
+        frame.line = take_line_suffix(&place);
+        info.file = place;
+        name = slice_trim(slice_head(name, open));
+    }
+    info.symbol = name;
+    frame.function = builder_function(reader->out, info);
+    return frame;
+}
+
+static void add_own(Gprof *reader, Frame frame, int64_t self, int64_t calls)
+{
+    size_t sample = builder_sample(reader->out, flat_sample(reader->out, frame));
+
+    builder_add_value(reader->out, sample, reader->time_metric, self);
+    builder_add_value(reader->out, sample, reader->calls_metric, calls);
+}
+
+/* percent cumulative self [calls self/call total/call] name */
+static bool read_flat_row(Gprof *reader, Slice line)
+{
+    int64_t self, unused;
+
+    for (int column = 0; column < 3; column++)
+        if (!take_seconds(&line, &self))
+            return false;
+
+    int64_t calls = take_calls(&line);
+    while (take_seconds(&line, &unused))
+        continue;
+    take_index(&line);
+    if (slice_trim(line).length == 0)
+        return false;
+    add_own(reader, frame_named(reader, line), self, calls);
+    reader->has_flat_rows = true;
+    return true;
+}
+
+/* [index] percent self children [calls] name [index] */
+static void read_primary(Gprof *reader, Slice line)
+{
+    int64_t self, unused;
+
+    take_word(&line);
+    if (!take_seconds(&line, &unused) || !take_seconds(&line, &self) ||
+        !take_seconds(&line, &unused))
+        return;
+
+    int64_t calls = take_calls(&line);
+    take_index(&line);
+    if (slice_ends(line, " as a whole>"))
+        return;
+    reader->caller = frame_named(reader, line).function;
+    if (builder_can_hold(reader->out, array_bytes(&reader->entries)))
+        array_push(&reader->entries, (Entry){ reader->caller, self, calls });
+}
+
+/* [self children] calls name [index] */
+static void read_callee(Gprof *reader, Slice line)
+{
+    int64_t self = 0, children = 0;
+
+    if (take_seconds(&line, &self))
+        take_seconds(&line, &children);
+
+    int64_t calls = take_calls(&line);
+    if (!take_index(&line))
+        return;
+
+    Edge edge = { .caller = reader->caller, .callee = frame_named(reader, line).function };
+    builder_add_edge(reader->out, edge, reader->time_metric, self + children);
+    builder_add_edge(reader->out, edge, reader->calls_metric, calls);
+    /* Neither table counts these among a function's calls. */
+    if (edge.caller == edge.callee)
+        add_own(reader, (Frame){ .function = edge.callee }, 0, calls);
+}
+
+static void read_graph_row(Gprof *reader, Slice line)
+{
+    if (slice_starts(line, "--"))
+        reader->caller = 0;
+    else if (slice_starts(line, "["))
+        read_primary(reader, line);
+    else if (reader->caller)
+        read_callee(reader, line);
+}
+
+static bool is_second_heading(Slice line)
+{
+    return slice_is(take_word(&line), "time");
+}
+
+static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Gprof reader = { .out = out };
+    Skipped skipped = { 0 };
+    bool has_tables = false;
+
+    (void)options;
+    reader.time_metric = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_COST);
+    reader.calls_metric = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    for (Slice line; source_line(in, &line);) {
+        Part next = part_after(line);
+
+        line = slice_trim(line);
+        if (next != PART_PROSE) {
+            reader.part = next;
+            has_tables = true;
+        } else if (reader.part == PART_GRAPH) {
+            read_graph_row(&reader, line);
+        } else if (reader.part == PART_FLAT && line.length && !is_second_heading(line) &&
+                   !read_flat_row(&reader, line)) {
+            if (is_digit(line.data[0]))
+                skip_line(&skipped, in);
+            else
+                reader.part = PART_PROSE;
+        }
+    }
+    for (size_t i = 0; i < reader.entries.count && !reader.has_flat_rows; i++) {
+        Entry entry = reader.entries.items[i];
+
+        add_own(&reader, (Frame){ .function = entry.function }, entry.self, entry.calls);
+    }
+    array_free(&reader.entries);
+
+    if (!has_tables)
+        return fail(err, "the report has neither a flat profile nor a call graph");
+    warn_of_skipped(&skipped, out, "a row of the flat profile");
+    if (builder_profile(out)->metrics[reader.time_metric].magnitude == 0)
+        builder_warn(out, "no time accumulated: the program ended before gprof's first sample");
+    estimate_tree(out);
+    return true;
+}
+
+const Importer gprof_importer = { "gprof", probe_gprof, read_gprof };

@@ -1,0 +1,248 @@
+/*
+ * The text of `perf script`, and of simpleperf's imitation: a heading for each sample, then its
+ * frames, leaf first. Without call chains the only frame is on the heading's line.
+ */
+#include "import/formats.h"
+#include "import/lines.h"
+#include "import/perf/chain.h"
+#include "import/perf/syntax.h"
+#include "util/text.h"
+
+typedef struct {
+    int periods, samples;
+} EventMetrics;
+
+typedef struct {
+    Builder *out;
+    Chains chains;
+    Dictionary threads, event_numbers;
+    ARRAY(EventMetrics) events;
+    Map process_names;
+
+    bool open; /* the fields below are those of a sample whose frames may follow */
+    Sample where;
+    EventMetrics event;
+    int64_t period;
+    Text own_frame;
+} Script;
+
+static bool is_comment(Slice line)
+{
+    return slice_starts(line, "#");
+}
+
+static bool is_placed_frame(Slice line)
+{
+    PerfFrame frame;
+
+    return line.length && is_blank(line.data[0]) && parse_perf_frame(line, &frame) &&
+           (line.data[0] == '\t' || slice_ends(slice_trim(line), ")"));
+}
+
+static Match probe_script(Slice head)
+{
+    enum { MOST_PREAMBLE_LINES = 50 };
+    Slice text = whole_lines(head), line;
+    PerfHeading heading;
+    bool after_heading = false;
+
+    for (int count = 0; count < MOST_PREAMBLE_LINES && take_line(&text, &line);) {
+        if (is_comment(line))
+            continue;
+        count++;
+        if (after_heading && is_placed_frame(line))
+            return MATCH_LIKELY;
+        if (!parse_perf_heading(line, &heading)) {
+            after_heading = parse_bare_perf_heading(line, &heading);
+            continue;
+        }
+        if (is_placed_frame(heading.rest) ||
+            (heading.time != TIME_NONE && heading.tid >= 0 && heading.event.length))
+            return MATCH_LIKELY;
+        after_heading = true;
+    }
+    return MATCH_NONE;
+}
+
+static EventMetrics add_event(Builder *out, Slice name, bool has_periods)
+{
+    bool is_clock = slice_starts(name, "cpu-clock") || slice_starts(name, "task-clock");
+    EventMetrics event = { NO_METRIC, NO_METRIC };
+    Text samples = { 0 };
+
+    if (name.length || has_periods)
+        event.periods = builder_metric(out, name.length ? name : slice_of("period"),
+                                       is_clock && has_periods ? UNIT_NS : UNIT_COUNT, ROLE_COST);
+    text_add(&samples, name);
+    text_add(&samples, slice_of(name.length ? ".samples" : "samples"));
+    event.samples = builder_metric(out, text_slice(&samples), UNIT_COUNT, ROLE_COST);
+    array_free(&samples);
+    return event;
+}
+
+static EventMetrics event_of(Script *script, const PerfHeading *heading)
+{
+    uint32_t *number = memo_at(&script->event_numbers, heading->event);
+
+    if (!*number) {
+        if (script->events.count == MOST_METRICS)
+            return (EventMetrics){ NO_METRIC, NO_METRIC };
+        array_push(&script->events, add_event(script->out, heading->event, heading->period >= 0));
+        *number = (uint32_t)script->events.count;
+    }
+    return script->events.items[*number - 1];
+}
+
+/* A thread that takes a new name, as at an exec, is a new thread. */
+static ThreadId thread_of(Script *script, const PerfHeading *heading)
+{
+    ThreadId *known = dictionary_at(&script->threads, heading->task);
+
+    if (!*known && heading->task.length) {
+        Thread thread = { .name = builder_string(script->out, heading->comm),
+                          .pid = (uint64_t)MAX(heading->pid, 0),
+                          .tid = (uint64_t)MAX(heading->tid, 0) };
+
+        if (thread.pid && thread.pid == thread.tid)
+            map_put(&script->process_names, thread.pid, thread.name);
+        thread.process = map_get(&script->process_names, thread.pid);
+        *known = builder_thread(script->out, thread);
+    }
+    return *known;
+}
+
+static void finish_sample(Script *script)
+{
+    if (!script->open)
+        return;
+    script->open = false;
+    if (script->chains.chain.count == 0 &&
+        !chain_add(&script->chains, text_slice(&script->own_frame)))
+        chain_add(&script->chains, slice_of("0 [unknown]"));
+    script->where.stack = chain_finish(&script->chains);
+
+    size_t sample = builder_sample(script->out, script->where);
+    builder_add_value(script->out, sample, script->event.periods, script->period);
+    builder_add_value(script->out, sample, script->event.samples, 1);
+}
+
+/* A tracepoint's own fields come first; then the address fills 16 columns after a blank. */
+static Slice frame_after_fields(Slice rest)
+{
+    enum { ADDRESS_COLUMNS = 17 };
+    Slice words = rest;
+    PerfFrame frame;
+
+    if (!slice_contains(rest, "=") || parse_perf_frame(rest, &frame))
+        return rest;
+    for (Slice from = words; take_word(&words).length; from = words)
+        if (from.length - words.length >= ADDRESS_COLUMNS &&
+            parse_perf_frame(slice_head(from, from.length - words.length), &frame))
+            return from;
+    return rest;
+}
+
+static void begin_sample(Script *script, const PerfHeading *heading)
+{
+    Slice rest = slice_trim(heading->rest);
+
+    finish_sample(script);
+    if (slice_starts(rest, "PERF_RECORD_") || slice_starts(heading->event, "PERF_RECORD_")) {
+        if (slice_starts(rest, "PERF_RECORD_LOST"))
+            builder_warn(script->out, "perf lost some samples; record with a larger -m");
+        return;
+    }
+    script->open = true;
+    script->where = (Sample){
+        .time = heading->time,
+        .thread = thread_of(script, heading),
+        .idle = heading->tid == 0 && slice_starts(heading->comm, "swapper"),
+    };
+    script->event = event_of(script, heading);
+    script->period = heading->period >= 0 ? heading->period : 1;
+    script->own_frame.count = 0;
+    text_add(&script->own_frame, frame_after_fields(rest));
+}
+
+static void read_comment(Script *script, Slice line)
+{
+    static const struct {
+        const char *prefix, *key;
+    } facts[] = {
+        { "# cmdline", "command" },   { "# captured on", "recorded" }, { "# hostname", "host" },
+        { "# os release", "kernel" }, { "# cpudesc", "processor" },
+    };
+
+    for (size_t i = 0; i < LENGTH(facts); i++) {
+        if (take_prefix(&line, facts[i].prefix)) {
+            take_until(&line, ':');
+            builder_fact(script->out, facts[i].key, slice_trim(line));
+            return;
+        }
+    }
+}
+
+/* `-F +srcline` puts a line such as `  cart.c:12` or `  libc.so.6[29d8f]` after each frame. */
+static bool is_source_place(Slice line)
+{
+    return slice_starts(line, "  ") && (slice_contains(line, ":") || slice_ends(line, "]"));
+}
+
+static bool read_frame(Script *script, Slice line, Source *in)
+{
+    if (!script->open || !chain_add(&script->chains, line))
+        return false;
+    chain_follow(&script->chains, in);
+    return true;
+}
+
+static bool read_line(Script *script, Slice line, Source *in)
+{
+    PerfHeading heading;
+
+    if (slice_starts(line, "\t") && read_frame(script, line, in))
+        return true;
+    if (slice_trim(line).length == 0) {
+        /* A file that went through a mailer or an editor may have blank lines anywhere. */
+        return true;
+    }
+    if (is_comment(line)) {
+        read_comment(script, line);
+        return true;
+    }
+    if (!parse_perf_heading(line, &heading)) {
+        if (is_blank(line.data[0]))
+            return read_frame(script, line, in) || (script->open && is_source_place(line));
+        if (!parse_bare_perf_heading(line, &heading) ||
+            (script->events.count && script->where.time != TIME_NONE)) {
+            finish_sample(script);
+            return slice_starts(line, "PERF_RECORD_");
+        }
+    }
+    begin_sample(script, &heading);
+    return true;
+}
+
+static bool read_script(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Script script = { .out = out, .chains.out = out };
+    Skipped skipped = { 0 };
+
+    (void)options;
+    for (Slice line; source_line(in, &line);)
+        if (!read_line(&script, line, in))
+            skip_line(&skipped, in);
+    finish_sample(&script);
+    warn_of_skipped(&skipped, out, "a sample of perf script");
+
+    chains_free(&script.chains);
+    dictionary_free(&script.threads);
+    dictionary_free(&script.event_numbers);
+    array_free(&script.events);
+    map_free(&script.process_names);
+    array_free(&script.own_frame);
+    return profile_has_data(builder_profile(out)) ||
+           fail(err, "perf took no samples; record for longer, or more often with -F");
+}
+
+const Importer perf_script_importer = { "perf script", probe_script, read_script };

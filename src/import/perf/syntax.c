@@ -1,0 +1,217 @@
+#include "import/perf/syntax.h"
+
+#include "import/lines.h"
+#include "util/terms.h"
+
+/* perf prints a blank and then ten columns; no id is that wide. */
+enum { PERIOD_COLUMNS = 11 };
+
+static bool take_integer(Slice *text, int64_t *value)
+{
+    uint64_t number;
+
+    if (take_prefix(text, "-1")) {
+        *value = -1;
+        return true;
+    }
+    if (!take_digits(text, 10, &number) || number > INT64_MAX)
+        return false;
+    *value = (int64_t)number;
+    return true;
+}
+
+static bool parse_integer(Slice word, int64_t *value)
+{
+    int64_t number;
+
+    if (!take_integer(&word, &number) || word.length)
+        return false;
+    *value = number;
+    return true;
+}
+
+static bool parse_ids(Slice word, PerfHeading *heading)
+{
+    int64_t first;
+
+    if (!take_integer(&word, &first))
+        return false;
+    if (word.length == 0) {
+        heading->tid = first;
+        return true;
+    }
+    if (!take_prefix(&word, "/") || !parse_integer(word, &heading->tid))
+        return false;
+    heading->pid = first;
+    return true;
+}
+
+static bool is_cpu(Slice word)
+{
+    int64_t unused;
+
+    return take_prefix(&word, "[") && take_integer(&word, &unused) && slice_is(word, "]");
+}
+
+/* `-F +misc` says in which mode the processor was. */
+static bool is_mode(Slice word)
+{
+    return word.length == 1 && word.data[0] && strchr("KUHGg", word.data[0]);
+}
+
+/* Reads backwards, as comm may hold anything. False if there are neither ids nor a processor. */
+static bool parse_task(Slice text, PerfHeading *heading)
+{
+    Slice rest = text = slice_trim(text), word = take_last_word(&rest);
+
+    if (is_mode(word) && rest.length) {
+        text = rest;
+        word = take_last_word(&rest);
+    }
+
+    bool has_cpu = is_cpu(word);
+    if (has_cpu) {
+        text = rest;
+        word = take_last_word(&rest);
+    }
+
+    bool has_ids = parse_ids(word, heading);
+    heading->task = text;
+    heading->comm = has_ids ? rest : text;
+    return has_ids || has_cpu;
+}
+
+static void take_period_and_event(Slice rest, PerfHeading *heading)
+{
+    Slice after = rest, word = take_word(&after);
+    bool wide = rest.length - after.length >= PERIOD_COLUMNS;
+    int64_t period;
+
+    if (parse_integer(word, &period)) {
+        Slice after_period = after;
+
+        word = take_word(&after);
+        if (slice_ends(word, ":") || word.length == 0 ||
+            (wide && rest.length - after_period.length == PERIOD_COLUMNS)) {
+            heading->period = period;
+            rest = after_period;
+        }
+    }
+    if (slice_ends(word, ":")) {
+        heading->event = slice_head(word, word.length - 1);
+        rest = after;
+    }
+    heading->rest = rest;
+}
+
+static bool parse_timeless_task(Slice text, PerfHeading *heading)
+{
+    Slice rest = text = slice_trim(text), word = take_last_word(&rest);
+
+    if (rest.length && text.length - rest.length >= PERIOD_COLUMNS &&
+        parse_integer(word, &heading->period)) {
+        parse_task(rest, heading);
+        return true;
+    }
+    return parse_task(text, heading);
+}
+
+static PerfHeading blank_heading(void)
+{
+    Slice none = slice_of("");
+
+    return (PerfHeading){ none, none, none, none, -1, -1, TIME_NONE, -1 };
+}
+
+/* The time, or else the event, is the first word that ends with a colon and fits. */
+bool parse_perf_heading(Slice line, PerfHeading *heading)
+{
+    enum { LONGEST_TASK = 256 };
+    Slice rest = slice_head(line, LONGEST_TASK);
+
+    while (rest.length) {
+        Slice before = take_until(&rest, ':');
+        size_t colon = (size_t)(before.data - line.data) + before.length;
+        Slice after = slice_tail(line, colon + 1);
+
+        if (colon == line.length || line.data[colon] != ':' ||
+            (after.length && !is_blank(after.data[0])))
+            continue;
+        *heading = blank_heading();
+        before = slice_head(line, colon);
+
+        Slice word = take_last_word(&before);
+        if (slice_find_last(word, '.') != SLICE_NOT_FOUND &&
+            parse_scaled(word, 9, &heading->time)) {
+            parse_task(before, heading);
+            take_period_and_event(after, heading);
+            return true;
+        }
+        heading->time = TIME_NONE;
+        heading->event = word;
+        heading->rest = after;
+        if (word.length && !is_digit(word.data[0]) && parse_timeless_task(before, heading))
+            return true;
+    }
+    return false;
+}
+
+bool parse_bare_perf_heading(Slice line, PerfHeading *heading)
+{
+    *heading = blank_heading();
+    return parse_timeless_task(line, heading);
+}
+
+/* Where the parenthesis opens that the last character closes. */
+static size_t find_opening(Slice text)
+{
+    size_t depth = 0;
+
+    for (size_t i = text.length; i-- > 0;) {
+        depth += text.data[i] == ')';
+        if (text.data[i] == '(' && --depth == 0)
+            return i;
+    }
+    return SLICE_NOT_FOUND;
+}
+
+static Slice take_module(Slice *text)
+{
+    size_t open = slice_ends(*text, ")") ? find_opening(*text) : SLICE_NOT_FOUND;
+
+    if (open == SLICE_NOT_FOUND || (open && !is_blank(text->data[open - 1])))
+        return slice_of("");
+
+    Slice module = slice_tail(slice_head(*text, text->length - 1), open + 1);
+    *text = slice_trim(slice_head(*text, open));
+    if (slice_ends(module, " (deleted)"))
+        module.length -= strlen(" (deleted)");
+    return slice_is(module, "[unknown]") || slice_is(module, "unknown") ? slice_of("") : module;
+}
+
+static Slice without_offset(Slice symbol)
+{
+    size_t plus = slice_find_last(symbol, '+');
+    Slice offset = slice_tail(symbol, plus);
+    uint64_t unused;
+
+    return take_prefix(&offset, "+0x") && take_digits(&offset, 16, &unused) && offset.length == 0
+               ? slice_head(symbol, plus)
+               : symbol;
+}
+
+bool parse_perf_frame(Slice line, PerfFrame *frame)
+{
+    Slice address = take_word(&line);
+
+    take_prefix(&address, "0x");
+    if (!take_digits(&address, 16, &frame->address) || address.length)
+        return false;
+    line = slice_trim(line);
+    frame->module = take_module(&line);
+    frame->inlined = slice_is(frame->module, "inlined");
+    if (frame->inlined)
+        frame->module = take_module(&line);
+    frame->symbol = without_offset(line);
+    return true;
+}

@@ -1,0 +1,31 @@
+/* The two kinds of line that `perf script` prints. Nearly every field of either is optional. */
+#ifndef PROWL_IMPORT_PERF_SYNTAX_H
+#define PROWL_IMPORT_PERF_SYNTAX_H
+
+#include "util/slice.h"
+
+/* comm pid/tid [cpu] time: period event: rest */
+typedef struct {
+    Slice task; /* comm and the ids together */
+    Slice comm, event, rest;
+    int64_t pid, tid; /* negative where unknown */
+    int64_t time;     /* or TIME_NONE */
+    int64_t period;   /* or negative */
+} PerfHeading;
+
+/* address symbol+offset (module) */
+typedef struct {
+    uint64_t address;
+    Slice symbol, module;
+    bool inlined;
+} PerfFrame;
+
+/* Needs a time or an event, without which a heading cannot be told from other text. */
+bool parse_perf_heading(Slice line, PerfHeading *heading);
+
+/* For a line that must be a heading, since frames follow it: just `comm pid`. */
+bool parse_bare_perf_heading(Slice line, PerfHeading *heading);
+
+bool parse_perf_frame(Slice line, PerfFrame *frame);
+
+#endif
