@@ -1,0 +1,339 @@
+/*
+ * Chrome's trace events, as an object with `traceEvents`, a bare array, or an event on each line.
+ *
+ * Times are microseconds. Only slices (B, E and X) take time; a V8 profile in the trace becomes a
+ * metric of its own. Process and thread ids may be strings.
+ */
+#include "import/formats.h"
+#include "import/json/slices.h"
+#include "import/json/v8.h"
+#include "import/label.h"
+#include "util/dictionary.h"
+#include "util/text.h"
+
+typedef struct {
+    ThreadId thread;
+    StringId process; /* its id as text */
+    TraceSlices slices;
+} Track;
+
+typedef struct {
+    V8Profile profile;
+    ThreadId thread;
+} Sampler;
+
+typedef struct {
+    char phase;
+    int64_t time, duration;
+    Text name, pid, tid, id, named;
+    V8Profile piece;
+} TraceEvent;
+
+typedef struct {
+    Builder *out;
+    Json *json;
+    TraceEvent event;
+    Text key;
+    Dictionary functions, track_numbers, sampler_numbers;
+    ARRAY(Track) tracks;
+    ARRAY(Sampler) samplers;
+    Map process_names;
+    size_t slice_count, timeless_count;
+} Trace;
+
+static Match probe_chrome(Slice head)
+{
+    if (!looks_like_json(head))
+        return MATCH_NONE;
+    if (mentions_key(head, "traceEvents") || mentions_key(head, "ph"))
+        return MATCH_LIKELY;
+    /* Long members of these kinds can come before the events. */
+    return mentions_key(head, "displayTimeUnit") || mentions_key(head, "systemTraceEvents") ||
+                   mentions_key(head, "deviceProperties") || mentions_key(head, "dataOrigin") ||
+                   mentions_key(head, "stackFrames")
+               ? MATCH_POSSIBLE
+               : MATCH_NONE;
+}
+
+static void set_text(Text *text, Slice value)
+{
+    text->count = 0;
+    text_add(text, value);
+}
+
+static Slice key_with_process(Trace *trace, const Text *id)
+{
+    set_text(&trace->key, text_slice(&trace->event.pid));
+    array_push(&trace->key, '\n');
+    text_add(&trace->key, text_slice(id));
+    return text_slice(&trace->key);
+}
+
+static Track *track_of_event(Trace *trace)
+{
+    const TraceEvent *event = &trace->event;
+    uint32_t *number = dictionary_at(&trace->track_numbers, key_with_process(trace, &event->tid));
+
+    if (!*number) {
+        Track track = { .process = builder_string(trace->out, text_slice(&event->pid)) };
+        Thread thread = { 0 };
+
+        if (!parse_unsigned(text_slice(&event->tid), &thread.tid))
+            thread.name = builder_string(trace->out, text_slice(&event->tid));
+        if (!parse_unsigned(text_slice(&event->pid), &thread.pid))
+            thread.process = track.process;
+        track.thread = builder_thread(trace->out, thread);
+        array_push(&trace->tracks, track);
+        *number = (uint32_t)trace->tracks.count;
+    }
+    return &trace->tracks.items[*number - 1];
+}
+
+static FunctionId function_of_event(Trace *trace)
+{
+    Slice name = text_slice(&trace->event.name);
+    FunctionId *known = memo_at(&trace->functions, name);
+
+    if (!*known)
+        *known = builder_function(trace->out, parse_label(name));
+    return *known;
+}
+
+static void add_slice(Trace *trace, Phase phase)
+{
+    enum { SLICES_BETWEEN_CHECKS = 4096 };
+    const TraceEvent *event = &trace->event;
+    TraceSlice slice = { .start = event->time, .order = trace->slice_count, .phase = phase };
+
+    if (event->time == TIME_NONE ||
+        __builtin_add_overflow(event->time, phase == PHASE_COMPLETE ? MAX(0, event->duration) : 0,
+                               &slice.end)) {
+        trace->timeless_count++;
+        return;
+    }
+    builder_reach(trace->out, slice.start);
+    builder_reach(trace->out, slice.end);
+    if (phase != PHASE_END)
+        slice.function = function_of_event(trace);
+
+    Track *track = track_of_event(trace);
+    array_push(&track->slices, slice);
+    if (++trace->slice_count % SLICES_BETWEEN_CHECKS == 0)
+        builder_can_hold(trace->out, 2 * trace->slice_count * sizeof slice);
+}
+
+static void add_name(Trace *trace)
+{
+    const TraceEvent *event = &trace->event;
+    Builder *out = trace->out;
+
+    if (slice_is(text_slice(&event->name), "thread_name")) {
+        ThreadId thread = track_of_event(trace)->thread;
+        StringId name = builder_string(out, text_slice(&event->named));
+
+        if (thread)
+            builder_profile(out)->threads.items[thread].name = name;
+    } else if (slice_is(text_slice(&event->name), "process_name")) {
+        map_put(&trace->process_names, builder_string(out, text_slice(&event->pid)),
+                builder_string(out, text_slice(&event->named)));
+    }
+}
+
+/* The first event of a profile is on the sampled thread; the later ones are on the sampler's. */
+static void add_profile_piece(Trace *trace)
+{
+    TraceEvent *event = &trace->event;
+    Slice key = key_with_process(trace, event->id.count ? &event->id : &event->tid);
+    uint32_t *number = dictionary_at(&trace->sampler_numbers, key);
+
+    if (!*number) {
+        Sampler sampler = { .profile.out = trace->out, .thread = track_of_event(trace)->thread };
+
+        array_push(&trace->samplers, sampler);
+        *number = (uint32_t)trace->samplers.count;
+    }
+    v8_append(&trace->samplers.items[*number - 1].profile, &event->piece);
+}
+
+static void finish_event(Trace *trace)
+{
+    TraceEvent *event = &trace->event;
+    Slice name = text_slice(&event->name);
+
+    if (event->phase == 'X')
+        add_slice(trace, PHASE_COMPLETE);
+    else if (event->phase == 'B')
+        add_slice(trace, PHASE_BEGIN);
+    else if (event->phase == 'E')
+        add_slice(trace, PHASE_END);
+    else if (event->phase == 'M')
+        add_name(trace);
+    else if (slice_is(name, "Profile") || slice_is(name, "ProfileChunk") ||
+             slice_is(name, "CpuProfile"))
+        add_profile_piece(trace);
+
+    v8_free(&event->piece);
+    event->phase = '\0';
+    event->time = TIME_NONE;
+    event->duration = 0;
+    event->name.count = event->pid.count = event->tid.count = 0;
+    event->id.count = event->named.count = 0;
+}
+
+static void read_data(Trace *trace)
+{
+    Json *json = trace->json;
+
+    for (Slice key; json_member(json, &key);) {
+        if (slice_is(key, "timeDeltas") || slice_is(key, "startTime"))
+            v8_read_member(&trace->event.piece, json, key);
+        else if (!slice_is(key, "cpuProfile"))
+            json_skip(json);
+        else if (json_object(json))
+            while (json_member(json, &key))
+                v8_read_member(&trace->event.piece, json, key);
+    }
+}
+
+static void read_arguments(Trace *trace)
+{
+    Json *json = trace->json;
+
+    if (!json_object(json))
+        return;
+    for (Slice key; json_member(json, &key);) {
+        if (slice_is(key, "name"))
+            set_text(&trace->event.named, json_text(json));
+        else if (!slice_is(key, "data"))
+            json_skip(json);
+        else if (json_object(json))
+            read_data(trace);
+    }
+}
+
+static void read_event_member(Trace *trace, Slice key)
+{
+    TraceEvent *event = &trace->event;
+    Json *json = trace->json;
+
+    if (slice_is(key, "ph")) {
+        Slice phase = json_text(json);
+
+        event->phase = (char)(phase.length ? phase.data[0] : '\0');
+    } else if (slice_is(key, "ts")) {
+        event->time = json_number(json, 3, TIME_NONE);
+    } else if (slice_is(key, "dur")) {
+        event->duration = json_number(json, 3, 0);
+    } else if (slice_is(key, "name")) {
+        set_text(&event->name, json_text(json));
+    } else if (slice_is(key, "pid")) {
+        set_text(&event->pid, json_text(json));
+    } else if (slice_is(key, "tid")) {
+        set_text(&event->tid, json_text(json));
+    } else if (slice_is(key, "id")) {
+        set_text(&event->id, json_text(json));
+    } else if (slice_is(key, "args")) {
+        read_arguments(trace);
+    } else {
+        json_skip(json);
+    }
+}
+
+static void read_events(Trace *trace)
+{
+    Json *json = trace->json;
+
+    if (!json_array(json))
+        return;
+    while (json_item(json)) {
+        if (!json_object(json))
+            continue;
+        for (Slice key; json_member(json, &key);)
+            read_event_member(trace, key);
+        if (!json_ended(json))
+            finish_event(trace);
+    }
+}
+
+/* An object at the top either holds the events or is one. */
+static void read_top_value(Trace *trace)
+{
+    Json *json = trace->json;
+
+    if (json_is_array(json)) {
+        json_allow_open_array(json);
+        read_events(trace);
+    } else if (json_object(json)) {
+        for (Slice key; json_member(json, &key);) {
+            if (slice_is(key, "traceEvents"))
+                read_events(trace);
+            else
+                read_event_member(trace, key);
+        }
+        if (!json_ended(json))
+            finish_event(trace);
+    }
+}
+
+static bool build(Trace *trace, Error *err)
+{
+    Builder *out = trace->out;
+    bool sound = true;
+
+    for (size_t i = 0; i < trace->tracks.count && builder_ok(out, NULL); i++) {
+        Track *track = &trace->tracks.items[i];
+        StringId process = map_get(&trace->process_names, track->process);
+
+        if (process)
+            builder_profile(out)->threads.items[track->thread].process = process;
+        nest_slices(out, track->thread, &track->slices);
+    }
+    for (size_t i = 0; i < trace->samplers.count && sound; i++)
+        sound = v8_build(&trace->samplers.items[i].profile, trace->samplers.items[i].thread,
+                         "javascript", err);
+    if (trace->timeless_count)
+        builder_warn(out, "%zu slices have no usable `ts`, and are left out",
+                     trace->timeless_count);
+    return sound;
+}
+
+static void trace_free(Trace *trace)
+{
+    Text *const texts[] = { &trace->event.name, &trace->event.pid,   &trace->event.tid,
+                            &trace->event.id,   &trace->event.named, &trace->key };
+
+    for (size_t i = 0; i < LENGTH(texts); i++)
+        array_free(texts[i]);
+    for (size_t i = 0; i < trace->tracks.count; i++)
+        array_free(&trace->tracks.items[i].slices);
+    for (size_t i = 0; i < trace->samplers.count; i++)
+        v8_free(&trace->samplers.items[i].profile);
+    v8_free(&trace->event.piece);
+    array_free(&trace->tracks);
+    array_free(&trace->samplers);
+    dictionary_free(&trace->functions);
+    dictionary_free(&trace->track_numbers);
+    dictionary_free(&trace->sampler_numbers);
+    map_free(&trace->process_names);
+}
+
+static bool read_chrome(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Trace trace = {
+        .out = out,
+        .json = json_open(in, out),
+        .event = { .time = TIME_NONE, .piece.out = out },
+    };
+
+    (void)options;
+    while (json_item(trace.json))
+        read_top_value(&trace);
+
+    bool sound = build(&trace, err);
+    trace_free(&trace);
+    return json_close(trace.json, err) && sound &&
+           (profile_has_data(builder_profile(out)) ||
+            fail(err, "this trace has no events that take time (phases B and E, or X)"));
+}
+
+const Importer chrome_importer = { "chrome trace", probe_chrome, read_chrome };

@@ -1,0 +1,21 @@
+/* Makes calls of a trace's slices, which come in any order and need not nest. */
+#ifndef PROWL_IMPORT_JSON_SLICES_H
+#define PROWL_IMPORT_JSON_SLICES_H
+
+#include "model/builder.h"
+
+typedef enum { PHASE_BEGIN, PHASE_END, PHASE_COMPLETE } Phase;
+
+typedef struct {
+    int64_t start, end; /* equal unless the slice is complete */
+    size_t order;       /* in the file */
+    FunctionId function;
+    Phase phase;
+} TraceSlice;
+
+typedef ARRAY(TraceSlice) TraceSlices;
+
+/* Consumes one thread's slices. Their times must be within the builder's range. */
+void nest_slices(Builder *out, ThreadId thread, TraceSlices *slices);
+
+#endif

@@ -1,0 +1,196 @@
+/* Nodes name their children or their parent; in old files and heap profiles they nest. */
+#include "import/json/v8.h"
+
+#define NO_ID INT64_MIN
+
+/* A node whose members are being read. */
+typedef struct {
+    V8Node node;
+    StringId name, url;
+    int64_t line; /* from 1 */
+    int64_t parent;
+    size_t first_child; /* in the list of children that wait for their parent's id */
+    bool in_children;
+} Draft;
+
+typedef ARRAY(int64_t) Numbers;
+
+/* Fails the builder, which ends the walk, if what is held has outgrown the limit. */
+static void check_memory(const V8Profile *profile)
+{
+    enum { BYTES_PER_NODE = 128, BYTES_PER_SAMPLE = 48 };
+
+    builder_can_hold(profile->out,
+                     BYTES_PER_NODE * MAX(profile->nodes.count, profile->links.count) +
+                         BYTES_PER_SAMPLE * MAX(profile->samples.count, profile->deltas.count));
+}
+
+static void read_frame_member(Builder *out, Json *json, Slice key, Draft *draft)
+{
+    if (slice_is(key, "functionName"))
+        draft->name = builder_string(out, json_text(json));
+    else if (slice_is(key, "url"))
+        draft->url = builder_string(out, json_text(json));
+    else if (slice_is(key, "lineNumber"))
+        draft->line = json_number(json, 0, 0);
+    else
+        json_skip(json);
+}
+
+static void read_call_frame(Builder *out, Json *json, Draft *draft)
+{
+    draft->line = -1;
+    if (json_object(json))
+        for (Slice key; json_member(json, &key);)
+            read_frame_member(out, json, key, draft);
+    draft->line += draft->line < INT64_MAX;
+}
+
+static void read_node_member(Builder *out, Json *json, Slice key, Draft *draft)
+{
+    if (slice_is(key, "id"))
+        draft->node.id = json_number(json, 0, NO_ID);
+    else if (slice_is(key, "parent"))
+        draft->parent = json_number(json, 0, NO_ID);
+    else if (slice_is(key, "hitCount"))
+        draft->node.hits = json_number(json, 0, 0);
+    else if (slice_is(key, "selfSize"))
+        draft->node.bytes = json_number(json, 0, 0);
+    else if (slice_is(key, "children"))
+        draft->in_children = json_array(json);
+    else if (slice_is(key, "callFrame"))
+        read_call_frame(out, json, draft);
+    else
+        read_frame_member(out, json, key, draft);
+}
+
+static FunctionId function_of(Builder *out, const Draft *draft)
+{
+    const Slice *strings = builder_profile(out)->strings.items;
+    FunctionInfo info = {
+        .symbol = draft->name ? strings[draft->name] : slice_of("(anonymous)"),
+        .file = strings[draft->url],
+        .line = (uint32_t)CLAMP(draft->line, 0, UINT32_MAX),
+        .language = LANGUAGE_JAVASCRIPT,
+    };
+
+    take_prefix(&info.file, "file://");
+    return slice_is(info.symbol, "(root)") ? 0 : builder_function(out, info);
+}
+
+/* Returns the node's id, which is made up if it has none. */
+static int64_t finish_node(V8Profile *profile, Draft *draft, Numbers *children)
+{
+    V8Node node = draft->node;
+
+    if (node.id == NO_ID)
+        node.id = -1 - (int64_t)profile->nodes.count;
+    node.function = function_of(profile->out, draft);
+    array_push(&profile->nodes, node);
+    if (draft->parent != NO_ID)
+        array_push(&profile->links, (V8Link){ draft->parent, node.id });
+    while (children->count > draft->first_child)
+        array_push(&profile->links, (V8Link){ node.id, children->items[--children->count] });
+    return node.id;
+}
+
+static void read_node(V8Profile *profile, Json *json, bool nested)
+{
+    const Draft blank = { .node.id = NO_ID, .parent = NO_ID };
+    ARRAY(Draft) path = { 0 };
+    Numbers children = { 0 };
+    Slice key;
+
+    if (json_object(json))
+        array_push(&path, blank);
+    while (path.count) {
+        Draft *draft = array_last(&path);
+
+        if (draft->in_children) {
+            draft->in_children = json_item(json);
+            if (draft->in_children && !nested) {
+                int64_t child = json_number(json, 0, NO_ID);
+
+                array_push(&children, child);
+            } else if (draft->in_children && json_object(json)) {
+                array_push(&path, blank);
+                array_last(&path)->first_child = children.count;
+            }
+        } else if (json_member(json, &key)) {
+            read_node_member(profile->out, json, key, draft);
+        } else {
+            int64_t id = finish_node(profile, draft, &children);
+
+            array_push(&children, id);
+            path.count--;
+            check_memory(profile);
+        }
+    }
+    array_free(&children);
+    array_free(&path);
+}
+
+static void read_samples(V8Profile *profile, Json *json, bool times)
+{
+    enum { NUMBERS_BETWEEN_CHECKS = 1 << 16 };
+
+    if (!json_array(json))
+        return;
+    for (size_t count = 1; json_item(json); count++) {
+        int64_t number = json_number(json, times ? 3 : 0, times ? 0 : NO_ID);
+
+        if (times)
+            array_push(&profile->deltas, number);
+        else
+            array_push(&profile->samples, number);
+        if (count % NUMBERS_BETWEEN_CHECKS == 0)
+            check_memory(profile);
+    }
+}
+
+void v8_read_member(V8Profile *profile, Json *json, Slice key)
+{
+    if (slice_is(key, "nodes")) {
+        if (json_array(json))
+            while (json_item(json))
+                read_node(profile, json, false);
+    } else if (slice_is(key, "head")) {
+        read_node(profile, json, true);
+    } else if (slice_is(key, "samples")) {
+        read_samples(profile, json, false);
+    } else if (slice_is(key, "timeDeltas") || slice_is(key, "timestamps")) {
+        profile->has_timestamps = slice_is(key, "timestamps");
+        read_samples(profile, json, true);
+    } else if (slice_is(key, "startTime")) {
+        profile->start = json_number(json, 3, 0);
+    } else if (slice_is(key, "endTime")) {
+        profile->end = json_number(json, 3, 0);
+    } else {
+        json_skip(json);
+    }
+}
+
+#define APPEND(to, from)                       \
+    for (size_t i = 0; i < (from)->count; i++) \
+    array_push(to, (from)->items[i])
+
+void v8_append(V8Profile *profile, V8Profile *piece)
+{
+    APPEND(&profile->nodes, &piece->nodes);
+    APPEND(&profile->links, &piece->links);
+    APPEND(&profile->samples, &piece->samples);
+    APPEND(&profile->deltas, &piece->deltas);
+    profile->start = piece->start ? piece->start : profile->start;
+    profile->end = piece->end ? piece->end : profile->end;
+    v8_free(piece);
+    check_memory(profile);
+}
+
+void v8_free(V8Profile *profile)
+{
+    array_free(&profile->nodes);
+    array_free(&profile->links);
+    array_free(&profile->samples);
+    array_free(&profile->deltas);
+    *profile = (V8Profile){ .out = profile->out };
+}

@@ -1,0 +1,157 @@
+/* A sample lasts until the next one. Deltas can be negative, so samples are sorted first. */
+#include <inttypes.h>
+
+#include "import/json/v8.h"
+#include "util/hash.h"
+
+typedef struct {
+    int64_t time;
+    uint32_t node, order;
+} Tick;
+
+/* Nodes are numbered from 1 here, so that 0 is the root's parent and any unknown id. */
+typedef struct {
+    const V8Profile *profile;
+    Map numbers;
+    uint32_t *parents;
+    StackId *stacks;
+} Tree;
+
+static bool find_stacks(Tree *tree, Error *err)
+{
+    enum { UNSEEN, ON_PATH, DONE };
+    const V8Profile *profile = tree->profile;
+    uint8_t *states = xcalloc(profile->nodes.count + 1, sizeof *states);
+    ARRAY(uint32_t) path = { 0 };
+    uint32_t node = 0;
+
+    states[0] = DONE;
+    for (uint32_t start = 1; start <= profile->nodes.count; start++) {
+        for (node = start; states[node] == UNSEEN; node = tree->parents[node]) {
+            states[node] = ON_PATH;
+            array_push(&path, node);
+        }
+        if (states[node] == ON_PATH)
+            break;
+        while (path.count) {
+            uint32_t child = path.items[--path.count];
+            FunctionId function = profile->nodes.items[child - 1].function;
+            StackId above = tree->stacks[tree->parents[child]];
+
+            tree->stacks[child] = function ? builder_call(profile->out, above, function) : above;
+            states[child] = DONE;
+        }
+    }
+
+    bool cyclic = path.count > 0;
+    array_free(&path);
+    free(states);
+    return !cyclic || fail(err, "the call tree is damaged: node %" PRId64 " is its own ancestor",
+                           profile->nodes.items[node - 1].id);
+}
+
+static Sample sample_at(const Tree *tree, uint32_t node, ThreadId thread, int64_t time)
+{
+    Builder *out = tree->profile->out;
+    const Profile *model = builder_profile(out);
+    StackId stack = tree->stacks[node];
+
+    if (!stack)
+        stack = builder_call(out, 0,
+                             builder_function(out, (FunctionInfo){ .symbol = slice_of("(program)"),
+                                                                   .owner = OWNER_SYSTEM }));
+
+    StringId name = model->functions.items[stack_function(model, stack)].symbol;
+    return (Sample){ .time = time,
+                     .stack = stack,
+                     .thread = thread,
+                     .idle = slice_is(model->strings.items[name], "(idle)") };
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const Tick *a = left, *b = right;
+
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
+}
+
+static void add_ticks(const Tree *tree, ThreadId thread, const char *time_metric)
+{
+    const V8Profile *profile = tree->profile;
+    Builder *out = profile->out;
+    int time = builder_metric(out, slice_of(time_metric), UNIT_NS, ROLE_COST);
+    int samples = builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST);
+    ARRAY(Tick) ticks = { 0 };
+    int64_t now = profile->start;
+
+    for (uint32_t i = 0; i < MIN(profile->samples.count, profile->deltas.count); i++) {
+        uint32_t node = map_get(&tree->numbers, (uint64_t)profile->samples.items[i]);
+
+        if (__builtin_add_overflow(profile->has_timestamps ? 0 : now, profile->deltas.items[i],
+                                   &now))
+            now = INT64_MAX;
+        if (!node)
+            builder_warn(out, "some samples name a node that is missing; they count as (program)");
+        builder_reach(out, MAX(now, -INT64_MAX));
+        array_push(&ticks, (Tick){ now, node, i });
+    }
+    array_sort(&ticks, by_time);
+    for (size_t i = 0; i < ticks.count && builder_ok(out, NULL); i++) {
+        Tick tick = ticks.items[i];
+        int64_t usual = i ? (tick.time - ticks.items[0].time) / (int64_t)i : 0;
+        int64_t end = i + 1 < ticks.count ? ticks.items[i + 1].time
+                                          : CLAMP(profile->end, tick.time, tick.time + usual);
+        size_t sample = builder_sample(out, sample_at(tree, tick.node, thread, tick.time));
+
+        builder_add_value(out, sample, time, end - tick.time);
+        builder_add_value(out, sample, samples, 1);
+    }
+    array_free(&ticks);
+}
+
+/* Without timed samples, the nodes' own figures are all there is. */
+static void add_node_figures(const Tree *tree, ThreadId thread)
+{
+    Builder *out = tree->profile->out;
+
+    for (uint32_t i = 0; i < tree->profile->nodes.count; i++) {
+        const V8Node *node = &tree->profile->nodes.items[i];
+
+        if (node->hits)
+            builder_add(out, sample_at(tree, i + 1, thread, TIME_NONE),
+                        builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST),
+                        node->hits);
+        if (node->bytes)
+            builder_add(out, sample_at(tree, i + 1, thread, TIME_NONE),
+                        builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES),
+                        node->bytes);
+    }
+}
+
+bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric, Error *err)
+{
+    size_t count = profile->nodes.count;
+    Tree tree = { .profile = profile,
+                  .parents = xcalloc(count + 1, sizeof(uint32_t)),
+                  .stacks = xcalloc(count + 1, sizeof(StackId)) };
+
+    for (uint32_t i = 0; i < count; i++)
+        map_put(&tree.numbers, (uint64_t)profile->nodes.items[i].id, i + 1);
+    for (size_t i = 0; i < profile->links.count; i++)
+        tree.parents[map_get(&tree.numbers, (uint64_t)profile->links.items[i].child)] =
+            map_get(&tree.numbers, (uint64_t)profile->links.items[i].parent);
+
+    bool sound = find_stacks(&tree, err);
+    if (sound && profile->samples.count && profile->deltas.count)
+        add_ticks(&tree, thread, time_metric);
+    else if (sound)
+        add_node_figures(&tree, thread);
+    if (profile->deltas.count && profile->deltas.count != profile->samples.count)
+        builder_warn(profile->out,
+                     "there are %zu samples but %zu times; the extra ones are left out",
+                     profile->samples.count, profile->deltas.count);
+    map_free(&tree.numbers);
+    free(tree.parents);
+    free(tree.stacks);
+    return sound;
+}
