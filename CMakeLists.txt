@@ -32,7 +32,9 @@ prowl_sources(front_sources record/perf ui cli)
 add_library(prowl_front STATIC ${front_sources})
 prowl_target(prowl_front)
 target_compile_definitions(prowl_front PRIVATE PROWL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(prowl_front PUBLIC prowl_core PkgConfig::TERMINAL)
+# The whole archive, since a weak reference to a reader would not draw it in.
+target_link_libraries(prowl_front PUBLIC
+    -Wl,--whole-archive $<TARGET_FILE:prowl_core> -Wl,--no-whole-archive prowl_core PkgConfig::TERMINAL)
 
 add_executable(prowl src/main.c)
 prowl_target(prowl)
