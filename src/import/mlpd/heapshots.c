@@ -23,7 +23,7 @@ static StringId thread_name(const Heapshots *heapshots, uint64_t id)
 
 static HeapRoot describe_by_range(Heapshots *heapshots, uint64_t slot)
 {
-    const Range *range = ranges_find(&heapshots->root_ranges, slot);
+    const Extent *range = extents_find(&heapshots->root_ranges, slot);
     Classes *classes = heapshots->classes;
 
     if (!range)
@@ -120,8 +120,8 @@ static void put_root_range(Heapshots *heapshots, const Record *record)
 {
     StringId label = builder_string(heapshots->builder, slice_of(record->text));
 
-    ranges_put(&heapshots->root_ranges,
-               (Range){ record->address, record->size, record->id, label, record->detail });
+    extents_put(&heapshots->root_ranges,
+                (Extent){ record->address, record->size, record->id, label, record->detail });
 }
 
 void heapshots_take(Heapshots *heapshots, const Batch *batch, const Record *record)
@@ -152,6 +152,6 @@ void heapshots_take(Heapshots *heapshots, const Batch *batch, const Record *reco
 void heapshots_finish(Heapshots *heapshots)
 {
     drop_unfinished(heapshots);
-    ranges_free(&heapshots->root_ranges);
+    extents_free(&heapshots->root_ranges);
     array_free(&heapshots->roots);
 }

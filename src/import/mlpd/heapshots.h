@@ -3,8 +3,8 @@
 #define PROWL_IMPORT_MLPD_HEAPSHOTS_H
 
 #include "import/mlpd/classes.h"
+#include "import/mlpd/extents.h"
 #include "import/mlpd/objects.h"
-#include "import/mlpd/ranges.h"
 #include "import/mlpd/threads.h"
 
 /* Set the first five fields and zero the rest. */
@@ -14,7 +14,7 @@ typedef struct {
     Threads *threads;
     Objects *objects;
     bool has_root_ranges;
-    Ranges root_ranges;
+    Extents root_ranges;
     ARRAY(struct LoggedRoot {
         uint64_t object;
         uint64_t origin; /* its slot, or in old logs its type */

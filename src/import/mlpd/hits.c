@@ -5,7 +5,7 @@ typedef enum { WAITS_NEVER = 1, WAITS_SOMETIMES, WAITS_ALWAYS } Waits;
 void hits_note_code(Hits *hits, const Record *record)
 {
     if (record->size)
-        ranges_put(&hits->code, (Range){ record->address, record->size, .key = record->id });
+        extents_put(&hits->code, (Extent){ record->address, record->size, .key = record->id });
 }
 
 /* The log has only exported symbols, with no sizes: a name is a hint, and a far one not even that.
@@ -15,7 +15,7 @@ void hits_note_symbol(Hits *hits, const Record *record)
     enum { REACH = 1 << 20 };
     StringId name = builder_string(hits->methods->builder, slice_of(record->text));
 
-    ranges_put(&hits->symbols, (Range){ record->address, REACH, .name = name });
+    extents_put(&hits->symbols, (Extent){ record->address, REACH, .name = name });
 }
 
 void hits_add(Hits *hits, LogThread *thread, StackId stack, const Record *record)
@@ -82,7 +82,7 @@ static bool is_idle(Hits *hits, const struct Hit *hit)
 
 static StackId native_stack(Hits *hits, const struct Hit *hit)
 {
-    const Range *symbol = ranges_find(&hits->symbols, hit->address);
+    const Extent *symbol = extents_find(&hits->symbols, hit->address);
     const Profile *profile = builder_profile(hits->methods->builder);
 
     hits->label.count = 0;
@@ -97,7 +97,7 @@ static StackId native_stack(Hits *hits, const struct Hit *hit)
 static void publish(Hits *hits, const struct Hit *hit)
 {
     Builder *builder = hits->methods->builder;
-    const Range *code = ranges_find(&hits->code, hit->address);
+    const Extent *code = extents_find(&hits->code, hit->address);
     Sample where = { .time = hit->time, .stack = hit->stack, .thread = hit->thread->calls.thread };
 
     if (!code) {
@@ -119,8 +119,8 @@ void hits_publish(Hits *hits)
 
 void hits_free(Hits *hits)
 {
-    ranges_free(&hits->code);
-    ranges_free(&hits->symbols);
+    extents_free(&hits->code);
+    extents_free(&hits->symbols);
     array_free(&hits->waiting);
     map_free(&hits->waits);
     array_free(&hits->label);

@@ -5,8 +5,8 @@
 #ifndef PROWL_IMPORT_MLPD_HITS_H
 #define PROWL_IMPORT_MLPD_HITS_H
 
+#include "import/mlpd/extents.h"
 #include "import/mlpd/methods.h"
-#include "import/mlpd/ranges.h"
 #include "import/mlpd/threads.h"
 
 /* Set the first three fields and zero the rest. */
@@ -14,7 +14,7 @@ typedef struct {
     Methods *methods;
     bool samples_all_threads;
     int metric;
-    Ranges code, symbols;
+    Extents code, symbols;
     ARRAY(struct Hit {
         int64_t time;
         uint64_t address;
