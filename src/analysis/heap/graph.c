@@ -1,0 +1,143 @@
+#include "analysis/heap/graph.h"
+
+static void describe_classes(HeapGraph *graph)
+{
+    const Snapshot *snapshot = graph->snapshot;
+
+    graph->classes = xcalloc(graph->profile->types.count, sizeof *graph->classes);
+    for (size_t i = 0; i < snapshot->census.count; i++) {
+        TypeId type = snapshot->census.items[i].type;
+        Label label = label_of_type(graph->profile, type);
+
+        graph->classes[type] = (Holder){ .label = label, .form = class_form(slice_of(label.name)) };
+    }
+}
+
+static bool is_rooted(const HeapGraph *graph, ObjectId object)
+{
+    return graph->route_of[object] < graph->first_unrooted;
+}
+
+/* Counts the referrer while there is no room for it yet, and files it afterwards. */
+static void note_referrer(HeapGraph *graph, Vertex referrer, ObjectId target)
+{
+    if (graph->referrers)
+        graph->referrers[--graph->referrer_starts[target]] = referrer;
+    else
+        graph->referrer_starts[target]++;
+}
+
+static void note_referrers(HeapGraph *graph)
+{
+    const Snapshot *snapshot = graph->snapshot;
+
+    for (ObjectId id = 0; id < snapshot->objects.count; id++) {
+        for (uint32_t i = references_start(snapshot, id); i < references_end(snapshot, id); i++) {
+            ObjectId target = snapshot->references.items[i];
+
+            /* Garbage that points at a living object does not keep it alive. */
+            if (is_rooted(graph, id) || !is_rooted(graph, target))
+                note_referrer(graph, id, target);
+        }
+    }
+    for (Vertex vertex = (Vertex)snapshot->objects.count; vertex < graph_top(graph); vertex++) {
+        const Anchor *anchor = graph_anchor(graph, vertex);
+
+        for (uint32_t i = anchor->start; i < anchor->end; i++)
+            note_referrer(graph, vertex, graph->anchored.items[i]);
+    }
+}
+
+static void find_referrers(HeapGraph *graph)
+{
+    size_t count = graph->snapshot->objects.count;
+
+    graph->referrer_starts = xcalloc(count + 1, sizeof *graph->referrer_starts);
+    note_referrers(graph);
+    for (size_t i = 0; i < count; i++)
+        graph->referrer_starts[i + 1] += graph->referrer_starts[i];
+    graph->referrers = xcalloc(graph->referrer_starts[count], sizeof *graph->referrers);
+    note_referrers(graph);
+}
+
+static void measure_holders(HeapGraph *graph)
+{
+    const Snapshot *snapshot = graph->snapshot;
+    uint32_t *covered = xcalloc(graph->profile->types.count, sizeof *covered);
+
+    for (uint32_t position = 1; position <= graph_top(graph); position++) {
+        Vertex vertex = graph->vertex_at[position];
+
+        if (is_object(graph, vertex)) {
+            TypeId type = snapshot->objects.items[vertex].type;
+
+            graph->classes[type].retained += graph_retained_once(graph, vertex, &covered[type]);
+        }
+    }
+    free(covered);
+}
+
+static void graph_free(HeapGraph *graph)
+{
+    arena_free(&graph->arena);
+    free(graph->classes);
+    array_free(&graph->anchors);
+    array_free(&graph->anchored);
+    routes_free(&graph->routes);
+    free(graph->route_of);
+    free(graph->referrer_starts);
+    free(graph->referrers);
+    free(graph->position_of);
+    free(graph->vertex_at);
+    free(graph->extents);
+    free(graph->bytes_before);
+    routes_free(&graph->dominance);
+    array_free(&graph->holdings);
+    free(graph);
+}
+
+static HeapGraph *graph_new(const Profile *profile, const Snapshot *snapshot)
+{
+    HeapGraph *graph = xcalloc(1, sizeof *graph);
+
+    graph->profile = profile;
+    graph->snapshot = snapshot;
+    describe_classes(graph);
+    find_anchors(graph);
+    trace_routes(graph);
+    find_referrers(graph);
+    find_dominators(graph);
+    measure_holders(graph);
+    return graph;
+}
+
+static void drop_unused_graphs(const Profile *profile)
+{
+    for (size_t i = 0; i < profile->snapshots.count; i++) {
+        Snapshot *snapshot = profile->snapshots.items[i];
+
+        if (snapshot->graph && snapshot->graph->users == 0) {
+            graph_free(snapshot->graph);
+            snapshot->graph = NULL;
+        }
+    }
+}
+
+HeapGraph *graph_acquire(const Profile *profile, size_t number)
+{
+    Snapshot *snapshot = profile->snapshots.items[number - 1];
+
+    if (!snapshot->graph) {
+        drop_unused_graphs(profile);
+        snapshot->graph = graph_new(profile, snapshot);
+        snapshot->free_graph = graph_free;
+    }
+    snapshot->graph->users++;
+    return snapshot->graph;
+}
+
+void graph_release(HeapGraph *graph)
+{
+    if (graph)
+        graph->users--;
+}
