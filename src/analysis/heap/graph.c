@@ -1,5 +1,17 @@
 #include "analysis/heap/graph.h"
 
+#include "model/classify.h"
+
+Label label_of_class(const Profile *profile, TypeId type)
+{
+    Label label = label_of_type(profile, type);
+    StringId path = profile->modules.items[profile->types.items[type].module].path;
+
+    label.system = classify(LANGUAGE_MONO, slice_of(label.name), profile->strings.items[path],
+                            slice_of("")) != OWNER_USER;
+    return label;
+}
+
 static void describe_classes(HeapGraph *graph)
 {
     const Snapshot *snapshot = graph->snapshot;
@@ -7,7 +19,7 @@ static void describe_classes(HeapGraph *graph)
     graph->classes = xcalloc(graph->profile->types.count, sizeof *graph->classes);
     for (size_t i = 0; i < snapshot->census.count; i++) {
         TypeId type = snapshot->census.items[i].type;
-        Label label = label_of_type(graph->profile, type);
+        Label label = label_of_class(graph->profile, type);
 
         graph->classes[type] = (Holder){ .label = label, .form = class_form(slice_of(label.name)) };
     }

@@ -126,6 +126,9 @@ static inline int64_t graph_retained_once(const HeapGraph *graph, Vertex vertex,
     return graph_retained(graph, vertex);
 }
 
+/* Marked as system if it belongs to the class libraries. */
+Label label_of_class(const Profile *profile, TypeId type);
+
 /* The stages of making a graph, in order. */
 void find_anchors(HeapGraph *graph);
 void trace_routes(HeapGraph *graph);

@@ -1,0 +1,141 @@
+/* The views that count a class's own objects: by holder, by birthplace, and one by one. */
+#include "analysis/heap/holders.h"
+#include "analysis/origins.h"
+#include "analysis/trees.h"
+
+enum { MOST_OBJECTS_LISTED = 1000 };
+
+static Tree *members_tree_new(const char *title, const Members *members, const char *help)
+{
+    bool net = members->before.count > 0;
+    Tree *tree = heap_tree_new(title, net);
+
+    describe_as_held(tree, help);
+    if (net) {
+        tree->note = "net change: the log does not tell new objects from old";
+        tree->least = 1;
+    }
+    return tree;
+}
+
+static void add_retained(Holders *holders, Tree *tree, NodeId top, Side side,
+                         const Vertices *objects)
+{
+    int sign = side == SIDE_BEFORE ? -1 : 1;
+
+    for (size_t i = 0; i < objects->count; i++) {
+        int64_t bytes = sign * graph_size(holders_graph(holders, side), objects->items[i]);
+
+        holders_add(holders, top, side, objects->items[i], (Figures){ bytes, bytes, sign });
+        add_figures(tree, top, (Figures){ bytes, 0, sign });
+        add_figures(tree, 0, (Figures){ bytes, 0, sign });
+    }
+}
+
+Tree *heap_retainers(const View *view, HeapQuery query)
+{
+    Members members = members_of(view->profile, query);
+    Tree *tree =
+        members_tree_new("Class, held by", &members,
+                         "The bytes of the top row's class that are held through this row.");
+    Holders *holders = holders_new(tree, view, query);
+    NodeId top =
+        tree_add(tree, 0, tree_keep_label(tree, label_of_class(view->profile, query.type)));
+
+    add_retained(holders, tree, top, SIDE_AFTER, &members.now);
+    add_retained(holders, tree, top, SIDE_BEFORE, &members.before);
+    members_free(&members);
+    return tree;
+}
+
+enum { BIRTH_BYTES, BIRTH_OBJECTS, BIRTH_VALUES };
+
+static void fill_birth(Tree *tree, NodeId node, const int64_t *sums, const void *context)
+{
+    (void)context;
+    tree_set(tree, node, COLUMN_TOTAL, sums[BIRTH_BYTES]);
+    tree_set(tree, node, COLUMN_OBJECTS, sums[BIRTH_OBJECTS]);
+}
+
+static void add_births(Origins *origins, const View *view, uint32_t number, const Vertices *objects,
+                       int sign)
+{
+    for (size_t i = 0; i < objects->count; i++) {
+        HeapObject object =
+            snapshot_object(snapshot_numbered(view->profile, number), objects->items[i]);
+
+        origins_add(origins, 0, view_allocator(view, object.birth),
+                    (int64_t[]){ sign * (int64_t)object.size, sign });
+    }
+}
+
+/* The next best thing where objects were not followed from their birth. */
+static void add_allocations(Origins *origins, const View *view, HeapQuery query)
+{
+    const Profile *profile = view->profile;
+    int bytes = profile_metric_by_role(profile, ROLE_BYTES);
+    int objects = profile_metric_by_role(profile, ROLE_OBJECTS);
+    int64_t from = query.before ? snapshot_numbered(profile, query.before)->time : TIME_NONE;
+    int64_t to = snapshot_numbered(profile, query.snapshot)->time;
+
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const Sample *sample = &profile->samples.items[i];
+        bool between = sample->time == TIME_NONE || to == TIME_NONE ||
+                       (sample->time + profile->slice_width > from && sample->time <= to);
+
+        if (sample->type && !sample->baseline && between &&
+            same_class(profile, sample->type, query.type))
+            origins_add(
+                origins, 0, view_allocator(view, sample->stack),
+                (int64_t[]){ sample_value(profile, i, bytes), sample_value(profile, i, objects) });
+    }
+}
+
+Tree *heap_births(const View *view, HeapQuery query)
+{
+    bool followed = snapshot_numbered(view->profile, query.snapshot)->births.count > 0;
+    Members members = followed ? members_of(view->profile, query) : (Members){ 0 };
+    Tree *tree = members_tree_new("Made by, called by", &members,
+                                  "The bytes of this class that were allocated through this row.");
+    Origins *origins = origins_new(tree, view, BIRTH_VALUES, fill_birth, NULL, 0);
+
+    add_births(origins, view, query.snapshot, &members.now, 1);
+    add_births(origins, view, query.before, &members.before, -1);
+    if (!followed) {
+        add_allocations(origins, view, query);
+        tree->note = "all allocations of the class, dead ones too";
+    }
+    origins_finish(origins);
+    members_free(&members);
+    return tree;
+}
+
+static int compare_retained(const void *left, const void *right, void *graph)
+{
+    Vertex a = *(const Vertex *)left, b = *(const Vertex *)right;
+    int order = ORDER(graph_retained(graph, b), graph_retained(graph, a));
+
+    return order ? order : ORDER(a, b);
+}
+
+Tree *heap_objects(const View *view, HeapQuery query)
+{
+    HeapGraph *graph = graph_acquire(view->profile, query.snapshot);
+    Members members = members_of(view->profile, query);
+    Tree *tree = heap_tree_new("Class", false);
+
+    lend_graph(tree, graph);
+    add_object_column(tree);
+    tree->columns[COLUMN_OBJECTS].title = NULL;
+    tree->flat = true;
+    set_whole(tree, graph->snapshot);
+    if (members.now.count > MOST_OBJECTS_LISTED) {
+        qsort_r(members.now.items, members.now.count, sizeof(Vertex), compare_retained, graph);
+        tree->note =
+            tree_keep_text(tree, "the largest %d of %zu", MOST_OBJECTS_LISTED, members.now.count);
+    }
+    for (size_t i = 0; i < MIN(members.now.count, MOST_OBJECTS_LISTED); i++)
+        add_object_row(tree, 0, graph, members.now.items[i]);
+    members_free(&members);
+    return tree;
+}
