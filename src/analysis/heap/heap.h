@@ -59,6 +59,15 @@ Tree *heap_births(const View *view, HeapQuery query);
 /* The class's objects that retain the most. */
 Tree *heap_objects(const View *view, HeapQuery query);
 
+/*
+ * Native programs have no snapshots, but their recordings tell which blocks are still live. Here
+ * the query's numbers are periods, and stand for their ends; 0 for `snapshot` is the end of the
+ * profile. A range of time in the view takes their place. Rows are allocating functions, over their
+ * callers.
+ */
+bool has_live_blocks(const Profile *profile);
+Tree *heap_live_blocks(const View *view, HeapQuery query);
+
 /* The single object that a row stands for, or 0. */
 uint32_t heap_row_object(const Tree *tree, NodeId node);
 
