@@ -1,5 +1,6 @@
 #include "analysis/catalog.h"
 
+#include "analysis/memory_catalog.h"
 #include "analysis/summary.h"
 #include "analysis/trees.h"
 
@@ -52,10 +53,27 @@ static Tree *threads(const View *view, const TreeRequest *request, Error *err)
 const TreeKind *tree_kind(size_t index)
 {
     static const TreeKind kinds[] = {
-        { "stats", stats, false },     { "summary", summary, false },
-        { "tree", call_tree, false },  { "callers", callers, true },
-        { "callees", callees, true },  { "allocations", allocations, false },
-        { "threads", threads, false },
+        { "stats", .build = stats },
+        { "summary", .build = summary },
+        { "tree", .build = call_tree },
+        { "callers", .build = callers, .needs_subject = true },
+        { "callees", .build = callees, .needs_subject = true },
+        { "allocations", .build = allocations },
+        { "threads", .build = threads },
+        { "heap", .build = build_heap, .takes_since = true },
+        { "retainers", .build = build_retainers, .needs_subject = true, .takes_since = true },
+        { "births", .build = build_births, .needs_subject = true, .takes_since = true },
+        { "paths", .build = build_paths, .needs_subject = true, .takes_since = true },
+        { "referrers", .build = build_referrers, .needs_subject = true, .takes_since = true },
+        { "references", .build = build_references, .needs_subject = true, .takes_since = true },
+        { "objects", .build = build_objects, .needs_subject = true, .takes_since = true },
+        { "growing", .build = build_growing, .takes_since = true },
+        { "retained", .build = build_retained },
+        { "cycles", .build = build_cycles },
+        { "snapshots", .build = build_snapshots },
+        { "lifetime", .build = build_lifetimes },
+        { "events", .build = build_events },
+        { "event-log", .build = build_event_log },
     };
 
     return index < LENGTH(kinds) ? &kinds[index] : NULL;

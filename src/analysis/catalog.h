@@ -8,6 +8,7 @@
 typedef struct {
     const char *of;  /* the function or class that the tree is about */
     size_t snapshot; /* from 1; by default the last */
+    size_t since;    /* the snapshot to compare that with, or 0 */
     size_t top;      /* rows in each part of the summary */
     FigureStyle style;
 } TreeRequest;
@@ -17,6 +18,7 @@ typedef struct {
     /* NULL, with the reason, if the profile holds nothing of the kind or the request is wrong. */
     Tree *(*build)(const View *view, const TreeRequest *request, Error *err);
     bool needs_subject; /* `of` */
+    bool takes_since;
 } TreeKind;
 
 /* NULL after the last. The first is the default. */

@@ -12,23 +12,14 @@ enum { COLUMN_LONGEST = COLUMN_READING + 1, COLUMN_CHART };
 enum { COLUMN_AT = COLUMN_READING + 1, COLUMN_KIND, COLUMN_THREAD };
 
 static const struct {
-    const char *title, *word;
+    const char *title;
     bool is_level; /* its value is a level to chart, and its count matters less */
 } kinds[EVENT_KINDS] = {
-    [EVENT_GC] = { "Collections", "gc", true },
-    [EVENT_EXCEPTION] = { "Exceptions", "exception", false },
-    [EVENT_LOCK] = { "Locks", "lock", false },
-    [EVENT_JIT] = { "JIT", "jit", false },
-    [EVENT_ASSEMBLY] = { "Assemblies", "assembly", false },
-    [EVENT_THREAD] = { "Threads", "thread", false },
-    [EVENT_REQUEST] = { "Requests", "request", false },
-    [EVENT_COUNTER] = { "Counters", "counter", true },
+    [EVENT_GC] = { "Collections", true },       [EVENT_EXCEPTION] = { "Exceptions", false },
+    [EVENT_LOCK] = { "Locks", false },          [EVENT_JIT] = { "JIT", false },
+    [EVENT_ASSEMBLY] = { "Assemblies", false }, [EVENT_THREAD] = { "Threads", false },
+    [EVENT_REQUEST] = { "Requests", false },    [EVENT_COUNTER] = { "Counters", true },
 };
-
-const char *event_kind_word(EventKind kind)
-{
-    return kinds[kind].word;
-}
 
 const char *event_kind_title(EventKind kind)
 {
@@ -108,6 +99,11 @@ static bool is_selected(const View *view, const Event *event, EventKind kind)
 static Label label_of_event(const Profile *profile, const Event *event)
 {
     return label_of_text(event->name ? profile_string(profile, event->name) : "[unnamed]");
+}
+
+static PlaceId place_of(const View *view, const Event *event)
+{
+    return event->stack ? view_allocator(view, event->stack) : 0;
 }
 
 /* What the events of one row add up to. */
@@ -222,8 +218,7 @@ Tree *view_events(const View *view, EventKind kind)
         const Event *event = &profile->events.items[i];
 
         if (is_selected(view, event, kind))
-            digest_event(&digest, origins, event, kind == ALL_EVENTS,
-                         view_allocator(view, event->stack));
+            digest_event(&digest, origins, event, kind == ALL_EVENTS, place_of(view, event));
     }
     origins_finish(origins);
     for (NodeId node = 1; node < digest.rows.count; node++)
@@ -247,7 +242,7 @@ static void fill_log_row(Tree *tree, NodeId node, const Profile *profile, const 
     tree_set(tree, node, COLUMN_SELF, event->count);
     tree_set(tree, node, COLUMN_AT,
              event->time == TIME_NONE ? NO_VALUE : event->time - profile->start);
-    tree_set_text(tree, node, COLUMN_KIND, kinds[event->kind].word);
+    tree_set_text(tree, node, COLUMN_KIND, event_kind_name(event->kind));
     if (event->thread)
         tree_set_text(tree, node, COLUMN_THREAD,
                       tree_keep_text(tree, "%s", thread_title(profile, event->thread, &thread)));
@@ -296,8 +291,7 @@ Tree *view_event_log(const View *view, EventKind kind, size_t most)
         Label label = label_of_event(profile, event);
 
         label.key = hash_mix(label.key, i) | 1;
-        origins_add(origins, tree_add(tree, 0, tree_keep_label(tree, label)),
-                    view_allocator(view, event->stack),
+        origins_add(origins, tree_add(tree, 0, tree_keep_label(tree, label)), place_of(view, event),
                     (int64_t[]){ event->count, event->duration });
     }
     origins_finish(origins);

@@ -12,27 +12,41 @@ static const char *excuse(const View *view, const char *fact, const char *otherw
     return reason ? reason : otherwise;
 }
 
+/* Each of two files that are compared counts its own snapshots from 1. */
+static bool pick_numbered(const Profile *profile, bool baseline, size_t wanted, uint32_t *number,
+                          Error *err)
+{
+    size_t count = 0;
+
+    for (uint32_t i = 0; i < profile->snapshots.count; i++)
+        if (profile->snapshots.items[i]->baseline == baseline && ++count == wanted)
+            *number = i + 1;
+    return wanted <= count ||
+           fail(err, "there is no snapshot %zu; the profile has %zu", wanted, count);
+}
+
 static bool pick_snapshots(const View *view, const TreeRequest *request, HeapQuery *query,
                            Error *err)
 {
-    size_t count = view->profile->snapshots.count, highest = MAX(request->snapshot, request->since);
+    const Profile *profile = view->profile;
 
-    if (count == 0)
+    if (profile->snapshots.count == 0)
         return fail(err, "%s",
                     excuse(view, "no snapshots",
                            "the profile holds no heap snapshots; --mode heap takes them"));
-    if (highest > count)
-        return fail(err, "there is no snapshot %zu; the profile has %zu", highest, count);
-    query->snapshot =
-        request->snapshot ? (uint32_t)request->snapshot : heap_last_snapshot(view, SIDE_AFTER);
-    query->before =
-        request->since ? (uint32_t)request->since : heap_last_snapshot(view, SIDE_BEFORE);
+    query->snapshot = heap_last_snapshot(view, SIDE_AFTER);
+    query->before = heap_last_snapshot(view, SIDE_BEFORE);
+    if (!pick_numbered(profile, false, request->snapshot, &query->snapshot, err) ||
+        !pick_numbered(profile, view->options.compare, request->since, &query->before, err))
+        return false;
     if (!query->snapshot)
         return fail(err,
                     "there is no heap snapshot in what was selected; --view snapshots lists them");
     if (!query->before && (view->options.compare || view->options.baseline_period))
         return fail(err, "the side to compare with holds no heap snapshot");
-    return true;
+    return query->before != query->snapshot ||
+           fail(err, "snapshot %u cannot be compared with itself; --since and --snapshot pick two",
+                query->snapshot);
 }
 
 /* A number after # picks one object. */
@@ -139,10 +153,10 @@ static bool pick_kind(const char *name, EventKind *picked, Error *err)
 
     *picked = ALL_EVENTS;
     for (EventKind kind = 0; name && kind < EVENT_KINDS; kind++) {
-        if (strcasecmp(name, event_kind_word(kind)) == 0 ||
+        if (strcasecmp(name, event_kind_name(kind)) == 0 ||
             strcasecmp(name, event_kind_title(kind)) == 0)
             *picked = kind;
-        text_format(&words, "%s%s", kind ? ", " : "", event_kind_word(kind));
+        text_format(&words, "%s%s", kind ? ", " : "", event_kind_name(kind));
     }
 
     bool known =

@@ -63,7 +63,8 @@ static bool fill_row(Origins *origins, NodeId node, Run run)
         const Climber *climber = &origins->climbers.items[i];
 
         for (size_t v = 0; v < origins->value_count; v++)
-            sums[v] += origins->values.items[climber->values * origins->value_count + v];
+            sums[v] = add_capped(sums[v],
+                                 origins->values.items[climber->values * origins->value_count + v]);
         more |= climber->at != 0;
     }
     origins->fill(origins->tree, node, sums, origins->context);
@@ -163,8 +164,10 @@ void origins_add(Origins *origins, NodeId under, PlaceId place, const int64_t *v
         array_push(&origins->climbers, (Climber){ place, under, number - 1 });
         array_resize(&origins->values, number * origins->value_count);
     }
+
+    int64_t *sums = &origins->values.items[(number - 1) * origins->value_count];
     for (size_t v = 0; v < origins->value_count; v++)
-        origins->values.items[(number - 1) * origins->value_count + v] += values[v];
+        sums[v] = add_capped(sums[v], values[v]);
 }
 
 void origins_finish(Origins *origins)

@@ -10,8 +10,7 @@ Tree *view_lifetimes(const View *view);
 /* In place of one kind of event. */
 #define ALL_EVENTS EVENT_KINDS
 
-/* Such as "Collections" and "gc". */
-const char *event_kind_word(EventKind kind);
+/* Such as "Collections". */
 const char *event_kind_title(EventKind kind);
 
 /*

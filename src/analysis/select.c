@@ -154,10 +154,14 @@ static bool in_range(const View *view, int64_t time)
     return since_start >= view->options.from && since_start < view->options.to;
 }
 
+bool view_selects_moment(const View *view, uint16_t period, int64_t time)
+{
+    return (!view->options.period || period == view->options.period) && in_range(view, time);
+}
+
 bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time)
 {
-    return view->threads[thread] && (!view->options.period || period == view->options.period) &&
-           in_range(view, time);
+    return view->threads[thread] && view_selects_moment(view, period, time);
 }
 
 Side view_side(const View *view, const Sample *sample)

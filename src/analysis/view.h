@@ -78,6 +78,7 @@ const char *view_metric_name(const View *view);
 
 /* Whether something that happened then is within the selected threads, period and time. */
 bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time);
+bool view_selects_moment(const View *view, uint16_t period, int64_t time);
 
 /* Where an allocation made at `stack` is charged: when flattened, the nearest user function. */
 PlaceId view_allocator(const View *view, StackId stack);

@@ -21,7 +21,7 @@ typedef struct {
     const char *output;
 } Printing;
 
-enum { VIEW, OF, FORMAT, TOP, SNAPSHOT, OUTPUT };
+enum { VIEW, OF, FORMAT, TOP, SNAPSHOT, SINCE, OUTPUT };
 
 static const char *view_name(size_t index)
 {
@@ -42,6 +42,7 @@ static const Option printing_table[] = {
     { TOP, "top", "N",
       .help = "only the N heaviest rows, or all if 0; by default 20 as text and all otherwise" },
     { SNAPSHOT, "snapshot", "N", .help = "the heap snapshot, counted from 1; by default the last" },
+    { SINCE, "since", "N", .help = "only what the heap has gained since this snapshot" },
     { OUTPUT, "output", "FILE", "write to this file", .letter = 'o' },
 };
 
@@ -68,6 +69,10 @@ static bool take_printing(void *target, int id, const char *value, Error *err)
     case SNAPSHOT:
         taken = parse_count(value, 1, UINT32_MAX, &number, err);
         printing->request.snapshot = number;
+        break;
+    case SINCE:
+        taken = parse_count(value, 1, UINT32_MAX, &number, err);
+        printing->request.since = number;
         break;
     default:
         printing->output = value;
@@ -205,12 +210,16 @@ static int judge_growth(const Tree *tree, const View *view, double limit)
 
 static int compare(Job *job, Printing *printing, const Comparing *comparing)
 {
-    size_t wanted = job->options.baseline_period ? 1 : 2;
+    bool of_snapshots = printing->kind && printing->kind->takes_since && job->files.count == 1 &&
+                        !job->options.baseline_period;
+    size_t wanted = job->options.baseline_period || of_snapshots ? 1 : 2;
     Tree *tree = NULL;
 
     if (job->files.count != wanted)
         return usage_error(&diff_command, "name two profiles, or one and --baseline-period");
     job->options.compare = wanted == 2;
+    if (of_snapshots && !printing->request.since)
+        printing->request.since = 1;
 
     int status = print(&diff_command, job, printing, wanted - 1, &tree);
     if (status == EXIT_DONE && comparing->has_limit)
@@ -240,7 +249,8 @@ const Command diff_command = {
     .summary = "Compare two profiles. On a terminal this opens the panes; piped, or with --format, "
                "it prints. Functions match by name across builds.",
     .examples = "prowl diff old.prowl new.prowl\n"
-                "prowl diff old.prowl new.prowl --view allocations --fail-above 5",
+                "prowl diff old.prowl new.prowl --view allocations --fail-above 5\n"
+                "prowl diff app.prowl --view heap --since 2 --snapshot 5",
     .groups = { &comparing_options, &printing_options, &view_options, &input_options },
     .run = diff,
 };

@@ -74,8 +74,8 @@ void draft_object(SnapshotDraft *draft, uint64_t address, HeapObject object)
                      "the sizes in a heap snapshot add up to more than 64 bits can hold");
     if (!may_add(draft, snapshot->objects.count))
         return;
-    array_push(&snapshot->objects, (struct StoredObject){ object.size, object.type,
-                                                          (uint32_t)snapshot->references.count });
+    array_push(&snapshot->objects,
+               (StoredObject){ object.size, object.type, (uint32_t)snapshot->references.count });
     set_last(&snapshot->births, snapshot->objects.count, object.birth);
     set_last(&snapshot->identities, snapshot->objects.count, object.identity);
     array_push(&draft->addresses, address);

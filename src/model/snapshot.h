@@ -30,6 +30,12 @@ typedef struct {
     StringId name; /* such as "Bus.Changed", the class that owns a static, or a thread */
 } HeapRoot;
 
+typedef struct {
+    uint64_t size;
+    TypeId type;
+    uint32_t first_reference; /* its references end where the next object's begin */
+} StoredObject;
+
 /* The objects of one class. */
 typedef struct {
     TypeId type;
@@ -42,11 +48,7 @@ typedef struct {
     int64_t time;
     uint16_t period;
     bool baseline; /* belongs to the profile that this one is compared with */
-    ARRAY(struct StoredObject {
-        uint64_t size;
-        TypeId type;
-        uint32_t first_reference; /* its references end where the next object's begin */
-    }) objects;
+    ARRAY(StoredObject) objects;
     ARRAY(StackId) births;      /* by object; missing ones are 0 */
     ARRAY(uint32_t) identities; /* likewise */
     ARRAY(ObjectId) references;

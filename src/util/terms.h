@@ -63,6 +63,18 @@ typedef enum {
     EVENT_KINDS
 } EventKind;
 
+/* As options and reports spell it. */
+static inline const char *event_kind_name(EventKind kind)
+{
+    static const char *const names[EVENT_KINDS] = {
+        [EVENT_GC] = "gc",           [EVENT_EXCEPTION] = "exception", [EVENT_LOCK] = "lock",
+        [EVENT_JIT] = "jit",         [EVENT_ASSEMBLY] = "assembly",   [EVENT_THREAD] = "thread",
+        [EVENT_REQUEST] = "request", [EVENT_COUNTER] = "counter",
+    };
+
+    return names[kind];
+}
+
 typedef enum {
     ROOT_STATIC,
     ROOT_THREAD_STATIC,

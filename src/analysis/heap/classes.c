@@ -79,7 +79,6 @@ static void follow_series(Growth *growth)
     }
 }
 
-/* The earlier graph is needed only for a moment, so it comes first and makes way for the other. */
 static Growth measure_growth(const Profile *profile, HeapQuery query)
 {
     Growth growth = { .profile = profile, .query = query };

@@ -123,9 +123,14 @@ static HeapGraph *graph_new(const Profile *profile, const Snapshot *snapshot)
     return graph;
 }
 
-static void drop_unused_graphs(const Profile *profile)
+/* Two may stay, since a comparison goes back and forth between them. */
+static void make_room_for_graph(const Profile *profile)
 {
-    for (size_t i = 0; i < profile->snapshots.count; i++) {
+    size_t graphs = 0;
+
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        graphs += profile->snapshots.items[i]->graph != NULL;
+    for (size_t i = 0; graphs >= 2 && i < profile->snapshots.count; i++) {
         Snapshot *snapshot = profile->snapshots.items[i];
 
         if (snapshot->graph && snapshot->graph->users == 0) {
@@ -140,7 +145,7 @@ HeapGraph *graph_acquire(const Profile *profile, size_t number)
     Snapshot *snapshot = profile->snapshots.items[number - 1];
 
     if (!snapshot->graph) {
-        drop_unused_graphs(profile);
+        make_room_for_graph(profile);
         snapshot->graph = graph_new(profile, snapshot);
         snapshot->free_graph = graph_free;
     }

@@ -67,7 +67,7 @@ typedef struct HeapGraph {
 
 /*
  * Of the snapshot with that number, from 1. The graph stays with the snapshot after its release,
- * until another one has to be made.
+ * until others need the room.
  */
 HeapGraph *graph_acquire(const Profile *profile, size_t number);
 void graph_release(HeapGraph *graph);

@@ -113,6 +113,8 @@ Holders *holders_new(Tree *tree, const View *view, HeapQuery query)
         .fold = folds_collections(view),
         .field_column = add_field_column(tree, snapshot_numbered(view->profile, query.snapshot)),
     };
+    if (snapshot_numbered(view->profile, query.snapshot)->roots.count == 0)
+        tree->note = "the log names no roots";
     tree->grower = (Grower){ .expand = expand, .destroy = destroy, .context = holders };
     return holders;
 }

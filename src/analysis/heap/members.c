@@ -57,15 +57,29 @@ static void fill_birth(Tree *tree, NodeId node, const int64_t *sums, const void 
     tree_set(tree, node, COLUMN_OBJECTS, sums[BIRTH_OBJECTS]);
 }
 
-static void add_births(Origins *origins, const View *view, uint32_t number, const Vertices *objects,
-                       int sign)
+typedef struct {
+    const View *view;
+    Tree *tree;
+    Origins *origins;
+    NodeId unlogged;
+} Births;
+
+static void add_births(Births *births, uint32_t number, const Vertices *objects, int sign)
 {
+    const View *view = births->view;
+
     for (size_t i = 0; i < objects->count; i++) {
         HeapObject object =
             snapshot_object(snapshot_numbered(view->profile, number), objects->items[i]);
+        const int64_t values[] = { sign * (int64_t)object.size, sign };
 
-        origins_add(origins, 0, view_allocator(view, object.birth),
-                    (int64_t[]){ sign * (int64_t)object.size, sign });
+        if (!object.birth && !births->unlogged)
+            births->unlogged = tree_add(
+                births->tree, 0, tree_keep_label(births->tree, label_of_text("[not logged]")));
+        if (object.birth)
+            origins_add(births->origins, 0, view_allocator(view, object.birth), values);
+        else
+            origins_add(births->origins, births->unlogged, 0, values);
     }
 }
 
@@ -98,12 +112,15 @@ Tree *heap_births(const View *view, HeapQuery query)
     Tree *tree = members_tree_new("Made by, called by", &members,
                                   "The bytes of this class that were allocated through this row.");
     Origins *origins = origins_new(tree, view, BIRTH_VALUES, fill_birth, NULL, 0);
+    Births births = { .view = view, .tree = tree, .origins = origins };
 
-    add_births(origins, view, query.snapshot, &members.now, 1);
-    add_births(origins, view, query.before, &members.before, -1);
+    add_births(&births, query.snapshot, &members.now, 1);
+    add_births(&births, query.before, &members.before, -1);
     if (!followed) {
         add_allocations(origins, view, query);
-        tree->note = "all allocations of the class, dead ones too";
+        tree->note = profile_metric_by_role(view->profile, ROLE_BYTES) == NO_METRIC
+                         ? "no allocations were logged"
+                         : "all allocations of the class, dead ones too";
     }
     origins_finish(origins);
     members_free(&members);

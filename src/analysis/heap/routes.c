@@ -53,14 +53,14 @@ RouteId routes_step(Routes *routes, RouteId from, StringId field, const Holder *
     IndexProbe probe = index_probe(&routes->index, hash);
 
     for (uint32_t number; (number = index_next(&probe));) {
-        const struct RouteStep *step = &routes->steps.items[number - 1];
+        const RouteStep *step = &routes->steps.items[number - 1];
 
         if (step->from == from && step->field == field && step->holder == holder)
             return step->to;
     }
 
     RouteId to = add_route(routes, (Route){ .holder = holder, .parent = from, .field = field });
-    array_push(&routes->steps, (struct RouteStep){ holder, from, to, field });
+    array_push(&routes->steps, (RouteStep){ holder, from, to, field });
     index_add(&routes->index, hash, (uint32_t)routes->steps.count);
     return to;
 }

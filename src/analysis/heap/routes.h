@@ -28,14 +28,16 @@ typedef struct {
     bool inner; /* ends inside a collection */
 } Route;
 
+typedef struct {
+    const Holder *holder;
+    RouteId from, to;
+    StringId field;
+} RouteStep;
+
 /* All zeros is empty. */
 typedef struct {
     ARRAY(Route) routes;
-    ARRAY(struct RouteStep {
-        const Holder *holder;
-        RouteId from, to;
-        StringId field;
-    }) steps;
+    ARRAY(RouteStep) steps;
     Index index;
 } Routes;
 

@@ -12,7 +12,7 @@ static const struct {
     const char *unnamed, *prefix;
 } root_kinds[ROOT_KINDS] = {
     [ROOT_STATIC] = { TIER_LIBRARY_STATIC, "a static field", "static " },
-    [ROOT_THREAD_STATIC] = { TIER_THREAD_STATIC, "a thread-static field", "thread-static " },
+    [ROOT_THREAD_STATIC] = { TIER_THREAD_STATIC, "a thread-static field", "thread-static: " },
     [ROOT_STACK] = { TIER_STACK, "a thread's stack", "stack of " },
     [ROOT_HANDLE] = { TIER_HANDLE, "a GC handle", "GC handle: " },
     [ROOT_FINALIZER] = { TIER_FINALIZER, "the finalizer queue", "finalizer queue: " },
