@@ -8,7 +8,7 @@
 #include "util/error.h"
 #include "util/text.h"
 
-enum { DEFAULT_RATE = 250, LIMIT_TARGETS = 64 };
+enum { LIMIT_TARGETS = 64 };
 
 /* In these structures a string that is not set is NULL, and times are nanoseconds. */
 typedef struct {
@@ -59,8 +59,14 @@ uint32_t session_modes(const Session *session);
 const char *session_name(const Session *session);
 const char *target_name(const Target *target);
 
-/* The caller frees these absolute paths. `path` may be NULL, for the session's own folder. */
+/* Appends one line: the commands and the modes. */
+void session_describe(const Session *session, Text *text);
+
+/* The caller frees these absolute paths. ~ is expanded, and NULL is the folder at hand. */
+char *resolve_path(const char *folder, const char *path);
 char *session_resolve(const Session *session, const char *path);
+
+/* The session's, the user's, prowl's own, or else, with no home to write in, the current one. */
 char *session_report_folder(const Session *session);
 
 /* Whether it can be run: it has something to start, and its options agree. */
