@@ -3,9 +3,13 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "control/keeper.h"
 
 const Command *const commands[] = {
     &browse_command,
+    &record_command,
+    &attach_command,
+    &events_command,
     &report_command,
     &diff_command,
     NULL,
@@ -38,6 +42,8 @@ int cli_main(int argc, char **argv)
 
     if (command)
         return command->run(argc - 1, argv + 1);
+    if (strcmp(first, KEEPER_ARGUMENT) == 0)
+        return keeper_main();
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
         return show_help();
     if (strcmp(first, "--version") == 0) {

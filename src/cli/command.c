@@ -39,6 +39,11 @@ void warn(const char *message)
     complain("prowl: warning: ", message);
 }
 
+void inform(const char *message)
+{
+    complain("prowl: ", message);
+}
+
 bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *count, Error *err)
 {
     return (parse_unsigned(slice_of(value), count) && *count >= least && *count <= most) ||

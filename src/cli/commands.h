@@ -5,6 +5,10 @@
 #include "cli/command.h"
 
 extern const Command browse_command, report_command, diff_command;
+extern const Command record_command, attach_command, events_command;
+
+/* Not for users: see control/keeper.h. */
+int keeper_main(void);
 
 /* Plain `prowl` comes first, and NULL last. */
 extern const Command *const commands[];

@@ -25,10 +25,15 @@ void processes_free(ProcessList *list);
 /* Empty if the process has gone. The caller frees it. */
 char *process_command(pid_t pid);
 
-/* The socket of the keeper that a process runs under, or NULL. The caller frees it. */
+/* False for a zombie too. */
+bool process_is_alive(pid_t pid);
+
+/* The run folder of the keeper that a process runs under, or NULL. The caller frees it. */
 char *process_keeper(pid_t pid);
 
-/* Signals every living descendant of this process, and counts them. Signal 0 only counts. */
-size_t signal_descendants(int signal);
+typedef ARRAY(pid_t) PidList;
+
+/* This process's living descendants, but for those `spared` and theirs. */
+PidList process_descendants(const PidList *spared);
 
 #endif

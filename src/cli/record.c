@@ -1,0 +1,109 @@
+/* The commands that record: run, record and attach, and the keeper behind a screen. */
+#include "cli/commands.h"
+#include "cli/record_headless.h"
+#include "cli/record_options.h"
+#include "control/keeper.h"
+#include "control/signals.h"
+#include "record/perf/native.h"
+
+static NativeRecording *start_sampler(const Session *session, const char *log_path,
+                                      const char *run_folder, Error *err)
+{
+    uint32_t modes = session_modes(session);
+    NativeOptions options = {
+        .log_path = log_path,
+        .run_folder = run_folder,
+        .wall_clock = session->wall_clock,
+        .sample = modes & MODE_SAMPLE,
+        .calls = modes & MODE_CALLS,
+        .alloc = modes & MODE_ALLOC,
+        .attaching = session->attach != 0,
+        .event = session->event,
+        .every = session->every,
+        .rate = session->rate,
+        .counters = session->counters,
+    };
+
+    return native_new(&options, err);
+}
+
+static const SamplerOps sampler = {
+    .start = start_sampler,
+    .stop = native_stop,
+    .finish = native_finish,
+    .environment = native_environment,
+    .follow = native_follow,
+    .set_period = native_set_period,
+    .ignore = native_ignore,
+    .descriptor = native_descriptor,
+    .work = native_work,
+    .take_notice = native_take_notice,
+};
+
+static int without_screen(const RecordRequest *request)
+{
+    Error err;
+    int signals = signals_open(&err);
+
+    if (signals < 0)
+        return failure(&err);
+
+    int status = record_headless(&request->session, &sampler, signals, request->quiet);
+    close(signals);
+    return status;
+}
+
+static int record(int argc, char **argv)
+{
+    RecordRequest request = { 0 };
+    int status;
+
+    if (parse_launch(&record_command, argc, argv, &request, &status))
+        status = without_screen(&request);
+    record_request_clear(&request);
+    return status;
+}
+
+static int attach(int argc, char **argv)
+{
+    RecordRequest request = { 0 };
+    int status;
+
+    if (parse_attach(&attach_command, argc, argv, &request, &status))
+        status = without_screen(&request);
+    record_request_clear(&request);
+    return status;
+}
+
+int keeper_main(void)
+{
+    Error err;
+
+    return keeper_serve(STDIN_FILENO, &sampler, &err) ? EXIT_DONE : failure(&err);
+}
+
+const Command record_command = {
+    .name = "record",
+    .usage = "[OPTION...] -o FILE -- PROGRAM [ARG...]",
+    .summary =
+        "Start a program and log it, with no screen. SIGUSR1 sent to prowl turns logging on, "
+        "SIGUSR2 turns it off, and SIGRTMIN takes a heap snapshot. prowl exits with the "
+        "program's status.",
+    .examples = "prowl record -o app.prowl -- ./app input.txt\n"
+                "prowl record --mode calls,alloc --paused -o shop.prowl -- Shop.exe\n"
+                "prowl record --session checkout.ini",
+    .groups = { &mode_options, &logging_options, &sampling_options, &launch_options },
+    .takes_program = true,
+    .run = record,
+};
+
+const Command attach_command = {
+    .name = "attach",
+    .usage = "PID [OPTION...]",
+    .summary = "Sample a running process, or take up one that prowl left running. With -o there is "
+               "no screen. Detaching leaves the process as it was.",
+    .examples = "prowl attach 4242\n"
+                "prowl attach 4242 --duration 10 -o server.prowl",
+    .groups = { &logging_options, &sampling_options },
+    .run = attach,
+};

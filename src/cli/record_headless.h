@@ -1,0 +1,10 @@
+/* Records with no screen: signals switch the logging, and news goes to standard error. */
+#ifndef PROWL_CLI_RECORD_HEADLESS_H
+#define PROWL_CLI_RECORD_HEADLESS_H
+
+#include "control/sampler.h"
+
+/* `signals` is from signals_open. Returns the status to exit with. */
+int record_headless(const Session *session, const SamplerOps *sampler, int signals, bool quiet);
+
+#endif

@@ -1,0 +1,23 @@
+/* A pty that the keeper holds for one target. Nothing here blocks. */
+#ifndef PROWL_CONTROL_PTY_H
+#define PROWL_CONTROL_PTY_H
+
+#include <poll.h>
+
+#include "control/backlog.h"
+#include "util/error.h"
+
+typedef struct {
+    int master, slave; /* holding the slave keeps the pty usable from one program to the next */
+    Backlog output, keys;
+} Pty;
+
+bool pty_open(Pty *pty, Error *err);
+void pty_close(Pty *pty);
+
+struct pollfd pty_descriptor(const Pty *pty);
+
+/* Moves a bounded amount of output and keys. */
+void pty_work(Pty *pty);
+
+#endif

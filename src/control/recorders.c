@@ -1,0 +1,162 @@
+#include "control/recorders.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+/* Room for some thousands of notices: recorders drop theirs rather than wait. */
+enum { NOTICE_PIPE_BYTES = 1 << 20, OPEN_FOLDERS = 8 };
+
+/* Not in $XDG_RUNTIME_DIR, which goes at logout, while a program may be left running. */
+static char *make_private_folder(Error *err)
+{
+    const char *const parents[] = { getenv("TMPDIR"), "/tmp", "/dev/shm" };
+
+    for (size_t i = 0; i < LENGTH(parents); i++) {
+        if (!parents[i] || parents[i][0] != '/')
+            continue;
+
+        char *folder = xformat("%s/prowl-XXXXXX", parents[i]);
+        if (mkdtemp(folder))
+            return folder;
+        free(folder);
+    }
+    fail_errno(err, "cannot make a folder in /tmp (TMPDIR names another place)");
+    return NULL;
+}
+
+bool recorders_open(Recorders *recorders, Error *err)
+{
+    char path[PATH_MAX];
+
+    *recorders = (Recorders){ .folder = make_private_folder(err), .notices = -1 };
+    if (!recorders->folder)
+        return false;
+    if (mkfifo(protocol_path(path, recorders->folder, PROTOCOL_NOTICE_FILE), 0600) == 0)
+        recorders->notices = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    if (recorders->notices < 0)
+        return fail_errno(err, "cannot make %s", path);
+    fcntl(recorders->notices, F_SETPIPE_SZ, NOTICE_PIPE_BYTES);
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void recorders_close(Recorders *recorders)
+{
+    if (recorders->notices >= 0)
+        close(recorders->notices);
+    if (recorders->folder)
+        nftw(recorders->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    free(recorders->folder);
+    array_free(&recorders->live);
+    *recorders = (Recorders){ .notices = -1 };
+}
+
+/* Names the thread as well as the process, so a pid that was reused, or has exec'd, is missed. */
+static void send_order(Recorder *recorder, Order order)
+{
+    siginfo_t info = { .si_signo = PROTOCOL_SIGNAL, .si_code = SI_QUEUE };
+
+    info.si_pid = getpid();
+    info.si_uid = getuid();
+    info.si_value.sival_int = (int)order_payload(order);
+    if (syscall(SYS_rt_tgsigqueueinfo, recorder->pid, recorder->tid, PROTOCOL_SIGNAL, &info) == 0)
+        recorder->unanswered++;
+}
+
+void recorders_order(Recorders *recorders, Order order)
+{
+    for (size_t i = 0; i < recorders->live.count; i++)
+        send_order(&recorders->live.items[i], order);
+}
+
+void recorders_set_period(Recorders *recorders, uint32_t period)
+{
+    char number[16], fresh[PATH_MAX], path[PATH_MAX];
+
+    recorders->period = period;
+    snprintf(number, sizeof number, "%u", period);
+    if (symlink(number, protocol_path(fresh, recorders->folder, "next-period")) == 0)
+        rename(fresh, protocol_path(path, recorders->folder, PROTOCOL_PERIOD_FILE));
+    recorders_order(recorders, (Order){ ORDER_PERIOD, period });
+}
+
+static Recorder *find(const Recorders *recorders, pid_t pid)
+{
+    for (size_t i = 0; i < recorders->live.count; i++)
+        if (recorders->live.items[i].pid == pid)
+            return &recorders->live.items[i];
+    return NULL;
+}
+
+static void forget(Recorders *recorders, Recorder *recorder)
+{
+    *recorder = recorders->live.items[--recorders->live.count];
+}
+
+static void admit(Recorders *recorders, const Notice *notice)
+{
+    Recorder recorder = { notice->pid, notice->tid, (RecorderKind)notice->recorder, 0 };
+    Recorder *earlier = find(recorders, notice->pid);
+
+    if (earlier)
+        forget(recorders, earlier);
+    if (notice->value != recorders->period)
+        send_order(&recorder, (Order){ ORDER_PERIOD, recorders->period });
+    array_push(&recorders->live, recorder);
+    recorders->kinds_seen |= 1U << recorder.kind;
+}
+
+bool recorders_receive(Recorders *recorders, Notice *notice)
+{
+    if (read(recorders->notices, notice, sizeof *notice) != sizeof *notice ||
+        notice->recorder > RECORDER_NATIVE)
+        return false;
+    notice->text[sizeof notice->text - 1] = '\0';
+    if (notice->kind == NOTICE_ANNOUNCE) {
+        admit(recorders, notice);
+        return true;
+    }
+
+    Recorder *recorder = find(recorders, notice->pid);
+    if (!recorder || recorder->kind != notice->recorder)
+        return true;
+    if (notice->kind == NOTICE_DONE && recorder->unanswered)
+        recorder->unanswered--;
+    if (notice->kind == NOTICE_EXIT || notice->kind == NOTICE_FAILED)
+        forget(recorders, recorder);
+    return true;
+}
+
+void recorders_prune(Recorders *recorders)
+{
+    for (size_t i = recorders->live.count; i-- > 0;) {
+        Recorder *recorder = &recorders->live.items[i];
+
+        if (tgkill(recorder->pid, recorder->tid, 0) != 0)
+            forget(recorders, recorder);
+    }
+}
+
+bool recorders_have_answered(const Recorders *recorders)
+{
+    for (size_t i = 0; i < recorders->live.count; i++)
+        if (recorders->live.items[i].unanswered)
+            return false;
+    return true;
+}
+
+bool recorders_include(const Recorders *recorders, RecorderKind kind)
+{
+    for (size_t i = 0; i < recorders->live.count; i++)
+        if (recorders->live.items[i].kind == kind)
+            return true;
+    return false;
+}

@@ -1,0 +1,284 @@
+#include "control/recording.h"
+
+#include <stdarg.h>
+
+#include "control/processes.h"
+#include "control/session_keys.h"
+#include "control/spawn.h"
+#include "control/words.h"
+#include "user/history.h"
+
+#define MONO_HAS_NO_EVENTS \
+    "--event, --every and --counter are for native programs; Mono is sampled on time alone"
+
+enum {
+    MOST_WARNINGS = 32,
+    NOTICES_AT_ONCE = 256,
+    NATIVE_MODES = MODE_SAMPLE | MODE_CALLS | MODE_ALLOC,
+};
+
+static bool add_warning(Recording *recording, const char *text)
+{
+    for (size_t i = 0; i < recording->warnings.count; i++)
+        if (strcmp(recording->warnings.items[i], text) == 0)
+            return false;
+    if (recording->warnings.count == MOST_WARNINGS)
+        return false;
+    strings_add(&recording->warnings, text);
+    return true;
+}
+
+static void flush_log(Recording *recording)
+{
+    Error trouble;
+
+    if (log_flush(recording->log) || recording->is_broken)
+        return;
+    recording->is_broken = true;
+    errno = log_error(recording->log);
+    fail_errno(&trouble, "logging has stopped: cannot write %s", recording->place.path);
+    add_warning(recording, trouble.message);
+}
+
+void recording_warn(Recording *recording, const char *format, ...)
+{
+    Error warning;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    if (add_warning(recording, warning.message) && recording->log) {
+        log_warning(recording->log, slice_of(warning.message));
+        flush_log(recording);
+    }
+}
+
+bool recording_init(Recording *recording, const Session *session, const SamplerOps *ops, Error *err)
+{
+    *recording = (Recording){ .session = session, .ops = ops };
+    return recorders_open(&recording->recorders, err);
+}
+
+static void take_sampler_notices(Recording *recording)
+{
+    for (char *text; (text = recording->ops->take_notice(recording->sampler)); free(text))
+        add_warning(recording, text);
+}
+
+static void finish_sampler(Recording *recording)
+{
+    if (!recording->sampler)
+        return;
+    recording->ops->stop(recording->sampler);
+    take_sampler_notices(recording);
+    recording->ops->finish(recording->sampler);
+    recording->sampler = NULL;
+}
+
+void recording_abandon(Recording *recording)
+{
+    finish_sampler(recording);
+    log_close(recording->log);
+    recording->log = NULL;
+    log_place_undo(&recording->place);
+}
+
+void recording_clear(Recording *recording)
+{
+    recorders_close(&recording->recorders);
+    log_place_release(&recording->place);
+    strings_free(&recording->warnings);
+    strings_free(&recording->native_settings);
+}
+
+static void write_fact(Recording *recording, const char *key, Text *value)
+{
+    log_fact(recording->log, key, text_slice(value));
+    value->count = 0;
+}
+
+static void write_facts(Recording *recording)
+{
+    const Session *session = recording->session;
+    char *attached = session->attach ? process_command((pid_t)session->attach) : NULL;
+    Text value = { 0 };
+
+    text_add(&value, slice_of(attached));
+    for (size_t i = 0; i < session->targets.count; i++) {
+        if (session->targets.items[i].unprofiled)
+            continue;
+        text_add(&value, slice_of(value.count ? " + " : ""));
+        words_join(&session->targets.items[i].command, &value);
+    }
+    write_fact(recording, "command", &value);
+    describe_modes(&value, session_modes(session));
+    write_fact(recording, "modes", &value);
+    if (session->rate) {
+        text_format(&value, "%u Hz", session->rate);
+        write_fact(recording, "rate", &value);
+    }
+    flush_log(recording);
+    array_free(&value);
+    free(attached);
+}
+
+static bool asks_for_events(const Session *session)
+{
+    return session->event || session->every || session->counters.count;
+}
+
+bool recording_begin(Recording *recording, bool only_mono, Error *err)
+{
+    const Session *session = recording->session;
+
+    if (only_mono && asks_for_events(session))
+        return fail(err, MONO_HAS_NO_EVENTS);
+    if (!log_place_create(&recording->place, session, err))
+        return false;
+    recording->log = log_open(recording->place.path);
+    if (!recording->log)
+        return fail_errno(err, "cannot write %s", recording->place.path);
+    write_facts(recording);
+    if (only_mono || !(session_modes(session) & NATIVE_MODES))
+        return true;
+    recording->sampler =
+        recording->ops->start(session, recording->place.path, recording->recorders.folder, err);
+    if (!recording->sampler)
+        return false;
+    recording->preloads =
+        recording->ops->environment(recording->sampler, &recording->native_settings) &&
+        !session->attach;
+    return true;
+}
+
+void recording_confirm(Recording *recording)
+{
+    Error no_history; /* nothing that should stop or clutter a recording */
+
+    log_place_confirm(&recording->place);
+    if (recording->place.lock >= 0)
+        history_add(HISTORY_LOG, recording->place.path, &no_history);
+    if (recording->sampler)
+        take_sampler_notices(recording);
+}
+
+bool recording_follow(Recording *recording, pid_t pid, Error *err)
+{
+    return !recording->sampler || recording->ops->follow(recording->sampler, pid, err);
+}
+
+void recording_switch(Recording *recording, bool on)
+{
+    if (!recording->log || on == recording_is_on(recording) || (on && recording->is_broken))
+        return;
+
+    /* A log numbers its periods in 16 bits; any more join the last. */
+    if (on && recording->periods < UINT16_MAX) {
+        recording->periods++;
+        recording->period_start = clock_now();
+    }
+    log_period(recording->log, (uint16_t)recording->periods, recording->period_start,
+               on ? TIME_NONE : clock_now());
+    flush_log(recording);
+    recorders_set_period(&recording->recorders, on ? recording->periods : 0);
+    if (recording->sampler)
+        recording->ops->set_period(recording->sampler, recording->recorders.period);
+}
+
+void recording_snapshot(Recording *recording)
+{
+    if (!(session_modes(recording->session) & MODE_HEAP))
+        recording_warn(recording, "a heap snapshot needs --mode heap");
+    else if (!recorders_include(&recording->recorders, RECORDER_MONO))
+        recording_warn(recording, "a heap snapshot needs a running Mono program");
+    else
+        recorders_order(&recording->recorders,
+                        (Order){ ORDER_SNAPSHOT, ++recording->snapshots_asked });
+}
+
+static void welcome_mono(Recording *recording, pid_t pid)
+{
+    if (recording->sampler)
+        recording->ops->ignore(recording->sampler, pid);
+    if (asks_for_events(recording->session))
+        recording_warn(recording, MONO_HAS_NO_EVENTS);
+}
+
+static void take_notices(Recording *recording)
+{
+    Notice notice;
+
+    for (int i = 0; i < NOTICES_AT_ONCE && recorders_receive(&recording->recorders, &notice); i++) {
+        if (notice.kind == NOTICE_ANNOUNCE && notice.recorder == RECORDER_MONO)
+            welcome_mono(recording, notice.pid);
+        if (notice.kind == NOTICE_WARNING || notice.kind == NOTICE_FAILED)
+            recording_warn(recording, "%s", notice.text);
+        if (notice.kind == NOTICE_FAILED && recording->recorders.live.count == 0)
+            recording_switch(recording, false);
+    }
+}
+
+void recording_descriptors(const Recording *recording, struct pollfd fds[RECORDING_DESCRIPTORS])
+{
+    int sampler = recording->sampler ? recording->ops->descriptor(recording->sampler) : -1;
+
+    fds[0] = (struct pollfd){ .fd = recording->recorders.notices, .events = POLLIN };
+    fds[1] = (struct pollfd){ .fd = sampler, .events = POLLIN };
+}
+
+void recording_work(Recording *recording, const struct pollfd fds[RECORDING_DESCRIPTORS])
+{
+    if (fds[0].revents)
+        take_notices(recording);
+    /* A native recorder hands its data to the sampler, which must log it before the status moves.
+     */
+    if ((fds[0].revents || fds[1].revents) && recording->sampler) {
+        recording->ops->work(recording->sampler);
+        take_sampler_notices(recording);
+    }
+    if (recording->is_broken)
+        recording_switch(recording, false);
+}
+
+static bool samples_from_outside(const Recording *recording)
+{
+    const char *outside = environment_get(&recording->native_settings, ENV_SAMPLED_OUTSIDE);
+
+    return (session_modes(recording->session) & MODE_SAMPLE) &&
+           (!recording->preloads || (outside && strcmp(outside, "1") == 0));
+}
+
+bool recording_is_heard(const Recording *recording)
+{
+    if (recording->expects_mono)
+        return recorders_saw(&recording->recorders, RECORDER_MONO);
+    return recording->recorders.kinds_seen || samples_from_outside(recording);
+}
+
+void recording_explain_silence(Recording *recording)
+{
+    if (recorders_saw(&recording->recorders, RECORDER_MONO))
+        return;
+    if (recording->expects_mono)
+        recording_warn(recording, "Mono did not load prowl's recorder; run it with "
+                                  "MONO_LOG_LEVEL=debug MONO_LOG_MASK=profiler to see why");
+    else if (session_modes(recording->session) & ~(uint32_t)NATIVE_MODES)
+        recording_warn(recording, "the modes heap and lifetime need a Mono program, and none "
+                                  "loaded prowl's recorder");
+}
+
+void recording_finish(Recording *recording)
+{
+    take_notices(recording);
+    recording_switch(recording, false);
+    finish_sampler(recording);
+    recording_explain_silence(recording);
+    if (recording->periods == 0 && recording->snapshots_asked == 0)
+        recording_warn(recording, "logging was never turned on");
+    log_end(recording->log);
+    flush_log(recording);
+    log_close(recording->log);
+    recording->log = NULL;
+    log_place_release(&recording->place);
+}
