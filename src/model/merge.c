@@ -100,7 +100,7 @@ static void merge_clocks(Merge *merge)
     merge->keeps_times = into->clock_unit == from->clock_unit;
     if (!merge->keeps_times) {
         builder_warn(merge->builder,
-                     "cycles of unknown rate cannot share a timeline with time; give --clock");
+                     "cycles of unknown rate cannot share a timeline with time; give --clock-hz");
         return;
     }
     builder_set_resolution(merge->builder, from->slice_width);

@@ -1,0 +1,64 @@
+#include "export/export.h"
+
+#include "export/save.h"
+#include "export/writers.h"
+
+static bool write_prowl(View *view, FILE *out, Error *err)
+{
+    return profile_save(view_profile(view), out, err);
+}
+
+const Exporter exporters[] = {
+    { "prowl", ".prowl", "everything, for prowl on any machine", NEEDS_NOTHING, .is_binary = true,
+      .write = write_prowl },
+    { "folded", ".folded", "a line per stack, for flame graph tools", NEEDS_STACKS,
+      .write = write_folded },
+    { "speedscope", ".speedscope.json", "for speedscope", NEEDS_STACKS, .write = write_speedscope },
+    { "pprof", ".pb.gz", "for pprof and profile servers", NEEDS_STACKS, .is_binary = true,
+      .write = write_pprof },
+    { "callgrind", ".callgrind", "for KCachegrind and callgrind_annotate", NEEDS_STACKS,
+      .write = write_callgrind },
+    { "dot", ".dot", "a call graph for Graphviz", NEEDS_STACKS, .is_picture = true,
+      .write = write_dot },
+    { "svg", ".svg", "a flame graph", NEEDS_STACKS, .is_picture = true, .write = write_svg },
+    { "chrome", ".trace.json", "single calls, for Perfetto and Chrome", NEEDS_SPANS,
+      .write = write_chrome },
+    { "vcd", ".vcd", "single calls as waveforms, for GTKWave", NEEDS_SPANS, .write = write_vcd },
+    { 0 },
+};
+
+const Exporter *exporter_find(const char *name)
+{
+    for (const Exporter *exporter = exporters; exporter->name; exporter++)
+        if (strcmp(exporter->name, name) == 0)
+            return exporter;
+    return NULL;
+}
+
+const Exporter *exporter_for_path(const char *path)
+{
+    for (const Exporter *exporter = exporters; exporter->name; exporter++)
+        if (slice_ends(slice_of(path), exporter->extension))
+            return exporter;
+    return NULL;
+}
+
+bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)
+{
+    if (exporter->need == NEEDS_STACKS && (!profile->samples.count || !profile->metric_count))
+        return fail(err,
+                    "%s needs stacks with costs, and this profile has none; prowl's own format "
+                    "keeps everything",
+                    exporter->name);
+    if (exporter->need == NEEDS_SPANS && !profile->spans.count)
+        return fail(
+            err,
+            "%s needs single entries and exits, and this profile has only sums; try speedscope",
+            exporter->name);
+    return true;
+}
+
+bool export_view(const Exporter *exporter, View *view, FILE *out, Error *err)
+{
+    return exporter_fits(exporter, view->profile, err) && exporter->write(view, out, err);
+}

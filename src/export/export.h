@@ -1,0 +1,34 @@
+/* Every format that prowl writes. docs/exports.md says what each one keeps. */
+#ifndef PROWL_EXPORT_EXPORT_H
+#define PROWL_EXPORT_EXPORT_H
+
+#include <stdio.h>
+
+#include "analysis/view.h"
+
+typedef enum { NEEDS_NOTHING, NEEDS_STACKS, NEEDS_SPANS } ExportNeed;
+
+typedef struct {
+    const char *name;
+    const char *extension; /* with its dot */
+    const char *summary;
+    ExportNeed need;
+    bool is_picture; /* takes the view's defaults; the others want system nodes and idle time */
+    bool is_binary;
+    bool (*write)(View *view, FILE *out, Error *err);
+} Exporter;
+
+/* Ends with an entry that has no name. */
+extern const Exporter exporters[];
+
+/* NULL if there is none. */
+const Exporter *exporter_find(const char *name);
+const Exporter *exporter_for_path(const char *path);
+
+/* Whether the profile holds what the format needs. */
+bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err);
+
+/* May add to the view's warnings. The caller checks `out` for failed writes. */
+bool export_view(const Exporter *exporter, View *view, FILE *out, Error *err);
+
+#endif

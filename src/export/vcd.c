@@ -1,0 +1,159 @@
+/*
+ * A value change dump, as of IEEE 1364. Each thread is a scope, with a wire for each function that
+ * is high while the function is on the stack, the stack's depth, and the running function's name
+ * as one of GTKWave's string signals.
+ */
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "export/moments.h"
+#include "export/writers.h"
+
+enum { LONGEST_WORD = 200, DEPTH_BITS = 17 };
+
+/* A signal's code in the file is a letter for its kind and a number. */
+typedef struct {
+    const View *view;
+    const Profile *profile;
+    FILE *out;
+    Map wires;         /* from 1, by thread and function */
+    uint32_t *nesting; /* by wire */
+    uint32_t *depths;  /* by thread */
+} Dump;
+
+/* Names end at a blank, and dots, brackets and dollars all mean something. */
+static void write_word(FILE *out, Slice name)
+{
+    bool gap = false, empty = true;
+
+    name = slice_head(name, LONGEST_WORD);
+    for (size_t i = 0; i < name.length; i++) {
+        bool kept = name.data[i] == '_' || isalnum((unsigned char)name.data[i]);
+
+        if (kept && gap && !empty)
+            fputc('_', out);
+        if (kept)
+            fputc(name.data[i], out);
+        gap = !kept;
+        empty &= !kept;
+    }
+    if (empty)
+        fputc('_', out);
+}
+
+static uint32_t wire_of(const Dump *dump, const Moment *moment)
+{
+    return map_get(&dump->wires, pack_pair(moment->thread, moment->function));
+}
+
+static void declare_thread(const Dump *dump, ThreadId thread)
+{
+    Text title = { 0 };
+
+    fputs("$scope module ", dump->out);
+    write_word(dump->out, slice_of(thread_title(dump->profile, thread, &title)));
+    fprintf(dump->out,
+            " $end\n$var string 1 r%" PRIu32 " running $end\n"
+            "$var integer %d d%" PRIu32 " depth $end\n$scope module functions $end\n",
+            thread, DEPTH_BITS, thread);
+    array_free(&title);
+}
+
+static void declare_wire(Dump *dump, const Moment *moment)
+{
+    uint32_t wire = (uint32_t)dump->wires.count + 1;
+
+    map_put(&dump->wires, pack_pair(moment->thread, moment->function), wire);
+    fprintf(dump->out, "$var wire 1 w%" PRIu32 " ", wire);
+    write_word(dump->out, exported_name(dump->view, dump->profile, moment->function));
+    fputs(" $end\n", dump->out);
+}
+
+static void write_thread_state(const Dump *dump, ThreadId thread, FunctionId running)
+{
+    uint32_t depth = dump->depths[thread];
+
+    fputc('s', dump->out);
+    if (running)
+        write_word(dump->out, exported_name(dump->view, dump->profile, running));
+    else
+        fputc('-', dump->out);
+    fprintf(dump->out, " r%" PRIu32 "\nb", thread);
+    for (int bit = 31 - __builtin_clz(depth | 1); bit >= 0; bit--)
+        fputc(depth >> bit & 1 ? '1' : '0', dump->out);
+    fprintf(dump->out, " d%" PRIu32 "\n", thread);
+}
+
+static bool starts_thread(const Moments *moments, size_t at)
+{
+    return at == 0 || at == moments->count ||
+           moments->items[at].thread != moments->items[at - 1].thread;
+}
+
+static void write_header(Dump *dump, const Moments *moments)
+{
+    fputs("$version prowl $end\n$timescale 1 ns $end\n", dump->out);
+    for (size_t i = 0; i < moments->count; i++) {
+        if (starts_thread(moments, i))
+            declare_thread(dump, moments->items[i].thread);
+        if (!wire_of(dump, &moments->items[i]))
+            declare_wire(dump, &moments->items[i]);
+        if (starts_thread(moments, i + 1))
+            fputs("$upscope $end\n$upscope $end\n", dump->out);
+    }
+    fputs("$enddefinitions $end\n#0\n$dumpvars\n", dump->out);
+    for (size_t i = 0; i < moments->count; i++)
+        if (starts_thread(moments, i))
+            write_thread_state(dump, moments->items[i].thread, 0);
+    for (size_t wire = 1; wire <= dump->wires.count; wire++)
+        fprintf(dump->out, "0w%zu\n", wire);
+    fputs("$end\n", dump->out);
+}
+
+static void write_change(Dump *dump, const Moment *moment)
+{
+    uint32_t wire = wire_of(dump, moment);
+
+    if (moment->is_entry) {
+        dump->depths[moment->thread]++;
+        if (dump->nesting[wire]++ == 0)
+            fprintf(dump->out, "1w%" PRIu32 "\n", wire);
+    } else {
+        dump->depths[moment->thread]--;
+        if (--dump->nesting[wire] == 0)
+            fprintf(dump->out, "0w%" PRIu32 "\n", wire);
+    }
+    write_thread_state(dump, moment->thread, moment->running);
+}
+
+static int compare_moments(const void *left, const void *right)
+{
+    const Moment *a = left, *b = right;
+
+    return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
+}
+
+bool write_vcd(View *view, FILE *out, Error *err)
+{
+    Dump dump = { .view = view, .profile = view_profile(view), .out = out };
+    Moments moments = moments_of(view);
+    int64_t now = 0;
+
+    (void)err;
+    dump.depths = xcalloc(dump.profile->threads.count, sizeof *dump.depths);
+    write_header(&dump, &moments);
+    dump.nesting = xcalloc(dump.wires.count + 1, sizeof *dump.nesting);
+    array_sort(&moments, compare_moments);
+    for (size_t i = 0; i < moments.count; i++) {
+        if (moments.items[i].time > now) {
+            now = moments.items[i].time;
+            fprintf(out, "#%" PRId64 "\n", now);
+        }
+        write_change(&dump, &moments.items[i]);
+    }
+    array_free(&moments);
+    map_free(&dump.wires);
+    free(dump.nesting);
+    free(dump.depths);
+    return true;
+}
