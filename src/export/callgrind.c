@@ -143,7 +143,7 @@ static void gather_from_edges(Writer *writer)
     for (size_t i = 0; i < profile->edges.count; i++) {
         Edge edge = profile->edges.items[i];
 
-        if (edge.baseline || !edge.caller)
+        if (edge.baseline || !edge.caller || !edge.callee)
             continue;
 
         int64_t *costs = costs_of(writer, 2 * edge.caller,

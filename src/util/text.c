@@ -141,6 +141,17 @@ void write_plain(FILE *out, Slice text)
         write_character(out, take_character(&text));
 }
 
+void text_add_plain(Text *text, Slice part)
+{
+    while (part.length) {
+        uint32_t character = take_character(&part);
+        char bytes[4];
+
+        text_add(text, (Slice){ bytes,
+                                encode_character(is_control(character) ? '?' : character, bytes) });
+    }
+}
+
 void write_xml(FILE *out, Slice text)
 {
     static const char *const entities[] = {

@@ -37,6 +37,7 @@ int slice_width(Slice text);
 
 /* Writes valid UTF-8 in which each control character has become a question mark. */
 void write_plain(FILE *out, Slice text);
+void text_add_plain(Text *text, Slice part);
 
 /* The same, escaped for XML content or a quoted attribute. */
 void write_xml(FILE *out, Slice text);

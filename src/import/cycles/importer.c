@@ -1,0 +1,145 @@
+/*
+ * A cycle trace: a row for each entry and exit of a function, with a cycle counter's reading.
+ * Captures of a serial line also hold boot messages, and may end their lines with a lone CR.
+ */
+#include <inttypes.h>
+
+#include "import/cycles/row.h"
+#include "import/cycles/trace.h"
+#include "import/formats.h"
+#include "import/lines.h"
+#include "import/program.h"
+#include "util/dictionary.h"
+
+typedef struct {
+    Source *in;
+    Builder *out;
+    Program program;
+    RowLayout layout;
+    Dictionary functions, contexts;
+    CycleTrace trace;
+    Skipped skipped;
+    size_t bad_counters;
+    Error first_bad_counter;
+} Reader;
+
+static Match probe(Slice head)
+{
+    size_t counts[LINE_OTHER + 1] = { 0 };
+    RowLayout layout = { 0 };
+    Row row;
+
+    for (Slice line; take_line(&head, &line);)
+        while (line.length)
+            counts[parse_trace_line(&layout, take_until(&line, '\r'), &row)]++;
+    if (counts[LINE_HEADING] &&
+        (counts[LINE_ROW] || counts[LINE_BAD_COUNTER] || !counts[LINE_OTHER]))
+        return MATCH_LIKELY;
+    if (counts[LINE_ROW] < 2)
+        return MATCH_NONE;
+    return counts[LINE_ROW] >= counts[LINE_OTHER] ? MATCH_LIKELY : MATCH_POSSIBLE;
+}
+
+static bool parse_address(Slice text, uint64_t *address)
+{
+    /* Padded with zeros, as by %08x, digits are hexadecimal even without 0x. */
+    if (text.length >= 8 && text.data[0] == '0' && text.data[1] != 'x' && text.data[1] != 'X')
+        return take_digits(&text, 16, address) && text.length == 0;
+    return parse_unsigned(text, address);
+}
+
+static FunctionId new_function(Reader *reader, Slice text)
+{
+    uint64_t address;
+
+    if (!parse_address(text, &address))
+        return builder_function(
+            reader->out, (FunctionInfo){ text, .language = LANGUAGE_NATIVE, .owner = OWNER_USER });
+
+    FunctionId named = program_function(&reader->program, address);
+    return named ? named : program_unnamed(&reader->program, address, 0);
+}
+
+static uint32_t context_of(Reader *reader, Slice name)
+{
+    uint32_t *number = dictionary_at(&reader->contexts, name);
+
+    if (!*number) {
+        Thread thread = { .name = builder_string(reader->out, name) };
+
+        array_push(&reader->trace.threads, name.length ? builder_thread(reader->out, thread) : 0);
+        *number = (uint32_t)reader->trace.threads.count;
+    }
+    return *number - 1;
+}
+
+static void add_step(Reader *reader, const Row *row)
+{
+    FunctionId *function = memo_at(&reader->functions, row->function);
+
+    if (!*function)
+        *function = new_function(reader, row->function);
+
+    Step step = { row->counter, *function, context_of(reader, row->context) & INT32_MAX,
+                  row->is_entry };
+    if (reader->trace.steps.count < reader->trace.steps.capacity ||
+        builder_can_hold(reader->out, 3 * array_bytes(&reader->trace.steps)))
+        array_push(&reader->trace.steps, step);
+}
+
+static void read_line(Reader *reader, Slice line)
+{
+    Row row;
+    LineKind kind = parse_trace_line(&reader->layout, line, &row);
+
+    if (kind == LINE_ROW)
+        add_step(reader, &row);
+    else if (kind == LINE_OTHER)
+        skip_line(&reader->skipped, reader->in);
+    else if (kind == LINE_BAD_COUNTER && reader->bad_counters++ == 0)
+        fail(&reader->first_bad_counter,
+             "line %" PRIu64 ": `%.*s` is no count of cycles; write every digit of a whole number, "
+                             "in decimal or after 0x",
+             source_line_number(reader->in), SLICE_SHOWN(row.cycles));
+}
+
+/* A few are noise on the line. Many are a way of writing numbers, and the rest may be misread. */
+static bool judge_rows(Reader *reader, Error *err)
+{
+    enum { GOOD_ROWS_PER_BAD = 5 };
+
+    if (reader->bad_counters * GOOD_ROWS_PER_BAD > reader->trace.steps.count)
+        return fail(err, "%s", reader->first_bad_counter.message);
+    if (reader->trace.steps.count == 0)
+        return fail(err, "the trace has no rows, such as `1000,enter,main`");
+    if (reader->bad_counters)
+        builder_warn(reader->out, "%s (rows skipped: %zu)", reader->first_bad_counter.message,
+                     reader->bad_counters);
+    warn_of_skipped(&reader->skipped, reader->out, "a row of the trace");
+    return true;
+}
+
+static bool read_cycles(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Reader reader = { .in = in, .out = out };
+
+    if (!program_open(&reader.program, out, options, err))
+        return false;
+    builder_profile(out)->clock_unit = options->clock_hz ? UNIT_NS : UNIT_COUNT;
+    for (Slice line; builder_ok(out, NULL) && source_line(in, &line);)
+        while (line.length)
+            read_line(&reader, take_until(&line, '\r'));
+    program_close(&reader.program);
+
+    bool understood = builder_ok(out, err) && judge_rows(&reader, err) &&
+                      unwrap_counters(&reader.trace, options, out, err);
+    if (understood)
+        replay_trace(&reader.trace, out);
+    dictionary_free(&reader.functions);
+    dictionary_free(&reader.contexts);
+    array_free(&reader.trace.steps);
+    array_free(&reader.trace.threads);
+    return understood;
+}
+
+const Importer cycles_importer = { "cycles", probe, read_cycles };

@@ -1,0 +1,213 @@
+#include "import/cycles/row.h"
+
+#include "util/memory.h"
+
+enum { MOST_CELLS = 32 };
+
+/* A blank stands for any run of blanks. */
+static const char separators[] = { '\t', ';', ',', ' ' };
+
+typedef struct {
+    Slice items[MOST_CELLS];
+    int count;
+} Cells;
+
+/* Separators inside quotes, or inside a function's parentheses, do not count. */
+static Slice take_cell(Slice *line, char separator)
+{
+    size_t length = 0, open = 0;
+    bool quoted = false;
+
+    if (separator == ' ')
+        take_blanks(line);
+    for (; length < line->length; length++) {
+        char c = line->data[length];
+
+        if (c == '"')
+            quoted = !quoted;
+        else if (c == '(' && !quoted)
+            open++;
+        else if (c == ')' && !quoted && open)
+            open--;
+        else if (!quoted && !open && (c == separator || (separator == ' ' && is_blank(c))))
+            break;
+    }
+
+    Slice cell = slice_trim(slice_head(*line, length));
+    *line = slice_tail(*line, length + 1);
+    if (cell.length >= 2 && cell.data[0] == '"' && cell.data[cell.length - 1] == '"')
+        cell = slice_trim((Slice){ cell.data + 1, cell.length - 2 });
+    return cell;
+}
+
+static void split(Slice line, char separator, Cells *cells)
+{
+    for (cells->count = 0; line.length && cells->count < MOST_CELLS; cells->count++)
+        cells->items[cells->count] = take_cell(&line, separator);
+}
+
+static Slice cell_at(const Cells *cells, int column)
+{
+    return column >= 0 && column < cells->count ? cells->items[column] : slice_of("");
+}
+
+static bool is_any_of(Slice text, const char *const *words)
+{
+    for (; *words; words++)
+        if (slice_is_nocase(text, *words))
+            return true;
+    return false;
+}
+
+/* Goes by the first word, so that "Cycle count" and "function_name" are understood. */
+static bool names_field(Slice title, RowField field)
+{
+    static const char *const words[FIELD_KINDS][6] = {
+        [FIELD_CYCLES] = { "cycles", "cycle", "counter", "ticks", "cyccnt" },
+        [FIELD_EVENT] = { "event" },
+        [FIELD_FUNCTION] = { "function", "func", "address" },
+        [FIELD_CONTEXT] = { "context", "task", "thread" },
+    };
+    size_t length = 0;
+
+    while (length < title.length && !strchr(" _-([:", title.data[length]))
+        length++;
+    return is_any_of(slice_head(title, length), words[field]);
+}
+
+static int find_column(const Cells *titles, RowField field)
+{
+    static const char *const usual[FIELD_KINDS] = { "cycles", "event", "function", "context" };
+    int found = -1;
+
+    for (int column = titles->count; column-- > 0;) {
+        if (slice_is_nocase(titles->items[column], usual[field]))
+            return column;
+        if (names_field(titles->items[column], field))
+            found = column;
+    }
+    return found;
+}
+
+static bool parse_heading(Slice line, char separator, RowLayout *layout)
+{
+    RowLayout found = { .separator = separator };
+    Cells titles;
+
+    if (take_prefix(&line, "#"))
+        take_blanks(&line);
+    split(line, separator, &titles);
+    for (RowField field = 0; field < FIELD_KINDS; field++) {
+        found.columns[field] = find_column(&titles, field);
+        if (found.columns[field] < 0 && field != FIELD_CONTEXT)
+            return false;
+    }
+    found.function_is_last = found.columns[FIELD_FUNCTION] == titles.count - 1;
+    *layout = found;
+    return true;
+}
+
+/* A counter is whole, so a mark before three digits can only be grouping thousands. */
+static bool take_group(Slice *text, uint64_t *value)
+{
+    static const char *const marks[] = { ",", ".", " ", "'", "_", "\u00a0", "\u202f", "\u2019" };
+
+    for (size_t i = 0; i < LENGTH(marks); i++) {
+        Slice rest = *text;
+        uint64_t group;
+
+        if (take_prefix(&rest, marks[i]) && take_digits(&rest, 10, &group) &&
+            text->length - rest.length == strlen(marks[i]) + 3 && *value < UINT64_MAX / 1000) {
+            *value = *value * 1000 + group;
+            *text = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_counter(Slice text, uint64_t *counter)
+{
+    static const char *const zero_fractions[] = { "", ".0", ".00", ",0", ",00", NULL };
+    /* What printf's %d makes of the upper half of a 32-bit counter. */
+    bool negative = take_prefix(&text, "-");
+
+    if (!take_unsigned(&text, counter))
+        return false;
+    for (bool grouped = *counter < 1000; grouped && text.length;)
+        grouped = take_group(&text, counter);
+    if (negative && *counter > UINT64_C(1) << 31)
+        return false;
+    if (negative)
+        *counter = (uint32_t) - *counter;
+    return text.length == 0 || is_any_of(text, zero_fractions);
+}
+
+/* With blanks as separators, a name such as `operator new` spreads over several cells. */
+static Slice function_cell(const RowLayout *layout, const Cells *cells)
+{
+    int column = layout->columns[FIELD_FUNCTION];
+    Slice name = cell_at(cells, column), last = cell_at(cells, cells->count - 1);
+
+    if (layout->function_is_last && layout->separator == ' ' && name.length && last.length)
+        name.length = (size_t)(last.data + last.length - name.data);
+    return name;
+}
+
+static LineKind parse_row(const RowLayout *layout, Slice line, Row *row)
+{
+    static const char *const entries[] = { "enter", "entry", "e", ">", NULL };
+    static const char *const exits[] = { "exit", "leave", "x", "<", NULL };
+    Cells cells;
+
+    split(line, layout->separator, &cells);
+
+    Slice event = cell_at(&cells, layout->columns[FIELD_EVENT]);
+    row->is_entry = is_any_of(event, entries);
+    row->cycles = cell_at(&cells, layout->columns[FIELD_CYCLES]);
+    row->function = function_cell(layout, &cells);
+    row->context = cell_at(&cells, layout->columns[FIELD_CONTEXT]);
+    if (!row->function.length || !(row->is_entry || is_any_of(event, exits)))
+        return LINE_OTHER;
+    return parse_counter(row->cycles, &row->counter) ? LINE_ROW : LINE_BAD_COUNTER;
+}
+
+/* Terminal programs can stamp each line, as in "[12:00:01.250] ". */
+static Slice without_stamp(Slice line)
+{
+    Slice rest = line;
+
+    if (!take_prefix(&rest, "[") || !slice_contains(rest, "]"))
+        return line;
+
+    Slice stamp = slice_trim(take_until(&rest, ']'));
+    return stamp.length && is_digit(stamp.data[0]) ? slice_trim(rest) : line;
+}
+
+static bool is_empty(Slice line)
+{
+    for (size_t i = 0; i < line.length; i++)
+        if (!is_blank(line.data[i]) && !strchr(",;\"", line.data[i]))
+            return false;
+    return true;
+}
+
+LineKind parse_trace_line(RowLayout *layout, Slice line, Row *row)
+{
+    line = without_stamp(line);
+
+    LineKind kind = layout->separator ? parse_row(layout, line, row) : LINE_OTHER;
+    if (kind != LINE_OTHER)
+        return kind;
+    for (size_t i = 0; i < LENGTH(separators); i++) {
+        RowLayout plain = { separators[i], { 0, 1, 2, 3 }, false };
+
+        if (parse_heading(line, separators[i], layout))
+            return LINE_HEADING;
+        if (!layout->separator && parse_row(&plain, line, row) == LINE_ROW) {
+            *layout = plain;
+            return LINE_ROW;
+        }
+    }
+    return is_empty(line) || slice_starts(slice_trim(line), "#") ? LINE_EMPTY : LINE_OTHER;
+}

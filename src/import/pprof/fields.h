@@ -1,0 +1,30 @@
+/*
+ * Steps through the top level of a pprof message. Unpacking it in one piece would take many times
+ * its size, and could not look at a file's head or save what precedes a cut.
+ */
+#ifndef PROWL_IMPORT_PPROF_FIELDS_H
+#define PROWL_IMPORT_PPROF_FIELDS_H
+
+#include "util/cursor.h"
+
+enum {
+    PPROF_SAMPLE_TYPE = 1,
+    PPROF_SAMPLE = 2,
+    PPROF_MAPPING = 3,
+    PPROF_LOCATION = 4,
+    PPROF_FUNCTION = 5,
+    PPROF_STRING = 6,
+    PPROF_DURATION = 10,
+    PPROF_DEFAULT_TYPE = 14,
+};
+
+typedef struct {
+    uint64_t number;
+    uint64_t value;
+    Slice bytes;
+} Field;
+
+/* False at the end and at damage; at a cut, the cursor is also overrun. */
+bool next_field(Cursor *cursor, Field *field);
+
+#endif
