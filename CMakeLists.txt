@@ -40,6 +40,7 @@ add_executable(prowl src/main.c)
 prowl_target(prowl)
 target_link_libraries(prowl PRIVATE prowl_front)
 install(TARGETS prowl)
+install(FILES include/prowl/probe.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/prowl)
 
 file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt src/*/*/CMakeLists.txt)
 foreach(part ${parts})

@@ -16,6 +16,7 @@ typedef struct {
     Builder *out;
     Program program;
     RowLayout layout;
+    Text scratch;
     Dictionary functions, contexts;
     CycleTrace trace;
     Skipped skipped;
@@ -27,16 +28,21 @@ static Match probe(Slice head)
 {
     size_t counts[LINE_OTHER + 1] = { 0 };
     RowLayout layout = { 0 };
+    Text scratch = { 0 };
     Row row;
+    Slice rest = head;
+    bool starts_short =
+        parse_trace_line(&layout, take_until(&rest, '\n'), &scratch, &row) == LINE_SHORT_HEADING;
 
     for (Slice line; take_line(&head, &line);)
         while (line.length)
-            counts[parse_trace_line(&layout, take_until(&line, '\r'), &row)]++;
-    if (counts[LINE_HEADING] &&
-        (counts[LINE_ROW] || counts[LINE_BAD_COUNTER] || !counts[LINE_OTHER]))
+            counts[parse_trace_line(&layout, take_until(&line, '\r'), &scratch, &row)]++;
+    array_free(&scratch);
+    if (counts[LINE_HEADING] && counts[LINE_ROW] + counts[LINE_BAD_COUNTER])
         return MATCH_LIKELY;
+    /* With a heading and no rows, it is better to say what is amiss than not to know the file. */
     if (counts[LINE_ROW] < 2)
-        return MATCH_NONE;
+        return counts[LINE_HEADING] || starts_short ? MATCH_POSSIBLE : MATCH_NONE;
     return counts[LINE_ROW] >= counts[LINE_OTHER] ? MATCH_LIKELY : MATCH_POSSIBLE;
 }
 
@@ -90,16 +96,16 @@ static void add_step(Reader *reader, const Row *row)
 static void read_line(Reader *reader, Slice line)
 {
     Row row;
-    LineKind kind = parse_trace_line(&reader->layout, line, &row);
+    LineKind kind = parse_trace_line(&reader->layout, line, &reader->scratch, &row);
 
     if (kind == LINE_ROW)
         add_step(reader, &row);
-    else if (kind == LINE_OTHER)
+    else if (kind == LINE_OTHER || kind == LINE_SHORT_HEADING)
         skip_line(&reader->skipped, reader->in);
     else if (kind == LINE_BAD_COUNTER && reader->bad_counters++ == 0)
         fail(&reader->first_bad_counter,
              "line %" PRIu64 ": `%.*s` is no count of cycles; write every digit of a whole number, "
-                             "in decimal or after 0x",
+             "in decimal or after 0x",
              source_line_number(reader->in), SLICE_SHOWN(row.cycles));
 }
 
@@ -111,7 +117,8 @@ static bool judge_rows(Reader *reader, Error *err)
     if (reader->bad_counters * GOOD_ROWS_PER_BAD > reader->trace.steps.count)
         return fail(err, "%s", reader->first_bad_counter.message);
     if (reader->trace.steps.count == 0)
-        return fail(err, "the trace has no rows, such as `1000,enter,main`");
+        return fail(err, "no row of this cycle trace has all of cycles, event and function, as in "
+                         "`1000,enter,main`");
     if (reader->bad_counters)
         builder_warn(reader->out, "%s (rows skipped: %zu)", reader->first_bad_counter.message,
                      reader->bad_counters);
@@ -137,6 +144,7 @@ static bool read_cycles(Source *in, Builder *out, const ImportOptions *options, 
         replay_trace(&reader.trace, out);
     dictionary_free(&reader.functions);
     dictionary_free(&reader.contexts);
+    array_free(&reader.scratch);
     array_free(&reader.trace.steps);
     array_free(&reader.trace.threads);
     return understood;

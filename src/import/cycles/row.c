@@ -1,7 +1,5 @@
 #include "import/cycles/row.h"
 
-#include "util/memory.h"
-
 enum { MOST_CELLS = 32 };
 
 /* A blank stands for any run of blanks. */
@@ -89,9 +87,11 @@ static int find_column(const Cells *titles, RowField field)
     return found;
 }
 
-static bool parse_heading(Slice line, char separator, RowLayout *layout)
+/* LINE_OTHER if it is none. */
+static LineKind parse_heading(Slice line, char separator, RowLayout *layout)
 {
     RowLayout found = { .separator = separator };
+    int missing = 0;
     Cells titles;
 
     if (take_prefix(&line, "#"))
@@ -99,12 +99,13 @@ static bool parse_heading(Slice line, char separator, RowLayout *layout)
     split(line, separator, &titles);
     for (RowField field = 0; field < FIELD_KINDS; field++) {
         found.columns[field] = find_column(&titles, field);
-        if (found.columns[field] < 0 && field != FIELD_CONTEXT)
-            return false;
+        missing += found.columns[field] < 0 && field != FIELD_CONTEXT;
     }
+    if (missing)
+        return missing == 1 && separator != ' ' ? LINE_SHORT_HEADING : LINE_OTHER;
     found.function_is_last = found.columns[FIELD_FUNCTION] == titles.count - 1;
     *layout = found;
-    return true;
+    return LINE_HEADING;
 }
 
 /* A counter is whole, so a mark before three digits can only be grouping thousands. */
@@ -124,6 +125,27 @@ static bool take_group(Slice *text, uint64_t *value)
         }
     }
     return false;
+}
+
+/* A spreadsheet's 1.234E+03 is exact, but its 4.29497E+09 has lost digits. */
+static bool parse_scientific(Slice text, uint64_t *counter)
+{
+    Slice rest = text;
+    uint64_t digits, exponent;
+    int64_t value;
+
+    if (!take_digits(&rest, 10, &digits) || !take_prefix(&rest, "."))
+        return false;
+
+    size_t decimals = rest.length;
+    if (!take_digits(&rest, 10, &digits))
+        return false;
+    decimals -= rest.length;
+    if (!(take_prefix(&rest, "E+") || take_prefix(&rest, "e+")) ||
+        !take_digits(&rest, 10, &exponent) || exponent > decimals || !parse_scaled(text, 0, &value))
+        return false;
+    *counter = (uint64_t)value;
+    return true;
 }
 
 static bool parse_counter(Slice text, uint64_t *counter)
@@ -169,7 +191,9 @@ static LineKind parse_row(const RowLayout *layout, Slice line, Row *row)
     row->context = cell_at(&cells, layout->columns[FIELD_CONTEXT]);
     if (!row->function.length || !(row->is_entry || is_any_of(event, exits)))
         return LINE_OTHER;
-    return parse_counter(row->cycles, &row->counter) ? LINE_ROW : LINE_BAD_COUNTER;
+    return parse_counter(row->cycles, &row->counter) || parse_scientific(row->cycles, &row->counter)
+               ? LINE_ROW
+               : LINE_BAD_COUNTER;
 }
 
 /* Terminal programs can stamp each line, as in "[12:00:01.250] ". */
@@ -192,9 +216,25 @@ static bool is_empty(Slice line)
     return true;
 }
 
-LineKind parse_trace_line(RowLayout *layout, Slice line, Row *row)
+/* A serial line adds NULs as a board resets, and loggers add colours. */
+static Slice without_noise(Slice line, Text *clean)
 {
-    line = without_stamp(line);
+    if (!memchr(line.data, '\0', line.length) && !memchr(line.data, '\033', line.length))
+        return line;
+    for (clean->count = 0; line.length; line = slice_tail(line, 1)) {
+        if (take_prefix(&line, "\033[")) {
+            while (line.length && (is_digit(line.data[0]) || line.data[0] == ';'))
+                line = slice_tail(line, 1);
+        } else if (line.data[0]) {
+            array_push(clean, line.data[0]);
+        }
+    }
+    return text_slice(clean);
+}
+
+LineKind parse_trace_line(RowLayout *layout, Slice line, Text *scratch, Row *row)
+{
+    line = without_stamp(without_noise(line, scratch));
 
     LineKind kind = layout->separator ? parse_row(layout, line, row) : LINE_OTHER;
     if (kind != LINE_OTHER)
@@ -202,8 +242,9 @@ LineKind parse_trace_line(RowLayout *layout, Slice line, Row *row)
     for (size_t i = 0; i < LENGTH(separators); i++) {
         RowLayout plain = { separators[i], { 0, 1, 2, 3 }, false };
 
-        if (parse_heading(line, separators[i], layout))
-            return LINE_HEADING;
+        kind = parse_heading(line, separators[i], layout);
+        if (kind != LINE_OTHER)
+            return kind;
         if (!layout->separator && parse_row(&plain, line, row) == LINE_ROW) {
             *layout = plain;
             return LINE_ROW;

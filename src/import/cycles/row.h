@@ -2,7 +2,7 @@
 #ifndef PROWL_IMPORT_CYCLES_ROW_H
 #define PROWL_IMPORT_CYCLES_ROW_H
 
-#include "util/slice.h"
+#include "util/text.h"
 
 typedef enum { FIELD_CYCLES, FIELD_EVENT, FIELD_FUNCTION, FIELD_CONTEXT, FIELD_KINDS } RowField;
 
@@ -23,10 +23,12 @@ typedef enum {
     LINE_ROW,
     LINE_BAD_COUNTER, /* a row in all but that */
     LINE_HEADING,
+    LINE_SHORT_HEADING, /* lacks a column that is needed */
     LINE_EMPTY,
     LINE_OTHER,
 } LineKind;
 
-LineKind parse_trace_line(RowLayout *layout, Slice line, Row *row);
+/* The row may point into `scratch`. */
+LineKind parse_trace_line(RowLayout *layout, Slice line, Text *scratch, Row *row);
 
 #endif
