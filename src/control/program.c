@@ -135,7 +135,7 @@ bool program_prepare(Program *program, const char *scratch, Chore *chore, Error 
     if (program->kind == PROGRAM_PROJECT)
         return project_prepare(program, scratch, chore, err);
     if (program->kind == PROGRAM_SITE)
-        return site_prepare(program, chore, err);
+        return site_prepare(program, scratch, chore, err);
     if (program->target->port)
         return fail(err, "a port is for an ASP.NET site or page, which %s is not",
                     command->items[0]);

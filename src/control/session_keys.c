@@ -32,13 +32,7 @@ const char *mode_name(size_t index)
 
 const char *trace_name(size_t index)
 {
-    static const char *const names[EVENT_KINDS] = {
-        [EVENT_GC] = "gc",           [EVENT_EXCEPTION] = "exception", [EVENT_LOCK] = "lock",
-        [EVENT_JIT] = "jit",         [EVENT_ASSEMBLY] = "assembly",   [EVENT_THREAD] = "thread",
-        [EVENT_REQUEST] = "request", [EVENT_COUNTER] = "counter",
-    };
-
-    return index < LENGTH(names) ? names[index] : NULL;
+    return index < EVENT_KINDS ? event_kind_name((EventKind)index) : NULL;
 }
 
 static void describe_set(Text *text, uint32_t bits, const char *(*choice)(size_t), const char *gap)

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <ctype.h>
 #include <dirent.h>
+#include <libgen.h>
 #include <sys/socket.h>
 
 #include "control/parts.h"
@@ -121,10 +122,13 @@ static char *address_of(uint16_t port, const char *page)
 static bool use_own_host(Program *program, Error *err)
 {
     char *host = part_path(PART_SITE_HOST);
-    bool usable = host ? program_use_mono(program, host, err)
-                       : fail(err, "this prowl was built without its ASP.NET host; install "
-                                   "mono-mcs and libmono-system-web4.0-cil, and build it again");
 
+    if (!host)
+        return fail(err, "this prowl was built without its ASP.NET host; install mono-mcs and "
+                         "libmono-system-web4.0-cil, and build it again");
+
+    bool usable = program_use_mono(program, host, err);
+    environment_append(&program->environment, "MONO_PATH", ":", dirname(host));
     free(host);
     return usable;
 }
@@ -163,7 +167,7 @@ static bool serve(Program *program, bool with_xsp, Error *err)
     return true;
 }
 
-bool site_prepare(Program *program, Chore *chore, Error *err)
+bool site_prepare(Program *program, const char *scratch, Chore *chore, Error *err)
 {
     const StringList *command = &program->target->command;
 
@@ -173,6 +177,9 @@ bool site_prepare(Program *program, Chore *chore, Error *err)
     if (command->count > 1)
         return fail(err, "a site takes no arguments, such as %s; put prowl's options before %s",
                     command->items[1], command->items[0]);
+
+    /* System.Web would compile the pages under a predictable name in /tmp, and leave them there. */
+    environment_set(&program->environment, "TMPDIR", scratch);
 
     char *xsp = program_search(program, XSP);
     if (!xsp)

@@ -8,7 +8,7 @@ bool is_page(const char *path);
 bool is_site(const char *folder);
 
 /* The chore, if there is one, tries xsp. */
-bool site_prepare(Program *program, Chore *chore, Error *err);
+bool site_prepare(Program *program, const char *scratch, Chore *chore, Error *err);
 bool site_probed(Program *program, int status, Error *err);
 
 /* Whether the server has begun to take connections. */
