@@ -1,0 +1,306 @@
+/* Heap snapshots: pages about the whole heap, from which Enter opens pages about one class. */
+#include "ui/panes/heap_clues.h"
+#include "ui/panes/moments.h"
+#include "ui/panes/panes.h"
+#include "ui/widgets/list.h"
+#include "ui/widgets/pages.h"
+
+enum { PAGE_COUNT = 6, LEAST_HEIGHT_FOR_CLUES = 10 };
+enum { PAGE_CLASSES, PAGE_GROWTH, PAGE_STEADY, PAGE_RETAINED, PAGE_CYCLES, PAGE_SNAPSHOTS };
+
+typedef struct {
+    const char *title;
+    HeapAnalysis *analysis;
+    const char *notice; /* if it has no rows */
+    bool folded;
+    uint32_t snapshots_needed; /* above 1, it compares them */
+} Page;
+
+static const Page heap_pages[PAGE_COUNT] = {
+    [PAGE_CLASSES] = { "Classes", heap_classes, NULL, true, 1 },
+    [PAGE_GROWTH] = { "Growth", heap_classes, NULL, true, 2 },
+    [PAGE_STEADY] = { "Steady growth", heap_steady_growth,
+                      "No class grew from each of these snapshots to the next.", true, 3 },
+    [PAGE_RETAINED] = { "Roots", heap_retained, NULL, false, 1 },
+    [PAGE_CYCLES] = { "Cycles", heap_cycles, "There are no reference cycles.", true, 1 },
+    [PAGE_SNAPSHOTS] = { "Snapshots", heap_snapshots, NULL, true, 1 },
+};
+
+static const Page class_pages[PAGE_COUNT] = {
+    { "Held by", heap_retainers, "There are no such objects.", false, 1 },
+    { "Made by", heap_births, "The log does not tell where these objects were allocated.", false,
+      1 },
+    { "Paths", heap_paths, "There are no such objects.", true, 1 },
+    { "Referrers", heap_referrers, "Nothing refers to them.", true, 1 },
+    { "References", heap_references, "They refer to nothing.", true, 1 },
+    { "Objects", heap_objects, "There are no such objects.", true, 1 },
+};
+
+/* The first visit is to the whole heap, and each further one to a class or an object. */
+typedef struct {
+    HeapQuery subject; /* has a snapshot only with an object, whose number holds in no other */
+    bool only_new;
+    Pages pages;
+    List lists[PAGE_COUNT]; /* only the one on show has a tree */
+} Visit;
+
+typedef struct {
+    ARRAY(Visit) visits;
+    HeapQuery moments; /* the user's choice of snapshots; 0 where there has been none */
+    Clues clues;
+} Heap;
+
+static bool available(const Browser *browser)
+{
+    return browser->profile->snapshots.count > 0;
+}
+
+static Visit *visit_of(const Pane *pane)
+{
+    return array_last(&((Heap *)pane->state)->visits);
+}
+
+static bool at_top(const Pane *pane)
+{
+    return ((const Heap *)pane->state)->visits.count == 1;
+}
+
+static List *list(Pane *pane)
+{
+    return &visit_of(pane)->lists[visit_of(pane)->pages.current];
+}
+
+static uint32_t last_snapshot(const Browser *browser)
+{
+    uint32_t selected = heap_last_snapshot(browser->view, SIDE_AFTER);
+
+    return selected ? selected : (uint32_t)browser->profile->snapshots.count;
+}
+
+/* Unless the user chose otherwise: from the other side of a comparison, or the first, to the last.
+ */
+static HeapQuery chosen_moments(const Pane *pane)
+{
+    HeapQuery moments = ((const Heap *)pane->state)->moments;
+    uint32_t baseline = heap_last_snapshot(pane->browser->view, SIDE_BEFORE);
+
+    if (!moments.snapshot)
+        moments.snapshot = last_snapshot(pane->browser);
+    if (baseline || moments.snapshot == 1)
+        moments.before = baseline;
+    else
+        moments.before = CLAMP(moments.before, 1, moments.snapshot - 1);
+    return moments;
+}
+
+static HeapQuery query_of(const Pane *pane)
+{
+    const Visit *visit = visit_of(pane);
+    HeapQuery query = chosen_moments(pane);
+    bool compares =
+        at_top(pane) ? heap_pages[visit->pages.current].snapshots_needed > 1 : visit->only_new;
+
+    if (visit->subject.object)
+        return visit->subject;
+    query.type = visit->subject.type;
+    query.before = compares ? query.before : 0;
+    return query;
+}
+
+static void release(Pane *pane)
+{
+    Heap *heap = pane->state;
+
+    clues_release(&heap->clues);
+    for (size_t i = 0; i < heap->visits.count; i++)
+        for (int page = 0; page < PAGE_COUNT; page++)
+            list_release(&heap->visits.items[i].lists[page]);
+}
+
+static void build(Pane *pane)
+{
+    Heap *heap = pane->state;
+    const View *view = pane->browser->view;
+
+    release(pane);
+    if (heap->visits.count == 0)
+        array_push(&heap->visits, (Visit){ .pages.current = heap_last_snapshot(view, SIDE_BEFORE)
+                                                                ? PAGE_GROWTH
+                                                                : PAGE_CLASSES });
+
+    const Page *pages = at_top(pane) ? heap_pages : class_pages;
+    Visit *visit = visit_of(pane);
+    for (int i = 0; i < PAGE_COUNT; i++)
+        visit->pages.titles[i] =
+            view->profile->snapshots.count >= pages[i].snapshots_needed ? pages[i].title : NULL;
+
+    const Page *page = &pages[visit->pages.current];
+    HeapQuery query = query_of(pane);
+    bool lacks_base = page->snapshots_needed > 1 && !query.before;
+    list(pane)->folded = page->folded;
+    list(pane)->notice = lacks_base ? "No snapshot comes before this one." : page->notice;
+    list_show(list(pane), lacks_base ? NULL : page->analysis(view, query));
+}
+
+static void leave_visit(Heap *heap)
+{
+    for (int page = 0; page < PAGE_COUNT; page++)
+        list_free(&array_last(&heap->visits)->lists[page]);
+    heap->visits.count--;
+}
+
+static void destroy(Pane *pane)
+{
+    Heap *heap = pane->state;
+
+    clues_release(&heap->clues);
+    while (heap->visits.count)
+        leave_visit(heap);
+    array_free(&heap->visits);
+}
+
+/* The class or object of the selected row, if it has one. */
+static bool selected_subject(Pane *pane, HeapQuery *query)
+{
+    Selection selection = list_selection(list(pane));
+
+    if (!selection.label || selection.label->kind != LABEL_TYPE)
+        return false;
+    *query = query_of(pane);
+    query->type = selection.label->id;
+    query->object = heap_row_object(selection.tree, selection.node);
+    if (query->object)
+        query->before = 0;
+    return true;
+}
+
+static void describe_subject(const Pane *pane, Text *out)
+{
+    const Profile *profile = pane->browser->profile;
+    HeapQuery query = query_of(pane);
+    Label label = label_of_type(profile, query.type);
+
+    if (!at_top(pane))
+        label_name(&label, NAME_SHORT, out);
+    if (query.object)
+        text_format(out, " #%u", query.object);
+    text_add(out, slice_of(at_top(pane) ? "" : " · "));
+    if (query.before && profile->snapshots.items[query.before - 1]->baseline)
+        text_format(out, "against the baseline");
+    else if (query.before)
+        text_format(out, at_top(pane) ? "snapshot %u → %u" : "new in %u → %u", query.before,
+                    query.snapshot);
+    else
+        text_format(out, at_top(pane) ? "snapshot %u of %zu" : "%u of %zu", query.snapshot,
+                    profile->snapshots.count);
+}
+
+static void draw(Pane *pane, Canvas canvas)
+{
+    Heap *heap = pane->state;
+    HeapQuery query = query_of(pane);
+    bool has_clues = canvas.height >= LEAST_HEIGHT_FOR_CLUES &&
+                     (selected_subject(pane, &query) || !at_top(pane));
+    int bottom = canvas.height - (has_clues ? CLUES_HEIGHT : 0);
+    int x = pages_draw(&visit_of(pane)->pages, canvas) + 1;
+    Text subject = { 0 };
+
+    describe_subject(pane, &subject);
+    x = MAX(x, canvas.width - 1 - slice_width(text_slice(&subject)));
+    canvas_fit(canvas, x, 0, canvas.width - x, STYLE_BOLD, text_slice(&subject));
+    array_free(&subject);
+    list_draw(list(pane), pane->browser, canvas, (Rect){ 0, 1, canvas.width, bottom - 1 });
+    if (has_clues)
+        clues_draw(&heap->clues, pane->browser->view, query,
+                   canvas_rows(canvas, bottom, CLUES_HEIGHT));
+}
+
+static bool open_selection(Pane *pane)
+{
+    Heap *heap = pane->state;
+    Visit *from = visit_of(pane);
+    HeapQuery query;
+
+    if (at_top(pane) && from->pages.current == PAGE_SNAPSHOTS) {
+        heap->moments.snapshot = list_selection(list(pane)).label->id;
+        from->pages.current = PAGE_CLASSES;
+        return true;
+    }
+    if (!selected_subject(pane, &query) ||
+        (!at_top(pane) && query.type == from->subject.type && query.object == from->subject.object))
+        return false;
+    array_push(&heap->visits, (Visit){ .subject = query, .only_new = query.before != 0 });
+    return true;
+}
+
+static bool move_in_time(Pane *pane, Action action)
+{
+    Heap *heap = pane->state;
+    bool moves_base = action == ACT_EARLIER_BASE || action == ACT_LATER_BASE;
+    HeapQuery moments = chosen_moments(pane);
+
+    if (!step_moments(&moments, action, 1, last_snapshot(pane->browser)))
+        return false;
+    while (visit_of(pane)->subject.object)
+        leave_visit(heap);
+    if (pane->browser->profile->snapshots.count == 1)
+        browser_say(pane->browser, "There is only one snapshot");
+    else if (!moves_base || query_of(pane).before)
+        heap->moments = moments;
+    else if (at_top(pane))
+        visit_of(pane)->pages.current = PAGE_GROWTH;
+    else
+        visit_of(pane)->only_new = true;
+    return true;
+}
+
+static bool carry_out(Pane *pane, Action action)
+{
+    if (action == ACT_ENTER)
+        return open_selection(pane);
+    if (action != ACT_BACK || at_top(pane))
+        return pages_act(&visit_of(pane)->pages, action) || move_in_time(pane, action);
+    leave_visit(pane->state);
+    return true;
+}
+
+static bool act(Pane *pane, Action action)
+{
+    bool done = carry_out(pane, action);
+
+    if (done)
+        build(pane);
+    return done;
+}
+
+static bool point(Pane *pane, Mouse mouse)
+{
+    bool done = pages_point(&visit_of(pane)->pages, mouse);
+
+    if (done)
+        build(pane);
+    return done;
+}
+
+const PaneOps heap_pane = {
+    .title = "Heap",
+    .help = "What is alive in a snapshot, and why. Beneath the list is what holds most of the "
+            "selected class, and what made it. Enter opens a class or an object, and Esc comes "
+            "back. A class opened from Growth shows only its new objects.",
+    .scopes = IN(SCOPE_PAGES) | IN(SCOPE_HEAP),
+    .hints = { { ACT_ENTER, "who holds it" },
+               { ACT_NEXT_PAGE },
+               { ACT_BACK },
+               { ACT_EARLIER_SNAPSHOT },
+               { ACT_LATER_BASE },
+               { ACT_SYSTEM } },
+    .state_size = sizeof(Heap),
+    .available = available,
+    .build = build,
+    .release = release,
+    .destroy = destroy,
+    .draw = draw,
+    .act = act,
+    .point = point,
+    .list = list,
+};

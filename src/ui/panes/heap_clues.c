@@ -1,0 +1,85 @@
+#include "ui/panes/heap_clues.h"
+
+enum { TEXT_START = 16 };
+
+void clues_release(Clues *clues)
+{
+    tree_free(clues->retainers);
+    tree_free(clues->births);
+    *clues = (Clues){ 0 };
+}
+
+static NodeId heaviest_leaf(Tree *tree, NodeId node)
+{
+    for (NodeId child; (child = tree_heaviest_child(tree, node));)
+        node = child;
+    return node;
+}
+
+/* Returns the column after it. */
+static int draw_step(Canvas row, int x, Style style, Tree *tree, NodeId node)
+{
+    int field = tree_find_column(tree, "field");
+    Text name = { 0 };
+
+    x = canvas_fit(row, x, 0, row.width - x, style,
+                   label_name(tree_node(tree, node)->label, NAME_SHORT, &name));
+    if (field >= 0 && *tree_text(tree, node, field))
+        x = canvas_print(row, x, 0, style, ".%s", tree_text(tree, node, field));
+    array_free(&name);
+    return x;
+}
+
+static void draw_share(Canvas row, const char *title, const Tree *tree, NodeId node)
+{
+    canvas_text(row, 1, 0, STYLE_BOLD, slice_of(title));
+    if (node && tree->columns[COLUMN_TOTAL].kind == CELL_SHARE)
+        canvas_right(row, TEXT_START - 1, 0, STYLE_DIM,
+                     slice_of(figure_share(tree_total(tree, node), tree_total(tree, 0)).text));
+}
+
+/* From the root down, since the root is what the user has to change. */
+static void draw_holders(Canvas row, Tree *tree)
+{
+    NodeId top = tree_first_child(tree, 0), root = top ? heaviest_leaf(tree, top) : 0;
+
+    draw_share(row, "Held by", tree, root == top ? 0 : root);
+    if (root == top) {
+        canvas_text(row, TEXT_START, 0, STYLE_DIM, slice_of("no new objects"));
+        return;
+    }
+
+    int x = draw_step(row, TEXT_START, STYLE_ACCENT, tree, root);
+    for (NodeId node = tree_node(tree, root)->parent; node && x < row.width;
+         node = tree_node(tree, node)->parent)
+        x = draw_step(row, canvas_text(row, x, 0, STYLE_DIM, slice_of(" › ")), STYLE_PLAIN, tree,
+                      node);
+}
+
+static void draw_makers(Canvas row, Tree *tree)
+{
+    NodeId maker = tree_heaviest_child(tree, 0);
+
+    draw_share(row, "Made by", tree, maker);
+    if (!maker) {
+        canvas_text(row, TEXT_START, 0, STYLE_DIM,
+                    slice_of(tree->note ? tree->note : "no new objects"));
+        return;
+    }
+
+    int x = draw_step(row, TEXT_START, STYLE_ACCENT, tree, maker);
+    for (NodeId node = maker; x < row.width && (node = tree_heaviest_child(tree, node));)
+        x = draw_step(row, canvas_text(row, x, 0, STYLE_DIM, slice_of(" ‹ ")), STYLE_PLAIN, tree,
+                      node);
+}
+
+void clues_draw(Clues *clues, const View *view, HeapQuery query, Canvas canvas)
+{
+    if (!clues->retainers || memcmp(&query, &clues->query, sizeof query) != 0) {
+        clues_release(clues);
+        *clues = (Clues){ query, heap_retainers(view, query), heap_births(view, query) };
+    }
+    canvas_fill(canvas, (Rect){ 0, 0, canvas.width, 1 }, STYLE_DIM, "─");
+    draw_holders(canvas_rows(canvas, 1, 1), clues->retainers);
+    draw_makers(canvas_rows(canvas, 2, 1), clues->births);
+}

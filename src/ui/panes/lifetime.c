@@ -1,0 +1,31 @@
+#include "analysis/runtime.h"
+#include "ui/panes/panes.h"
+#include "ui/widgets/list.h"
+
+static bool available(const Browser *browser)
+{
+    return browser->profile->lifetimes.count > 0;
+}
+
+static List *list(Pane *pane)
+{
+    return pane->state;
+}
+
+static void build(Pane *pane)
+{
+    list(pane)->folded = true;
+    list_show(list(pane), view_lifetimes(pane->browser->view));
+}
+
+const PaneOps lifetime_pane = {
+    .title = "Lifetime",
+    .help = "What became of the objects of each class and, beneath it, of those that each method "
+            "made. Dying young is cheap. Objects that are promoted and then die cost full "
+            "collections, and those that stay alive may be a leak.",
+    .hints = { { ACT_RIGHT, "made by" }, { ACT_SORT_RIGHT }, { ACT_SYSTEM }, { ACT_SEARCH } },
+    .state_size = sizeof(List),
+    .available = available,
+    .build = build,
+    .list = list,
+};
