@@ -83,6 +83,14 @@ typedef enum {
 
     ACT_NEXT_PROGRAM,
 
+    ACT_NEXT_PAGE,
+    ACT_PREVIOUS_PAGE,
+    ACT_EARLIER_SNAPSHOT,
+    ACT_LATER_SNAPSHOT,
+    ACT_EARLIER_BASE,
+    ACT_LATER_BASE,
+    ACT_EVENT_LOG,
+
     ACTION_COUNT
 } Action;
 
@@ -99,6 +107,9 @@ typedef enum {
     SCOPE_START,
     SCOPE_SESSIONS,
     SCOPE_OUTPUT,
+    SCOPE_PAGES,
+    SCOPE_HEAP,
+    SCOPE_EVENTS,
     SCOPE_COUNT
 } Scope;
 

@@ -2,12 +2,20 @@
 #include "ui/actions.h"
 
 const char *const scope_titles[SCOPE_COUNT] = {
-    [SCOPE_MOVE] = "Moving",          [SCOPE_ALWAYS] = "Everywhere",
-    [SCOPE_PANES] = "Panes",          [SCOPE_LIST] = "Trees and lists",
-    [SCOPE_VIEW] = "What is counted", [SCOPE_TRANSFORM] = "Transforms",
-    [SCOPE_FILES] = "Files",          [SCOPE_LIVE] = "A running program",
-    [SCOPE_START] = "Start page",     [SCOPE_SESSIONS] = "Sessions",
+    [SCOPE_MOVE] = "Moving",
+    [SCOPE_ALWAYS] = "Everywhere",
+    [SCOPE_PANES] = "Panes",
+    [SCOPE_LIST] = "Trees and lists",
+    [SCOPE_VIEW] = "What is counted",
+    [SCOPE_TRANSFORM] = "Transforms",
+    [SCOPE_FILES] = "Files",
+    [SCOPE_LIVE] = "A running program",
+    [SCOPE_START] = "Start page",
+    [SCOPE_SESSIONS] = "Sessions",
     [SCOPE_OUTPUT] = "Output",
+    [SCOPE_PAGES] = "Pages of a pane",
+    [SCOPE_HEAP] = "Heap",
+    [SCOPE_EVENTS] = "Events",
 };
 
 /* clang-format off */
@@ -92,5 +100,18 @@ const Binding bindings[ACTION_COUNT] = {
 
     [ACT_NEXT_PROGRAM] = { SCOPE_OUTPUT, "next-program", "v", "next program",
         "The output of the session's next program" },
+
+    [ACT_NEXT_PAGE] = { SCOPE_PAGES, "next-page", "v", "next page", "The pane's next page" },
+    [ACT_PREVIOUS_PAGE] = { SCOPE_PAGES, "previous-page", "V", "previous page",
+        "The pane's previous page" },
+    [ACT_EARLIER_SNAPSHOT] = { SCOPE_HEAP, "earlier-snapshot", "-", "earlier",
+        "Show an earlier snapshot" },
+    [ACT_LATER_SNAPSHOT] = { SCOPE_HEAP, "later-snapshot", "+ =", "later",
+        "Show a later snapshot" },
+    [ACT_EARLIER_BASE] = { SCOPE_HEAP, "earlier-base", "{", "since",
+        "Show growth since an earlier one" },
+    [ACT_LATER_BASE] = { SCOPE_HEAP, "later-base", "}", "since", "Show growth since a later one" },
+    [ACT_EVENT_LOG] = { SCOPE_EVENTS, "event-log", "L", "log",
+        "List the events by time, or sum them up" },
 };
 /* clang-format on */

@@ -2,10 +2,8 @@
 
 /* Tabs go in this order: Calls, Stats, Allocations, Heap, the pictures, Summary, the rest. */
 const PaneOps *const all_panes[] = {
-    &calls_pane,
-    &stats_pane,
-    &allocations_pane,
-    NULL,
+    &calls_pane,  &stats_pane,    &allocations_pane, &heap_pane,
+    &blocks_pane, &lifetime_pane, &events_pane,      NULL,
 };
 
 bool has_stacks(const Browser *browser)

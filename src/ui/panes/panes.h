@@ -5,6 +5,7 @@
 #include "ui/pane.h"
 
 extern const PaneOps calls_pane, stats_pane, allocations_pane;
+extern const PaneOps heap_pane, blocks_pane, lifetime_pane, events_pane;
 
 /* In the order of their tabs, and then NULL. */
 extern const PaneOps *const all_panes[];
