@@ -6,6 +6,7 @@
 #include "import/formats.h"
 #include "import/label.h"
 #include "import/lines.h"
+#include "model/classify.h"
 #include "util/dictionary.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     Dictionary frames;
     int metric;
     int before_metric; /* NO_METRIC unless lines have two counts */
+    bool in_kernel;
 } Folded;
 
 static bool is_comment(Slice line)
@@ -77,6 +79,9 @@ static FrameId frame_of(Folded *reader, Slice label)
         Frame frame = { .line = info.line };
 
         info.line = 0;
+        /* Kernel frames are seldom marked, but they follow one of a few entry points. */
+        if (reader->in_kernel)
+            info.owner = OWNER_SYSTEM;
         frame.function = builder_function(reader->out, info);
         *known = builder_frame(reader->out, frame);
     }
@@ -87,11 +92,13 @@ static StackId stack_of(Folded *reader, Slice labels)
 {
     StackId stack = 0;
 
+    reader->in_kernel = false;
     while (labels.length && builder_ok(reader->out, NULL)) {
         Slice label = take_until(&labels, ';');
 
         if (label.length)
             stack = builder_stack(reader->out, stack, frame_of(reader, label));
+        reader->in_kernel = reader->in_kernel || enters_kernel(label);
     }
     return stack ? stack : builder_stack(reader->out, 0, frame_of(reader, slice_of("")));
 }

@@ -1,0 +1,34 @@
+/*
+ * How each language's runtime and standard library show in a profile: lists of patterns that end
+ * with NULL. A star at a pattern's start or end stands for any text.
+ */
+#ifndef PROWL_MODEL_SYSTEM_CODE_H
+#define PROWL_MODEL_SYSTEM_CODE_H
+
+#include "util/slice.h"
+#include "util/terms.h"
+
+/* Any list may be NULL. */
+typedef struct {
+    const char *const *sources; /* the language's files, the user's too */
+    const char *const *files;   /* those of its standard library */
+    const char *const *names;   /* its functions, for when neither file nor module tells */
+} SystemCode;
+
+extern const SystemCode system_code[LANGUAGE_KINDS];
+
+/* Where shared libraries are the system's. */
+extern const char *const system_folders[];
+
+/* File names in lower case, of modules that are the system's wherever they lie. */
+extern const char *const system_modules[];
+
+/* Library code that is compiled into a user's binary. C++ programs use the crates' names too. */
+extern const char *const embedded_names[], *const rust_crates[];
+
+/* Other people's packages inside a standard library's folder. */
+extern const char *const package_folders[];
+
+bool matches_any(Slice text, const char *const *patterns);
+
+#endif
