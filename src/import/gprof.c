@@ -2,7 +2,8 @@
  * gprof's report, in GNU or BSD style: a flat table and a call graph, in either order, among prose.
  *
  * The graph leaves out mcount and its kin, so the flat table's figures win where there are any.
- * Calls within a cycle carry no time, and a cycle "as a whole" is no function.
+ * Calls within a cycle carry no time, and a cycle "as a whole" is no function. Ports for embedded
+ * processors count cycles, in thousands or millions, under a taller heading.
  */
 #include "import/estimate.h"
 #include "import/formats.h"
@@ -19,18 +20,21 @@ typedef struct {
 typedef struct {
     Builder *out;
     int time_metric, calls_metric;
+    int decimals; /* that make the metric's values of the report's */
     Part part;
-    bool has_flat_rows;
+    bool has_rows; /* the part's heading is over */
+    bool has_tables, has_flat_rows;
     ARRAY(Entry) entries;
     FunctionId caller; /* whose callees the graph is listing */
 } Gprof;
 
 static Part part_after(Slice heading)
 {
-    Slice first = take_word(&heading), second = take_word(&heading);
+    take_blanks(&heading);
+    take_prefix(&heading, "%");
 
-    if (slice_is(first, "%") && slice_is(second, "cumulative") &&
-        slice_is(take_word(&heading), "self"))
+    Slice first = take_word(&heading), second = take_word(&heading);
+    if (slice_is(first, "cumulative") && slice_is(second, "self"))
         return PART_FLAT;
     if (slice_is(first, "index") && slice_starts(second, "%") && slice_contains(heading, "self"))
         return PART_GRAPH;
@@ -47,12 +51,12 @@ static Match probe_gprof(Slice head)
     return MATCH_NONE;
 }
 
-/* Times always have a point, which tells them from counts. Gives nanoseconds. */
-static bool take_seconds(Slice *line, int64_t *time)
+/* Times always have a point, which tells them from counts. */
+static bool take_time(const Gprof *reader, Slice *line, int64_t *time)
 {
     Slice rest = *line, word = take_word(&rest);
 
-    if (!slice_contains(word, ".") || !parse_scaled(word, 9, time) || *time < 0 ||
+    if (!slice_contains(word, ".") || !parse_scaled(word, reader->decimals, time) || *time < 0 ||
         *time > INT64_MAX / 2)
         return false;
     *line = rest;
@@ -127,11 +131,11 @@ static bool read_flat_row(Gprof *reader, Slice line)
     int64_t self, unused;
 
     for (int column = 0; column < 3; column++)
-        if (!take_seconds(&line, &self))
+        if (!take_time(reader, &line, &self))
             return false;
 
     int64_t calls = take_calls(&line);
-    while (take_seconds(&line, &unused))
+    while (take_time(reader, &line, &unused))
         continue;
     take_index(&line);
     if (slice_trim(line).length == 0)
@@ -147,8 +151,8 @@ static void read_primary(Gprof *reader, Slice line)
     int64_t self, unused;
 
     take_word(&line);
-    if (!take_seconds(&line, &unused) || !take_seconds(&line, &self) ||
-        !take_seconds(&line, &unused))
+    if (!take_time(reader, &line, &unused) || !take_time(reader, &line, &self) ||
+        !take_time(reader, &line, &unused))
         return;
 
     int64_t calls = take_calls(&line);
@@ -165,8 +169,8 @@ static void read_callee(Gprof *reader, Slice line)
 {
     int64_t self = 0, children = 0;
 
-    if (take_seconds(&line, &self))
-        take_seconds(&line, &children);
+    if (take_time(reader, &line, &self))
+        take_time(reader, &line, &children);
 
     int64_t calls = take_calls(&line);
     if (!take_index(&line))
@@ -190,37 +194,62 @@ static void read_graph_row(Gprof *reader, Slice line)
         read_callee(reader, line);
 }
 
-static bool is_second_heading(Slice line)
+/* The lines between a table's first heading and its first row may give another unit. */
+static void read_heading(Gprof *reader, Slice line)
 {
-    return slice_is(take_word(&line), "time");
+    static const struct {
+        const char *mark;
+        int decimals;
+    } scales[] = { { "(K)", 3 }, { "(M)", 6 }, { "(G)", 9 } };
+    Metric *metric = &builder_profile(reader->out)->metrics[reader->time_metric];
+
+    if (slice_contains(line, " cycles ") && metric->magnitude == 0) {
+        metric->name = builder_string(reader->out, slice_of("cycles"));
+        metric->unit = UNIT_COUNT;
+        reader->decimals = 0;
+    }
+    for (size_t i = 0; i < LENGTH(scales) && metric->unit == UNIT_COUNT; i++)
+        if (slice_starts(line, scales[i].mark))
+            reader->decimals = scales[i].decimals;
+}
+
+/* False for a line that starts like a row of the flat table and is none. */
+static bool read_line(Gprof *reader, Slice line)
+{
+    Part next = part_after(line);
+
+    if (next != PART_PROSE) {
+        reader->part = next;
+        reader->has_rows = false;
+        reader->has_tables = true;
+    } else if (line.length == 0) {
+        return true;
+    } else if (is_digit(line.data[0]) && reader->part == PART_FLAT) {
+        reader->has_rows = true;
+        return read_flat_row(reader, line);
+    } else if (reader->part == PART_FLAT && reader->has_rows) {
+        reader->part = PART_PROSE;
+    } else if (reader->part != PART_PROSE) {
+        reader->has_rows = reader->has_rows || slice_starts(line, "[");
+        if (reader->has_rows)
+            read_graph_row(reader, line);
+        else
+            read_heading(reader, line);
+    }
+    return true;
 }
 
 static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Gprof reader = { .out = out };
+    Gprof reader = { .out = out, .decimals = 9 };
     Skipped skipped = { 0 };
-    bool has_tables = false;
 
     (void)options;
     reader.time_metric = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_COST);
     reader.calls_metric = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
-    for (Slice line; source_line(in, &line);) {
-        Part next = part_after(line);
-
-        line = slice_trim(line);
-        if (next != PART_PROSE) {
-            reader.part = next;
-            has_tables = true;
-        } else if (reader.part == PART_GRAPH) {
-            read_graph_row(&reader, line);
-        } else if (reader.part == PART_FLAT && line.length && !is_second_heading(line) &&
-                   !read_flat_row(&reader, line)) {
-            if (is_digit(line.data[0]))
-                skip_line(&skipped, in);
-            else
-                reader.part = PART_PROSE;
-        }
-    }
+    for (Slice line; source_line(in, &line);)
+        if (!read_line(&reader, slice_trim(line)))
+            skip_line(&skipped, in);
     for (size_t i = 0; i < reader.entries.count && !reader.has_flat_rows; i++) {
         Entry entry = reader.entries.items[i];
 
@@ -228,7 +257,7 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
     }
     array_free(&reader.entries);
 
-    if (!has_tables)
+    if (!reader.has_tables)
         return fail(err, "the report has neither a flat profile nor a call graph");
     warn_of_skipped(&skipped, out, "a row of the flat profile");
     if (builder_profile(out)->metrics[reader.time_metric].magnitude == 0)
