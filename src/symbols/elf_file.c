@@ -156,7 +156,7 @@ bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address
 const char *elf_file_symbol(ElfFile *file, uint64_t address)
 {
     if (!file->has_symbols)
-        table_add_elf(&file->symbols, file->module);
+        table_add_elf(&file->symbols, file->module, file->address_mask);
     file->has_symbols = true;
     return table_find(&file->symbols, address & file->address_mask);
 }

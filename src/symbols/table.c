@@ -84,7 +84,7 @@ static uint64_t section_end(Elf *elf, GElf_Word index, uint64_t otherwise)
                                                          : otherwise;
 }
 
-void table_add_elf(SymbolTable *table, Dwfl_Module *module)
+void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mask)
 {
     int count = dwfl_module_getsymtab(module);
 
@@ -104,6 +104,7 @@ void table_add_elf(SymbolTable *table, Dwfl_Module *module)
 
         if (type != STT_FUNC && type != STT_GNU_IFUNC)
             continue;
+        start &= address_mask;
         if (symbol.st_size > 0)
             add(table, start, start + symbol.st_size, name, rank_alias(name, exported));
         else /* written in assembly, without .size */

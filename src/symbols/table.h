@@ -20,7 +20,7 @@ void table_free(SymbolTable *table);
 const char *table_find(const SymbolTable *table, uint64_t address);
 
 /* Names lose their version, and suffixes such as .cold, so that a function is in one piece. */
-void table_add_elf(SymbolTable *table, Dwfl_Module *module);
+void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mask);
 
 /* Lines as in /proc/kallsyms. Adds nothing where the kernel hides its addresses. */
 void table_add_kallsyms(SymbolTable *table, const char *path);

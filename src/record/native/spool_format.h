@@ -9,8 +9,6 @@
 #ifndef PROWL_RECORD_NATIVE_SPOOL_FORMAT_H
 #define PROWL_RECORD_NATIVE_SPOOL_FORMAT_H
 
-#include <stdbool.h>
-
 #include "util/terms.h"
 
 #define SPOOL_FILE "spool"
@@ -23,14 +21,14 @@ enum { SPOOL_MARK_BYTES = 8, SPOOL_BATCH_BYTES = 128 << 10, SPOOL_NAME_BYTES = 1
 typedef struct {
     char mark[SPOOL_MARK_BYTES];
     int64_t stream; /* when the process began to record; a fork or an exec starts another */
-    int64_t time;
-    int32_t pid;
-    uint32_t period;
-    uint64_t size; /* of the whole batch */
+    uint64_t size;  /* of the whole batch */
+    int64_t pid;
 } SpoolBatch;
 
 typedef enum {
-    SPOOL_CODE,
+    SPOOL_PROGRAM, /* the main executable's path */
+    SPOOL_CODE,    /* a line of /proc/PID/maps */
+    SPOOL_MOMENT,
     SPOOL_THREAD,
     SPOOL_NODE,
     SPOOL_CALLS,
@@ -43,13 +41,11 @@ typedef struct {
     uint32_t kind, size; /* of the body that follows */
 } SpoolMessage;
 
-/* An executable segment. Its path follows. */
+/* When the values that follow were measured. */
 typedef struct {
-    uint64_t start, end, offset;
-    uint8_t build_id[32];
-    uint8_t build_id_length;
-    bool is_program;
-} SpoolCode;
+    int64_t time;
+    uint64_t period;
+} SpoolMoment;
 
 /* Threads and nodes count from 1 in each stream. A thread is sent again when it is renamed. */
 typedef struct {
@@ -58,7 +54,7 @@ typedef struct {
     char name[SPOOL_NAME_BYTES], process[SPOOL_NAME_BYTES];
 } SpoolThread;
 
-typedef enum { NODE_FUNCTION, NODE_INSTRUCTION, NODE_INCOMPLETE } NodeKind;
+typedef enum { NODE_FUNCTION, NODE_INSTRUCTION, NODE_MISSING } NodeKind;
 
 typedef struct {
     uint64_t address;
@@ -66,9 +62,13 @@ typedef struct {
     uint32_t kind;   /* NodeKind */
 } SpoolNode;
 
-/* From here on, values are what is new since the last message. */
 typedef struct {
     uint32_t node, thread;
+} SpoolPlace;
+
+/* From here on, values are what is new since the last message. */
+typedef struct {
+    SpoolPlace place;
     int64_t self_time, calls;
     Timing timing;
 } SpoolCalls;
@@ -83,13 +83,13 @@ typedef enum {
 } HeapValue;
 
 typedef struct {
-    uint32_t node, thread;
+    SpoolPlace place;
     int64_t values[HEAP_VALUES];
 } SpoolHeap;
 
 /* From the timer. */
 typedef struct {
-    uint32_t node, thread;
+    SpoolPlace place;
     int64_t running, idle;
 } SpoolSamples;
 

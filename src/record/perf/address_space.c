@@ -66,3 +66,39 @@ Location space_locate(const AddressSpace *space, Modules *modules, uint64_t addr
         location.module = NULL;
     return location;
 }
+
+bool is_generated_code(Slice path)
+{
+    static const char *const marks[] = { "//anon", "/memfd:", "/dev/zero", "/SYSV",
+                                         "/anon_hugepage" };
+
+    for (size_t i = 0; i < LENGTH(marks); i++)
+        if (slice_starts(path, marks[i]))
+            return true;
+    return !slice_starts(path, "/") && !slice_is(path, "[vdso]");
+}
+
+static uint64_t take_field(Slice *line, unsigned base)
+{
+    uint64_t value = 0;
+
+    take_blanks(line);
+    take_digits(line, base, &value);
+    take_prefix(line, "-");
+    return value;
+}
+
+/* START-END PERMISSIONS OFFSET DEVICE INODE PATH */
+bool parse_mapping(Slice line, Slice program, Mapping *where, MappedFile *file)
+{
+    *where = (Mapping){ .start = take_field(&line, 16) };
+    where->end = take_field(&line, 16);
+    if (where->start >= where->end || !slice_contains(take_word(&line), "x"))
+        return false;
+    where->offset = take_field(&line, 16);
+    take_word(&line);
+    file->inode = take_field(&line, 10);
+    file->path = slice_trim(line);
+    file->is_program = slice_equal(file->path, program);
+    return true;
+}

@@ -18,4 +18,10 @@ void space_map(AddressSpace *space, Mapping mapping);
 AddressSpace space_copy(const AddressSpace *space);
 Location space_locate(const AddressSpace *space, Modules *modules, uint64_t address);
 
+/* Whether the kernel's name for a mapping is that of no file. */
+bool is_generated_code(Slice path);
+
+/* A line of /proc/PID/maps; false unless it is executable. Leaves the module and pid unset. */
+bool parse_mapping(Slice line, Slice program, Mapping *where, MappedFile *file);
+
 #endif

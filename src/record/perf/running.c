@@ -40,33 +40,6 @@ static Slice read_name(pid_t tid, char name[TASK_NAME_BYTES])
     return text;
 }
 
-static uint64_t take_field(Slice *line, unsigned base)
-{
-    uint64_t value = 0;
-
-    take_blanks(line);
-    take_digits(line, base, &value);
-    take_prefix(line, "-");
-    return value;
-}
-
-/* START-END PERMISSIONS OFFSET DEVICE INODE PATH */
-static void add_mapping(Tasks *tasks, Process *process, Slice line, Slice program)
-{
-    Mapping where = { .start = take_field(&line, 16) };
-    MappedFile file = { .pid = process->pid };
-
-    where.end = take_field(&line, 16);
-    if (!slice_contains(take_word(&line), "x"))
-        return;
-    where.offset = take_field(&line, 16);
-    take_word(&line);
-    file.inode = take_field(&line, 10);
-    file.path = slice_trim(line);
-    file.is_program = slice_equal(file.path, program);
-    tasks_map(tasks, process, where, file);
-}
-
 static bool add_mappings(Tasks *tasks, Process *process, Error *err)
 {
     char path[PROC_PATH_BYTES], program[PATH_MAX] = "", *line = NULL;
@@ -81,8 +54,13 @@ static bool add_mappings(Tasks *tasks, Process *process, Error *err)
 
     if (!maps)
         return fail_errno(err, "%s", path);
-    while (getline(&line, &room, maps) > 0)
-        add_mapping(tasks, process, slice_of(line), slice_of(program));
+    while (getline(&line, &room, maps) > 0) {
+        MappedFile file = { .pid = process->pid };
+        Mapping where;
+
+        if (parse_mapping(slice_of(line), slice_of(program), &where, &file))
+            tasks_map(tasks, process, where, file);
+    }
     free(line);
     fclose(maps);
     return true;

@@ -75,7 +75,7 @@ static size_t take_batch(Spool *spool, Slice bytes)
     Stream **stream = stream_for(spool, &batch);
     Slice messages = slice_tail(slice_head(bytes, batch.size - SPOOL_MARK_BYTES), sizeof batch);
 
-    if (!stream_take(*stream, &batch, messages)) {
+    if (!stream_take(*stream, messages)) {
         stream_free(*stream);
         *stream = NULL;
     }

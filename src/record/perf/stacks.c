@@ -87,10 +87,10 @@ static LogId placeholder(Stacks *stacks, LogId parent, const char *name, Owner o
     return child(stacks, parent, frame_number(stacks, function_id(stacks, function), 0));
 }
 
-LogId stacks_incomplete(Stacks *stacks)
+LogId stacks_incomplete(Stacks *stacks, LogId parent)
 {
     /* As user code it survives flattening, so that a fragment is not taken for a whole stack. */
-    return placeholder(stacks, 0, "[incomplete stack]", OWNER_USER);
+    return placeholder(stacks, parent, "[incomplete stack]", OWNER_USER);
 }
 
 /* Stripped code still gets a row for each function, such as gzip+0x4a20. */
@@ -172,7 +172,7 @@ LogId stacks_enter(Stacks *stacks, LogId parent, Location entry)
 
 LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole)
 {
-    LogId stack = whole ? 0 : stacks_incomplete(stacks);
+    LogId stack = whole ? 0 : stacks_incomplete(stacks, 0);
 
     for (size_t i = trace->count; i-- > 0;)
         stack = stacks_at(stacks, stack, trace->items[i]);

@@ -19,7 +19,7 @@ LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
 /* A whole sample's stack. */
 LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole);
 
-/* The root for stacks whose outer frames are missing. */
-LogId stacks_incomplete(Stacks *stacks);
+/* Adds a frame that stands for some that are missing. */
+LogId stacks_incomplete(Stacks *stacks, LogId parent);
 
 #endif

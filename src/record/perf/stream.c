@@ -10,14 +10,17 @@ typedef struct {
 struct Stream {
     StreamShared *shared;
     LogWriter *log;
-    SpoolBatch batch;
+    int64_t id;
+    pid_t pid;
+    char *program;
+    SpoolMoment moment;
     AddressSpace space;
     ARRAY(LogId) threads;
     ARRAY(Node) nodes;
 };
 
 typedef union {
-    SpoolCode code;
+    SpoolMoment moment;
     SpoolThread thread;
     SpoolNode node;
     SpoolCalls calls;
@@ -29,7 +32,10 @@ Stream *stream_new(StreamShared *shared, const SpoolBatch *first)
 {
     Stream *stream = xcalloc(1, sizeof *stream);
 
-    *stream = (Stream){ .shared = shared, .log = shared->modules->journal->log, .batch = *first };
+    *stream = (Stream){ .shared = shared,
+                        .log = shared->modules->journal->log,
+                        .id = first->stream,
+                        .pid = (pid_t)first->pid };
     array_push(&stream->threads, 0);
     array_push(&stream->nodes, (Node){ 0 });
     return stream;
@@ -39,6 +45,7 @@ void stream_free(Stream *stream)
 {
     if (!stream)
         return;
+    free(stream->program);
     array_free(&stream->space);
     array_free(&stream->threads);
     array_free(&stream->nodes);
@@ -47,20 +54,19 @@ void stream_free(Stream *stream)
 
 int64_t stream_id(const Stream *stream)
 {
-    return stream->batch.stream;
+    return stream->id;
 }
 
-static void on_code(Stream *stream, const SpoolCode *code, Slice path)
+static void on_code(Stream *stream, Slice line)
 {
-    Slice build_id = { (const char *)code->build_id, sizeof code->build_id };
-    MappedFile file = { .path = path,
-                        .build_id = slice_head(build_id, code->build_id_length),
-                        .pid = stream->batch.pid,
-                        .is_program = code->is_program };
+    MappedFile file = { .pid = stream->pid };
+    Mapping where;
 
-    if (code->start < code->end)
-        space_map(&stream->space, (Mapping){ code->start, code->end, code->offset,
-                                             modules_file(stream->shared->modules, file) });
+    if (!parse_mapping(line, slice_of(stream->program), &where, &file))
+        return;
+    where.module =
+        is_generated_code(file.path) ? NULL : modules_file(stream->shared->modules, file);
+    space_map(&stream->space, where);
 }
 
 static Slice name_in(const char name[SPOOL_NAME_BYTES])
@@ -73,7 +79,7 @@ static void on_thread(Stream *stream, const SpoolThread *thread)
     LogThread fields = { .name = name_in(thread->name),
                          .process = name_in(thread->process),
                          .tid = (uint64_t)thread->tid,
-                         .pid = (uint64_t)stream->batch.pid };
+                         .pid = (uint64_t)stream->pid };
 
     if (thread->number == stream->threads.count)
         array_push(&stream->threads, log_thread(stream->log, fields));
@@ -101,8 +107,8 @@ static void on_node(Stream *stream, const SpoolNode *message)
     Location location = space_locate(&stream->space, stream->shared->modules, message->address);
     Node parent = node_at(stream, message->parent), node;
 
-    if (message->kind == NODE_INCOMPLETE)
-        node.stack = stacks_incomplete(stacks);
+    if (message->kind == NODE_MISSING)
+        node.stack = stacks_incomplete(stacks, parent.stack);
     else if (location.module && location.module->owner == OWNER_PLUMBING)
         node.stack = parent.stack;
     else if (message->kind == NODE_INSTRUCTION)
@@ -116,10 +122,10 @@ static void on_node(Stream *stream, const SpoolNode *message)
 static LogSample place(const Stream *stream, LogId stack, uint32_t thread)
 {
     return (LogSample){
-        .time = stream->batch.time,
+        .time = stream->moment.time,
         .stack = stack,
         .thread = stream->threads.items[thread < stream->threads.count ? thread : 0],
-        .period = (uint16_t)stream->batch.period,
+        .period = (uint16_t)stream->moment.period,
     };
 }
 
@@ -138,8 +144,9 @@ static void on_calls(Stream *stream, const SpoolCalls *calls)
     LogId count = metric(stream, &shared->calls_metric, "calls", UNIT_COUNT, ROLE_CALLS);
     LogValue values[] = { { time, calls->self_time }, { count, calls->calls } };
 
-    log_sample(stream->log, place(stream, node_at(stream, calls->node).stack, calls->thread),
-               values, LENGTH(values), calls->timing.count ? &calls->timing : NULL);
+    log_sample(stream->log,
+               place(stream, node_at(stream, calls->place.node).stack, calls->place.thread), values,
+               LENGTH(values), calls->timing.count ? &calls->timing : NULL);
 }
 
 static void on_heap(Stream *stream, const SpoolHeap *heap)
@@ -165,14 +172,16 @@ static void on_heap(Stream *stream, const SpoolHeap *heap)
         if (heap->values[i] != 0)
             values[count++] = (LogValue){ id, heap->values[i] };
     }
-    log_sample(stream->log, place(stream, node_at(stream, heap->node).allocator, heap->thread),
+    log_sample(stream->log,
+               place(stream, node_at(stream, heap->place.node).allocator, heap->place.thread),
                values, count, NULL);
 }
 
 static void on_samples(Stream *stream, const SpoolSamples *samples)
 {
     LogId id = metric(stream, &stream->shared->samples_metric, "samples", UNIT_COUNT, ROLE_COST);
-    LogSample where = place(stream, node_at(stream, samples->node).stack, samples->thread);
+    LogSample where =
+        place(stream, node_at(stream, samples->place.node).stack, samples->place.thread);
 
     if (samples->running)
         log_sample(stream->log, where, &(LogValue){ id, samples->running }, 1, NULL);
@@ -188,8 +197,15 @@ static void on_message(Stream *stream, uint32_t kind, Slice bytes)
     memset(&body, 0, sizeof body);
     memcpy(&body, bytes.data, MIN(bytes.length, sizeof body));
     switch (kind) {
+    case SPOOL_PROGRAM:
+        free(stream->program);
+        stream->program = xstrndup(bytes.data, bytes.length);
+        break;
+    case SPOOL_MOMENT:
+        stream->moment = body.moment;
+        break;
     case SPOOL_CODE:
-        on_code(stream, &body.code, slice_tail(bytes, sizeof body.code));
+        on_code(stream, bytes);
         break;
     case SPOOL_THREAD:
         on_thread(stream, &body.thread);
@@ -211,11 +227,10 @@ static void on_message(Stream *stream, uint32_t kind, Slice bytes)
     }
 }
 
-bool stream_take(Stream *stream, const SpoolBatch *batch, Slice messages)
+bool stream_take(Stream *stream, Slice messages)
 {
     SpoolMessage message = { .kind = SPOOL_CODE };
 
-    stream->batch = *batch;
     while (messages.length >= sizeof message) {
         memcpy(&message, messages.data, sizeof message);
         messages = slice_tail(messages, sizeof message);

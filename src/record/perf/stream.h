@@ -19,6 +19,6 @@ void stream_free(Stream *stream);
 int64_t stream_id(const Stream *stream);
 
 /* False once the process has ended. A message that makes no sense is skipped. */
-bool stream_take(Stream *stream, const SpoolBatch *batch, Slice messages);
+bool stream_take(Stream *stream, Slice messages);
 
 #endif

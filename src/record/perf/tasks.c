@@ -101,21 +101,10 @@ void tasks_rename(Tasks *tasks, pid_t tid, Slice name)
         log_rename_thread(tasks->modules->journal->log, task->id, name);
 }
 
-static bool is_generated(Slice path)
-{
-    static const char *const marks[] = { "//anon", "/memfd:", "/dev/zero", "/SYSV",
-                                         "/anon_hugepage" };
-
-    for (size_t i = 0; i < LENGTH(marks); i++)
-        if (slice_starts(path, marks[i]))
-            return true;
-    return !slice_starts(path, "/") && !slice_is(path, "[vdso]");
-}
-
 void tasks_map(Tasks *tasks, Process *process, Mapping where, MappedFile file)
 {
     process->is_mono |= is_mono_runtime(file.path);
-    if (!is_generated(file.path)) {
+    if (!is_generated_code(file.path)) {
         where.module = modules_file(tasks->modules, file);
     } else {
         if (!process->jit)

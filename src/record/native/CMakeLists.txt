@@ -1,0 +1,12 @@
+# The recorder that is preloaded into native programs. It links with the C library alone.
+prowl_sources(sources record/core record/native)
+prowl_recorder(prowl-native ${sources} ${PROJECT_SOURCE_DIR}/src/log/file.c)
+target_link_libraries(prowl-native PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# Binding lazily would run the dynamic loader inside malloc or a signal handler.
+target_link_options(prowl-native PRIVATE -Wl,-z,now -Wl,-z,defs)
+
+# A probe or an allocation passes through several files, and each call between them counts.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT can_inline_across_files)
+set_target_properties(prowl-native PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${can_inline_across_files})

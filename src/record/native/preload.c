@@ -1,0 +1,145 @@
+#include "record/native/preload.h"
+
+#include <dlfcn.h>
+#include <sys/prctl.h>
+
+#include "record/native/ledger.h"
+#include "record/native/outbox.h"
+#include "record/native/tallies.h"
+#include "record/native/timer.h"
+
+_Atomic uint32_t active_modes;
+
+/* The linker's marks around this library's code. */
+extern const char __ehdr_start[] INTERNAL, __etext[] INTERNAL;
+
+static pthread_key_t farewell;
+static PER_THREAD bool unwelcome;
+
+bool is_own_code(uintptr_t address)
+{
+    return address >= (uintptr_t)__ehdr_start && address < (uintptr_t)__etext;
+}
+
+void find_next(void *slot, const char *name)
+{
+    void *function = dlsym(RTLD_NEXT, name);
+
+    memcpy(slot, &function, sizeof function);
+}
+
+static void note_own_name(RecordedThread *thread)
+{
+    char name[SPOOL_NAME_BYTES] = "";
+
+    prctl(PR_GET_NAME, name);
+    thread_rename(thread, name);
+}
+
+/* Asks to be called once more, so that the program's own destructors are recorded too. */
+static void on_thread_end(void *thread)
+{
+    if (!unwelcome) {
+        unwelcome = true;
+        pthread_setspecific(farewell, thread);
+    } else if (this_thread) {
+        note_own_name(this_thread);
+        thread_detach();
+    }
+}
+
+RecordedThread *adopt_thread(void)
+{
+    if (unwelcome)
+        return NULL;
+    unwelcome = true; /* what follows may allocate, or be interrupted */
+
+    int programs_errno = errno;
+    RecordedThread *thread = thread_attach();
+
+    if (thread && !thread->own)
+        thread->own = pool_take(&(Pool){ 0 }, sizeof(NativeThread));
+    if (thread && thread->own) {
+        note_own_name(thread);
+        pthread_setspecific(farewell, thread);
+        unwelcome = false;
+    } else {
+        thread_detach();
+    }
+    errno = programs_errno;
+    return this_thread;
+}
+
+void walk_stack(Track *track, Unwinder *unwinder, UnwindFrame frame)
+{
+    UnwindStep step = STEP_CALLER;
+
+    track->path.count = 0;
+    while (step == STEP_CALLER &&
+           (is_own_code(frame.address) ||
+            track_add_frame(track, (Key){ .subject = frame.address, .kind = KEY_ADDRESS })))
+        step = unwind_step(unwinder, &frame);
+    if (step != STEP_OUTERMOST)
+        (void)list_push(&track->path, (Key){ .kind = KEY_INCOMPLETE });
+}
+
+static int on_open(void)
+{
+    unwelcome = true;
+    tallies_restart();
+    if (is_active(MODE_ALLOC) && !ledger_open())
+        return ENOMEM;
+    return outbox_open(recorder_options.run_folder);
+}
+
+static int on_flush(void)
+{
+    if (is_active(MODE_SAMPLE))
+        timer_check();
+    tallies_send_ledger();
+    return outbox_flush();
+}
+
+static void on_close(void)
+{
+    active_modes = 0;
+    outbox_close();
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    static RecorderHooks hooks = {
+        .kind = RECORDER_NATIVE,
+        .follows_forks = true,
+        .harvest = { tallies_define, tallies_write },
+        .open = on_open,
+        .flush = on_flush,
+        .forget = outbox_forget_code,
+        .close = on_close,
+    };
+    int programs_errno = errno;
+
+    if (recorder_configure() && pthread_key_create(&farewell, on_thread_end) == 0) {
+        uint32_t modes = recorder_options.modes & (MODE_SAMPLE | MODE_CALLS | MODE_ALLOC);
+
+        if (recorder_options.sampled_outside)
+            modes &= ~(uint32_t)MODE_SAMPLE;
+        if (modes & MODE_SAMPLE)
+            hooks.sample_signal = timer_install();
+        active_modes = modes;
+        if (!modes || !adopt_thread() || !recorder_start(&hooks))
+            active_modes = 0;
+    }
+    errno = programs_errno;
+}
+
+__attribute__((destructor)) static void stop(void)
+{
+    recorder_finish();
+}
+
+void prowl_native_stand_down(void)
+{
+    outbox_mute();
+    recorder_finish();
+}

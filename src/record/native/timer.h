@@ -1,0 +1,14 @@
+/* Samples from inside the program, where perf events cannot. */
+#ifndef PROWL_RECORD_NATIVE_TIMER_H
+#define PROWL_RECORD_NATIVE_TIMER_H
+
+/* Installs the handler, and returns its signal. */
+int timer_install(void);
+
+/* Warns, once, if the program has taken the signal over. */
+void timer_check(void);
+
+/* For a new thread, which may have been born with all signals blocked. */
+void timer_welcome_thread(void);
+
+#endif
