@@ -18,7 +18,7 @@ struct ElfFile {
     Dwfl *session;
     Dwfl_Module *module;
     Elf *elf;
-    uint64_t address_mask;
+    uint64_t address_mask, entry;
     ARRAY(GElf_Phdr) segments;
     bool has_symbols;
     SymbolTable symbols;
@@ -48,11 +48,12 @@ static int find_debug_file(Dwfl_Module *module, void **user, const char *name, D
 
 static void read_headers(ElfFile *file)
 {
-    GElf_Ehdr header;
+    GElf_Ehdr header = { 0 };
     GElf_Phdr segment;
-    bool is_arm = gelf_getehdr(file->elf, &header) && header.e_machine == EM_ARM;
 
-    file->address_mask = is_arm ? ~UINT64_C(1) : UINT64_MAX;
+    gelf_getehdr(file->elf, &header);
+    file->address_mask = header.e_machine == EM_ARM ? ~UINT64_C(1) : UINT64_MAX;
+    file->entry = header.e_entry;
     for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++)
         array_push(&file->segments, segment);
 }
@@ -219,7 +220,13 @@ uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
             }
         }
     }
-    return best;
+    /* The dynamic loader's entry has no tables. */
+    return best < file->entry && file->entry <= address ? file->entry : best;
+}
+
+uint64_t elf_file_entry(const ElfFile *file)
+{
+    return file->entry;
 }
 
 Dwarf_Frame *elf_file_frame(ElfFile *file, uint64_t address)

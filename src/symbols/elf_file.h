@@ -35,6 +35,9 @@ void elf_file_places(ElfFile *file, uint64_t address, Places *places);
 /* For stripped code: where the unwind tables say that its function starts, else `address`. */
 uint64_t elf_file_function_start(const ElfFile *file, uint64_t address);
 
+/* Where execution begins. */
+uint64_t elf_file_entry(const ElfFile *file);
+
 /* How to find the caller's registers, or NULL. The caller frees it. */
 Dwarf_Frame *elf_file_frame(ElfFile *file, uint64_t address);
 

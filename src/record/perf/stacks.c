@@ -97,15 +97,18 @@ LogId stacks_incomplete(Stacks *stacks, LogId parent)
 static const char *invent_name(Stacks *stacks, Location location)
 {
     const CodeModule *module = location.module;
-    Slice file = slice_basename(slice_of(module->path));
 
     stacks->name.count = 0;
     if (module->kind == CODE_JIT)
         return "[compiled code]";
-    text_add(&stacks->name, file);
-    if (module->file)
-        text_format(&stacks->name, "+0x%" PRIx64,
-                    elf_file_function_start(module->file, location.address));
+    text_add(&stacks->name, slice_basename(slice_of(module->path)));
+    if (module->file) {
+        uint64_t start = elf_file_function_start(module->file, location.address);
+
+        if (start == elf_file_entry(module->file))
+            return "_start";
+        text_format(&stacks->name, "+0x%" PRIx64, start);
+    }
     return text_string(&stacks->name);
 }
 
@@ -116,16 +119,31 @@ static void find_places(Stacks *stacks, Location location)
         array_push(&stacks->places, (Place){ .symbol = invent_name(stacks, location) });
 }
 
+/* The C library's code that is linked into a program, and would stand above main in every tree. */
+static bool is_startup(const char *symbol)
+{
+    static const char *const names[] = {
+        "_start", "__libc_start_main", "__libc_start_call_main", "start_thread", "clone",
+        "clone3", "__clone3"
+    };
+
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (strcmp(symbol, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static LogId function_of(Stacks *stacks, CodeModule *module, const Place *place)
 {
     if (module->id == 0 && module->kind != CODE_JIT)
         module->id = log_module(stacks->log, slice_of(module->path));
-    return function_id(stacks, (LogFunction){ .symbol = slice_of(place->symbol),
-                                              .module = module->id,
-                                              .file = slice_of(place->file),
-                                              .line = place->function_line,
-                                              .language = module->language,
-                                              .owner = module->owner });
+    return function_id(
+        stacks, (LogFunction){ .symbol = slice_of(place->symbol),
+                               .module = module->id,
+                               .file = slice_of(place->file),
+                               .line = place->function_line,
+                               .language = module->language,
+                               .owner = is_startup(place->symbol) ? OWNER_SYSTEM : module->owner });
 }
 
 static uint32_t add_site(Stacks *stacks, Location location, bool is_entry)
