@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-extern const Command browse_command, report_command, diff_command;
+extern const Command browse_command, report_command, diff_command, export_command;
 extern const Command record_command, attach_command, events_command;
 
 /* Not for users: see control/keeper.h. */

@@ -1,0 +1,109 @@
+/* `prowl export`. */
+#include "export/export.h"
+
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/input_options.h"
+#include "cli/job.h"
+#include "cli/view_options.h"
+#include "util/file.h"
+
+typedef struct {
+    const Exporter *exporter;
+    const char *output;
+    bool flatten;
+} Target;
+
+enum { TO, OUTPUT, FLATTEN };
+
+static const char *exporter_name(size_t index)
+{
+    return exporters[index].name;
+}
+
+static const Option options[] = {
+    { TO, "to", "FORMAT", "the format, unless the output's extension tells it",
+      .choice = exporter_name },
+    { OUTPUT, "output", "FILE", "write to this file, and not to standard output", .letter = 'o' },
+    { FLATTEN, "flatten",
+      .help = "hide system nodes and idle time, as the panes do; dot and svg always start so" },
+};
+
+static bool take_option(void *context, int id, const char *value, Error *err)
+{
+    Target *target = context;
+
+    if (id == TO && parse_choice(value, exporter_name, err) < 0)
+        return false;
+    if (id == TO)
+        target->exporter = exporter_find(value);
+    else if (id == OUTPUT)
+        target->output = value;
+    else
+        target->flatten = true;
+    return true;
+}
+
+static const OptionGroup target_options = { "Writing", options, LENGTH(options), take_option };
+
+static int write_export(const Target *target, View *view)
+{
+    size_t earlier = view->warnings.count;
+    Output output;
+    Error err;
+
+    if (!exporter_fits(target->exporter, view->profile, &err) ||
+        !output_open(&output, target->output, &err))
+        return failure(&err);
+    if (!export_view(target->exporter, view, output.stream, &err)) {
+        output_abandon(&output);
+        return failure(&err);
+    }
+    for (size_t i = earlier; i < view->warnings.count; i++)
+        warn(view->warnings.items[i]);
+    return output_commit(&output, &err) ? EXIT_DONE : failure(&err);
+}
+
+static int convert(Job *job, Target *target)
+{
+    bool to_standard_output = !target->output || strcmp(target->output, "-") == 0;
+
+    if (!target->exporter && target->output)
+        target->exporter = exporter_for_path(target->output);
+    if (!target->exporter)
+        return usage_error(&export_command, "say which format with --to");
+    if (target->exporter->is_binary && to_standard_output && isatty(STDOUT_FILENO))
+        return usage_error(&export_command, "%s is not text; name a file with -o",
+                           target->exporter->name);
+    if (!target->exporter->is_picture && !target->flatten)
+        job->options.system = job->options.idle = true;
+
+    int status = job_load(job, &export_command, 0);
+    return status == EXIT_DONE ? write_export(target, job->view) : status;
+}
+
+static int export(int argc, char **argv)
+{
+    Job job = { 0 };
+    Target target = { 0 };
+    int status;
+
+    if (command_parse(&export_command, argc, argv, (void *[]){ &target, &job.options, &job.import },
+                      &job.files, &status))
+        status = convert(&job, &target);
+    job_free(&job);
+    return status;
+}
+
+const Command export_command = {
+    .name = "export",
+    .usage = "FILE... --to FORMAT [-o OUT] [OPTION...]",
+    .summary = "Convert profiles to another format. Several files are merged. An export holds the "
+               "whole profile, unflattened, unless an option narrows it.",
+    .examples = "prowl export output.mlpd --to prowl -o shop.prowl\n"
+                "prowl export host*.prowl --to pprof -o fleet.pb.gz\n"
+                "prowl export app.prowl --to dot --focus Checkout | dot -Tsvg > calls.svg",
+    .groups = { &target_options, &view_options, &input_options },
+    .run = export,
+};
