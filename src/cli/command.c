@@ -39,9 +39,15 @@ void warn(const char *message)
     complain("prowl: warning: ", message);
 }
 
-void inform(const char *message)
+void inform(const char *format, ...)
 {
-    complain("prowl: ", message);
+    Error news;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(news.message, sizeof news.message, format, arguments);
+    va_end(arguments);
+    complain("prowl: ", news.message);
 }
 
 bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *count, Error *err)

@@ -56,7 +56,7 @@ int usage_error(const Command *command, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 int failure(const Error *err);
 void warn(const char *message);
-void inform(const char *message);
+void inform(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* For `take` functions. */
 bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *count, Error *err);

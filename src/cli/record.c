@@ -3,6 +3,7 @@
 #include "cli/record_headless.h"
 #include "cli/record_options.h"
 #include "control/keeper.h"
+#include "control/run.h"
 #include "control/signals.h"
 #include "record/perf/native.h"
 
@@ -48,7 +49,10 @@ static int without_screen(const RecordRequest *request)
     if (signals < 0)
         return failure(&err);
 
-    int status = record_headless(&request->session, &sampler, signals, request->quiet);
+    const Session *session = &request->session;
+    int status = run_would_take_up(session)
+                     ? record_kept(session, signals, request->quiet)
+                     : record_headless(session, &sampler, signals, request->quiet);
     close(signals);
     return status;
 }

@@ -1,32 +1,16 @@
 #include "cli/record_headless.h"
 
-#include <stdarg.h>
-
 #include "cli/command.h"
 #include "control/signals.h"
 #include "control/supervisor.h"
 
 /* What has been said so far. */
 typedef struct {
-    bool quiet;
     RunState state;
     uint32_t period, snapshots;
     size_t warnings;
     bool address;
 } Narrator;
-
-__attribute__((format(printf, 2, 3))) static void say(const Narrator *narrator, const char *format,
-                                                      ...)
-{
-    Error line;
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(line.message, sizeof line.message, format, arguments);
-    va_end(arguments);
-    if (!narrator->quiet)
-        inform(line.message);
-}
 
 /* A run that logs from start to end has no switching to tell of. */
 static void narrate_logging(const Narrator *narrator, const RunStatus *status, bool began_paused)
@@ -34,25 +18,26 @@ static void narrate_logging(const Narrator *narrator, const RunStatus *status, b
     if (status->state == narrator->state && status->period == narrator->period)
         return;
     if (status->state == RUN_LOGGING && (began_paused || status->period > 1))
-        say(narrator, "logging, period %u", status->period);
+        inform("logging, period %u", status->period);
     else if (status->state == RUN_PAUSED)
-        say(narrator, "paused; kill -USR1 %d turns logging on", getpid());
+        inform("paused; kill -USR1 %d turns logging on", getpid());
 }
 
-static void narrate(Narrator *narrator, const Supervisor *supervisor, const Session *session)
+static void narrate(Narrator *narrator, const RunStatus *status, const Session *session)
 {
-    const RunStatus *status = supervisor_status(supervisor);
-    const StringList *warnings = supervisor_warnings(supervisor);
 
-    while (narrator->warnings < warnings->count)
-        warn(warnings->items[narrator->warnings++]);
     if (status->address[0] && !narrator->address)
-        say(narrator, "serving %s", status->address);
+        inform("serving %s", status->address);
     if (status->attached && status->state == RUN_LOGGING && narrator->state == RUN_STARTING)
-        say(narrator, "attached to process %d", status->pid);
+        inform("attached to process %d", status->pid);
     if (status->snapshots != narrator->snapshots)
-        say(narrator, "took a heap snapshot");
+        inform("took a heap snapshot");
     narrate_logging(narrator, status, session->paused);
+    if (status->state == RUN_EXITED && status->exit_signal && !status->stopping)
+        inform("the program was ended by signal %d (%s)", status->exit_signal,
+               strsignal(status->exit_signal));
+    if (run_is_over(status) && status->log[0])
+        inform("the log is %s", status->log);
     narrator->state = status->state;
     narrator->period = status->period;
     narrator->snapshots = status->snapshots;
@@ -88,18 +73,17 @@ int record_headless(const Session *session, const SamplerOps *sampler, int signa
 {
     Supervisor *supervisor = supervisor_new(session, sampler, NULL);
     const RunStatus *status = supervisor_status(supervisor);
-    Narrator narrator = { .quiet = quiet };
+    const StringList *warnings = supervisor_warnings(supervisor);
+    Narrator narrator = { 0 };
 
     while (!run_is_over(status)) {
         obey(supervisor, session, signals_take(signals));
         supervisor_step(supervisor, &(struct pollfd){ signals, POLLIN, 0 }, 1);
-        narrate(&narrator, supervisor, session);
+        while (narrator.warnings < warnings->count)
+            warn(warnings->items[narrator.warnings++]);
+        if (!quiet)
+            narrate(&narrator, status, session);
     }
-    if (status->exit_signal && !status->stopping && status->state == RUN_EXITED)
-        say(&narrator, "the program was ended by signal %d (%s)", status->exit_signal,
-            strsignal(status->exit_signal));
-    if (status->log[0])
-        say(&narrator, "the log is %s", status->log);
 
     int exit_status = status->state == RUN_FAILED ? failure(&status->problem) : status->exit_status;
     supervisor_free(supervisor);

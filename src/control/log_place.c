@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "log/format.h"
+#include "user/history.h"
 #include "util/file.h"
 
 #define LOG_SUFFIX ".prowl"
@@ -125,6 +126,10 @@ bool log_place_create(LogPlace *place, const Session *session, Error *err)
 
 void log_place_confirm(LogPlace *place)
 {
+    Error no_history; /* nothing that should stop or clutter a recording */
+
+    if (place->lock >= 0)
+        history_add(HISTORY_LOG, place->path, &no_history);
     if (place->displaced)
         unlink(place->displaced);
     free(place->displaced);

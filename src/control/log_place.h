@@ -14,7 +14,7 @@ typedef struct {
  */
 bool log_place_create(LogPlace *place, const Session *session, Error *err);
 
-/* The program has started: forgets the older log. */
+/* The program has started: forgets the older log, and puts this one in the recent list. */
 void log_place_confirm(LogPlace *place);
 
 /* It has not: removes the new log and brings the older one back. */

@@ -125,7 +125,7 @@ char *process_keeper(pid_t pid)
             folder = xstrndup(variable.data, variable.length);
     }
     array_free(&environment);
-    if (folder && is_own_socket(folder))
+    if (folder && is_own_socket(folder) && protocol_controlled(folder))
         return folder;
     free(folder);
     return NULL;

@@ -6,7 +6,6 @@
 #include "control/session_keys.h"
 #include "control/spawn.h"
 #include "control/words.h"
-#include "user/history.h"
 
 #define MONO_HAS_NO_EVENTS \
     "--event, --every and --counter are for native programs; Mono is sampled on time alone"
@@ -123,16 +122,11 @@ static void write_facts(Recording *recording)
     free(attached);
 }
 
-static bool asks_for_events(const Session *session)
-{
-    return session->event || session->every || session->counters.count;
-}
-
 bool recording_begin(Recording *recording, bool only_mono, Error *err)
 {
     const Session *session = recording->session;
 
-    if (only_mono && asks_for_events(session))
+    if (only_mono && session_asks_for_events(session))
         return fail(err, MONO_HAS_NO_EVENTS);
     if (!log_place_create(&recording->place, session, err))
         return false;
@@ -154,11 +148,8 @@ bool recording_begin(Recording *recording, bool only_mono, Error *err)
 
 void recording_confirm(Recording *recording)
 {
-    Error no_history; /* nothing that should stop or clutter a recording */
-
     log_place_confirm(&recording->place);
-    if (recording->place.lock >= 0)
-        history_add(HISTORY_LOG, recording->place.path, &no_history);
+
     if (recording->sampler)
         take_sampler_notices(recording);
 }
@@ -201,7 +192,7 @@ static void welcome_mono(Recording *recording, pid_t pid)
 {
     if (recording->sampler)
         recording->ops->ignore(recording->sampler, pid);
-    if (asks_for_events(recording->session))
+    if (session_asks_for_events(recording->session))
         recording_warn(recording, MONO_HAS_NO_EVENTS);
 }
 

@@ -40,18 +40,31 @@ static bool start_keeper(Run *run, Slice session, const char *prowl, Error *err)
     return started;
 }
 
-/* Fails if the process has no keeper, or one that was killed. */
-static bool take_up_keeper(Run *run, pid_t pid)
+static char *find_keeper(const Session *session)
 {
-    char *folder = process_keeper(pid);
+    bool is_plain = session->attach && !session->rate && !session_asks_for_events(session);
 
-    run->socket = folder ? wire_connect(folder) : -1;
+    return is_plain ? process_keeper((pid_t)session->attach) : NULL;
+}
+
+bool run_would_take_up(const Session *session)
+{
+    char *folder = find_keeper(session);
+    bool found = folder != NULL;
+
     free(folder);
-    return run->socket >= 0;
+    return found;
+}
+
+static bool take_up_keeper(Run *run, const char *folder, Error *err)
+{
+    run->socket = wire_connect(folder);
+    return run->socket >= 0 || fail_errno(err, "cannot reach the keeper in %s", folder);
 }
 
 static bool connect_keeper(Run *run, const Session *session, const char *prowl, Error *err)
 {
+    char *keeper = find_keeper(session);
     Session anchored = *session;
     Text text = { 0 };
 
@@ -59,10 +72,11 @@ static bool connect_keeper(Run *run, const Session *session, const char *prowl, 
     session_print(&anchored, &text);
 
     bool connected = session_parse(&run->session, text_slice(&text), err) &&
-                     ((session->attach && take_up_keeper(run, (pid_t)session->attach)) ||
-                      start_keeper(run, text_slice(&text), prowl, err));
+                     (keeper ? take_up_keeper(run, keeper, err)
+                             : start_keeper(run, text_slice(&text), prowl, err));
     array_free(&text);
     free(anchored.folder);
+    free(keeper);
     return connected;
 }
 

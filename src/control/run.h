@@ -21,6 +21,9 @@ typedef struct Run Run;
  */
 Run *run_start(const Session *session, const char *prowl, Error *err);
 
+/* Whether run_start would take up a keeper. It does not if the session says how to sample. */
+bool run_would_take_up(const Session *session);
+
 /*
  * Lets go. Unless the run is over or was left, that is a hang-up: the keeper flushes the log and
  * ends the program, or leaves it running if the session says `keep`. Accepts NULL.

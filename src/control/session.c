@@ -44,6 +44,11 @@ uint32_t session_modes(const Session *session)
     return session->modes ? session->modes : MODE_SAMPLE;
 }
 
+bool session_asks_for_events(const Session *session)
+{
+    return session->event || session->every || session->counters.count;
+}
+
 /* Keeps the slash that ends a folder. */
 static const char *last_component(const char *path)
 {
@@ -155,7 +160,7 @@ bool session_check(const Session *session, Error *err)
 
     if (session->rate && session->every)
         return fail(err, "rate and every both say how often to sample; give one of them");
-    if (!(modes & MODE_SAMPLE) && (session->event || session->every || session->counters.count))
+    if (!(modes & MODE_SAMPLE) && session_asks_for_events(session))
         return fail(err, "event, every and counter need the mode sample");
     if (!session->attach)
         return check_targets(session, err);

@@ -54,6 +54,7 @@ void target_clear(Target *target);
 Target *session_add_target(Session *session, const char *name);
 
 uint32_t session_modes(const Session *session);
+bool session_asks_for_events(const Session *session);
 
 /* The name that was given, or else one made from the program. Borrowed. */
 const char *session_name(const Session *session);

@@ -86,6 +86,10 @@ namespace Prowl.Host
         public override int GetRemotePort() => request.RemoteEndPoint.Port;
         public override string GetServerName() => request.Url.Host;
 
+        // The listener frames the body. Except behind CGI, System.Web would cut it into chunks too.
+        public override string GetServerVariable(string name) =>
+            name == "GATEWAY_INTERFACE" ? "CGI/1.1" : base.GetServerVariable(name);
+
         public override string GetKnownRequestHeader(int index) =>
             request.Headers[GetKnownRequestHeaderName(index)];
 
@@ -108,7 +112,6 @@ namespace Prowl.Host
         public override void SendKnownResponseHeader(int index, string value) =>
             SendUnknownResponseHeader(GetKnownResponseHeaderName(index), value);
 
-        // The listener frames the body, and System.Web would chunk it too if it saw HTTP/1.1.
         public override void SendUnknownResponseHeader(string name, string value)
         {
             if (name.Equals("Content-Length", StringComparison.OrdinalIgnoreCase))

@@ -1,0 +1,124 @@
+/* `prowl attach -o` on a program that still has prowl's recorders inside it. */
+#include <poll.h>
+#include <sys/sendfile.h>
+
+#include "cli/command.h"
+#include "cli/record_headless.h"
+#include "control/log_place.h"
+#include "control/run.h"
+#include "control/signals.h"
+#include "log/writer.h"
+
+#define ANSWER_PATIENCE (10 * SECOND)
+#define NO_DEADLINE INT64_MAX
+
+typedef struct {
+    Run *run;
+    int signals;
+    bool is_interrupted;
+} Visit;
+
+static void wait_for_news(Visit *visit, int64_t deadline)
+{
+    struct pollfd fds[] = { { run_descriptor(visit->run), POLLIN, 0 },
+                            { visit->signals, POLLIN, 0 } };
+    int64_t left = CLAMP(deadline - clock_now(), 0, SECOND);
+
+    poll(fds, LENGTH(fds), (int)(left / MILLISECOND) + 1);
+    run_update(visit->run);
+    for (char *notice; (notice = run_take_notice(visit->run)); free(notice))
+        warn(notice);
+
+    Signals signals = signals_take(visit->signals);
+    bool is_logging = run_status(visit->run)->state == RUN_LOGGING;
+    visit->is_interrupted |= signals.stop || signals.interrupt || signals.hang_up;
+    if (is_logging ? signals.logging_off : signals.logging_on)
+        run_toggle(visit->run);
+    if (signals.snapshot)
+        run_snapshot(visit->run);
+}
+
+static void await_state(Visit *visit, RunState wanted)
+{
+    const RunStatus *status = run_status(visit->run);
+    int64_t deadline = clock_now() + ANSWER_PATIENCE;
+
+    while ((status->state != wanted || status->switching) && !run_is_over(status) &&
+           clock_now() < deadline)
+        wait_for_news(visit, deadline);
+}
+
+static void log_a_while(Visit *visit, const Session *session, bool quiet)
+{
+    const RunStatus *status = run_status(visit->run);
+
+    await_state(visit, RUN_PAUSED);
+    if (!session->paused) {
+        run_toggle(visit->run);
+        await_state(visit, RUN_LOGGING);
+    }
+    if (!quiet && !run_is_over(status))
+        inform("took up process %u; the log has its earlier periods too", session->attach);
+
+    int64_t deadline = session->duration ? clock_now() + session->duration : NO_DEADLINE;
+    while (!visit->is_interrupted && !run_is_over(status) && clock_now() < deadline)
+        wait_for_news(visit, deadline);
+    run_leave(visit->run);
+    await_state(visit, RUN_PAUSED);
+}
+
+static bool copy_log(const char *from, const char *to, Error *err)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC), copy = open(to, O_WRONLY | O_CLOEXEC);
+    ssize_t count = source >= 0 && copy >= 0 ? 1 : -1;
+
+    while (count > 0)
+        count = sendfile(copy, source, NULL, INT_MAX);
+
+    LogWriter *log = count == 0 ? log_open(to) : NULL;
+    if (log) {
+        log_end(log);
+        errno = log_close(log);
+    }
+
+    bool copied = (log && errno == 0) || fail_errno(err, "cannot copy %s to %s", from, to);
+    if (source >= 0)
+        close(source);
+    if (copy >= 0)
+        close(copy);
+    return copied;
+}
+
+static bool visit_into(const char *path, const Session *session, int signals, bool quiet,
+                       Error *err)
+{
+    Visit visit = { .run = run_start(session, OWN_PROGRAM, err), .signals = signals };
+
+    if (!visit.run)
+        return false;
+    log_a_while(&visit, session, quiet);
+
+    const RunStatus *status = run_status(visit.run);
+    bool done = status->state == RUN_FAILED ? fail(err, "%s", status->problem.message)
+                                            : copy_log(status->log, path, err);
+    run_free(visit.run);
+    return done;
+}
+
+int record_kept(const Session *session, int signals, bool quiet)
+{
+    LogPlace place;
+    Error err;
+
+    if (!log_place_create(&place, session, &err))
+        return failure(&err);
+    if (!visit_into(place.path, session, signals, quiet, &err)) {
+        log_place_undo(&place);
+        return failure(&err);
+    }
+    log_place_confirm(&place);
+    if (!quiet)
+        inform("the log is %s", place.path);
+    log_place_release(&place);
+    return EXIT_DONE;
+}
