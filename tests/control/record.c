@@ -1,0 +1,155 @@
+/* prowl record and prowl attach, as a script sees them. */
+#include "script.h"
+
+Test(record, the_program_has_the_descriptors_and_gives_the_status)
+{
+    Result result = shell("echo in | prowl record -q -o x.prowl -- "
+                          "sh -c 'cat; echo err >&2; echo extra >&7; exit 9' 7>&1");
+
+    cr_expect_eq(result.status, 9);
+    cr_expect_str_eq(result.out, "in\nextra\n");
+    cr_expect_str_eq(result.err, "err\n");
+    expect_failure(shell("prowl record -o x.prowl -- sh -c 'kill -TERM $$'"), 143, "signal 15");
+}
+
+Test(record, the_program_inherits_nothing_of_prowl)
+{
+    const char *look = "env --list-signal-handling ls /proc/self/fd 2>&1";
+
+    need_perf_events();
+    cr_expect_str_eq(shell_ok("prowl record -o x.prowl -- %s", look), shell_ok("%s", look));
+}
+
+Test(record, says_why_a_program_cannot_start)
+{
+    script("touch plain; mkdir empty");
+    expect_failure(shell("prowl record no-such-program"), 1, "neither on the PATH nor in");
+    expect_failure(shell("prowl record ./missing"), 1, "./missing: No such file");
+    expect_failure(shell("prowl record ./plain"), 1, "chmod +x");
+    expect_failure(shell("prowl record empty/"), 1, "no ASP.NET site");
+    expect_failure(shell("prowl record --folder nowhere true"), 1, "nowhere: No such file");
+    expect_failure(shell("prowl record --port 8080 true"), 1, "a port is for an ASP.NET site");
+    expect_failure(shell("prowl record -o nowhere/x.prowl true"), 1, "cannot create");
+    expect_failure(shell("prowl record --event no-such-event true"), 1, "no-such-event");
+    cr_expect_str_empty(script("find . -name '*.prowl'"));
+}
+
+Test(record, refuses_wrong_usage)
+{
+    expect_failure(shell("prowl record -o x.prowl"), 2, "no program");
+    expect_failure(shell("prowl record --mode fast true"), 2, "sample, calls, alloc");
+    expect_failure(shell("prowl record --rate 10 --every 5 true"), 2, "give one of them");
+    expect_failure(shell("prowl record --session s.ini true"), 2, "with --session");
+    expect_failure(shell("prowl attach firefox -o x.prowl"), 2, "'firefox' is not a whole number");
+    expect_failure(shell("prowl attach 2147483647 -o x.prowl"), 1, "there is no process");
+}
+
+Test(record, signals_make_periods)
+{
+    build_worker();
+    script("mkfifo in; prowl record -o x.prowl ./worker <in >out 2>err & exec 3>in\n"
+           "echo a >&3; await grep 'did a' out; kill -USR2 $!; await grep paused err\n"
+           "echo b >&3; await grep 'did b' out; kill -USR1 $!; await grep 'period 2' err\n"
+           "echo c >&3; exec 3>&-; wait $!");
+
+    const char *second = script("prowl report x.prowl --period 2");
+    expect_contains(script("prowl report x.prowl --period 1"), "apples");
+    expect_contains(second, "cherries");
+    expect_lacks(second, "apples");
+    expect_lacks(script("prowl report x.prowl"), "berries");
+}
+
+Test(record, logs_are_private_listed_and_never_share_a_name)
+{
+    const char *listing = script("umask 0; mkdir tmp; export TMPDIR=$PWD/tmp\n"
+                                 "for i in 1 2 3; do prowl record --reports a/b true & done; wait\n"
+                                 "test -z \"$(ls tmp)\"\n"
+                                 "stat -c %a a/b/true-2[0-9]*-[0-9]*.prowl\n"
+                                 "grep -c a/b/true \"$XDG_STATE_HOME/prowl/history\"");
+
+    cr_expect_str_eq(listing, "600\n600\n600\n3\n");
+}
+
+Test(record, without_a_home_the_log_goes_in_the_current_folder)
+{
+    script("env -u HOME -u XDG_STATE_HOME -u XDG_CONFIG_HOME prowl record true; ls true-*.prowl");
+}
+
+Test(record, replaces_only_a_log_and_only_once_the_program_runs)
+{
+    script("echo notes > notes.txt; printf '#!/no/such\\n' > broken; chmod +x broken\n"
+           "prowl record -o x.prowl true; cp x.prowl first");
+    expect_failure(shell("prowl record -o notes.txt true"), 1, "is no prowl log");
+    expect_failure(shell("prowl record -o x.prowl ./broken"), 1, "cannot start");
+    script("grep notes notes.txt; cmp x.prowl first\n"
+           "prowl record -o x.prowl echo; if cmp x.prowl first; then exit 1; fi");
+    cr_expect_str_eq(script("ls x.prowl*"), "x.prowl\n");
+    expect_failure(shell("prowl record -o x.prowl prowl record -o x.prowl true"), 1,
+                   "another prowl is recording");
+}
+
+Test(record, a_full_disk_stops_the_logging_and_not_the_program)
+{
+    Result result = shell("prowl record -o /dev/full -- sh -c 'echo done; exit 7'");
+
+    expect_failure(result, 7, "No space left");
+    cr_expect_str_eq(result.out, "done\n");
+}
+
+Test(record, a_stop_leaves_nothing_behind)
+{
+    scratch_text("stubborn", "trap '' TERM; (setsid sleep 100 & echo $! > orphan)\n"
+                             "echo $$ > pid; exec sleep 100\n");
+    cr_expect_str_eq(script("prowl record -o x.prowl sh stubborn & await test -s pid\n"
+                            "kill $!; status_of $!; gone $(<pid); gone $(<orphan)\n"
+                            "prowl report x.prowl --view summary >/dev/null"),
+                     "status 137\n");
+}
+
+Test(record, a_stop_spares_children_that_prowl_did_not_start)
+{
+    script("(sleep 100 & echo $! > other; exec prowl record --duration 0.1 sleep 100)\n"
+           "kill $(<other)");
+}
+
+#define SLEEPER " sh -c 'echo $$ > pid; exec sleep 100' & await test -s pid\n"
+
+Test(record, a_hang_up_ends_the_program_unless_it_is_kept)
+{
+    cr_expect_str_eq(script("env --default-signal prowl record" SLEEPER
+                            "kill -HUP $!; status_of $!; gone $(<pid); rm pid\n"
+                            "env --default-signal prowl record --keep" SLEEPER
+                            "kill -HUP $!; status_of $!; kill $(<pid)"),
+                     "status 129\nstatus 0\n");
+}
+
+Test(record, killing_prowl_keeps_the_log_and_ends_the_program)
+{
+    build_worker();
+    script("mkfifo in; TMPDIR=$PWD prowl record -o x.prowl "
+           "sh -c 'echo $$ > pid; exec ./worker' <in & exec 3>in\n"
+           "logged() { prowl report x.prowl | grep apples; }\n"
+           "echo a >&3; await logged; kill -KILL $!; await gone $(<pid)\n"
+           "logged; grep x.prowl \"$XDG_STATE_HOME/prowl/history\"");
+}
+
+Test(record, attaching_samples_a_process_and_leaves_it_running)
+{
+    need_perf_events();
+    build_worker();
+    expect_contains(script("mkfifo in; ./worker <in >out & exec 3>in\n"
+                           "worker=$!; echo a >&3; await grep 'did a' out\n"
+                           "prowl attach $worker -o x.prowl 2>err & await grep attached err\n"
+                           "echo b >&3; await grep 'did b' out; kill $!; wait $!\n"
+                           "prowl attach $worker --duration 0.05 -o y.prowl\n"
+                           "echo c >&3; await grep 'did c' out; prowl report x.prowl"),
+                    "berries");
+}
+
+Test(record, events_says_what_can_be_had)
+{
+    const char *events = script("prowl events");
+
+    expect_contains(events, "page-faults");
+    expect_contains(events, "cycles");
+}
