@@ -56,11 +56,11 @@ static bool pick_subject(const View *view, const char *name, HeapQuery *query, E
     uint64_t number;
 
     if (name[0] == '#' && parse_unsigned(slice_of(name + 1), &number)) {
-        if (number == 0 || number > snapshot->objects.count)
-            return fail(err, "there is no object %s; the snapshot has %zu", name,
-                        snapshot->objects.count);
+        if (number == 0 || number > snapshot->object_count)
+            return fail(err, "there is no object %s; the snapshot has %u", name,
+                        snapshot->object_count);
         query->object = (uint32_t)number;
-        query->type = snapshot->objects.items[number - 1].type;
+        query->type = heap_class_of(view->profile, *query);
         return true;
     }
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "log/writer.h"
+#include "model/heap.h"
 
 static int write_chunk(void *out, Slice chunk)
 {
@@ -134,22 +135,25 @@ static void save_runtime(LogWriter *log, const Profile *profile)
 /* An object's number serves as its address. */
 static void save_snapshot(LogWriter *log, const Profile *profile, const Snapshot *snapshot)
 {
+    Heap *heap = heap_unpack(snapshot);
+
     log_snapshot_begin(log, snapshot->time, snapshot->period, snapshot->baseline);
-    for (ObjectId i = 0; i < snapshot->objects.count; i++) {
-        HeapObject object = snapshot_object(snapshot, i);
+    for (ObjectId i = 0; i < heap->objects.count; i++) {
+        HeapObject object = heap_object_at(heap, i);
 
         log_object(log, (LogObject){ i, object.size, object.type, object.birth, object.identity });
-        for (uint32_t at = references_start(snapshot, i); at < references_end(snapshot, i); at++) {
-            HeapReference reference = snapshot_reference(snapshot, at);
+        for (uint32_t at = references_start(heap, i); at < references_end(heap, i); at++) {
+            HeapReference reference = heap_reference_at(heap, at);
 
             log_reference(log, reference.target, string_id(log, profile, reference.field));
         }
     }
-    for (size_t i = 0; i < snapshot->roots.count; i++) {
-        HeapRoot root = snapshot->roots.items[i];
+    for (size_t i = 0; i < heap->roots.count; i++) {
+        HeapRoot root = heap->roots.items[i];
 
         log_root(log, root.object, root.kind, string_id(log, profile, root.name));
     }
+    heap_free(heap);
     log_snapshot_end(log);
 }
 

@@ -9,6 +9,7 @@
 
 #include "log/format.h"
 #include "log/writer.h"
+#include "util/cursor.h"
 #include "util/region.h"
 
 typedef struct {
@@ -57,14 +58,6 @@ struct LogWriter {
 
 /* Unsigned LEB128, of at most VARINT_MOST_BYTES. Returns the end. */
 enum { VARINT_MOST_BYTES = 10 };
-
-static inline uint8_t *put_varint(uint8_t *at, uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (uint8_t)(value | 0x80);
-    *at++ = (uint8_t)value;
-    return at;
-}
 
 /* `body` is no longer than a name may be. */
 void log_put_record(LogWriter *log, RecordKind kind, Slice body);

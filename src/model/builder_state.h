@@ -29,9 +29,6 @@ bool builder_may_grow(Builder *builder);
 /* Files every sample again, in place, merging equal ones. `doomed` may be NULL. */
 void refile_samples(Builder *builder, SampleTest *doomed, const void *context);
 
-/* Counts the objects by class, into an empty census. */
-void take_census(Snapshot *snapshot);
-
 /* Fill the indexes from what the profile already holds. */
 void index_names(Builder *builder);
 void index_samples(Builder *builder);

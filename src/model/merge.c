@@ -1,6 +1,7 @@
 #include "model/merge.h"
 
 #include "model/builder_state.h"
+#include "model/heap.h"
 #include "model/match.h"
 
 typedef struct {
@@ -213,12 +214,8 @@ static uint32_t highest_identity(const Profile *profile)
 {
     uint32_t highest = 0;
 
-    for (size_t i = 0; i < profile->snapshots.count; i++) {
-        const Snapshot *snapshot = profile->snapshots.items[i];
-
-        for (size_t object = 0; object < snapshot->identities.count; object++)
-            highest = MAX(highest, snapshot->identities.items[object]);
-    }
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        highest = MAX(highest, profile->snapshots.items[i]->highest_identity);
     return highest;
 }
 
@@ -227,27 +224,29 @@ static void copy_snapshot(const Merge *merge, const Snapshot *from, uint32_t use
 {
     const Matches *ids = &merge->ids;
     SnapshotDraft *draft = draft_new(merge->builder, rebased(merge, from->time), from->period);
+    Heap *heap = heap_unpack(from);
 
     draft_set_baseline(draft, from->baseline || merge->as_baseline);
-    for (ObjectId id = 0; id < from->objects.count; id++) {
-        HeapObject object = snapshot_object(from, id);
+    for (ObjectId id = 0; id < heap->objects.count; id++) {
+        HeapObject object = heap_object_at(heap, id);
         bool tracked = object.identity && object.identity <= UINT32_MAX - used_identities;
 
         object.type = ids->types[object.type];
         object.birth = ids->stacks[object.birth];
         object.identity = tracked ? object.identity + used_identities : 0;
         draft_object(draft, id, object);
-        for (uint32_t at = references_start(from, id); at < references_end(from, id); at++) {
-            HeapReference reference = snapshot_reference(from, at);
+        for (uint32_t at = references_start(heap, id); at < references_end(heap, id); at++) {
+            HeapReference reference = heap_reference_at(heap, at);
 
             draft_reference(draft, reference.target, ids->strings[reference.field]);
         }
     }
-    for (size_t i = 0; i < from->roots.count; i++) {
-        HeapRoot root = from->roots.items[i];
+    for (size_t i = 0; i < heap->roots.count; i++) {
+        HeapRoot root = heap->roots.items[i];
 
         draft_root(draft, root.object, root.kind, ids->strings[root.name]);
     }
+    heap_free(heap);
     draft_commit(draft);
 }
 

@@ -46,18 +46,29 @@ static void replace_in_lifetimes(Builder *builder, const Map *by_stand_in)
 static void replace_in_snapshot(Snapshot *snapshot, const Map *by_stand_in)
 {
     bool changed = false;
+    Map numbers = { 0 };
+    uint32_t kept = 0;
 
-    for (size_t i = 0; i < snapshot->census.count; i++)
-        changed |= replace(&snapshot->census.items[i].type, by_stand_in);
+    for (size_t i = 0; i < snapshot->types.count; i++)
+        changed |= replace(&snapshot->types.items[i], by_stand_in);
     if (!changed)
         return;
-    for (size_t i = 0; i < snapshot->objects.count; i++)
-        replace(&snapshot->objects.items[i].type, by_stand_in);
-    snapshot->census.count = 0;
-    take_census(snapshot);
-    if (snapshot->graph)
-        snapshot->free_graph(snapshot->graph);
-    snapshot->graph = NULL;
+    for (size_t i = 0; i < snapshot->census.count; i++) {
+        Tally tally = snapshot->census.items[i];
+
+        replace(&tally.type, by_stand_in);
+        if (!map_get(&numbers, tally.type)) {
+            snapshot->census.items[kept++] = (Tally){ .type = tally.type };
+            map_put(&numbers, tally.type, kept);
+        }
+
+        Tally *sum = &snapshot->census.items[map_get(&numbers, tally.type) - 1];
+        sum->objects += tally.objects;
+        sum->bytes += tally.bytes;
+    }
+    snapshot->census.count = kept;
+    map_free(&numbers);
+    snapshot_drop_graph(snapshot);
 }
 
 void builder_replace_types(Builder *builder, const Map *by_stand_in)

@@ -64,6 +64,15 @@ static inline uint64_t cursor_varint(Cursor *cursor)
     return 0;
 }
 
+/* The reverse: writes at most ten bytes, and returns their end. */
+static inline uint8_t *put_varint(uint8_t *at, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)(value | 0x80);
+    *at++ = (uint8_t)value;
+    return at;
+}
+
 /* Text that ends with NUL, without the NUL. */
 static inline Slice cursor_string(Cursor *cursor)
 {

@@ -124,7 +124,7 @@ static Tree *growth_tree_new(const Growth *growth)
     }
 
     const Snapshot *before = snapshot_numbered(growth->profile, growth->query.before);
-    add_figures(tree, 0, (Figures){ -before->total_size, 0, -(int64_t)before->objects.count });
+    add_figures(tree, 0, (Figures){ -before->total_size, 0, -(int64_t)before->object_count });
     tree_set(tree, 0, COLUMN_BEFORE, before->total_size);
     tree_set(tree, 0, COLUMN_AFTER, after->total_size);
     return tree;

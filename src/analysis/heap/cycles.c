@@ -113,10 +113,10 @@ static void add_cycle(Cycles *cycles, const Vertex *members, size_t count)
     tree_increase(cycles->tree, row, cycles->count_column, 1);
 }
 
-static bool refers_to_itself(const Snapshot *snapshot, ObjectId id)
+static bool refers_to_itself(const Heap *heap, ObjectId id)
 {
-    for (uint32_t i = references_start(snapshot, id); i < references_end(snapshot, id); i++)
-        if (snapshot->references.items[i] == id)
+    for (uint32_t i = references_start(heap, id); i < references_end(heap, id); i++)
+        if (heap->references.items[i] == id)
             return true;
     return false;
 }
@@ -126,7 +126,7 @@ static void settle_component(Cycles *cycles, size_t start)
     const Vertex *members = &cycles->open.items[start];
     size_t count = cycles->open.count - start;
 
-    if (count > 1 || refers_to_itself(cycles->graph->snapshot, members[0])) {
+    if (count > 1 || refers_to_itself(cycles->graph->heap, members[0])) {
         size_t counted = list_classes(cycles, members, count);
 
         if (counted > 1 || counted == count)
@@ -142,27 +142,27 @@ static void start_visit(Cycles *cycles, ObjectId id)
     array_push(&cycles->open, id);
     cycles->lowest[id] = (uint32_t)cycles->open.count;
     array_push(&cycles->visits,
-               (Visit){ id, references_start(cycles->graph->snapshot, id), cycles->lowest[id] });
+               (Visit){ id, references_start(cycles->graph->heap, id), cycles->lowest[id] });
 }
 
 /* A reference that starts a visit is looked at again when that has ended. */
 static void search_from(Cycles *cycles, ObjectId start)
 {
-    const Snapshot *snapshot = cycles->graph->snapshot;
+    const Heap *heap = cycles->graph->heap;
     uint32_t *lowest = cycles->lowest;
 
     start_visit(cycles, start);
     while (cycles->visits.count) {
         Visit *visit = array_last(&cycles->visits);
 
-        if (visit->next_reference == references_end(snapshot, visit->object)) {
+        if (visit->next_reference == references_end(heap, visit->object)) {
             if (lowest[visit->object] == visit->rank)
                 settle_component(cycles, visit->rank - 1);
             cycles->visits.count--;
             continue;
         }
 
-        ObjectId target = snapshot->references.items[visit->next_reference];
+        ObjectId target = heap->references.items[visit->next_reference];
         if (lowest[target]) {
             lowest[visit->object] = MIN(lowest[visit->object], lowest[target]);
             visit->next_reference++;
@@ -187,9 +187,9 @@ Tree *heap_cycles(const View *view, HeapQuery query)
                                         1 });
     cycles.holders = holders_new(tree, view, query);
     cycles.graph = holders_graph(cycles.holders, SIDE_AFTER);
-    cycles.lowest = xcalloc(cycles.graph->snapshot->objects.count, sizeof *cycles.lowest);
+    cycles.lowest = xcalloc(cycles.graph->heap->objects.count, sizeof *cycles.lowest);
     cycles.seen_in = xcalloc(view->profile->types.count, sizeof *cycles.seen_in);
-    for (ObjectId id = 0; id < cycles.graph->snapshot->objects.count; id++)
+    for (ObjectId id = 0; id < cycles.graph->heap->objects.count; id++)
         if (!cycles.lowest[id])
             search_from(&cycles, id);
     map_free(&cycles.rows);

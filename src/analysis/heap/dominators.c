@@ -25,13 +25,13 @@ typedef struct {
 /* False if the vertex has no successor with that index. */
 static bool successor(const HeapGraph *graph, Vertex vertex, uint32_t index, Vertex *next)
 {
-    const Snapshot *snapshot = graph->snapshot;
+    const Heap *heap = graph->heap;
 
     if (is_object(graph, vertex)) {
-        index += references_start(snapshot, vertex);
-        if (index >= references_end(snapshot, vertex))
+        index += references_start(heap, vertex);
+        if (index >= references_end(heap, vertex))
             return false;
-        *next = snapshot->references.items[index];
+        *next = heap->references.items[index];
     } else if (vertex < graph_top(graph)) {
         index += graph_anchor(graph, vertex)->start;
         if (index >= graph_anchor(graph, vertex)->end)
@@ -40,7 +40,7 @@ static bool successor(const HeapGraph *graph, Vertex vertex, uint32_t index, Ver
     } else {
         if (index >= graph->anchors.count)
             return false;
-        *next = (Vertex)snapshot->objects.count + index;
+        *next = (Vertex)heap->objects.count + index;
     }
     return true;
 }

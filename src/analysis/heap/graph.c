@@ -41,18 +41,18 @@ static void note_referrer(HeapGraph *graph, Vertex referrer, ObjectId target)
 
 static void note_referrers(HeapGraph *graph)
 {
-    const Snapshot *snapshot = graph->snapshot;
+    const Heap *heap = graph->heap;
 
-    for (ObjectId id = 0; id < snapshot->objects.count; id++) {
-        for (uint32_t i = references_start(snapshot, id); i < references_end(snapshot, id); i++) {
-            ObjectId target = snapshot->references.items[i];
+    for (ObjectId id = 0; id < heap->objects.count; id++) {
+        for (uint32_t i = references_start(heap, id); i < references_end(heap, id); i++) {
+            ObjectId target = heap->references.items[i];
 
             /* Garbage that points at a living object does not keep it alive. */
             if (is_rooted(graph, id) || !is_rooted(graph, target))
                 note_referrer(graph, id, target);
         }
     }
-    for (Vertex vertex = (Vertex)snapshot->objects.count; vertex < graph_top(graph); vertex++) {
+    for (Vertex vertex = (Vertex)heap->objects.count; vertex < graph_top(graph); vertex++) {
         const Anchor *anchor = graph_anchor(graph, vertex);
 
         for (uint32_t i = anchor->start; i < anchor->end; i++)
@@ -62,7 +62,7 @@ static void note_referrers(HeapGraph *graph)
 
 static void find_referrers(HeapGraph *graph)
 {
-    size_t count = graph->snapshot->objects.count;
+    size_t count = graph->heap->objects.count;
 
     graph->referrer_starts = xcalloc(count + 1, sizeof *graph->referrer_starts);
     note_referrers(graph);
@@ -74,14 +74,14 @@ static void find_referrers(HeapGraph *graph)
 
 static void measure_holders(HeapGraph *graph)
 {
-    const Snapshot *snapshot = graph->snapshot;
+    const Heap *heap = graph->heap;
     uint32_t *covered = xcalloc(graph->profile->types.count, sizeof *covered);
 
     for (uint32_t position = 1; position <= graph_top(graph); position++) {
         Vertex vertex = graph->vertex_at[position];
 
         if (is_object(graph, vertex)) {
-            TypeId type = snapshot->objects.items[vertex].type;
+            TypeId type = heap->objects.items[vertex].type;
 
             graph->classes[type].retained += graph_retained_once(graph, vertex, &covered[type]);
         }
@@ -91,6 +91,7 @@ static void measure_holders(HeapGraph *graph)
 
 static void graph_free(HeapGraph *graph)
 {
+    heap_free(graph->heap);
     arena_free(&graph->arena);
     free(graph->classes);
     array_free(&graph->anchors);
@@ -112,8 +113,10 @@ static HeapGraph *graph_new(const Profile *profile, const Snapshot *snapshot)
 {
     HeapGraph *graph = xcalloc(1, sizeof *graph);
 
+    graph->users = 1;
     graph->profile = profile;
     graph->snapshot = snapshot;
+    graph->heap = heap_unpack(snapshot);
     describe_classes(graph);
     find_anchors(graph);
     trace_routes(graph);
@@ -133,10 +136,8 @@ static void make_room_for_graph(const Profile *profile)
     for (size_t i = 0; graphs >= 2 && i < profile->snapshots.count; i++) {
         Snapshot *snapshot = profile->snapshots.items[i];
 
-        if (snapshot->graph && snapshot->graph->users == 0) {
-            graph_free(snapshot->graph);
-            snapshot->graph = NULL;
-        }
+        if (snapshot->graph && snapshot->graph->users == 1)
+            snapshot_drop_graph(snapshot);
     }
 }
 
@@ -147,7 +148,7 @@ HeapGraph *graph_acquire(const Profile *profile, size_t number)
     if (!snapshot->graph) {
         make_room_for_graph(profile);
         snapshot->graph = graph_new(profile, snapshot);
-        snapshot->free_graph = graph_free;
+        snapshot->release_graph = graph_release;
     }
     snapshot->graph->users++;
     return snapshot->graph;
@@ -155,6 +156,6 @@ HeapGraph *graph_acquire(const Profile *profile, size_t number)
 
 void graph_release(HeapGraph *graph)
 {
-    if (graph)
-        graph->users--;
+    if (graph && --graph->users == 0)
+        graph_free(graph);
 }

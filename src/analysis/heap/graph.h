@@ -6,6 +6,7 @@
 #define PROWL_ANALYSIS_HEAP_GRAPH_H
 
 #include "analysis/heap/routes.h"
+#include "model/heap.h"
 
 /* The objects by their ids, then the anchors, then one vertex that holds all anchors. */
 typedef uint32_t Vertex;
@@ -38,7 +39,8 @@ typedef struct {
 typedef struct HeapGraph {
     const Profile *profile;
     const Snapshot *snapshot;
-    unsigned users;
+    Heap *heap;
+    unsigned users; /* the snapshot is one of them */
     Arena arena;
     Holder *classes; /* by TypeId; only those of the snapshot are filled */
 
@@ -74,29 +76,29 @@ void graph_release(HeapGraph *graph);
 
 static inline Vertex graph_top(const HeapGraph *graph)
 {
-    return (Vertex)(graph->snapshot->objects.count + graph->anchors.count);
+    return (Vertex)(graph->heap->objects.count + graph->anchors.count);
 }
 
 static inline bool is_object(const HeapGraph *graph, Vertex vertex)
 {
-    return vertex < graph->snapshot->objects.count;
+    return vertex < graph->heap->objects.count;
 }
 
 static inline const Anchor *graph_anchor(const HeapGraph *graph, Vertex vertex)
 {
-    return &graph->anchors.items[vertex - graph->snapshot->objects.count];
+    return &graph->anchors.items[vertex - graph->heap->objects.count];
 }
 
 /* An object's class, or an anchor's own. */
 static inline const Holder *graph_holder(const HeapGraph *graph, Vertex vertex)
 {
-    return is_object(graph, vertex) ? &graph->classes[graph->snapshot->objects.items[vertex].type]
+    return is_object(graph, vertex) ? &graph->classes[graph->heap->objects.items[vertex].type]
                                     : &graph_anchor(graph, vertex)->holder;
 }
 
 static inline int64_t graph_size(const HeapGraph *graph, Vertex vertex)
 {
-    return is_object(graph, vertex) ? (int64_t)graph->snapshot->objects.items[vertex].size : 0;
+    return is_object(graph, vertex) ? (int64_t)graph->heap->objects.items[vertex].size : 0;
 }
 
 /* The bytes that would be freed with it, its own included. */

@@ -68,6 +68,9 @@ Tree *heap_objects(const View *view, HeapQuery query);
 bool has_live_blocks(const Profile *profile);
 Tree *heap_live_blocks(const View *view, HeapQuery query);
 
+/* Of the query's object. */
+TypeId heap_class_of(const Profile *profile, HeapQuery query);
+
 /* The single object that a row stands for, or 0. */
 uint32_t heap_row_object(const Tree *tree, NodeId node);
 

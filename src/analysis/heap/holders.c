@@ -111,8 +111,8 @@ Holders *holders_new(Tree *tree, const View *view, HeapQuery query)
         .profile = view->profile,
         .query = query,
         .fold = folds_collections(view),
-        .field_column = add_field_column(tree, snapshot_numbered(view->profile, query.snapshot)),
     };
+    holders->field_column = add_field_column(tree, holders_graph(holders, SIDE_AFTER)->heap);
     if (snapshot_numbered(view->profile, query.snapshot)->roots.count == 0)
         tree->note = "the log names no roots";
     tree->grower = (Grower){ .expand = expand, .destroy = destroy, .context = holders };

@@ -5,9 +5,13 @@
 
 enum { MOST_OBJECTS_LISTED = 1000 };
 
-static Tree *members_tree_new(const char *title, const Members *members, const char *help)
+static bool is_net(const Members *members)
 {
-    bool net = members->before.count > 0;
+    return members->objects[SIDE_BEFORE].count > 0;
+}
+
+static Tree *members_tree_new(const char *title, bool net, const char *help)
+{
     Tree *tree = heap_tree_new(title, net);
 
     describe_as_held(tree, help);
@@ -36,14 +40,14 @@ Tree *heap_retainers(const View *view, HeapQuery query)
 {
     Members members = members_of(view->profile, query);
     Tree *tree =
-        members_tree_new("Class, held by", &members,
+        members_tree_new("Class, held by", is_net(&members),
                          "The bytes of the top row's class that are held through this row.");
     Holders *holders = holders_new(tree, view, query);
     NodeId top =
         tree_add(tree, 0, tree_keep_label(tree, label_of_class(view->profile, query.type)));
 
-    add_retained(holders, tree, top, SIDE_AFTER, &members.now);
-    add_retained(holders, tree, top, SIDE_BEFORE, &members.before);
+    for (Side side = 0; side < SIDE_NONE; side++)
+        add_retained(holders, tree, top, side, &members.objects[side]);
     members_free(&members);
     return tree;
 }
@@ -64,13 +68,14 @@ typedef struct {
     NodeId unlogged;
 } Births;
 
-static void add_births(Births *births, uint32_t number, const Vertices *objects, int sign)
+static void add_births(Births *births, const Members *members, Side side)
 {
     const View *view = births->view;
+    const Vertices *objects = &members->objects[side];
+    int sign = side == SIDE_BEFORE ? -1 : 1;
 
     for (size_t i = 0; i < objects->count; i++) {
-        HeapObject object =
-            snapshot_object(snapshot_numbered(view->profile, number), objects->items[i]);
+        HeapObject object = heap_object_at(members->graphs[side]->heap, objects->items[i]);
         const int64_t values[] = { sign * (int64_t)object.size, sign };
 
         if (!object.birth && !births->unlogged)
@@ -107,22 +112,22 @@ static void add_allocations(Origins *origins, const View *view, HeapQuery query)
 
 Tree *heap_births(const View *view, HeapQuery query)
 {
-    bool followed = snapshot_numbered(view->profile, query.snapshot)->births.count > 0;
-    Members members = followed ? members_of(view->profile, query) : (Members){ 0 };
-    Tree *tree = members_tree_new("Made by, called by", &members,
+    Members members = members_of(view->profile, query);
+    bool followed = members.graphs[SIDE_AFTER]->heap->births.count > 0;
+    Tree *tree = members_tree_new("Made by, called by", followed && is_net(&members),
                                   "The bytes of this class that were allocated through this row.");
-    Origins *origins = origins_new(tree, view, BIRTH_VALUES, fill_birth, NULL, 0);
-    Births births = { .view = view, .tree = tree, .origins = origins };
+    Births births = { view, tree, origins_new(tree, view, BIRTH_VALUES, fill_birth, NULL, 0), 0 };
 
-    add_births(&births, query.snapshot, &members.now, 1);
-    add_births(&births, query.before, &members.before, -1);
-    if (!followed) {
-        add_allocations(origins, view, query);
-        tree->note = profile_metric_by_role(view->profile, ROLE_BYTES) == NO_METRIC
-                         ? "no allocations were logged"
-                         : "all allocations of the class, dead ones too";
+    if (followed) {
+        for (Side side = 0; side < SIDE_NONE; side++)
+            add_births(&births, &members, side);
+    } else if (profile_metric_by_role(view->profile, ROLE_BYTES) != NO_METRIC) {
+        add_allocations(births.origins, view, query);
+        tree->note = "all allocations of the class, dead ones too";
+    } else {
+        tree->note = "no allocations were logged";
     }
-    origins_finish(origins);
+    origins_finish(births.origins);
     members_free(&members);
     return tree;
 }
@@ -139,6 +144,7 @@ Tree *heap_objects(const View *view, HeapQuery query)
 {
     HeapGraph *graph = graph_acquire(view->profile, query.snapshot);
     Members members = members_of(view->profile, query);
+    Vertices *objects = &members.objects[SIDE_AFTER];
     Tree *tree = heap_tree_new("Class", false);
 
     lend_graph(tree, graph);
@@ -146,13 +152,13 @@ Tree *heap_objects(const View *view, HeapQuery query)
     tree->columns[COLUMN_OBJECTS].title = NULL;
     tree->flat = true;
     set_whole(tree, graph->snapshot);
-    if (members.now.count > MOST_OBJECTS_LISTED) {
-        qsort_r(members.now.items, members.now.count, sizeof(Vertex), compare_retained, graph);
+    if (objects->count > MOST_OBJECTS_LISTED) {
+        qsort_r(objects->items, objects->count, sizeof(Vertex), compare_retained, graph);
         tree->note =
-            tree_keep_text(tree, "the largest %d of %zu", MOST_OBJECTS_LISTED, members.now.count);
+            tree_keep_text(tree, "the largest %d of %zu", MOST_OBJECTS_LISTED, objects->count);
     }
-    for (size_t i = 0; i < MIN(members.now.count, MOST_OBJECTS_LISTED); i++)
-        add_object_row(tree, 0, graph, members.now.items[i]);
+    for (size_t i = 0; i < MIN(objects->count, MOST_OBJECTS_LISTED); i++)
+        add_object_row(tree, 0, graph, objects->items[i]);
     members_free(&members);
     return tree;
 }

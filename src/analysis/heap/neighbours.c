@@ -29,13 +29,13 @@ typedef struct {
 /* The field through which an object refers to the first of the sources that it does. */
 static StringId field_to_source(const Walk *walk, Vertex holder)
 {
-    const Snapshot *snapshot = walk->graph->snapshot;
+    const Heap *heap = walk->graph->heap;
 
-    if (!is_object(walk->graph, holder) || snapshot->fields.count == 0)
+    if (!is_object(walk->graph, holder) || heap->fields.count == 0)
         return 0;
-    for (uint32_t i = references_start(snapshot, holder); i < references_end(snapshot, holder); i++)
-        if (walk->marks[snapshot->references.items[i]] & MARK_SOURCE)
-            return snapshot_reference(snapshot, i).field;
+    for (uint32_t i = references_start(heap, holder); i < references_end(heap, holder); i++)
+        if (walk->marks[heap->references.items[i]] & MARK_SOURCE)
+            return heap_reference_at(heap, i).field;
     return 0;
 }
 
@@ -67,14 +67,14 @@ static void meet(Walk *walk, Vertex from, Vertex vertex, StringId field)
 static void meet_neighbours(Walk *walk, ObjectId id)
 {
     const HeapGraph *graph = walk->graph;
-    const Snapshot *snapshot = graph->snapshot;
+    const Heap *heap = graph->heap;
 
     if (walk->backwards) {
         for (uint32_t i = graph->referrer_starts[id]; i < graph->referrer_starts[id + 1]; i++)
             meet(walk, id, graph->referrers[i], 0);
     } else {
-        for (uint32_t i = references_start(snapshot, id); i < references_end(snapshot, id); i++)
-            meet(walk, id, snapshot->references.items[i], snapshot_reference(snapshot, i).field);
+        for (uint32_t i = references_start(heap, id); i < references_end(heap, id); i++)
+            meet(walk, id, heap->references.items[i], heap_reference_at(heap, i).field);
     }
 }
 
@@ -124,11 +124,10 @@ static const char *name_fields(Tree *tree, const Profile *profile, const Neighbo
 /* A row unfolds only as far as it leads to objects that the rows above it lack, so cycles end. */
 static bool leads_on(const Walk *walk, Vertex vertex)
 {
-    const Snapshot *snapshot = walk->graph->snapshot;
+    const Heap *heap = walk->graph->heap;
 
     return is_object(walk->graph, vertex) && !(walk->marks[vertex] & MARK_VISITED) &&
-           (walk->backwards ||
-            references_start(snapshot, vertex) < references_end(snapshot, vertex));
+           (walk->backwards || references_start(heap, vertex) < references_end(heap, vertex));
 }
 
 static void add_group(Tree *tree, NodeId parent, const Neighbour *group, size_t count)
@@ -191,7 +190,7 @@ static bool may_hold(Tree *tree, NodeId node, const char *needle)
 
     (void)needle;
     return tree_node(tree, node)->depth < DEEPEST_SEARCH &&
-           walk->stored < walk->graph->snapshot->objects.count + SPARE_OBJECTS;
+           walk->stored < walk->graph->heap->objects.count + SPARE_OBJECTS;
 }
 
 static void destroy(void *context)
@@ -219,9 +218,10 @@ static Tree *walk_from(const View *view, HeapQuery query, bool backwards)
     walk->fold = folds_collections(view);
     walk->marks = xcalloc(graph_top(walk->graph), sizeof *walk->marks);
     add_object_column(tree);
-    walk->field_column = add_field_column(tree, walk->graph->snapshot);
-    array_push(&walk->sets, members.now);
-    array_free(&members.before);
+    walk->field_column = add_field_column(tree, walk->graph->heap);
+    array_push(&walk->sets, members.objects[SIDE_AFTER]);
+    members.objects[SIDE_AFTER] = (Vertices){ 0 };
+    members_free(&members);
     set_whole(tree, walk->graph->snapshot);
     tree->grower = (Grower){ expand, may_hold, destroy, walk };
     expand(tree, 0);

@@ -58,11 +58,11 @@ static int compare_paths(const void *left, const void *right)
     return ORDER(pack_pair(a->length, a->anchor), pack_pair(b->length, b->anchor));
 }
 
-static StringId field_between(const Snapshot *snapshot, ObjectId from, ObjectId to)
+static StringId field_between(const Heap *heap, ObjectId from, ObjectId to)
 {
-    for (uint32_t i = references_start(snapshot, from); i < references_end(snapshot, from); i++)
-        if (snapshot->references.items[i] == to)
-            return snapshot_reference(snapshot, i).field;
+    for (uint32_t i = references_start(heap, from); i < references_end(heap, from); i++)
+        if (heap->references.items[i] == to)
+            return heap_reference_at(heap, i).field;
     return 0;
 }
 
@@ -78,7 +78,7 @@ static void add_step(Tree *tree, NodeId parent, ObjectId id)
     if (shows_field)
         tree_set_text(
             tree, node, paths->field_column,
-            profile_string(graph->profile, field_between(graph->snapshot, id, paths->toward[id])));
+            profile_string(graph->profile, field_between(graph->heap, id, paths->toward[id])));
 }
 
 static void add_gap(Tree *tree, NodeId parent, uint32_t skipped)
@@ -141,13 +141,13 @@ Tree *heap_paths(const View *view, HeapQuery query)
                                         { UNIT_COUNT, 0 },
                                         0 });
     add_object_column(tree);
-    paths->field_column = add_field_column(tree, paths->graph->snapshot);
+    paths->field_column = add_field_column(tree, paths->graph->heap);
     tree->columns[COLUMN_SELF].title = tree->columns[COLUMN_OBJECTS].title = NULL;
     tree->sort_column = SORT_AS_ADDED;
     tree->grower = (Grower){ .expand = expand, .destroy = destroy, .context = paths };
     set_whole(tree, paths->graph->snapshot);
 
-    search_backwards(paths, &members.now);
+    search_backwards(paths, &members.objects[SIDE_AFTER]);
     array_sort(&paths->paths, compare_paths);
     for (size_t i = 0; i < paths->paths.count; i++)
         add_path_row(tree, paths, paths->paths.items[i]);

@@ -28,9 +28,9 @@ void describe_as_held(Tree *tree, const char *help)
     tree->columns[COLUMN_SELF].title = NULL;
 }
 
-int add_field_column(Tree *tree, const Snapshot *snapshot)
+int add_field_column(Tree *tree, const Heap *heap)
 {
-    if (snapshot->fields.count == 0)
+    if (heap->fields.count == 0)
         return -1;
     return tree_add_column(tree, (Column){ .key = "field",
                                            .title = "Field",
@@ -83,7 +83,7 @@ NodeId add_object_row(Tree *tree, NodeId parent, const HeapGraph *graph, ObjectI
 
 void set_whole(Tree *tree, const Snapshot *snapshot)
 {
-    add_figures(tree, 0, (Figures){ snapshot->total_size, 0, (int64_t)snapshot->objects.count });
+    add_figures(tree, 0, (Figures){ snapshot->total_size, 0, snapshot->object_count });
 }
 
 static void release(void *graph)
@@ -104,62 +104,80 @@ bool same_class(const Profile *profile, TypeId a, TypeId b)
                                               profile->modules.items[second->module].name;
 }
 
-static Vertices objects_of_class(const Profile *profile, const Snapshot *snapshot, TypeId type)
+static Vertices objects_of_class(const HeapGraph *graph, TypeId type)
 {
+    const Heap *heap = graph->heap;
     Vertices objects = { 0 };
 
-    for (ObjectId id = 0; id < snapshot->objects.count; id++)
-        if (same_class(profile, snapshot->objects.items[id].type, type))
+    for (ObjectId id = 0; id < heap->objects.count; id++)
+        if (same_class(graph->profile, heap->objects.items[id].type, type))
             array_push(&objects, id);
     return objects;
 }
 
-static bool all_tracked(const Snapshot *snapshot, const Vertices *objects)
+static uint32_t identity_of(const Members *members, Side side, size_t index)
 {
-    for (size_t i = 0; i < objects->count; i++)
-        if (!snapshot_object(snapshot, objects->items[i]).identity)
-            return false;
-    return true;
+    return heap_object_at(members->graphs[side]->heap, members->objects[side].items[index])
+        .identity;
 }
 
-static void keep_new_objects(Members *members, const Snapshot *now, const Snapshot *before)
+static bool all_tracked(const Members *members)
 {
+    for (Side side = 0; side < SIDE_NONE; side++)
+        for (size_t i = 0; i < members->objects[side].count; i++)
+            if (!identity_of(members, side, i))
+                return false;
+    return members->graphs[SIDE_AFTER]->snapshot->baseline ==
+           members->graphs[SIDE_BEFORE]->snapshot->baseline;
+}
+
+static void keep_new_objects(Members *members)
+{
+    Vertices *now = &members->objects[SIDE_AFTER];
     Map old = { 0 };
     size_t kept = 0;
 
-    for (size_t i = 0; i < members->before.count; i++)
-        map_put(&old, snapshot_object(before, members->before.items[i]).identity, 1);
-    for (size_t i = 0; i < members->now.count; i++)
-        if (!map_get(&old, snapshot_object(now, members->now.items[i]).identity))
-            members->now.items[kept++] = members->now.items[i];
-    members->now.count = kept;
-    array_free(&members->before);
+    for (size_t i = 0; i < members->objects[SIDE_BEFORE].count; i++)
+        map_put(&old, identity_of(members, SIDE_BEFORE, i), true);
+    for (size_t i = 0; i < now->count; i++)
+        if (!map_get(&old, identity_of(members, SIDE_AFTER, i)))
+            now->items[kept++] = now->items[i];
+    now->count = kept;
+    array_free(&members->objects[SIDE_BEFORE]);
     map_free(&old);
 }
 
 Members members_of(const Profile *profile, HeapQuery query)
 {
-    const Snapshot *now = snapshot_numbered(profile, query.snapshot);
-    Members members = { 0 };
+    Members members = { .graphs[SIDE_AFTER] = graph_acquire(profile, query.snapshot) };
 
     if (query.object) {
-        array_push(&members.now, query.object - 1);
+        array_push(&members.objects[SIDE_AFTER], query.object - 1);
         return members;
     }
-    members.now = objects_of_class(profile, now, query.type);
-    if (!query.before)
-        return members;
-
-    const Snapshot *before = snapshot_numbered(profile, query.before);
-    members.before = objects_of_class(profile, before, query.type);
-    if (now->baseline == before->baseline && all_tracked(now, &members.now) &&
-        all_tracked(before, &members.before))
-        keep_new_objects(&members, now, before);
+    members.objects[SIDE_AFTER] = objects_of_class(members.graphs[SIDE_AFTER], query.type);
+    if (query.before) {
+        members.graphs[SIDE_BEFORE] = graph_acquire(profile, query.before);
+        members.objects[SIDE_BEFORE] = objects_of_class(members.graphs[SIDE_BEFORE], query.type);
+        if (all_tracked(&members))
+            keep_new_objects(&members);
+    }
     return members;
 }
 
 void members_free(Members *members)
 {
-    array_free(&members->now);
-    array_free(&members->before);
+    for (Side side = 0; side < SIDE_NONE; side++) {
+        graph_release(members->graphs[side]);
+        array_free(&members->objects[side]);
+    }
+}
+
+TypeId heap_class_of(const Profile *profile, HeapQuery query)
+{
+    HeapGraph *graph = graph_acquire(profile, query.snapshot);
+    TypeId type = heap_object_at(graph->heap, query.object - 1).type;
+
+    graph_release(graph);
+    return type;
 }

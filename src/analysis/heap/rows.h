@@ -16,7 +16,7 @@ Tree *heap_tree_new(const char *title, bool changes);
 void describe_as_held(Tree *tree, const char *help);
 
 /* Returns the column, or -1 if the snapshot names no fields. */
-int add_field_column(Tree *tree, const Snapshot *snapshot);
+int add_field_column(Tree *tree, const Heap *heap);
 void add_object_column(Tree *tree);
 
 NodeId add_row(Tree *tree, NodeId parent, const Label *label, Figures figures);
@@ -42,9 +42,10 @@ static inline bool folds_collections(const View *view)
 /* Two files may have found a class's assembly in different folders. */
 bool same_class(const Profile *profile, TypeId a, TypeId b);
 
+/* The side before has objects only where the new cannot be told from the old: subtract them. */
 typedef struct {
-    Vertices now;
-    Vertices before; /* to subtract, where the new objects cannot be told from the old */
+    HeapGraph *graphs[SIDE_NONE];
+    Vertices objects[SIDE_NONE];
 } Members;
 
 Members members_of(const Profile *profile, HeapQuery query);

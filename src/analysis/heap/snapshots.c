@@ -49,9 +49,9 @@ Tree *heap_snapshots(const View *view, HeapQuery query)
 
         label.id = number;
 
-        NodeId node = add_row(tree, 0, tree_keep_label(tree, label),
-                              (Figures){ snapshot->total_size, snapshot->total_size,
-                                         (int64_t)snapshot->objects.count });
+        NodeId node = add_row(
+            tree, 0, tree_keep_label(tree, label),
+            (Figures){ snapshot->total_size, snapshot->total_size, snapshot->object_count });
         tree_set(tree, node, time,
                  snapshot->time == TIME_NONE ? NO_VALUE : snapshot->time - profile->start);
         tree_set(tree, 0, COLUMN_TOTAL, MAX(tree_total(tree, 0), snapshot->total_size));

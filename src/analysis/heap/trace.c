@@ -57,12 +57,12 @@ static void anchor_object(HeapGraph *graph, ObjectId object)
 
 void find_anchors(HeapGraph *graph)
 {
-    const Snapshot *snapshot = graph->snapshot;
+    const Heap *heap = graph->heap;
     ARRAY(RankedRoot) ranked = { 0 };
 
-    for (size_t i = 0; i < snapshot->roots.count; i++)
-        array_push(&ranked, (RankedRoot){ tier_of(graph->profile, snapshot->roots.items[i]),
-                                          snapshot->roots.items[i] });
+    for (size_t i = 0; i < heap->roots.count; i++)
+        array_push(&ranked, (RankedRoot){ tier_of(graph->profile, heap->roots.items[i]),
+                                          heap->roots.items[i] });
     array_sort(&ranked, compare_roots);
     for (size_t i = 0; i < ranked.count; i++) {
         Tier tier = ranked.items[i].tier;
@@ -98,13 +98,13 @@ static void reach(Flood *flood, ObjectId object, RouteId from, StringId field)
 
 static void spread(Flood *flood)
 {
-    const Snapshot *snapshot = flood->graph->snapshot;
+    const Heap *heap = flood->graph->heap;
 
     while (flood->head < flood->tail) {
         ObjectId id = flood->queue[flood->head++];
 
-        for (uint32_t i = references_start(snapshot, id); i < references_end(snapshot, id); i++) {
-            HeapReference reference = snapshot_reference(snapshot, i);
+        for (uint32_t i = references_start(heap, id); i < references_end(heap, id); i++) {
+            HeapReference reference = heap_reference_at(heap, i);
 
             reach(flood, reference.target, flood->graph->route_of[id], reference.field);
         }
@@ -138,7 +138,7 @@ static void adopt_unrooted(Flood *flood)
     Vertices starts = { 0 }, reversed = { 0 };
 
     graph->first_unrooted = from;
-    for (ObjectId id = 0; id < graph->snapshot->objects.count; id++)
+    for (ObjectId id = 0; id < graph->heap->objects.count; id++)
         if (!graph->route_of[id])
             array_push(&starts, id);
     spread_from_each(flood, from, &starts);
@@ -157,7 +157,7 @@ static void adopt_unrooted(Flood *flood)
 /* Each tier gets all that it can reach before the next has its turn. */
 void trace_routes(HeapGraph *graph)
 {
-    size_t count = graph->snapshot->objects.count;
+    size_t count = graph->heap->objects.count;
     Flood flood = { .graph = graph, .queue = xcalloc(count, sizeof *flood.queue) };
 
     graph->route_of = xcalloc(count, sizeof *graph->route_of);

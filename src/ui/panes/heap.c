@@ -48,7 +48,7 @@ typedef struct {
     ARRAY(Visit) visits;
     HeapQuery moments; /* the user's choice of snapshots; 0 where there has been none */
     Clues clues;
-} Heap;
+} HeapTab;
 
 static bool available(const Browser *browser)
 {
@@ -57,12 +57,12 @@ static bool available(const Browser *browser)
 
 static Visit *visit_of(const Pane *pane)
 {
-    return array_last(&((Heap *)pane->state)->visits);
+    return array_last(&((HeapTab *)pane->state)->visits);
 }
 
 static bool at_top(const Pane *pane)
 {
-    return ((const Heap *)pane->state)->visits.count == 1;
+    return ((const HeapTab *)pane->state)->visits.count == 1;
 }
 
 static List *list(Pane *pane)
@@ -81,7 +81,7 @@ static uint32_t last_snapshot(const Browser *browser)
  */
 static HeapQuery chosen_moments(const Pane *pane)
 {
-    HeapQuery moments = ((const Heap *)pane->state)->moments;
+    HeapQuery moments = ((const HeapTab *)pane->state)->moments;
     uint32_t baseline = heap_last_snapshot(pane->browser->view, SIDE_BEFORE);
 
     if (!moments.snapshot)
@@ -109,24 +109,24 @@ static HeapQuery query_of(const Pane *pane)
 
 static void release(Pane *pane)
 {
-    Heap *heap = pane->state;
+    HeapTab *tab = pane->state;
 
-    clues_release(&heap->clues);
-    for (size_t i = 0; i < heap->visits.count; i++)
+    clues_release(&tab->clues);
+    for (size_t i = 0; i < tab->visits.count; i++)
         for (int page = 0; page < PAGE_COUNT; page++)
-            list_release(&heap->visits.items[i].lists[page]);
+            list_release(&tab->visits.items[i].lists[page]);
 }
 
 static void build(Pane *pane)
 {
-    Heap *heap = pane->state;
+    HeapTab *tab = pane->state;
     const View *view = pane->browser->view;
 
     release(pane);
-    if (heap->visits.count == 0)
-        array_push(&heap->visits, (Visit){ .pages.current = heap_last_snapshot(view, SIDE_BEFORE)
-                                                                ? PAGE_GROWTH
-                                                                : PAGE_CLASSES });
+    if (tab->visits.count == 0)
+        array_push(&tab->visits, (Visit){ .pages.current = heap_last_snapshot(view, SIDE_BEFORE)
+                                                               ? PAGE_GROWTH
+                                                               : PAGE_CLASSES });
 
     const Page *pages = at_top(pane) ? heap_pages : class_pages;
     Visit *visit = visit_of(pane);
@@ -142,21 +142,21 @@ static void build(Pane *pane)
     list_show(list(pane), lacks_base ? NULL : page->analysis(view, query));
 }
 
-static void leave_visit(Heap *heap)
+static void leave_visit(HeapTab *tab)
 {
     for (int page = 0; page < PAGE_COUNT; page++)
-        list_free(&array_last(&heap->visits)->lists[page]);
-    heap->visits.count--;
+        list_free(&array_last(&tab->visits)->lists[page]);
+    tab->visits.count--;
 }
 
 static void destroy(Pane *pane)
 {
-    Heap *heap = pane->state;
+    HeapTab *tab = pane->state;
 
-    clues_release(&heap->clues);
-    while (heap->visits.count)
-        leave_visit(heap);
-    array_free(&heap->visits);
+    clues_release(&tab->clues);
+    while (tab->visits.count)
+        leave_visit(tab);
+    array_free(&tab->visits);
 }
 
 /* The class or object of the selected row, if it has one. */
@@ -197,7 +197,7 @@ static void describe_subject(const Pane *pane, Text *out)
 
 static void draw(Pane *pane, Canvas canvas)
 {
-    Heap *heap = pane->state;
+    HeapTab *tab = pane->state;
     HeapQuery query = query_of(pane);
     bool has_clues = canvas.height >= LEAST_HEIGHT_FOR_CLUES &&
                      (selected_subject(pane, &query) || !at_top(pane));
@@ -211,42 +211,42 @@ static void draw(Pane *pane, Canvas canvas)
     array_free(&subject);
     list_draw(list(pane), pane->browser, canvas, (Rect){ 0, 1, canvas.width, bottom - 1 });
     if (has_clues)
-        clues_draw(&heap->clues, pane->browser->view, query,
+        clues_draw(&tab->clues, pane->browser->view, query,
                    canvas_rows(canvas, bottom, CLUES_HEIGHT));
 }
 
 static bool open_selection(Pane *pane)
 {
-    Heap *heap = pane->state;
+    HeapTab *tab = pane->state;
     Visit *from = visit_of(pane);
     HeapQuery query;
 
     if (at_top(pane) && from->pages.current == PAGE_SNAPSHOTS) {
-        heap->moments.snapshot = list_selection(list(pane)).label->id;
+        tab->moments.snapshot = list_selection(list(pane)).label->id;
         from->pages.current = PAGE_CLASSES;
         return true;
     }
     if (!selected_subject(pane, &query) ||
         (!at_top(pane) && query.type == from->subject.type && query.object == from->subject.object))
         return false;
-    array_push(&heap->visits, (Visit){ .subject = query, .only_new = query.before != 0 });
+    array_push(&tab->visits, (Visit){ .subject = query, .only_new = query.before != 0 });
     return true;
 }
 
 static bool move_in_time(Pane *pane, Action action)
 {
-    Heap *heap = pane->state;
+    HeapTab *tab = pane->state;
     bool moves_base = action == ACT_EARLIER_BASE || action == ACT_LATER_BASE;
     HeapQuery moments = chosen_moments(pane);
 
     if (!step_moments(&moments, action, 1, last_snapshot(pane->browser)))
         return false;
     while (visit_of(pane)->subject.object)
-        leave_visit(heap);
+        leave_visit(tab);
     if (pane->browser->profile->snapshots.count == 1)
         browser_say(pane->browser, "There is only one snapshot");
     else if (!moves_base || query_of(pane).before)
-        heap->moments = moments;
+        tab->moments = moments;
     else if (at_top(pane))
         visit_of(pane)->pages.current = PAGE_GROWTH;
     else
@@ -294,7 +294,7 @@ const PaneOps heap_pane = {
                { ACT_EARLIER_SNAPSHOT },
                { ACT_LATER_BASE },
                { ACT_SYSTEM } },
-    .state_size = sizeof(Heap),
+    .state_size = sizeof(HeapTab),
     .available = available,
     .build = build,
     .release = release,
