@@ -49,7 +49,8 @@ static const Option options[OPTION_COUNT] = {
     { ONLY, "only", "NAME", .help = "Instrument just this assembly or module; repeatable" },
     { TRACE, "trace", "LIST", "Mono events to log as well", .choice = trace_name },
     { WALL_CLOCK, "wall-clock", .help = "Sample Mono's waiting threads too" },
-    { EXACT_CALLERS, "exact", .help = "Take the whole stack of every Mono allocation" },
+    { EXACT_CALLERS, "exact",
+      .help = "Mono: take the whole stack of every allocation, and time private library methods" },
     { ALLOC_EVERY, "alloc-every", "BYTES",
       .help = "Sample native allocations, about one in so many bytes" },
 

@@ -58,7 +58,7 @@ typedef struct {
     uint32_t rate;        /* samples a second */
     uint64_t alloc_every; /* native: take one stack in about so many bytes; 0 takes all */
     bool wall_clock;      /* sample waiting threads too */
-    bool exact_callers;   /* Mono: walk the whole stack of every allocation */
+    bool exact_callers;   /* Mono: walk every whole stack, and probe every method */
     bool sampled_outside; /* native: the controller samples, so the recorder must not */
 } RecorderOptions;
 

@@ -111,7 +111,7 @@ static bool read_common_part(const void *record, Description *description)
     return !cursor.overrun && !data.overrun;
 }
 
-static const SearchTable *find_search_table(uintptr_t address)
+const void *cfi_module(uintptr_t address)
 {
 #ifdef DLFO_EH_SEGMENT_TYPE
     struct dl_find_object object;
@@ -125,7 +125,7 @@ static const SearchTable *find_search_table(uintptr_t address)
 /* The record of the last function that starts at or before the address, or NULL. */
 static const void *find_record(uintptr_t address)
 {
-    const SearchTable *table = find_search_table(address);
+    const SearchTable *table = cfi_module(address);
 
     if (!table || table->version != 1 || (table->frames_encoding & 0x07) != DW_EH_PE_udata4 ||
         table->count_encoding != DW_EH_PE_udata4 ||

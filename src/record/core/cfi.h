@@ -27,8 +27,11 @@ typedef struct {
     uint8_t fp; /* FpRule */
 } FrameRule;
 
-/* Both are safe in a signal handler. */
+/* All three are safe in a signal handler. */
 FrameRule cfi_rule(uintptr_t address);
+
+/* The same for all addresses of one program or library; NULL where there are no tables. */
+const void *cfi_module(uintptr_t address);
 
 /* Where the function begins; `address` itself if no table says. */
 uintptr_t cfi_function_start(uintptr_t address);
