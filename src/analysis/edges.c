@@ -81,40 +81,57 @@ bool edges_correct_totals(const View *view, Cost *sums)
     return true;
 }
 
+/* Calls that go round a cycle can add up to more than either of their ends. */
+static int64_t capped_edge(const View *view, const Flow *flows, Edge edge, int64_t value, Side side)
+{
+    Flow caller = flows[edge.caller], callee = flows[edge.callee];
+
+    return capped(view, MIN(value, MIN(caller.own + caller.out, callee.own + callee.out)), side);
+}
+
 /* Calls from a library back into the user's code pass through hidden frames: those stay guesses. */
-bool edges_correct_neighbours(const View *view, const bool *subject, Direction direction,
-                              Cost *sums)
+static bool correct_side(const View *view, const bool *subject, Direction direction, Side side,
+                         Cost *sums)
 {
     const Profile *profile = view->profile;
     int calls = profile_metric_by_role(profile, ROLE_CALLS);
-    bool exact = true;
+    bool *corrected = xcalloc(view->labels.count, sizeof *corrected), exact = true;
+    Flow *flows = flows_of(view, side);
 
-    if (!profile->estimated || !edges_apply(view))
-        return !profile->estimated;
-
-    bool *corrected = xcalloc(view->labels.count, sizeof *corrected);
     for (size_t i = 0; i < profile->edges.count; i++) {
         Edge edge = profile->edges.items[i];
         FunctionId neighbour = direction == CALLERS ? edge.caller : edge.callee;
-        Side side = edge_side(view, edge);
         Cost *sum = &sums[neighbour];
 
-        if (!subject[direction == CALLERS ? edge.callee : edge.caller] || side == SIDE_NONE ||
-            !neighbour)
+        if (!subject[direction == CALLERS ? edge.callee : edge.caller] || !edge.caller ||
+            !edge.callee || edge_side(view, edge) != side)
             continue;
         if (is_library(view, edge.caller)) {
             exact &= is_library(view, edge.callee) && direction == CALLERS;
             continue;
         }
-        if (!corrected[neighbour])
-            *sum = (Cost){ .self = { sum->self[SIDE_AFTER], sum->self[SIDE_BEFORE] },
-                           .present = true };
-        corrected[neighbour] = true;
-        sum->total[side] =
-            capped(view, sum->total[side] + edge_value(profile, i, view->metric), side);
+        if (!corrected[neighbour]) {
+            sum->total[side] = 0;
+            sum->calls = side == SIDE_AFTER ? 0 : sum->calls;
+            sum->present = corrected[neighbour] = true;
+        }
+        sum->total[side] +=
+            capped_edge(view, flows, edge, edge_value(profile, i, view->metric), side);
         sum->self[side] = MIN(sum->self[side], sum->total[side]);
         sum->calls += side == SIDE_AFTER ? edge_value(profile, i, calls) : 0;
     }
     free(corrected);
+    free(flows);
     return exact;
+}
+
+bool edges_correct_neighbours(const View *view, const bool *subject, Direction direction,
+                              Cost *sums)
+{
+    if (!view->profile->estimated || !edges_apply(view))
+        return !view->profile->estimated;
+
+    bool exact = correct_side(view, subject, direction, SIDE_AFTER, sums);
+    return (!view->options.compare || correct_side(view, subject, direction, SIDE_BEFORE, sums)) &&
+           exact;
 }
