@@ -6,45 +6,56 @@
 /* Sums costs by label. A stack counts once in a total, however often the label is on it. */
 typedef struct {
     const View *view;
+    Shape counted;          /* just the places that count, each with the label that it counts for */
+    ARRAY(PlaceId) sources; /* where those are in the view */
     Cost *costs;
-    uint32_t *open;      /* how many calls that count for the label are on the present path */
-    const bool *subject; /* by label; NULL for the stats */
-    Direction direction;
+    uint32_t *open; /* by label: how many on the present path */
 } Sums;
-
-static bool label_counted(const Sums *sums, PlaceId place, LabelId *label)
-{
-    const Place *places = sums->view->shape.places.items;
-    PlaceId parent = places[place].parent;
-
-    *label = places[place].label;
-    if (!sums->subject)
-        return true;
-    if (sums->direction == CALLEES)
-        return parent && sums->subject[places[parent].label];
-    *label = places[parent].label;
-    return parent && sums->subject[places[place].label];
-}
 
 static void add_place(void *context, PlaceId place, bool leaving)
 {
     Sums *sums = context;
-    LabelId label;
+    LabelId label = sums->counted.places.items[place].label;
 
-    if (!label_counted(sums, place, &label))
-        return;
     if (leaving)
         sums->open[label]--;
     else
-        cost_add(&sums->costs[label], &sums->view->costs[place], sums->open[label]++ == 0);
+        cost_add(&sums->costs[label], &sums->view->costs[sums->sources.items[place]],
+                 sums->open[label]++ == 0);
 }
 
+static void find_counted(Sums *sums, const bool *subject, Direction direction)
+{
+    const Shape *shape = &sums->view->shape;
+    PlaceId *nearest = xcalloc(shape->places.count, sizeof *nearest);
+
+    shape_init(&sums->counted);
+    array_resize(&sums->sources, 1);
+    for (PlaceId id = 1; id < shape->places.count; id++) {
+        Place place = shape->places.items[id];
+        LabelId caller = shape->places.items[place.parent].label;
+
+        nearest[id] = nearest[place.parent];
+        if (subject && (!place.parent || !subject[direction == CALLERS ? place.label : caller]))
+            continue;
+        array_push(&sums->counted.places,
+                   (Place){ nearest[id], direction == CALLERS ? caller : place.label });
+        array_push(&sums->sources, id);
+        nearest[id] = (PlaceId)sums->sources.count - 1;
+    }
+    free(nearest);
+}
+
+/* Of the subject's neighbours, or without one, of every function. */
 static Cost *sums_by_label(const View *view, const bool *subject, Direction direction)
 {
-    Sums sums = { view, xcalloc(view->labels.count, sizeof *sums.costs),
-                  xcalloc(view->labels.count, sizeof *sums.open), subject, direction };
+    Sums sums = { view, .costs = xcalloc(view->labels.count, sizeof *sums.costs),
+                  .open = xcalloc(view->labels.count, sizeof *sums.open) };
 
-    shape_walk(&view->shape, add_place, &sums);
+    find_counted(&sums, subject, direction);
+    shape_walk(&sums.counted, add_place, &sums);
+    shape_free(&sums.counted);
+    array_free(&sums.sources);
     free(sums.open);
     return sums.costs;
 }
@@ -116,4 +127,19 @@ Tree *view_neighbours_by_name(const View *view, const char *name, Direction dire
     tree->title = tree_keep_text(tree, "%s of %s", direction == CALLERS ? "Callers" : "Callees",
                                  picked->name);
     return tree;
+}
+
+bool view_is_recursive(const View *view, uint64_t label_key)
+{
+    bool *beneath = xcalloc(view->shape.places.count, sizeof *beneath), recursive = false;
+
+    for (PlaceId place = 1; place < view->shape.places.count && !recursive; place++) {
+        bool above = beneath[view->shape.places.items[place].parent];
+        bool here = view_label(view, place)->key == label_key;
+
+        beneath[place] = above || here;
+        recursive = above && here && view->costs[place].present;
+    }
+    free(beneath);
+    return recursive;
 }

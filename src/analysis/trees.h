@@ -7,6 +7,9 @@
 /* Calling paths from the top down; from the bottom up if the view is inverted. */
 Tree *view_call_tree(const View *view);
 
+/* Self costs by module, class and method. */
+Tree *view_code_tree(const View *view);
+
 /* A row per function, by falling self cost. */
 Tree *view_stats(const View *view);
 
@@ -21,6 +24,9 @@ Tree *view_neighbours(const View *view, uint64_t label_key, Direction direction)
 /* The same for all functions of one name, given in full or by a unique part. NULL if there is none.
  */
 Tree *view_neighbours_by_name(const View *view, const char *name, Direction direction, Error *err);
+
+/* Whether the function is ever beneath itself, directly or through others. */
+bool view_is_recursive(const View *view, uint64_t label_key);
 
 /* The view's metric if it measures memory, else the profile's bytes or objects, or NO_METRIC. */
 int view_memory_metric(const View *view);

@@ -1,0 +1,42 @@
+/* What threads did over time, column by column. A view's own range of time is ignored here. */
+#ifndef PROWL_ANALYSIS_TIMELINE_H
+#define PROWL_ANALYSIS_TIMELINE_H
+
+#include "analysis/view.h"
+
+/* A stretch of the profile's clock, cut into columns. */
+typedef struct {
+    int64_t start, end;
+    int columns;
+} Window;
+
+/* Where a time falls, in columns from the window's start; it may lie outside. */
+double window_column(Window window, int64_t time);
+int64_t window_time(Window window, int column);
+
+typedef struct {
+    ThreadId thread;
+    int64_t total;
+} Lane;
+
+typedef ARRAY(Lane) Lanes;
+
+/* The threads that have any cost or call, the busiest first. */
+Lanes timeline_lanes(const View *view);
+
+/* The metric by lane and then by column. The caller frees it. */
+double *timeline_activity(const View *view, Window window, const Lane *lanes, size_t count);
+
+typedef struct {
+    PlaceId place;    /* 0: nothing */
+    const Span *span; /* NULL where the place is just the heaviest of that time */
+} Moment;
+
+/*
+ * A thread's nested calls, by level and then by column; the caller frees them. They are the single
+ * calls where the profile holds those, and else each column's heaviest path.
+ */
+Moment *timeline_calls(const View *view, Window window, ThreadId thread, int first_level,
+                       int levels);
+
+#endif
