@@ -91,6 +91,13 @@ typedef enum {
     ACT_LATER_BASE,
     ACT_EVENT_LOG,
 
+    ACT_SUBJECT,
+    ACT_MORE_DETAIL,
+    ACT_LESS_DETAIL,
+    ACT_ZOOM_IN,
+    ACT_ZOOM_OUT,
+    ACT_MARK_RANGE,
+
     ACTION_COUNT
 } Action;
 
@@ -110,6 +117,9 @@ typedef enum {
     SCOPE_PAGES,
     SCOPE_HEAP,
     SCOPE_EVENTS,
+    SCOPE_PICTURE,
+    SCOPE_GRAPH,
+    SCOPE_TIMELINE,
     SCOPE_COUNT
 } Scope;
 

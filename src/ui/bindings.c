@@ -16,6 +16,9 @@ const char *const scope_titles[SCOPE_COUNT] = {
     [SCOPE_PAGES] = "Pages of a pane",
     [SCOPE_HEAP] = "Heap",
     [SCOPE_EVENTS] = "Events",
+    [SCOPE_PICTURE] = "Flame, Graph and Treemap",
+    [SCOPE_GRAPH] = "Graph",
+    [SCOPE_TIMELINE] = "Timeline",
 };
 
 /* clang-format off */
@@ -113,5 +116,14 @@ const Binding bindings[ACTION_COUNT] = {
     [ACT_LATER_BASE] = { SCOPE_HEAP, "later-base", "}", "since", "Show growth since a later one" },
     [ACT_EVENT_LOG] = { SCOPE_EVENTS, "event-log", "L", "log",
         "List the events by time, or sum them up" },
+
+    [ACT_SUBJECT] = { SCOPE_PICTURE, "subject", "v", "what",
+        "Show calls, code, allocations or the heap" },
+    [ACT_MORE_DETAIL] = { SCOPE_GRAPH, "more-detail", "+ =", "more", "Show smaller neighbours" },
+    [ACT_LESS_DETAIL] = { SCOPE_GRAPH, "less-detail", "-", "fewer", "Collapse more neighbours" },
+    [ACT_ZOOM_IN] = { SCOPE_TIMELINE, "zoom-in", "+ =", "zoom in", "Zoom in on the cursor" },
+    [ACT_ZOOM_OUT] = { SCOPE_TIMELINE, "zoom-out", "-", "out", "Zoom out" },
+    [ACT_MARK_RANGE] = { SCOPE_TIMELINE, "mark-range", "v", "range",
+        "Start a range of time, or end it" },
 };
 /* clang-format on */

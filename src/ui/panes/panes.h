@@ -6,6 +6,7 @@
 
 extern const PaneOps calls_pane, stats_pane, allocations_pane;
 extern const PaneOps heap_pane, blocks_pane, lifetime_pane, events_pane;
+extern const PaneOps flame_pane, graph_pane, treemap_pane, timeline_pane, source_pane, summary_pane;
 
 /* In the order of their tabs, and then NULL. */
 extern const PaneOps *const all_panes[];

@@ -1,0 +1,31 @@
+#include "ui/panes/pictures/figures.h"
+
+Figure cost_figure(const Browser *browser, const Tree *tree, NodeId node, int column)
+{
+    if (tree->columns[column].kind != CELL_SHARE || browser->amounts)
+        return tree_figure(tree, node, column, browser->figures);
+    return figure_share(tree_value(tree, node, column), tree_total(tree, 0));
+}
+
+void describe_cost(const Browser *browser, const Tree *tree, NodeId node, Text *out)
+{
+    FigureStyle style = browser->figures;
+    int before = tree_find_column(tree, "before"), after = tree_find_column(tree, "after");
+
+    text_add(out, slice_of(tree_figure(tree, node, COLUMN_TOTAL, style).text));
+    if (before >= 0 && after >= 0)
+        text_format(out, ", from %s to %s", tree_figure(tree, node, before, style).text,
+                    tree_figure(tree, node, after, style).text);
+    else
+        text_format(out, ", %s", figure_share(tree_total(tree, node), tree_total(tree, 0)).text);
+}
+
+NodeId find_match(Browser *browser, Tree *tree, NodeId from, Action action)
+{
+    const char *needle = text_string(&browser->search);
+    NodeId found = *needle ? tree_search(tree, from, needle, action == ACT_PREVIOUS_MATCH) : 0;
+
+    if (!found && *needle)
+        browser_say(browser, "No match for '%s'", needle);
+    return found;
+}

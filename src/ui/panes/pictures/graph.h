@@ -1,0 +1,45 @@
+/* The Graph pane's state, shared by its keys and its drawing. */
+#ifndef PROWL_UI_PANES_PICTURES_GRAPH_H
+#define PROWL_UI_PANES_PICTURES_GRAPH_H
+
+#include "analysis/trees.h"
+#include "ui/pane.h"
+
+enum { MOST_BOXES = 8 };
+
+/* The neighbours on one side of the subject. */
+typedef struct {
+    Tree *tree;
+    ARRAY(NodeId) rows; /* heaviest first, without the subject itself */
+    NodeId recursion;   /* the subject as its own neighbour, or 0 */
+    size_t first;       /* of the rows that have a box */
+    /* As last drawn. If `more`, the last box stands for all the other rows. */
+    size_t box_count;
+    bool more;
+    Rect boxes[MOST_BOXES];
+    Tree *beyond[MOST_BOXES]; /* each box's own neighbours, made when first drawn */
+} Tier;
+
+typedef struct {
+    bool of_heap;
+    Tree *all; /* every function, or every class */
+    NodeId subject;
+    uint64_t subject_key;
+    ARRAY(uint64_t) visits;
+    Tier tiers[2]; /* by Direction */
+    int level;     /* of the cursor: -1 among the callers, 0 on the subject, 1 among the callees */
+    size_t box;
+    int threshold_step;
+    Rect subject_box;
+} FlowGraph;
+
+/* The percentage of the subject's cost under which neighbours get no box. */
+double graph_threshold(const FlowGraph *graph);
+Tree *graph_neighbours(const FlowGraph *graph, const View *view, const Label *label,
+                       Direction direction);
+
+/* Forgets what was made for the tier's present boxes. */
+void tier_clear_boxes(Tier *tier);
+void graph_draw(Pane *pane, Canvas canvas);
+
+#endif
