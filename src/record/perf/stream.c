@@ -15,6 +15,7 @@ struct Stream {
     char *program;
     SpoolMoment moment;
     AddressSpace space;
+    CodeModule *jit;
     ARRAY(LogId) threads;
     ARRAY(Node) nodes;
 };
@@ -59,13 +60,15 @@ int64_t stream_id(const Stream *stream)
 
 static void on_code(Stream *stream, Slice line)
 {
+    Modules *modules = stream->shared->modules;
     MappedFile file = { .pid = stream->pid };
     Mapping where;
 
     if (!parse_mapping(line, slice_of(stream->program), &where, &file))
         return;
-    where.module =
-        is_generated_code(file.path) ? NULL : modules_file(stream->shared->modules, file);
+    if (is_generated_code(file.path) && !stream->jit)
+        stream->jit = modules_jit(modules, stream->pid, false);
+    where.module = is_generated_code(file.path) ? stream->jit : modules_file(modules, file);
     space_map(&stream->space, where);
 }
 

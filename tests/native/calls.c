@@ -1,0 +1,66 @@
+#include "programs.h"
+
+static void expect_exact_through_jumps(const char *compiler)
+{
+    build(formatted("%s -finstrument-functions", compiler), "jumps.cpp");
+    record("--mode calls -- ./program");
+
+    Answers tree = ask("log.prowl --view tree");
+
+    expect_answer(tree, "jump_often > toward_jump", "calls", 101);
+    expect_answer(tree, "toward_jump > jumper", "calls", 101);
+    expect_answer(tree, "jump_often > afterwards", "calls", 50);
+    cr_expect_geq(answer(tree, "main > jump_often", "self"), 49000000);
+    expect_answer(tree, "throw_often > toward_throw", "calls", 100);
+    expect_answer(tree, "throw_often > afterwards", "calls", 50);
+    expect_answer(tree, "nested", "calls", 4);
+    cr_expect_str_eq(shell_ok("prowl report log.prowl --view callees --of main --format csv | "
+                              "grep -c fibonacci"),
+                     "1\n");
+    cr_expect_str_eq(shell_ok("prowl report log.prowl --metric calls --format csv | "
+                              "grep fibonacci | grep -cw 1973"),
+                     "1\n");
+}
+
+Test(calls, gcc_optimized)
+{
+    expect_exact_through_jumps("g++ -O2 -D_FORTIFY_SOURCE=2");
+}
+
+Test(calls, gcc_unoptimized)
+{
+    expect_exact_through_jumps("g++ -O0");
+}
+
+Test(calls, clang)
+{
+    expect_exact_through_jumps("clang++ -O2");
+}
+
+Test(calls, follow_threads_forks_libraries_and_execs)
+{
+    build("gcc -O2 -finstrument-functions", "family.c");
+    build_plugins("-finstrument-functions");
+    record("--mode calls -- ./program");
+
+    Answers tree = ask("log.prowl --view tree");
+
+    expect_answer(tree, "main", "calls", 2);
+    expect_answer(tree, "run_thread > in_thread", "calls", 1);
+    expect_answer(tree, "main > before_fork", "calls", 1);
+    expect_answer(tree, "main > in_fork", "calls", 1);
+    expect_answer(tree, "main > on_signal", "calls", 1);
+    expect_answer(tree, "plugin_run > in_one", "calls", 1);
+    expect_answer(tree, "plugin_run > in_two", "calls", 1);
+
+    record("--mode calls --only libtwo -- ./program");
+    tree = ask("log.prowl --view tree");
+    expect_answer(tree, "plugin_run > in_two", "calls", 1);
+    cr_expect_not(has_row(tree, "in_one"));
+    cr_expect_not(has_row(tree, "main"));
+}
+
+Test(calls, the_missing_flag_is_named)
+{
+    expect_contains(record("--mode calls -- true"), "-finstrument-functions");
+}

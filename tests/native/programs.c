@@ -1,0 +1,37 @@
+#include "programs.h"
+
+#include "record/perf/events.h"
+
+void build(const char *compiler, const char *source)
+{
+    need_program(formatted("%.*s", (int)strcspn(compiler, " "), compiler));
+    shell_ok("%s -g -pthread " PROGRAMS "%s -o program", compiler, source);
+}
+
+void build_plugins(const char *flags)
+{
+    shell_ok("for name in one two; do gcc -O2 -g %s -shared -fPIC -DWORKER=in_$name " PROGRAMS
+             "plugin.c -o lib$name.so || exit; done",
+             flags);
+}
+
+const char *deny_perf(void)
+{
+    shell_ok("gcc " PROGRAMS "deny_perf.c -o deny_perf");
+    return "./deny_perf";
+}
+
+void need_event(const char *name)
+{
+    EventChoice choice;
+    Error why_not;
+
+    /* Not skip_test: no package can supply this, so CI may lack it too. */
+    if (!event_choose(name, &choice, &why_not))
+        cr_skip_test("%s: %s", name, why_not.message);
+}
+
+const char *record(const char *arguments)
+{
+    return shell_ok("prowl record -o log.prowl %s 2>&1 >/dev/null", arguments);
+}

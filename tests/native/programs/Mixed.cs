@@ -1,0 +1,37 @@
+// Spends its time in a C library, or with an argument in managed code until its input ends.
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+class Mixed
+{
+    static volatile bool done;
+
+    [DllImport("./libone.so")]
+    static extern void plugin_run();
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void CallNative()
+    {
+        for (int i = 0; i < 5; i++)
+            plugin_run();
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void Busy()
+    {
+        Console.WriteLine("ready");
+        while (!done) { }
+    }
+
+    static void Main(string[] arguments)
+    {
+        if (arguments.Length == 0) {
+            CallNative();
+            return;
+        }
+        new Thread(() => { Console.ReadLine(); done = true; }).Start();
+        Busy();
+    }
+}

@@ -1,0 +1,107 @@
+#include "programs.h"
+#include "util/memory.h"
+
+static void expect_whole_family(const char *prefix)
+{
+    static const char *const calls[] = {
+        "run_thread > in_thread", "main > before_fork",  "main > in_fork",
+        "plugin_run > in_one",    "plugin_run > in_two", "on_signal > in_handler",
+        "main > after_exec",
+    };
+
+    build("gcc -O1", "family.c");
+    build_plugins("");
+    shell_ok("%s prowl record --rate 1000 -o log.prowl -- ./program", prefix);
+    shell_ok("rm program lib*.so");
+
+    Answers tree = ask("log.prowl --view tree");
+
+    for (size_t i = 0; i < LENGTH(calls); i++)
+        expect_samples(tree, calls[i], 60);
+    cr_expect(has_row(tree, "main > raise"));
+    cr_expect_not(has_row(tree, "[incomplete stack] > in_handler"));
+    expect_samples(ask("log.prowl --thread helper"), "", 60);
+}
+
+Test(sampling, follows_threads_forks_libraries_signals_and_execs)
+{
+    need_event("cpu-time");
+    expect_whole_family("");
+}
+
+Test(sampling, so_does_the_timer)
+{
+    expect_whole_family(deny_perf());
+}
+
+static void expect_agreement_with_perf(const char *name, const char *arguments)
+{
+    int by_perf = 0, by_prowl = 0;
+
+    need_event("cpu-time");
+    need_program("perf");
+    need_program(name);
+    shell_ok("seq 400000 | shuf --random-source=<(seq 999999) > input");
+    shell_ok("perf record -q -N -m 32 -e cpu-clock:u -F 1999 -g --user-callchains -o perf.data -- "
+             "prowl record --rate 2000 -o log.prowl -- %s %s > output",
+             name, arguments);
+
+    Answers stats = ask("log.prowl --system");
+
+    cr_expect_leq(answer(stats, "[incomplete stack]", "total") * 100, answer(stats, "", "total"));
+
+    const char *verdict =
+        shell_ok("perf script --comms %s -F ip,sym,dso --no-inline --max-stack 1 > theirs && "
+                 "prowl report log.prowl --system --format json > ours && python3 " PROGRAMS
+                 "versus_perf.py theirs ours",
+                 name);
+
+    cr_assert_eq(sscanf(verdict, "%*s %d %d", &by_perf, &by_prowl), 2);
+    cr_expect(by_prowl > 0 && abs(by_perf - by_prowl) <= 10, "%s", verdict);
+}
+
+Test(sampling, stock_gzip)
+{
+    expect_agreement_with_perf("gzip", "-c input");
+}
+
+Test(sampling, stock_python)
+{
+    expect_agreement_with_perf("python3", "-c 'f = lambda n: n < 2 or f(n - 1) + f(n - 2); f(32)'");
+}
+
+Test(sampling, stock_xz_with_threads)
+{
+    expect_agreement_with_perf("xz", "-T2 -4 --block-size=700000 -c input");
+}
+
+Test(sampling, a_stack_that_is_too_deep_is_marked)
+{
+    need_event("cpu-time");
+    build("gcc -O1", "kernel_work.c");
+    record("-- ./program");
+
+    Answers tree = ask("log.prowl --view tree");
+
+    expect_samples(tree, "main > compute", 100);
+    expect_samples(tree, "[incomplete stack] > recurse", 50);
+}
+
+Test(sampling, lost_samples_are_counted)
+{
+    need_event("cpu-time");
+    build("gcc -O2", "phases.c");
+
+    /* While prowl is stopped, nothing empties the kernel's buffers. */
+    Result run = shell(DRIVE "start prowl record --rate 10000 -o log.prowl -- ./program\n"
+                             "kill -STOP $pid; turn; turn; turn; kill -CONT $pid; finish");
+
+    expect_contains(run.err, "samples were lost");
+    expect_contains(warnings_of(ask("log.prowl")), "samples were lost");
+}
+
+Test(sampling, wall_clock_sees_waiting)
+{
+    record("--wall-clock --rate 100 -- python3 -c 'import time; time.sleep(0.3)'");
+    cr_expect_geq(answer(ask("log.prowl --idle"), "", "total"), 20);
+}

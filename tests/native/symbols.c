@@ -1,0 +1,112 @@
+#include "programs.h"
+#include "record/perf/address_space.h"
+#include "symbols/elf_file.h"
+
+static uint64_t address_of(const char *symbol)
+{
+    return strtoull(shell_ok("nm program | awk '$3 == \"%s\" { print $1 }'", symbol), NULL, 16);
+}
+
+static const char *places_at(uint64_t address)
+{
+    Error err;
+    ElfFile *file = elf_file_open(scratch_file("program"), &err);
+    Places places = { 0 };
+    const char *text = "";
+
+    cr_assert(file, "%s", err.message);
+    elf_file_places(file, address, &places);
+    for (size_t i = 0; i < places.count; i++) {
+        const Place *place = &places.items[i];
+
+        cr_expect_str_eq(
+            until_test_ends(realpath(place->file, NULL)),
+            until_test_ends(realpath(source_file("tests/native/programs/inlined.c"), NULL)));
+        text = formatted("%s%s@%u:%u ", text, place->symbol, place->function_line, place->line);
+    }
+    array_free(&places);
+    elf_file_free(file);
+    return text;
+}
+
+static const char at_mark[] = "main@14:17 middle@9:11 inner@4:6 ";
+
+Test(symbols, inlined_frames_have_their_lines)
+{
+    static const char *const compilers[] = { "gcc -O2", "gcc -O2 -gdwarf-4 -no-pie",
+                                             "gcc -O2 -gsplit-dwarf", "clang -O2" };
+
+    for (size_t i = 0; i < LENGTH(compilers); i++) {
+        build(compilers[i], "inlined.c");
+        cr_expect_str_eq(places_at(address_of("mark")), at_mark, "with %s", compilers[i]);
+    }
+}
+
+Test(symbols, a_separate_debug_file_is_found)
+{
+    build("gcc -O2", "inlined.c");
+
+    uint64_t mark = address_of("mark");
+
+    shell_ok("objcopy --only-keep-debug program program.debug && strip program && "
+             "objcopy --add-gnu-debuglink=program.debug program");
+    cr_expect_str_eq(places_at(mark), at_mark);
+}
+
+Test(symbols, stripped_code_is_still_divided_into_functions)
+{
+    build("gcc -O2", "inlined.c");
+
+    uint64_t mark = address_of("mark"), start = address_of("main");
+    Error err;
+
+    shell_ok("strip program");
+
+    ElfFile *file = elf_file_open(scratch_file("program"), &err);
+
+    cr_expect_null(elf_file_symbol(file, mark));
+    cr_expect_eq(elf_file_function_start(file, mark), start);
+    elf_file_free(file);
+}
+
+Test(symbols, other_files_are_refused_by_name)
+{
+    Error err;
+
+    cr_expect_null(elf_file_open(scratch_text("notes", "not a program"), &err));
+    expect_contains(err.message, "notes: cannot read it as an ELF program");
+    shell_ok("mkfifo pipe");
+    cr_expect_null(elf_file_open(scratch_file("pipe"), &err));
+}
+
+Test(symbols, a_perf_map_is_read_as_it_grows)
+{
+    const char *path = scratch_text("map", "1000 20 A:Old (int)\nnonsense\n2000 10 B:Ha");
+    SymbolTable table = { 0 };
+    uint64_t offset = 0;
+
+    cr_assert(table_add_perf_map(&table, path, &offset));
+    cr_expect_str_eq(table_find(&table, 0x101f), "A:Old (int)");
+    cr_expect_null(table_find(&table, 0x1020));
+    cr_expect_null(table_find(&table, 0x2000));
+    shell_ok("printf 'lf ()\\n0x1000 0x8 A:New ()\\n' >> map");
+    cr_assert(table_add_perf_map(&table, path, &offset));
+    cr_expect_str_eq(table_find(&table, 0x2000), "B:Half ()");
+    cr_expect_str_eq(table_find(&table, 0x1000), "A:New ()");
+    table_free(&table);
+}
+
+Test(symbols, a_mapping_replaces_what_it_overlaps)
+{
+    AddressSpace space = { 0 };
+
+    space_map(&space, (Mapping){ .start = 100, .end = 400, .offset = 1000 });
+    space_map(&space, (Mapping){ .start = 200, .end = 300 });
+    cr_assert_eq(space.count, 3);
+    cr_expect_eq(space.items[0].end, 200);
+    cr_expect_eq(space.items[2].offset, 1200);
+    space_map(&space, (Mapping){ .start = 100, .end = 350 });
+    cr_assert_eq(space.count, 2);
+    cr_expect_eq(space.items[1].start, 350);
+    array_free(&space);
+}
