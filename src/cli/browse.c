@@ -1,17 +1,25 @@
 /* Plain `prowl`: the start page, or the panes of some files. */
 #include "cli/commands.h"
 #include "cli/input_options.h"
-#include "import/import.h"
+#include "cli/view_options.h"
+
+int show_screen(UiStart *start)
+{
+    Error err;
+
+    return ui_run(start, &err) ? EXIT_DONE : failure(&err);
+}
 
 static int browse(int argc, char **argv)
 {
-    ImportOptions import = { 0 };
-    StringList files = { 0 };
+    UiStart start = { 0 };
     int status;
 
-    if (command_parse(&browse_command, argc, argv, (void *[]){ &import }, &files, &status))
-        command_help(&browse_command, stdout);
-    strings_free(&files);
+    if (command_parse(&browse_command, argc, argv, (void *[]){ &start.view, &start.import },
+                      &start.files, &status))
+        status = show_screen(&start);
+    transforms_free(&start.view.transforms);
+    strings_free(&start.files);
     return status;
 }
 
@@ -23,6 +31,6 @@ const Command browse_command = {
     .examples = "prowl output.mlpd\n"
                 "perf script | prowl -\n"
                 "prowl run --mode calls,alloc --paused -- App.exe",
-    .groups = { &input_options },
+    .groups = { &view_options, &input_options },
     .run = browse,
 };

@@ -3,9 +3,13 @@
 #define PROWL_CLI_COMMANDS_H
 
 #include "cli/command.h"
+#include "ui/ui.h"
 
 extern const Command browse_command, report_command, diff_command, export_command;
-extern const Command record_command, attach_command, events_command;
+extern const Command run_command, record_command, attach_command, events_command;
+
+/* Runs the terminal front end, and returns an ExitStatus. */
+int show_screen(UiStart *start);
 
 /* Not for users: see control/keeper.h. */
 int keeper_main(void);

@@ -13,7 +13,7 @@ typedef struct {
     const Exporter *exporter;
     const char *output;
     bool flatten;
-} Target;
+} Destination;
 
 enum { TO, OUTPUT, FLATTEN };
 
@@ -32,7 +32,7 @@ static const Option options[] = {
 
 static bool take_option(void *context, int id, const char *value, Error *err)
 {
-    Target *target = context;
+    Destination *target = context;
 
     if (id == TO && parse_choice(value, exporter_name, err) < 0)
         return false;
@@ -47,7 +47,7 @@ static bool take_option(void *context, int id, const char *value, Error *err)
 
 static const OptionGroup target_options = { "Writing", options, LENGTH(options), take_option };
 
-static int write_export(const Target *target, View *view)
+static int write_export(const Destination *target, View *view)
 {
     size_t earlier = view->warnings.count;
     Output output;
@@ -65,7 +65,7 @@ static int write_export(const Target *target, View *view)
     return output_commit(&output, &err) ? EXIT_DONE : failure(&err);
 }
 
-static int convert(Job *job, Target *target)
+static int convert(Job *job, Destination *target)
 {
     bool to_standard_output = !target->output || strcmp(target->output, "-") == 0;
 
@@ -86,7 +86,7 @@ static int convert(Job *job, Target *target)
 static int export(int argc, char **argv)
 {
     Job job = { 0 };
-    Target target = { 0 };
+    Destination target = { 0 };
     int status;
 
     if (command_parse(&export_command, argc, argv, (void *[]){ &target, &job.options, &job.import },

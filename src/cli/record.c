@@ -57,6 +57,23 @@ static int without_screen(const RecordRequest *request)
     return status;
 }
 
+static int with_screen(const RecordRequest *request)
+{
+    return show_screen(
+        &(UiStart){ .session = &request->session, .session_file = request->session_file });
+}
+
+static int run(int argc, char **argv)
+{
+    RecordRequest request = { 0 };
+    int status;
+
+    if (parse_launch(&run_command, argc, argv, &request, &status))
+        status = with_screen(&request);
+    record_request_clear(&request);
+    return status;
+}
+
 static int record(int argc, char **argv)
 {
     RecordRequest request = { 0 };
@@ -74,7 +91,7 @@ static int attach(int argc, char **argv)
     int status;
 
     if (parse_attach(&attach_command, argc, argv, &request, &status))
-        status = without_screen(&request);
+        status = request.session.output ? without_screen(&request) : with_screen(&request);
     record_request_clear(&request);
     return status;
 }
@@ -85,6 +102,19 @@ int keeper_main(void)
 
     return keeper_serve(STDIN_FILENO, &sampler, &err) ? EXIT_DONE : failure(&err);
 }
+
+const Command run_command = {
+    .name = "run",
+    .usage = "[OPTION...] -- PROGRAM [ARG...]",
+    .summary =
+        "Start a program and browse its profile as it runs. The key r turns logging on and off.",
+    .examples = "prowl run -- ./app input.txt\n"
+                "prowl run --mode calls,alloc --paused -- Shop.exe\n"
+                "prowl run --port 8080 site/",
+    .groups = { &mode_options, &logging_options, &sampling_options, &launch_options },
+    .takes_program = true,
+    .run = run,
+};
 
 const Command record_command = {
     .name = "record",

@@ -3,6 +3,7 @@
 
 #include <langinfo.h>
 #include <locale.h>
+#include <unistd.h>
 
 #include "analysis/catalog.h"
 #include "cli/commands.h"
@@ -208,6 +209,28 @@ static int judge_growth(const Tree *tree, const View *view, double limit)
     return EXIT_THRESHOLD;
 }
 
+static bool wants_panes(const Printing *printing, const Comparing *comparing)
+{
+    return isatty(STDOUT_FILENO) && !printing->kind && !printing->format && !printing->output &&
+           !printing->top_given && !comparing->has_limit;
+}
+
+static int compare_in_panes(Job *job)
+{
+    UiStart start = {
+        .baseline = job->files.count > 1 ? job->files.items[0] : NULL,
+        .import = job->import,
+        .view = job->options,
+    };
+
+    strings_add(&start.files, *array_last(&job->files));
+
+    int status = show_screen(&start);
+    job->options.transforms = start.view.transforms;
+    strings_free(&start.files);
+    return status;
+}
+
 static int compare(Job *job, Printing *printing, const Comparing *comparing)
 {
     bool of_snapshots = printing->kind && printing->kind->takes_since && job->files.count == 1 &&
@@ -218,6 +241,8 @@ static int compare(Job *job, Printing *printing, const Comparing *comparing)
     if (job->files.count != wanted)
         return usage_error(&diff_command, "name two profiles, or one and --baseline-period");
     job->options.compare = wanted == 2;
+    if (wants_panes(printing, comparing))
+        return compare_in_panes(job);
     if (of_snapshots && !printing->request.since)
         printing->request.since = 1;
 

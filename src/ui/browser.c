@@ -15,15 +15,13 @@ void browser_go(Browser *browser, const PaneOps *pane, uint64_t label_key)
 
 void browser_say(Browser *browser, const char *format, ...)
 {
-    char text[sizeof(Error)];
     va_list arguments;
 
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
     browser->message.count = 0;
     browser->message_is_error = false;
-    text_add(&browser->message, slice_of(text));
+    va_start(arguments, format);
+    text_vformat(&browser->message, format, arguments);
+    va_end(arguments);
 }
 
 void browser_complain(Browser *browser, const Error *problem)

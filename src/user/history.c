@@ -99,14 +99,23 @@ static void put_first(StringList *paths, const char *path)
     *paths = reordered;
 }
 
-/* Removes the session that fell off the list, if it is one of history_keep_session's. */
-static void forget_oldest(const StringList *sessions, const char *folder)
+bool history_is_kept_session(const char *path)
 {
-    Slice path = slice_of(sessions->count > KEPT ? sessions->items[KEPT] : NULL);
-    Slice rest = path;
+    char *state = state_path("");
+    char *folder = absolute_path(state ? state : "/");
+    Slice rest = slice_of(path);
+    bool kept = state && take_prefix(&rest, folder) && take_prefix(&rest, "/run-") &&
+                !slice_contains(rest, "/");
 
-    if (take_prefix(&rest, folder) && take_prefix(&rest, "/run-") && !slice_contains(rest, "/"))
-        unlink(path.data);
+    free(folder);
+    free(state);
+    return kept;
+}
+
+static void forget_oldest(const StringList *sessions)
+{
+    if (sessions->count > KEPT && history_is_kept_session(sessions->items[KEPT]))
+        unlink(sessions->items[KEPT]);
 }
 
 static bool add_while_locked(const char *folder, HistoryKind kind, const char *path, Error *err)
@@ -118,7 +127,7 @@ static bool add_while_locked(const char *folder, HistoryKind kind, const char *p
     put_first(&history.paths[kind], path);
     added = added && history_write(&history, file, err);
     if (added)
-        forget_oldest(&history.paths[HISTORY_SESSION], folder);
+        forget_oldest(&history.paths[HISTORY_SESSION]);
     history_free(&history);
     free(file);
     return added;

@@ -19,4 +19,7 @@ bool history_add(HistoryKind kind, const char *path, Error *err);
 /* Adds a session that has no file of its own, by keeping its text for as long as it is listed. */
 bool history_keep_session(Slice text, Error *err);
 
+/* Whether a listed session is one of those. */
+bool history_is_kept_session(const char *path);
+
 #endif

@@ -4,10 +4,34 @@
 const PaneOps *const all_panes[] = {
     &calls_pane,   &stats_pane,    &allocations_pane, &heap_pane,     &blocks_pane,
     &flame_pane,   &graph_pane,    &treemap_pane,     &timeline_pane, &source_pane,
-    &summary_pane, &lifetime_pane, &events_pane,      NULL,
+    &summary_pane, &lifetime_pane, &events_pane,      &output_pane,   NULL,
 };
 
 bool has_stacks(const Browser *browser)
 {
     return browser->profile->samples.count > 0;
+}
+
+static bool has_callers(const Profile *profile)
+{
+    for (size_t i = 1; i < profile->stacks.count; i++)
+        if (profile->stacks.items[i].parent)
+            return true;
+    return false;
+}
+
+const PaneOps *suited_pane(const Browser *browser)
+{
+    const Profile *profile = browser->profile;
+    int metric = browser->view->metric;
+    MetricRole role = metric == NO_METRIC ? ROLE_KINDS : profile->metrics[metric].role;
+
+    if (profile->snapshots.count &&
+        (!has_stacks(browser) || (role != ROLE_COST && role != ROLE_TIMED)))
+        return &heap_pane;
+    if (!has_stacks(browser))
+        return &output_pane;
+    if (role == ROLE_BYTES || role == ROLE_OBJECTS)
+        return &allocations_pane;
+    return has_callers(profile) && !browser->options.compare ? &calls_pane : &stats_pane;
 }

@@ -4,7 +4,7 @@
 
 #include "ui/pane.h"
 
-extern const PaneOps calls_pane, stats_pane, allocations_pane;
+extern const PaneOps calls_pane, stats_pane, allocations_pane, output_pane;
 extern const PaneOps heap_pane, blocks_pane, lifetime_pane, events_pane;
 extern const PaneOps flame_pane, graph_pane, treemap_pane, timeline_pane, source_pane, summary_pane;
 
@@ -13,5 +13,8 @@ extern const PaneOps *const all_panes[];
 
 /* An `available` for panes that show any cost along stacks. */
 bool has_stacks(const Browser *browser);
+
+/* The pane that answers best for such a profile. It may not be available. */
+const PaneOps *suited_pane(const Browser *browser);
 
 #endif

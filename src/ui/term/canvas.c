@@ -183,6 +183,19 @@ int canvas_wrap(Canvas canvas, int y, Style style, Slice text)
     return rows;
 }
 
+int canvas_break(Canvas canvas, int y, Style style, Slice line)
+{
+    int rows = 0;
+
+    do {
+        Slice row = head_within(line, MAX(canvas.width, 2));
+
+        canvas_text(canvas, 0, y + rows++, style, row);
+        line = slice_tail(line, row.length);
+    } while (line.length);
+    return rows;
+}
+
 void canvas_notice(Canvas canvas, const char *text)
 {
     int width = MIN(slice_width(slice_of(text)), MIN(canvas.width - 4, 72));

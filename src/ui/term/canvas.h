@@ -53,6 +53,9 @@ void canvas_center(Canvas canvas, int y, Style style, Slice text);
 /* Breaks at blanks and line feeds. Returns the rows that it needs, whether or not they fit. */
 int canvas_wrap(Canvas canvas, int y, Style style, Slice text);
 
+/* The same for one line, broken at the edge as a terminal would. */
+int canvas_break(Canvas canvas, int y, Style style, Slice line);
+
 /* A sentence in the middle, for a pane with nothing to show. */
 void canvas_notice(Canvas canvas, const char *text);
 

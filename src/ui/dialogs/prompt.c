@@ -1,0 +1,125 @@
+#include "ui/dialogs/prompt.h"
+
+#include "ui/widgets/editor.h"
+#include "util/file.h"
+
+typedef struct {
+    Dialogs *dialogs;
+    Prompt prompt;
+    char *label;
+    Editor editor;
+} Asking;
+
+static void draw_prompt(void *self, Canvas canvas)
+{
+    const Asking *asking = self;
+    int y = canvas.height - 1;
+    int x = canvas_print(canvas, 1, y, STYLE_ACCENT | STYLE_BOLD, "%s: ", asking->label);
+
+    editor_draw(&asking->editor, canvas_part(canvas, (Rect){ x, y, canvas.width - x, 1 }), true);
+    editor_draw_candidates(&asking->editor, canvas_rows(canvas, y - 1, 1));
+}
+
+static void enter(Asking *asking)
+{
+    const char *typed = text_string(&asking->editor.text);
+    char *text = asking->prompt.is_path ? expand_home(typed) : xstrdup(typed);
+
+    dialog_close(asking->dialogs, asking);
+    if (*text || !asking->prompt.is_path)
+        asking->prompt.entered(asking->prompt.context, text);
+    free(text);
+}
+
+static bool take_prompt_key(void *self, Key key)
+{
+    Asking *asking = self;
+
+    if (key == K_ENTER) {
+        enter(asking);
+        return true;
+    }
+    if (key == K_ESCAPE || key == K_CTRL('C')) {
+        editor_set(&asking->editor, "");
+        dialog_close(asking->dialogs, asking);
+    } else if (key == K_TAB && asking->prompt.is_path) {
+        editor_complete(&asking->editor);
+    } else if (!editor_key(&asking->editor, key)) {
+        return false;
+    }
+    if (asking->prompt.changed)
+        asking->prompt.changed(asking->prompt.context, text_string(&asking->editor.text));
+    return true;
+}
+
+static void destroy_prompt(void *self)
+{
+    Asking *asking = self;
+
+    editor_free(&asking->editor);
+    free(asking->label);
+}
+
+void prompt_open(Dialogs *dialogs, Prompt prompt)
+{
+    static const DialogOps ops = {
+        .kind = DIALOG_LINE,
+        .draw = draw_prompt,
+        .key = take_prompt_key,
+        .takes_text = true,
+        .destroy = destroy_prompt,
+    };
+    Asking *asking = dialog_open(dialogs, &ops, sizeof *asking);
+
+    *asking = (Asking){ .dialogs = dialogs, .prompt = prompt, .label = xstrdup(prompt.label) };
+    editor_set(&asking->editor, prompt.initial);
+}
+
+typedef struct {
+    Dialogs *dialogs;
+    char *text;
+    const char *answers;
+    void (*answered)(void *context, char answer);
+    void *context;
+} Question;
+
+static void draw_question(void *self, Canvas canvas)
+{
+    const Question *question = self;
+
+    canvas_fit_end(canvas, 1, canvas.height - 1, canvas.width - 1, STYLE_WARM | STYLE_BOLD,
+                   slice_of(question->text));
+}
+
+static bool take_answer(void *self, Key key)
+{
+    const Question *question = self;
+    bool offered = key < 0x80 && strchr(question->answers, (int)key);
+
+    if (offered || key == 'n' || key == K_ESCAPE)
+        dialog_close(question->dialogs, question);
+    if (offered)
+        question->answered(question->context, (char)key);
+    return key != K_CTRL('Z');
+}
+
+static void destroy_question(void *self)
+{
+    const Question *question = self;
+
+    free(question->text);
+}
+
+void question_open(Dialogs *dialogs, const char *text, const char *answers,
+                   void (*answered)(void *context, char answer), void *context)
+{
+    static const DialogOps ops = {
+        .kind = DIALOG_LINE,
+        .draw = draw_question,
+        .key = take_answer,
+        .destroy = destroy_question,
+    };
+    Question *question = dialog_open(dialogs, &ops, sizeof *question);
+
+    *question = (Question){ dialogs, xstrdup(text), answers, answered, context };
+}

@@ -1,0 +1,193 @@
+/* What the running program prints, and a way to type to it. */
+#include "ui/dialogs/dialog.h"
+#include "ui/live/live.h"
+#include "ui/panes/panes.h"
+
+typedef struct {
+    size_t target;
+    bool scrolled; /* else the last line follows the output */
+    size_t bottom; /* the last line shown */
+    int height;
+} Screenful;
+
+static bool available(const Browser *browser)
+{
+    return browser->live;
+}
+
+static const Transcript *shown_transcript(const Pane *pane)
+{
+    const Screenful *output = pane->state;
+
+    return pane->browser->live->transcripts[output->target];
+}
+
+static void draw_silence(const Live *live, Canvas canvas)
+{
+    const RunStatus *status = run_status(live->run);
+
+    if (status->state == RUN_FAILED)
+        canvas_notice(canvas, status->problem.message);
+    else if (status->attached)
+        canvas_notice(canvas, "The program prints to its own terminal.");
+    else
+        canvas_notice(canvas, "The program has printed nothing.");
+}
+
+static void draw(Pane *pane, Canvas canvas)
+{
+    Screenful *output = pane->state;
+    const Transcript *transcript = shown_transcript(pane);
+    Canvas text = canvas_part(canvas, (Rect){ 1, 0, canvas.width - 1, canvas.height });
+
+    live_resize(pane->browser->live, text.width, text.height);
+    output->height = MAX(canvas.height, 1);
+    if (!transcript) {
+        draw_silence(pane->browser->live, canvas);
+        return;
+    }
+
+    size_t first = transcript_first(transcript);
+    output->bottom = MAX(output->bottom, first + (size_t)output->height - 1);
+    output->scrolled &= output->bottom < transcript->last;
+    if (!output->scrolled)
+        output->bottom = transcript->last;
+
+    size_t top = output->bottom + 1;
+    int rows = 0;
+    while (top > first && rows < text.height)
+        rows += canvas_break(canvas_rows(text, 0, 0), 0, STYLE_PLAIN,
+                             transcript_line(transcript, --top));
+    for (int y = MIN(text.height - rows, 0); top <= output->bottom && y < text.height; top++)
+        y += canvas_break(text, y, STYLE_PLAIN, transcript_line(transcript, top));
+}
+
+typedef struct {
+    Browser *browser;
+    size_t target;
+} Typing;
+
+static void draw_typing(void *self, Canvas canvas)
+{
+    (void)self;
+    canvas_text(canvas, 1, canvas.height - 1, STYLE_WARM | STYLE_BOLD,
+                slice_of("Keys go to the program, until Esc"));
+}
+
+static bool pass_key(void *self, Key key)
+{
+    const Typing *typing = self;
+    Run *run = typing->browser->live->run;
+    Text bytes = { 0 };
+
+    if (key == K_ESCAPE) {
+        dialog_close(typing->browser->dialogs, self);
+        return true;
+    }
+    key_bytes(key, &bytes);
+    run_send_keys(run, typing->target, text_slice(&bytes));
+    array_free(&bytes);
+    return true;
+}
+
+static void start_typing(Pane *pane)
+{
+    static const DialogOps ops = {
+        .kind = DIALOG_LINE,
+        .draw = draw_typing,
+        .key = pass_key,
+        .takes_text = true,
+    };
+    Screenful *output = pane->state;
+    const RunStatus *status = run_status(pane->browser->live->run);
+
+    output->scrolled = false;
+    if (run_is_over(status) || status->attached) {
+        browser_say(pane->browser, "There is no program to type to");
+        return;
+    }
+
+    Typing *typing = dialog_open(pane->browser->dialogs, &ops, sizeof *typing);
+    *typing = (Typing){ pane->browser, output->target };
+}
+
+static void find(Pane *pane, bool backwards)
+{
+    Screenful *output = pane->state;
+    const Transcript *transcript = shown_transcript(pane);
+    const char *needle = text_string(&pane->browser->search);
+    size_t first = transcript ? transcript_first(transcript) : 0;
+    size_t count = transcript ? transcript->last - first + 1 : 0;
+
+    for (size_t step = 1; step <= count; step++) {
+        size_t line =
+            first +
+            (MAX(output->bottom, first) - first + (backwards ? count - step : step)) % count;
+
+        if (slice_contains(transcript_line(transcript, line), needle)) {
+            output->bottom = line;
+            output->scrolled = true;
+            return;
+        }
+    }
+    browser_say(pane->browser, "The output does not hold \"%s\"", needle);
+}
+
+static bool scroll(Screenful *output, Action action)
+{
+    size_t lines = action == ACT_UP || action == ACT_DOWN ? 1 : (size_t)output->height;
+
+    if (action == ACT_UP || action == ACT_PAGE_UP || action == ACT_FIRST)
+        output->bottom -= action == ACT_FIRST ? output->bottom : MIN(lines, output->bottom);
+    else if (action == ACT_DOWN || action == ACT_PAGE_DOWN)
+        output->bottom += lines;
+    else if (action != ACT_LAST)
+        return false;
+    output->scrolled = action != ACT_LAST;
+    return true;
+}
+
+static bool act(Pane *pane, Action action)
+{
+    Screenful *output = pane->state;
+    size_t targets = MAX(run_session(pane->browser->live->run)->targets.count, 1);
+
+    if (action == ACT_ENTER)
+        start_typing(pane);
+    else if (action == ACT_NEXT_PROGRAM)
+        *output = (Screenful){ .target = (output->target + 1) % targets };
+    else if (action == ACT_NEXT_MATCH || action == ACT_PREVIOUS_MATCH)
+        find(pane, action == ACT_PREVIOUS_MATCH);
+    else
+        return scroll(output, action);
+    return true;
+}
+
+static void describe(Pane *pane, Text *out)
+{
+    const Screenful *output = pane->state;
+    const Run *run = pane->browser->live->run;
+    const Session *session = run_session(run);
+
+    if (output->target < session->targets.count)
+        text_add(out, slice_of(target_name(&session->targets.items[output->target])));
+    if (session->targets.count > 1)
+        text_format(out, " (%zu of %zu)", output->target + 1, session->targets.count);
+    if (*run_status(run)->address)
+        text_format(out, "   %s", run_status(run)->address);
+    if (output->scrolled)
+        text_add(out, slice_of("   scrolled back"));
+}
+
+const PaneOps output_pane = {
+    .title = "Output",
+    .help = "What the program prints, as plain text. After Enter, your keys go to the program, "
+            "until Esc.",
+    .scopes = IN(SCOPE_OUTPUT),
+    .hints = { { ACT_ENTER, "type" }, { ACT_SNAPSHOT }, { ACT_STOP } },
+    .state_size = sizeof(Screenful),
+    .available = available,
+    .draw = draw,
+    .act = act,
+    .describe = describe,
+};

@@ -1,0 +1,253 @@
+/* Lays out the screen: title, tabs, status, the body, the detail line and the key bar. */
+#include "ui/shell/app.h"
+
+#include "ui/pages/pages.h"
+#include "ui/shell/running.h"
+
+enum { MOST_MESSAGE_ROWS = 5 };
+
+typedef ARRAY(Hint) Hints;
+
+static void add_button(App *app, Canvas row, int from, int to, Button button)
+{
+    button.area = (Rect){ from, row.top, to - from, row.height };
+    array_push(&app->buttons, button);
+}
+
+/* The key that goes to a tab, or an empty text. */
+static void spell_tab_key(const App *app, size_t number, Text *out)
+{
+    Key key = number < MOST_KEYS ? app->keymap.keys[ACT_GO_TO_TAB][number] : 0;
+
+    out->count = 0;
+    if (!key && number + 1 == tabs_count(&app->tabs))
+        key = app->keymap.keys[ACT_LAST_TAB][0];
+    if (key) {
+        key_spell(key, out);
+        text_add(out, slice_of(" "));
+    }
+}
+
+/* Draws from tab `first` on, and returns the column after tab `wanted`. */
+static int draw_tabs_from(App *app, Canvas row, size_t first, size_t wanted)
+{
+    Text key = { 0 };
+    int x = first > 0, wanted_end = 0;
+
+    for (size_t number = first; tabs_nth(&app->tabs, number); number++) {
+        Tab *tab = tabs_nth(&app->tabs, number);
+        Style style = tab == app->tabs.current ? STYLE_SELECTED | STYLE_BOLD : STYLE_PLAIN;
+        int start = x;
+
+        spell_tab_key(app, number, &key);
+        x = canvas_print(row, x, 0, style ? style : STYLE_ACCENT, " %s", text_string(&key));
+        x = canvas_print(row, x, 0, style, "%s ", tab->pane.ops->title);
+        if (!dialogs_top(&app->dialogs).ops)
+            add_button(app, row, start, x, (Button){ .tab = tab });
+        if (number <= wanted)
+            wanted_end = x;
+    }
+    if (first > 0)
+        canvas_text(row, 0, 0, STYLE_DIM, slice_of("‹"));
+    if (x > row.width + 1)
+        canvas_right(row, row.width, 0, STYLE_DIM, slice_of(" ›"));
+    array_free(&key);
+    return wanted_end;
+}
+
+/* Scrolls just enough to show the current tab and the next. */
+static void draw_tabs(App *app, Canvas row)
+{
+    size_t position = tabs_position(&app->tabs), first = 0;
+
+    while (first < position &&
+           draw_tabs_from(app, canvas_rows(row, 0, 0), first, position + 1) > row.width - 1)
+        first++;
+    draw_tabs_from(app, row, first, position);
+}
+
+static void add_place(const Selection *selection, Text *out)
+{
+    const char *file = selection->file ? selection->file : selection->label->file;
+    uint32_t line = selection->file ? selection->line : selection->label->line;
+
+    if (*selection->label->module)
+        text_format(out, "   %s", selection->label->module);
+    if (*file) {
+        text_add(out, slice_of("   "));
+        text_add(out, slice_basename(slice_of(file)));
+    }
+    if (*file && line)
+        text_format(out, ":%u", line);
+}
+
+/* The full name matters most, so the place is what gets cut. */
+static void draw_detail(App *app, Canvas row)
+{
+    Selection selection = tabs_selection(&app->tabs);
+    Pane *pane = &app->tabs.current->pane;
+    Text more = { 0 }, place = { 0 };
+    int x = 1;
+
+    if (pane->ops->describe)
+        pane->ops->describe(pane, &more);
+    if (selection.label) {
+        add_place(&selection, &place);
+        x = canvas_fit(row, x, 0, row.width - x, STYLE_PLAIN, slice_of(selection.label->name));
+        x += more.count ? 3 : 0;
+    }
+    x = canvas_fit(row, x, 0, row.width - x, STYLE_PLAIN, slice_trim(text_slice(&more)));
+    canvas_fit(row, x, 0, row.width - x, STYLE_DIM, text_slice(&place));
+    array_free(&more);
+    array_free(&place);
+}
+
+/* A long message grows upwards from the row `y`. */
+static void draw_message(Browser *browser, Canvas screen, int y)
+{
+    Slice message = text_slice(&browser->message);
+    Rect area = { 1, y, screen.width - 2, 0 };
+
+    area.height = canvas_wrap(canvas_part(screen, area), 0, STYLE_PLAIN, message);
+    area.height = MIN(area.height, MIN(MOST_MESSAGE_ROWS, y + 1));
+    area.y -= area.height - 1;
+    canvas_clear(canvas_rows(screen, area.y, area.height));
+    canvas_wrap(canvas_part(screen, area), 0,
+                browser->message_is_error ? STYLE_HOT | STYLE_BOLD : STYLE_WARM, message);
+}
+
+static void add_hints(Hints *hints, const Hint given[MOST_HINTS])
+{
+    for (size_t i = 0; i < MOST_HINTS && given[i].action; i++)
+        array_push(hints, given[i]);
+}
+
+/* In the order of their worth, since the bar may not hold them all. */
+static void add_pane_hints(App *app, Hints *hints)
+{
+    static const Action general[] = { ACT_OLDER, ACT_THREAD, ACT_METRIC, ACT_BASELINE,
+                                      ACT_OPEN,  ACT_SAVE,   ACT_EXPORT, ACT_QUIT };
+    const Browser *browser = app_browser(app);
+
+    array_push(hints, (Hint){ .action = ACT_HELP });
+    if (app->loading.active)
+        array_push(hints, (Hint){ ACT_BACK, "stop loading" });
+    if (browser->live)
+        array_push(hints, running_hint(app));
+    if (browser->options.transforms.count > app->tabs.fixed_transforms || browser->options.ranged)
+        array_push(hints, (Hint){ .action = ACT_UNDO });
+    if (browser->search.count)
+        array_push(hints, (Hint){ .action = ACT_NEXT_MATCH });
+    if (app->tabs.current)
+        add_hints(hints, app->tabs.current->pane.ops->hints);
+    for (size_t i = 0; i < LENGTH(general); i++)
+        array_push(hints, (Hint){ .action = general[i] });
+}
+
+/* Returns the column after the hint. */
+static int draw_hint(App *app, Canvas row, int x, Hint hint)
+{
+    Text keys = { 0 };
+    int start = x;
+
+    keymap_spell(&app->keymap, hint.action, 1, &keys);
+    if (hint.action == ACT_OLDER) {
+        text_add(&keys, slice_of(" "));
+        keymap_spell(&app->keymap, ACT_NEWER, 1, &keys);
+    }
+    if (keys.count) {
+        x = canvas_text(row, x, 0, STYLE_ACCENT | STYLE_BOLD, text_slice(&keys));
+        x = canvas_print(row, x, 0, STYLE_PLAIN, " %s  ",
+                         hint.label ? hint.label : bindings[hint.action].label);
+        add_button(app, row, start, x - 1, (Button){ .action = hint.action });
+    }
+    array_free(&keys);
+    return x;
+}
+
+/* The last hint, the way out, is always shown. */
+static void draw_key_bar(App *app, Canvas row, const DialogOps *dialog)
+{
+    Canvas nowhere = canvas_rows(row, 0, 0);
+    Hints hints = { 0 };
+    int x = 1;
+
+    if (dialog)
+        add_hints(&hints, dialog->hints);
+    else
+        add_pane_hints(app, &hints);
+    if (hints.count == 0)
+        return;
+
+    int room = row.width + 2 - draw_hint(app, nowhere, 0, *array_last(&hints));
+    for (size_t i = 0; i + 1 < hints.count && draw_hint(app, nowhere, x, hints.items[i]) <= room;
+         i++)
+        x = draw_hint(app, row, x, hints.items[i]);
+    draw_hint(app, row, x, *array_last(&hints));
+    array_free(&hints);
+}
+
+static void draw_panes(App *app, Canvas screen)
+{
+    int top = screen.height >= 12 ? 3 : screen.height >= 8 ? 2 : screen.height >= 4;
+    int bottom = screen.height >= 10 ? 2 : screen.height >= 6;
+
+    app->body = (Rect){ 0, top, screen.width, screen.height - top - bottom };
+    if (!app->tabs.current) {
+        canvas_notice(canvas_part(screen, app->body), app->loading.active ? "Loading…"
+                                                      : app->tabs.filling
+                                                          ? "Nothing has been logged yet."
+                                                          : "There is nothing to show.");
+        return;
+    }
+    draw_tabs(app, canvas_rows(screen, 1, top >= 2));
+    tabs_draw(&app->tabs, canvas_part(screen, app->body));
+    draw_status(app, canvas_rows(screen, 2, top >= 3));
+    draw_detail(app, canvas_rows(screen, screen.height - 2, bottom >= 2));
+}
+
+/* A page hides all that is beneath it, and a popup all other popups. */
+static void draw_dialogs(App *app, Canvas screen)
+{
+    const Dialog *stack = app->dialogs.stack.items, *page = NULL, *popup = NULL;
+
+    for (size_t i = 0; i < app->dialogs.stack.count; i++) {
+        if (stack[i].ops->kind == DIALOG_PAGE)
+            page = &stack[i];
+        if (stack[i].ops->kind != DIALOG_LINE)
+            popup = stack[i].ops->kind == DIALOG_POPUP ? &stack[i] : NULL;
+    }
+    if (!page)
+        draw_panes(app, screen);
+    if (page || popup)
+        app->body = (Rect){ 0, 1, screen.width, screen.height - 2 };
+    if (page)
+        page->ops->draw(page->self, canvas_part(screen, app->body));
+    if (popup)
+        popup->ops->draw(popup->self, canvas_part(screen, app->body));
+}
+
+void draw_screen(App *app)
+{
+    Canvas screen = terminal_canvas(app->terminal);
+    Canvas last_row = canvas_rows(screen, screen.height - 1, 1);
+
+    start_page_ensure(app);
+    tabs_refresh(&app->tabs);
+    app->buttons.count = 0;
+    canvas_clear(screen);
+    draw_dialogs(app, screen);
+    draw_title(app, canvas_rows(screen, 0, app->body.y > 0));
+    if (app_browser(app)->message.count)
+        draw_message(app_browser(app), screen, MAX(screen.height - 2, 0));
+
+    Dialog top = dialogs_top(&app->dialogs);
+    if (top.ops && top.ops->kind == DIALOG_LINE) {
+        canvas_clear(last_row);
+        top.ops->draw(top.self, screen);
+    } else if (app->body.y + app->body.height < screen.height) {
+        draw_key_bar(app, last_row, top.ops);
+    }
+    terminal_show(app->terminal);
+    app->dirty = false;
+}

@@ -1,0 +1,251 @@
+/* Opens and follows logs. There are no threads: a reader's watcher keeps the screen alive. */
+#include "ui/shell/app.h"
+
+#include "ui/dialogs/prompt.h"
+#include "ui/shell/running.h"
+#include "user/history.h"
+#include "util/file.h"
+
+/* Drawing needs a new view, which takes long for a large profile: so rest this many times as long.
+ */
+enum { REST_WHILE_LOADING = 12, REST_WHILE_FOLLOWING = 80 };
+
+static const int64_t first_draw = 40 * MILLISECOND, look_interval = 20 * MILLISECOND;
+static const int64_t draw_interval = 250 * MILLISECOND, follow_interval = 500 * MILLISECOND;
+
+static int64_t cpu_time(void)
+{
+    struct timespec used;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * SECOND + used.tv_nsec;
+}
+
+void request_clear(OpenRequest *request)
+{
+    strings_free(&request->files);
+    free(request->baseline);
+    *request = (OpenRequest){ 0 };
+}
+
+void request_open(App *app, OpenKind kind, const char *path)
+{
+    request_clear(&app->request);
+    app->request.kind = kind;
+    if (path)
+        strings_add(&app->request.files, path);
+}
+
+/* A baseline's samples cannot be taken out again, so the next one needs the files read anew. */
+void request_baseline(App *app, const char *path)
+{
+    const Document *document = app->document;
+
+    for (size_t i = 0; document->baseline && i < document->files.count; i++) {
+        if (!can_read_again(document->files.items[i])) {
+            if (path)
+                browser_say(app_browser(app),
+                            "This profile cannot be read again for another baseline");
+            return;
+        }
+    }
+    request_open(app, document->baseline ? OPEN_AGAIN : OPEN_BASELINE, NULL);
+    for (size_t i = 0; i < document->files.count; i++)
+        strings_add(&app->request.files, document->files.items[i]);
+    app->request.baseline = path ? xstrdup(path) : NULL;
+}
+
+static void show_progress(App *app)
+{
+    Loading *loading = &app->loading;
+
+    if (app->dirty || (clock_now() >= loading->next_draw && loading->done != loading->drawn)) {
+        int64_t before = cpu_time();
+
+        draw_screen(app);
+        loading->drawn = loading->done;
+        loading->next_draw =
+            clock_now() + MAX(draw_interval, (cpu_time() - before) * REST_WHILE_LOADING);
+    } else {
+        draw_title(app, canvas_rows(terminal_canvas(app->terminal), 0, app->body.y > 0));
+        terminal_show(app->terminal);
+    }
+}
+
+static bool keep_loading(void *context, uint64_t done, uint64_t size)
+{
+    App *app = context;
+    Loading *loading = &app->loading;
+
+    if (clock_now() >= loading->next_look && !loading->cancelled) {
+        loading->done = done;
+        loading->size = size;
+        browser_reshape(app_browser(app));
+        terminal_wait(app->terminal, -1, 0);
+        take_input(app);
+        running_update(app);
+        show_progress(app);
+        loading->next_look = clock_now() + look_interval;
+        loading->cancelled |= app->quitting || app->request.kind != OPEN_NOTHING;
+    }
+    return !loading->cancelled;
+}
+
+static void remember(const Document *document)
+{
+    Error ignored; /* a missing or read-only home is no reason to trouble the user */
+
+    for (size_t i = document->files.count; i-- > 0;)
+        if (can_read_again(document->files.items[i]))
+            history_add(HISTORY_LOG, document->files.items[i], &ignored);
+}
+
+static void announce_warnings(App *app)
+{
+    const Profile *profile = app->document->profile;
+
+    if (profile->warnings.count && app_browser(app)->message.count == 0)
+        browser_say(app_browser(app), "%s", profile_string(profile, profile->warnings.items[0]));
+}
+
+static void set_document(App *app, Document *document)
+{
+    dialogs_close_all(&app->dialogs);
+    dialogs_sweep(&app->dialogs);
+    app->document = document;
+    app->frozen = false;
+    app->next_follow = 0;
+    tabs_set_profile(&app->tabs, document ? document->profile : NULL);
+}
+
+/* What was read before the user stopped it is worth showing. */
+static bool keep_part(App *app)
+{
+    Error ignored;
+
+    if (!app->loading.cancelled || app->request.kind != OPEN_NOTHING ||
+        !profile_has_data(app->document->profile) ||
+        !profile_validate(app->document->profile, &ignored))
+        return false;
+    builder_warn(app->document->builder, "loading was stopped, so this is only a part of the log");
+    return true;
+}
+
+static bool replace_document(App *app, const OpenRequest *request, Error *err)
+{
+    Document *before = app->document, *document = document_new(&request->files);
+    bool growing = running_writes(app, document_path(document));
+
+    if (before && request->kind != OPEN_AGAIN)
+        tabs_reset_options(&app->tabs);
+    set_document(app, document);
+    if (!document_read(document, &app->import, growing, err) && !keep_part(app)) {
+        set_document(app, before);
+        document_free(document);
+        return false;
+    }
+    document_free(before);
+    if (request->kind == OPEN_NEW)
+        remember(document);
+    announce_warnings(app);
+    return true;
+}
+
+static bool compare_with(App *app, const char *path, Error *err)
+{
+    ViewOptions *options = &app_browser(app)->options;
+
+    if (!document_add_baseline(app->document, path, &app->import, err))
+        return false;
+    options->compare = true;
+    options->baseline_period = 0;
+    return true;
+}
+
+bool open_requested(App *app, Error *err)
+{
+    OpenRequest request = app->request;
+
+    app->request = (OpenRequest){ 0 };
+    app->import.watcher = (Watcher){ keep_loading, app };
+    app->loading = (Loading){ .active = true, .next_look = clock_now() + first_draw };
+    app->tabs.filling = app->dirty = true;
+    if (request.kind != OPEN_BASELINE)
+        app_browser(app)->options.compare = false;
+
+    bool opened = (request.kind == OPEN_BASELINE || replace_document(app, &request, err)) &&
+                  (!request.baseline || compare_with(app, request.baseline, err));
+    request_clear(&request);
+    app->loading.active = false;
+    app->tabs.filling = app->document && (app->document->follower || !app->document->files.count);
+    app->dirty = true;
+    browser_reshape(app_browser(app));
+    return opened || app->loading.cancelled;
+}
+
+void follow_log(App *app)
+{
+    int64_t before = cpu_time(), limit = clock_now() + draw_interval;
+    FollowState state;
+    Error problem;
+
+    do {
+        state = document_follow(app->document, &problem);
+        if (state.changed || state.ended)
+            browser_reshape(app_browser(app));
+    } while (state.behind && clock_now() < limit);
+    app->tabs.filling = !state.ended;
+    if (state.failed)
+        browser_complain(app_browser(app), &problem);
+    else if (state.ended)
+        announce_warnings(app);
+    if (app_browser(app)->stale)
+        draw_screen(app);
+
+    int64_t rest = MAX(follow_interval, (cpu_time() - before) * REST_WHILE_FOLLOWING);
+    app->next_follow = state.behind ? 0 : clock_now() + rest;
+}
+
+static void open_typed(void *context, const char *path)
+{
+    request_open(context, OPEN_NEW, strcmp(path, "-") == 0 ? "./-" : path);
+}
+
+/* -1 if what is open is not among them. */
+static long position_among(const StringList *recent, const App *app)
+{
+    const char *shown = app->request.files.count ? app->request.files.items[0]
+                        : app->document          ? document_path(app->document)
+                                                 : NULL;
+    char *path = absolute_path(shown ? shown : "");
+    long position = (long)recent->count - 1;
+
+    while (position >= 0 && strcmp(recent->items[position], path) != 0)
+        position--;
+    free(path);
+    return position;
+}
+
+static void step_through_recent(App *app, long step)
+{
+    StringList recent = history_list(HISTORY_LOG);
+    long position = position_among(&recent, app) + step;
+
+    if (position >= 0 && position < (long)recent.count)
+        request_open(app, OPEN_RECENT, recent.items[position]);
+    else
+        browser_say(app_browser(app), "There is no %s log", step > 0 ? "older" : "newer");
+    strings_free(&recent);
+}
+
+bool opening_act(App *app, Action action)
+{
+    if (action == ACT_OPEN)
+        prompt_open(&app->dialogs,
+                    (Prompt){ "Open", .is_path = true, .entered = open_typed, .context = app });
+    else if (action == ACT_OLDER || action == ACT_NEWER)
+        step_through_recent(app, action == ACT_OLDER ? 1 : -1);
+    else
+        return false;
+    return true;
+}

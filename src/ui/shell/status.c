@@ -1,0 +1,143 @@
+/* The row that says what the figures count, with a breadcrumb of what has been applied. */
+#include "ui/shell/app.h"
+
+#include "ui/panes/panes.h"
+#include "ui/widgets/list.h"
+
+static void begin_part(Text *out)
+{
+    if (out->count)
+        text_add(out, slice_of(" · "));
+}
+
+static void add_comparison(const Browser *browser, const char *metric, int64_t before,
+                           int64_t after, Scale scale, Text *out)
+{
+    text_format(out, "%s %s → %s", metric, figure_amount(before, scale, browser->figures).text,
+                figure_amount(after, scale, browser->figures).text);
+    if (before)
+        text_format(out, " (%+.1f%%)", 100 * ((double)after - (double)before) / (double)before);
+}
+
+/* A pane's tree may have a metric of its own, as the allocations do. */
+static void add_total(App *app, Text *out)
+{
+    const Browser *browser = app_browser(app);
+    const View *view = browser->view;
+    const Tree *tree = tabs_selection(&app->tabs).tree;
+    const char *metric = view_metric_name(view);
+
+    if (tree && strcmp(tree->metric, metric) != 0)
+        text_format(out, "%s %s", tree->metric,
+                    tree_figure(tree, 0, COLUMN_TOTAL, browser->figures).text);
+    else if (view->options.compare)
+        add_comparison(browser, metric, view->total_before, view->total, view_scale(view), out);
+    else if (view->metric != NO_METRIC)
+        text_format(out, "%s %s", metric,
+                    figure_amount(view->total, view_scale(view), browser->figures).text);
+    if (view->total != view->unfocused && !view->options.compare &&
+        (!tree || strcmp(tree->metric, metric) == 0))
+        text_format(out, " (%s)", figure_share(view->total, view->unfocused).text);
+}
+
+/* What is at its default, and so may be left out where room is short. */
+static void add_defaults(const Browser *browser, bool brief, Text *out)
+{
+    const ViewOptions *options = &browser->options;
+    const View *view = browser->view;
+
+    if (!options->thread && !options->thread_id && !options->process && !brief) {
+        begin_part(out);
+        text_add(out, slice_of("all threads"));
+    }
+    if (!view->flattened || !brief) {
+        begin_part(out);
+        text_add(out, slice_of(view->flattened      ? "system hidden"
+                               : view->no_user_code ? "no user code, so system shown"
+                                                    : "system shown"));
+    }
+    if (view->idle || options->idle)
+        begin_part(out);
+    if (view->idle)
+        text_format(out, "%s idle left out",
+                    figure_share(view->idle, view->idle + view->unfocused).text);
+    else if (options->idle)
+        text_add(out, slice_of("idle counted"));
+}
+
+static void add_range(const Browser *browser, Text *out)
+{
+    const Profile *profile = browser->profile;
+    Scale scale = { profile->clock_unit, 0 };
+    int64_t end = profile->start == TIME_NONE ? 0 : profile->end - profile->start;
+
+    text_format(out, " · %s to %s",
+                figure_amount(browser->options.from, scale, browser->figures).text,
+                figure_amount(MIN(browser->options.to, end), scale, browser->figures).text);
+}
+
+static void add_breadcrumb(App *app, Text *out)
+{
+    const Browser *browser = app_browser(app);
+    const ViewOptions *options = &browser->options;
+    Text title = { 0 };
+
+    if (options->thread || options->thread_id)
+        text_format(out, " · thread %s",
+                    options->thread ? options->thread
+                                    : thread_title(browser->profile, options->thread_id, &title));
+    if (options->process)
+        text_format(out, " · process %s", options->process);
+    if (options->period)
+        text_format(out, " · period %u", options->period);
+    if (options->compare && options->baseline_period)
+        text_format(out, " · against period %u", options->baseline_period);
+    if (options->compare && options->shares)
+        text_add(out, slice_of(" · shares"));
+    if (options->ranged)
+        add_range(browser, out);
+    for (size_t i = app->tabs.fixed_transforms; i < options->transforms.count; i++) {
+        text_add(out, slice_of(i == app->tabs.fixed_transforms ? " · " : " › "));
+        transform_describe(&options->transforms.items[i], out);
+    }
+    array_free(&title);
+}
+
+/* Returns the column where it starts. */
+static int draw_warning_count(App *app, Canvas row)
+{
+    const Browser *browser = app_browser(app);
+    size_t count = browser->profile->warnings.count + browser->view->warnings.count;
+    Text text = { 0 };
+
+    if (count == 0)
+        return row.width;
+    keymap_spell(&app->keymap, ACT_WARNINGS, 1, &text);
+    text_format(&text, ": %zu warning%s", count, count == 1 ? "" : "s");
+
+    int x = canvas_right(row, row.width - 1, 0, STYLE_WARM, text_slice(&text));
+    array_free(&text);
+    return x - 1;
+}
+
+void draw_status(App *app, Canvas row)
+{
+    Text plain = { 0 }, crumbs = { 0 };
+    int end = draw_warning_count(app, row);
+
+    add_total(app, &plain);
+    add_breadcrumb(app, &crumbs);
+
+    size_t total_length = plain.count;
+    add_defaults(app_browser(app), false, &plain);
+    if (1 + slice_width(text_slice(&plain)) + slice_width(text_slice(&crumbs)) > end) {
+        plain.count = total_length;
+        add_defaults(app_browser(app), true, &plain);
+    }
+
+    int x = canvas_fit(row, 1, 0, end - 1 - MIN(slice_width(text_slice(&crumbs)), end / 2),
+                       STYLE_DIM, text_slice(&plain));
+    canvas_fit_end(row, x, 0, end - x, STYLE_ACCENT, text_slice(&crumbs));
+    array_free(&plain);
+    array_free(&crumbs);
+}

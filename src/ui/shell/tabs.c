@@ -1,0 +1,276 @@
+#include "ui/shell/tabs.h"
+
+#include "ui/panes/panes.h"
+#include "ui/widgets/list.h"
+
+static void add_module_rules(Transforms *transforms, TransformKind kind, const StringList *modules)
+{
+    for (size_t i = 0; i < modules->count; i++)
+        transforms_add(transforms, kind, modules->items[i]);
+}
+
+void tabs_init(Tabs *tabs, const Settings *settings, ViewOptions options)
+{
+    Transforms given = options.transforms;
+
+    options.transforms = (Transforms){ 0 };
+    add_module_rules(&options.transforms, TRANSFORM_SYSTEM, &settings->system_modules);
+    add_module_rules(&options.transforms, TRANSFORM_MINE, &settings->own_modules);
+    *tabs = (Tabs){ .fixed_transforms = options.transforms.count };
+    for (size_t i = 0; i < given.count; i++)
+        array_push(&options.transforms, given.items[i]);
+    array_free(&given);
+    tabs->browser = (Browser){ .options = options, .settings = settings };
+    for (const PaneOps *const *ops = all_panes; *ops; ops++)
+        array_push(&tabs->all, (Tab){ .pane = { *ops, &tabs->browser, NULL } });
+}
+
+static List *list_of(Pane *pane)
+{
+    return pane->ops->list ? pane->ops->list(pane) : NULL;
+}
+
+static void release_view(Tabs *tabs)
+{
+    for (Tab *tab = tabs->all.items; tab < tabs->all.items + tabs->all.count; tab++) {
+        if (tab->built && tab->pane.ops->release)
+            tab->pane.ops->release(&tab->pane);
+        else if (tab->built && list_of(&tab->pane))
+            list_release(list_of(&tab->pane));
+        tab->built = false;
+    }
+    view_free(tabs->browser.view);
+    tabs->browser.view = NULL;
+}
+
+static void destroy_pane(Pane *pane)
+{
+    if (pane->state && pane->ops->destroy)
+        pane->ops->destroy(pane);
+    else if (pane->state && list_of(pane))
+        list_free(list_of(pane));
+    free(pane->state);
+    pane->state = NULL;
+}
+
+void tabs_set_profile(Tabs *tabs, const Profile *profile)
+{
+    release_view(tabs);
+    for (size_t i = 0; i < tabs->all.count; i++) {
+        destroy_pane(&tabs->all.items[i].pane);
+        tabs->all.items[i].offered = tabs->all.items[i].touched = false;
+    }
+    tabs->origin = NULL;
+    tabs->awaited = NULL;
+    tabs->browser.profile = profile;
+    tabs->browser.stale = true;
+}
+
+void tabs_free(Tabs *tabs)
+{
+    tabs_set_profile(tabs, NULL);
+    transforms_free(&tabs->browser.options.transforms);
+    array_free(&tabs->browser.search);
+    array_free(&tabs->browser.message);
+    array_free(&tabs->all);
+    free(tabs->metric);
+}
+
+void tabs_reset_options(Tabs *tabs)
+{
+    ViewOptions *options = &tabs->browser.options;
+
+    while (options->transforms.count > tabs->fixed_transforms)
+        transforms_undo(&options->transforms);
+    *options = (ViewOptions){
+        .system = options->system,
+        .idle = options->idle,
+        .raw_names = options->raw_names,
+        .transforms = options->transforms,
+    };
+    tabs->browser.stale = true;
+}
+
+static void make_view(Tabs *tabs)
+{
+    Browser *browser = &tabs->browser;
+    Error problem;
+
+    browser->view = view_new(browser->profile, &browser->options, &problem);
+    if (browser->view)
+        return;
+    if (!tabs->filling) {
+        browser_complain(browser, &problem);
+        tabs_reset_options(tabs);
+    }
+    browser->view = view_new(browser->profile, &(ViewOptions){ 0 }, &problem);
+}
+
+static Tab *offered_tab(const Tabs *tabs, const PaneOps *ops)
+{
+    for (size_t i = 0; i < tabs->all.count; i++)
+        if (tabs->all.items[i].pane.ops == ops && tabs->all.items[i].offered)
+            return &tabs->all.items[i];
+    return NULL;
+}
+
+static void build(Tab *tab)
+{
+    if (!tab->pane.state)
+        tab->pane.state = xcalloc(1, tab->pane.ops->state_size);
+    if (!tab->built && tab->pane.ops->build)
+        tab->pane.ops->build(&tab->pane);
+    tab->built = true;
+}
+
+static void rebuild(Tabs *tabs)
+{
+    release_view(tabs);
+    make_view(tabs);
+    for (Tab *tab = tabs->all.items; tab < tabs->all.items + tabs->all.count; tab++)
+        tab->offered = tab->pane.ops->available(&tabs->browser);
+    if (!tabs->chosen || !tabs->current || !tabs->current->offered) {
+        Tab *suited = offered_tab(tabs, suited_pane(&tabs->browser));
+
+        tabs->current = suited ? suited : tabs_nth(tabs, 0);
+    }
+    if (offered_tab(tabs, tabs->awaited)) {
+        browser_go(&tabs->browser, tabs->awaited, 0);
+        tabs->awaited = NULL;
+    }
+}
+
+static void show(Tabs *tabs, Tab *tab, uint64_t label_key)
+{
+    tabs->current = tab;
+    tabs->chosen = true;
+    tab->touched = false;
+    build(tab);
+    if (label_key && tab->pane.ops->select)
+        tab->pane.ops->select(&tab->pane, label_key);
+    else if (label_key && list_of(&tab->pane))
+        list_select_label(list_of(&tab->pane), label_key);
+}
+
+void tabs_refresh(Tabs *tabs)
+{
+    Browser *browser = &tabs->browser;
+
+    if (!browser->profile) {
+        tabs->current = NULL;
+        return;
+    }
+    if (browser->stale)
+        rebuild(tabs);
+    browser->stale = false;
+
+    Tab *destination = offered_tab(tabs, browser->destination);
+    browser->destination = NULL;
+    if (destination) {
+        tabs->origin = tabs->current;
+        tabs->carried = browser->destination_key;
+        show(tabs, destination, browser->destination_key);
+    }
+    if (tabs->current)
+        build(tabs->current);
+}
+
+Tab *tabs_nth(const Tabs *tabs, size_t number)
+{
+    for (size_t i = 0; i < tabs->all.count; i++)
+        if (tabs->all.items[i].offered && number-- == 0)
+            return &tabs->all.items[i];
+    return NULL;
+}
+
+static size_t count_offered_before(const Tabs *tabs, const Tab *end)
+{
+    size_t count = 0;
+
+    for (const Tab *tab = tabs->all.items; tab < tabs->all.items + tabs->all.count && tab != end;
+         tab++)
+        count += tab->offered;
+    return count;
+}
+
+size_t tabs_count(const Tabs *tabs)
+{
+    return count_offered_before(tabs, NULL);
+}
+
+size_t tabs_position(const Tabs *tabs)
+{
+    return count_offered_before(tabs, tabs->current);
+}
+
+/*
+ * Only a row that the user chose is carried, and it outlasts tabs that lack it. Otherwise each pane
+ * opens on its own answer.
+ */
+void tabs_switch(Tabs *tabs, Tab *tab)
+{
+    const Label *label = tabs_selection(tabs).label;
+
+    if (!tab || tab == tabs->current)
+        return;
+    if (label && tabs->current->touched)
+        tabs->carried = label->key;
+    tabs->origin = NULL;
+    show(tabs, tab, tabs->carried);
+}
+
+List *tabs_list(Tabs *tabs)
+{
+    return tabs->current ? list_of(&tabs->current->pane) : NULL;
+}
+
+Selection tabs_selection(Tabs *tabs)
+{
+    if (tabs->current && tabs->current->pane.ops->selection)
+        return tabs->current->pane.ops->selection(&tabs->current->pane);
+    return tabs_list(tabs) ? list_selection(tabs_list(tabs)) : (Selection){ 0 };
+}
+
+void tabs_draw(Tabs *tabs, Canvas canvas)
+{
+    Pane *pane = &tabs->current->pane;
+
+    if (pane->ops->draw)
+        pane->ops->draw(pane, canvas);
+    else if (list_of(pane))
+        list_draw(list_of(pane), pane->browser, canvas,
+                  (Rect){ 0, 0, canvas.width, canvas.height });
+}
+
+static bool note_touch(Tabs *tabs, bool handled)
+{
+    tabs->current->touched |= handled;
+    tabs->chosen |= handled;
+    return handled;
+}
+
+bool tabs_act(Tabs *tabs, Action action)
+{
+    if (!tabs->current)
+        return false;
+
+    Pane *pane = &tabs->current->pane;
+    if (note_touch(tabs, (pane->ops->act && pane->ops->act(pane, action)) ||
+                             (list_of(pane) && list_act(list_of(pane), pane->browser, action))))
+        return true;
+    if (action != ACT_BACK || !tabs->origin || !tabs->origin->offered)
+        return false;
+    show(tabs, tabs->origin, 0);
+    tabs->origin = NULL;
+    return true;
+}
+
+bool tabs_point(Tabs *tabs, Mouse mouse)
+{
+    if (!tabs->current)
+        return false;
+
+    Pane *pane = &tabs->current->pane;
+    return note_touch(tabs, (pane->ops->point && pane->ops->point(pane, mouse)) ||
+                                (list_of(pane) && list_point(list_of(pane), mouse)));
+}

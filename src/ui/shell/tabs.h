@@ -1,0 +1,54 @@
+/* The panes of the open profile: which of them are offered, which is shown, and their view. */
+#ifndef PROWL_UI_SHELL_TABS_H
+#define PROWL_UI_SHELL_TABS_H
+
+#include "ui/pane.h"
+
+typedef struct {
+    Pane pane;
+    bool offered, built;
+    bool touched; /* the user has chosen a row in it */
+} Tab;
+
+typedef struct {
+    Browser browser;
+    ARRAY(Tab) all;
+    Tab *current;              /* NULL if none is offered */
+    Tab *origin;               /* that a jump came from */
+    const PaneOps *awaited;    /* to go to as soon as it is offered */
+    uint64_t carried;          /* the key of the label that goes from tab to tab */
+    bool chosen;               /* by the user; until then the tab that suits the profile is shown */
+    bool filling;              /* the profile may yet gain what the options name */
+    size_t fixed_transforms;   /* the first ones, which come from the settings */
+    char *metric, process[24]; /* what the options point to, once the user has chosen */
+} Tabs;
+
+/* Takes over the options' transforms. The caller fills in the rest of the browser. */
+void tabs_init(Tabs *tabs, const Settings *settings, ViewOptions options);
+void tabs_free(Tabs *tabs);
+
+/* Starts the panes afresh, so the profile before may be freed. NULL leaves them without one. */
+void tabs_set_profile(Tabs *tabs, const Profile *profile);
+
+/* Drops all that was chosen for one profile in particular, and keeps such as `system`. */
+void tabs_reset_options(Tabs *tabs);
+
+/* Carries out the browser's requests. Call it after any change, and before any of those below. */
+void tabs_refresh(Tabs *tabs);
+
+/* The `number`th tab on offer, from 0; NULL if there are fewer. */
+Tab *tabs_nth(const Tabs *tabs, size_t number);
+size_t tabs_count(const Tabs *tabs);
+size_t tabs_position(const Tabs *tabs);
+
+/* The selection goes along. Accepts NULL. */
+void tabs_switch(Tabs *tabs, Tab *tab);
+
+/* These work on the current pane, with its list standing in where it has no operation. */
+void tabs_draw(Tabs *tabs, Canvas canvas);
+bool tabs_act(Tabs *tabs, Action action);
+bool tabs_point(Tabs *tabs, Mouse mouse);
+List *tabs_list(Tabs *tabs);
+Selection tabs_selection(Tabs *tabs);
+
+#endif

@@ -1,0 +1,71 @@
+/* The top row: what is open, and how its loading or its program stands. */
+#include "ui/shell/app.h"
+
+#include "ui/shell/running.h"
+
+static void add_file_name(const char *path, Text *out)
+{
+    text_add(out,
+             strcmp(path, "-") == 0 ? slice_of("standard input") : slice_basename(slice_of(path)));
+}
+
+static void name_document(const Document *document, const Browser *browser, Text *out)
+{
+    if (document->baseline && browser->options.compare && !browser->options.baseline_period) {
+        add_file_name(document->baseline, out);
+        text_add(out, slice_of(" → "));
+    }
+    if (document->files.count)
+        add_file_name(document->files.items[0], out);
+    if (document->files.count > 1)
+        text_format(out, " and %zu more", document->files.count - 1);
+}
+
+static void name_screen(App *app, Text *out)
+{
+    for (size_t i = app->dialogs.stack.count; i-- > 0;) {
+        if (app->dialogs.stack.items[i].ops->kind == DIALOG_PAGE) {
+            text_add(out, slice_of(app->dialogs.stack.items[i].ops->title));
+            return;
+        }
+    }
+    if (app->document)
+        name_document(app->document, app_browser(app), out);
+}
+
+static Style describe_state(App *app, Text *out)
+{
+    const Loading *loading = &app->loading;
+
+    if (app->frozen)
+        text_add(out, slice_of("frozen  "));
+    if (loading->active && loading->size)
+        text_format(out, "loading %.0f%%", 100 * (double)loading->done / (double)loading->size);
+    else if (loading->active)
+        text_format(
+            out, "loading %s",
+            figure_amount((int64_t)loading->done, (Scale){ UNIT_BYTES, 0 }, (FigureStyle){ 0 })
+                .text);
+    else if (app_browser(app)->live)
+        return running_describe(app, out);
+    else if (app->document && app->document->follower)
+        text_add(out, slice_of("following"));
+    return STYLE_TITLE;
+}
+
+void draw_title(App *app, Canvas row)
+{
+    Text name = { 0 }, state = { 0 };
+    Style style = describe_state(app, &state);
+    int end = row.width - (state.count ? slice_width(text_slice(&state)) + 2 : 0);
+
+    name_screen(app, &name);
+    canvas_fill(row, (Rect){ 0, 0, row.width, 1 }, STYLE_TITLE, " ");
+
+    int x = canvas_text(row, 1, 0, STYLE_TITLE | STYLE_BOLD, slice_of("prowl")) + 2;
+    canvas_fit(row, x, 0, end - x - 1, STYLE_TITLE, text_slice(&name));
+    if (state.count)
+        canvas_print(row, MAX(end, 0), 0, style, " %s ", text_string(&state));
+    array_free(&name);
+    array_free(&state);
+}

@@ -1,0 +1,100 @@
+#include "ui/ui.h"
+
+#include "ui/shell/running.h"
+
+static void wait_for_news(App *app)
+{
+    bool following = app->document && app->document->follower && !app->frozen;
+    int64_t deadline = following ? app->next_follow : NEVER;
+    int fd = running_watch(app, &deadline);
+
+    terminal_wait(app->terminal, fd, deadline);
+    if (following && clock_now() >= app->next_follow)
+        follow_log(app);
+}
+
+static void main_loop(App *app)
+{
+    Error problem;
+
+    for (;;) {
+        take_input(app);
+        running_update(app);
+        if (app->quitting)
+            return;
+        if (app->request.kind != OPEN_NOTHING) {
+            if (!open_requested(app, &problem))
+                browser_complain(app_browser(app), &problem);
+            continue;
+        }
+        if (app->dirty)
+            draw_screen(app);
+        wait_for_news(app);
+    }
+}
+
+static bool begin(App *app, const UiStart *start, Error *err)
+{
+    if (start->session)
+        return running_start(app, start->session, start->session_file, err);
+    if (start->files.count == 0)
+        return true;
+    request_open(app, OPEN_NEW, NULL);
+    for (size_t i = 0; i < start->files.count; i++)
+        strings_add(&app->request.files, start->files.items[i]);
+    app->request.baseline = start->baseline ? xstrdup(start->baseline) : NULL;
+    return open_requested(app, err);
+}
+
+static void app_free(App *app)
+{
+    dialogs_close_all(&app->dialogs);
+    dialogs_sweep(&app->dialogs);
+    terminal_close(app->terminal);
+    tabs_free(&app->tabs);
+    document_free(app->document);
+    request_clear(&app->request);
+    array_free(&app->buttons);
+    free(app->saving.path);
+    for (Slice rest = text_slice(&app->farewell), line; take_line(&rest, &line);) {
+        fputs("prowl: ", stderr);
+        write_plain(stderr, line);
+        fputc('\n', stderr);
+    }
+    array_free(&app->farewell);
+}
+
+/* A mistake in the settings should not keep anyone from their profile. */
+static void app_init(App *app, Settings *settings, UiStart *start)
+{
+    Error in_settings, in_keys;
+    bool settings_sound = settings_load(settings, &in_settings);
+
+    *app = (App){ .import = start->import, .dirty = true };
+    tabs_init(&app->tabs, settings, start->view);
+    start->view.transforms = (Transforms){ 0 };
+    app_browser(app)->dialogs = &app->dialogs;
+    app_browser(app)->figures.time = settings->time_style;
+    if (!keymap_init(&app->keymap, settings, &in_keys))
+        browser_complain(app_browser(app), &in_keys);
+    else if (!settings_sound)
+        browser_complain(app_browser(app), &in_settings);
+}
+
+bool ui_run(UiStart *start, Error *err)
+{
+    Settings settings;
+    App app;
+
+    app_init(&app, &settings, start);
+    app.terminal = terminal_open((TerminalOptions){ settings.ascii, settings.mouse }, err);
+
+    bool done = app.terminal && begin(&app, start, err);
+    if (done) {
+        main_loop(&app);
+        done = running_finish(&app, err);
+    }
+    app_free(&app);
+    settings_free(&settings);
+    return done;
+}
