@@ -1,9 +1,8 @@
 /* Finding a row, and taking it elsewhere: to the editor or the clipboard. */
 #include "ui/shell/app.h"
 
-#include <unistd.h>
-
 #include "ui/dialogs/prompt.h"
+#include "user/sources.h"
 #include "util/file.h"
 
 /* Terminals ignore a longer OSC 52, or show it. */
@@ -51,9 +50,13 @@ static bool edit_selection(App *app, Error *err)
     }
     if (!selection.file || !*selection.file)
         return fail(err, "the profile names no source file for this; build with debug symbols");
-    if (!can_read_again(selection.file))
-        return fail(err, "cannot find %s", selection.file);
-    return edit_file(app, selection.file, selection.line, err);
+
+    char *path = find_source(selection.file);
+    bool edited =
+        path ? edit_file(app, path, selection.line, err)
+             : fail(err, "cannot find %s; start prowl in the project's folder", selection.file);
+    free(path);
+    return edited;
 }
 
 /* A line for each row from the top of the tree down, as a stack is usually pasted. */

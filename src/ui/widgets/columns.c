@@ -6,8 +6,8 @@
 
 enum { SHARE_WIDTH = 6, WIDEST_TEXT = 32, NARROWEST_NAMES = 34, MARGIN = 1 };
 
-/* How readily the leading column's other fields go, on the scale of Column.spare. */
-enum { SPARE_BAR = 1, SPARE_SECOND_FORM = 3 };
+/* How readily the leading column's other fields go. They fall between the doubled Column.spares. */
+enum { SPARE_BAR = 3, SPARE_BRIEF_BAR = 5, SPARE_SECOND_FORM = 7 };
 
 const char *sort_mark(const Tree *tree, int column)
 {
@@ -57,10 +57,11 @@ static void add_field(Columns *columns, int column, FieldKind kind, int spare)
     columns->fields[columns->count++] = (Field){ .column = column, .kind = kind, .spare = spare };
 }
 
-static void add_fields(Columns *columns, const Browser *browser, const Tree *tree, int index)
+static void add_fields(Columns *columns, const Browser *browser, Sheet sheet, int index)
 {
+    const Tree *tree = sheet.tree;
     const Column *column = &tree->columns[index];
-    int spare = index == tree->sort_column ? 0 : column->spare;
+    int spare = index == tree->sort_column ? 0 : 2 * column->spare;
     /* Memory is best known in bytes, and time as a share. */
     bool amounts = browser->amounts != (column->scale.unit == UNIT_BYTES);
 
@@ -75,7 +76,7 @@ static void add_fields(Columns *columns, const Browser *browser, const Tree *tre
         add_field(columns, index, FIELD_SHARE, amounts ? SPARE_SECOND_FORM : spare);
     }
     if (index == columns->lead)
-        add_field(columns, index, FIELD_BAR, SPARE_BAR);
+        add_field(columns, index, FIELD_BAR, sheet.brief ? SPARE_BRIEF_BAR : SPARE_BAR);
 }
 
 /* The title goes over a column's last figure, and needs room for the mark of the sort order. */
@@ -135,7 +136,7 @@ static void forget_other_widths(Columns *columns, const Tree *tree)
 void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
 {
     const Tree *tree = sheet.tree;
-    int names = MIN(MAX(NARROWEST_NAMES, sheet.width * 2 / 5), sheet.width * 3 / 5);
+    int names = MIN(MAX(NARROWEST_NAMES, sheet.width * 2 / 5), sheet.width * 11 / 20);
 
     forget_other_widths(columns, tree);
     columns->count = 0;
@@ -143,10 +144,10 @@ void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
                     : has_size(tree, COLUMN_TOTAL)    ? COLUMN_TOTAL
                                                       : -1;
     if (columns->lead >= 0)
-        add_fields(columns, browser, tree, columns->lead);
+        add_fields(columns, browser, sheet, columns->lead);
     for (int i = 0; i < tree->column_count; i++)
         if (tree->columns[i].title && i != columns->lead)
-            add_fields(columns, browser, tree, i);
+            add_fields(columns, browser, sheet, i);
     for (int i = 0; i < columns->count; i++)
         columns->fields[i].width = measure(columns, browser, sheet, columns->fields[i]);
     while (sheet.brief && drop_sparest(columns, SPARE_SECOND_FORM + 1))

@@ -11,7 +11,7 @@ typedef enum { FIELD_AMOUNT, FIELD_SHARE, FIELD_BAR, FIELD_TEXT } FieldKind;
 typedef struct {
     int column;
     FieldKind kind;
-    int spare; /* as Column.spare */
+    int spare; /* where room is short the highest goes first; 0 never goes */
     int x, width;
 } Field;
 

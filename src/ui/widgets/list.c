@@ -133,6 +133,16 @@ static void restore_order(List *list)
         tree_sort(list->tree, column >= 0 ? column : SORT_BY_NAME, list->reversed);
 }
 
+static NodeId first_answer(List *list)
+{
+    Tree *tree = list->tree;
+    NodeId node = list->folded || tree->flat ? 0 : tree_hot_end(tree, 0);
+
+    while (node && list->hot_levels && tree_node(tree, node)->depth >= list->hot_levels)
+        node = tree_node(tree, node)->parent;
+    return node;
+}
+
 void list_show(List *list, Tree *tree)
 {
     list_release(list);
@@ -149,7 +159,7 @@ void list_show(List *list, Tree *tree)
     /* Until the user chooses a row, the hot path is followed anew in each tree. */
     outline_free(&list->outline);
     list->scroll.top = 0;
-    settle_on(list, list->folded || tree->flat ? 0 : tree_hot_end(tree, 0));
+    settle_on(list, first_answer(list));
     list->scroll.top = 0;
 }
 

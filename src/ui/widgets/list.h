@@ -13,11 +13,12 @@
 /* All zeros is an empty list. */
 struct List {
     /* The pane may set these at any time. */
-    const char *title;  /* of the names' column, in place of the tree's */
-    const char *notice; /* shown if there are no rows */
-    bool inactive;      /* another part of the pane has the keys */
-    bool brief;         /* only the figures that cannot be spared */
-    bool folded;        /* do not open along the hot path */
+    const char *title;   /* of the names' column, in place of the tree's */
+    const char *notice;  /* shown if there are no rows */
+    bool inactive;       /* another part of the pane has the keys */
+    bool brief;          /* only the figures that cannot be spared */
+    uint32_t hot_levels; /* open along no more of the hot path than this; 0 is all of it */
+    bool folded;         /* do not open along the hot path */
 
     Tree *tree; /* owned; NULL before list_show */
     Outline outline;

@@ -73,8 +73,6 @@ static void draw_heading(const List *list, Canvas row)
     x = canvas_fit(row, x, 0, row.width - x, style,
                    slice_of(list->title ? list->title : tree->title));
     x = canvas_text(row, x, 0, style, slice_of(sort_mark(tree, SORT_BY_NAME))) + 2;
-    if (tree->note && !list->brief)
-        x = canvas_fit(row, x, 0, row.width - x, STYLE_WARM, slice_of(tree->note));
 
     size_t below =
         list->scroll.count - MIN(list->scroll.count, list->scroll.top + list->scroll.height);
@@ -83,8 +81,24 @@ static void draw_heading(const List *list, Canvas row)
                      below ? "↓" : "");
 }
 
+/* Takes the last rows of the area, if that leaves enough. */
+static void draw_note(const List *list, Canvas canvas, Rect *area)
+{
+    Slice note = slice_of(list->tree && !list->brief ? list->tree->note : NULL);
+    Rect place = { area->x + 1, 0, area->width - 2, 0 };
+
+    place.height = canvas_wrap(canvas_part(canvas, place), 0, STYLE_WARM, note);
+    if (place.height * 4 > area->height)
+        return;
+    area->height -= place.height;
+    place.y = area->y + area->height;
+    canvas_wrap(canvas_part(canvas, place), 0, STYLE_WARM, note);
+}
+
 void list_draw(List *list, Browser *browser, Canvas canvas, Rect area)
 {
+    draw_note(list, canvas, &area);
+
     Canvas part = canvas_part(canvas, area);
     Scroll *scroll = &list->scroll;
     Text name = { 0 };
