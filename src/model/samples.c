@@ -9,7 +9,7 @@
 
 enum {
     MOST_SLICES = 1024,
-    FEWEST_SLICES = 32, /* even at the price of more samples */
+    FEWEST_SLICES = 8, /* even at the price of more samples */
     SPARE_SAMPLES = 100000,
     MOST_SPANS = 500000,
 };
@@ -17,12 +17,16 @@ enum {
 /* Leaves room to subtract any two times, and to round either to a slice. */
 #define LATEST_TIME (INT64_MAX / 4)
 
-static uint64_t hash_sample(const Sample *sample)
+/* Stacks that were made together tend to be used together, so they share a cache line. */
+static inline uint64_t hash_sample(const Sample *sample)
 {
+    enum { NEIGHBOURS = 8 };
+    StackId neighbourhood = sample->stack / NEIGHBOURS;
     uint32_t flags = (uint32_t)sample->period << 2 | (uint32_t)sample->idle << 1 | sample->baseline;
 
-    return hash_mix(hash_mix((uint64_t)sample->time, pack_pair(sample->stack, sample->thread)),
-                    pack_pair(sample->type, flags));
+    return hash_mix(hash_mix((uint64_t)sample->time, pack_pair(neighbourhood, sample->thread)),
+                    pack_pair(sample->type, flags)) +
+           sample->stack % NEIGHBOURS;
 }
 
 static bool same_sample(const Sample *a, const Sample *b)

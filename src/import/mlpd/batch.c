@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "import/mlpd/decode.h"
-#include "import/mlpd/fold.h"
+#include "import/mlpd/pairing.h"
 
 /* 36 years of nanoseconds. Only damage gives more, and below it no arithmetic overflows. */
 #define LATEST_PLAUSIBLE (UINT64_C(1) << 60)
@@ -14,7 +14,7 @@ static void note_time(Batch *batch, int64_t time)
     batch->latest = MAX(batch->latest, time);
 }
 
-static bool take_record(Decoder *decoder, Folder *folder, uint8_t code)
+static bool take_record(Decoder *decoder, Pairing *pairing, uint8_t code)
 {
     Batch *batch = decoder->batch;
     Record record = { .time = (int64_t)decoder->in.time };
@@ -26,15 +26,15 @@ static bool take_record(Decoder *decoder, Folder *folder, uint8_t code)
         return true;
     /* The next buffer with this thread's id may be another thread's. */
     if (record.kind == RECORD_THREAD)
-        fold_end_stretch(folder);
-    record.call = fold_open_call(folder, decoder->in.thread);
+        pairing_end_stretch(pairing);
+    record.position = pairing_position(pairing);
     array_push(&batch->records, record);
     batch->holds[record.kind] = true;
     note_time(batch, record.time);
     return true;
 }
 
-static bool take_event(Decoder *decoder, Folder *folder)
+static bool take_event(Decoder *decoder, Pairing *pairing)
 {
     Fields *in = &decoder->in;
     uint8_t code = *in->cursor.at++;
@@ -45,9 +45,9 @@ static bool take_event(Decoder *decoder, Folder *folder)
     if (in->time > LATEST_PLAUSIBLE)
         return false;
     if (code != CODE_ENTER && code != CODE_LEAVE && code != CODE_UNWIND)
-        return take_record(decoder, folder, code);
+        return take_record(decoder, pairing, code);
     note_time(decoder->batch, (int64_t)in->time);
-    fold_calls(folder, in, code);
+    pair_calls(pairing, in, code);
     note_time(decoder->batch, (int64_t)in->time);
     return !in->cursor.overrun;
 }
@@ -62,7 +62,7 @@ static void note_damage(Batch *batch, const uint8_t *event)
 }
 
 /* Events carry no length, so nothing after a bad one can be found before the next buffer. */
-static void decode_buffer(Decoder *decoder, Folder *folder, bool whole)
+static void decode_buffer(Decoder *decoder, Pairing *pairing, bool whole)
 {
     Batch *batch = decoder->batch;
     Fields *in = &decoder->in;
@@ -73,7 +73,7 @@ static void decode_buffer(Decoder *decoder, Folder *folder, bool whole)
     while (cursor_left(&in->cursor)) {
         const uint8_t *event = in->cursor.at;
 
-        if (!take_event(decoder, folder)) {
+        if (!take_event(decoder, pairing)) {
             if (whole || !in->cursor.overrun)
                 note_damage(batch, event);
             break;
@@ -86,8 +86,7 @@ static void decode_buffer(Decoder *decoder, Folder *folder, bool whole)
 static void forget_decoded(Batch *batch)
 {
     batch->records.count = batch->words.count = batch->calls.count = 0;
-    batch->stretches.count = batch->spans.count = 0;
-    array_push(&batch->calls, (FoldedCall){ 0 });
+    batch->long_calls.count = 0;
     batch->earliest = INT64_MAX;
     batch->latest = INT64_MIN;
     memset(batch->holds, 0, sizeof batch->holds);
@@ -98,7 +97,7 @@ void batch_decode(Batch *batch)
 {
     Cursor buffers = cursor_over(text_slice(&batch->bytes));
     Decoder decoder = { .batch = batch, .version = batch->header->version };
-    Folder folder = { .batch = batch };
+    Pairing pairing = { .batch = batch };
     Fields *in = &decoder.in;
 
     forget_decoded(batch);
@@ -115,9 +114,9 @@ void batch_decode(Batch *batch)
 
         bool whole = length <= cursor_left(&buffers);
         in->cursor = cursor_over(cursor_bytes(&buffers, MIN(length, cursor_left(&buffers))));
-        decode_buffer(&decoder, &folder, whole);
+        decode_buffer(&decoder, &pairing, whole);
     }
-    fold_finish(&folder);
+    pairing_end_stretch(&pairing);
 }
 
 void batch_free(Batch *batch)
@@ -126,6 +125,5 @@ void batch_free(Batch *batch)
     array_free(&batch->records);
     array_free(&batch->words);
     array_free(&batch->calls);
-    array_free(&batch->stretches);
-    array_free(&batch->spans);
+    array_free(&batch->long_calls);
 }

@@ -2,8 +2,8 @@
  * A run of a log's buffers, and what decoding makes of it.
  *
  * Decoding needs nothing from earlier batches, so any thread can do it. It hides the differences
- * between data versions, and folds entries and exits, which are most of a log, into small trees.
- * The records are then replayed in file order.
+ * between data versions, and pairs entries with their exits, which are most of a log. The records
+ * are then replayed in file order.
  */
 #ifndef PROWL_IMPORT_MLPD_BATCH_H
 #define PROWL_IMPORT_MLPD_BATCH_H
@@ -15,7 +15,8 @@
 typedef enum {
     RECORD_NONE,
     RECORD_BUFFER,         /* id: the thread of the records that follow; time: their last */
-    RECORD_STRETCH,        /* id: an index into `stretches` */
+    RECORD_STRETCH,        /* nothing */
+    RECORD_STRETCH_END,    /* words: when each call that is still open was entered */
     RECORD_LEAVE,          /* id: a method that its stretch did not enter */
     RECORD_METHOD,         /* id, text; address and size of its code */
     RECORD_IMAGE,          /* id, text */
@@ -65,9 +66,34 @@ typedef struct {
     uint32_t first, count;
 } Words;
 
+/*
+ * A stretch is a run of one thread's entries and exits within one slice of time. Depths count from
+ * whatever was open when it began.
+ */
+enum { DEEPEST_IN_STRETCH = 512 };
+
+typedef struct {
+    uint64_t method;
+    uint32_t duration; /* if it is still open, until the end of the stretch */
+    uint16_t depth;    /* of its caller */
+    bool open;
+} Call;
+
+/* A moment in a stretch: how many of the batch's calls had begun, and how many were open. */
+typedef struct {
+    uint32_t calls;
+    uint16_t depth;
+} Position;
+
+/* A call that is long enough to be a span. */
+typedef struct {
+    int64_t start, end;
+    Position last; /* its last moment */
+} LongCall;
+
 typedef struct {
     uint8_t kind, detail;
-    uint32_t call; /* the innermost of its stretch that was open; 0 outside a stretch */
+    Position position; /* in the stretch under way, if there is one */
     int64_t time;
     uint64_t id, address, size;
     union {
@@ -77,24 +103,6 @@ typedef struct {
     Words words;
     const char *text;
 } Record;
-
-/* A calling path within a stretch. The first of each stands for whatever was open before it. */
-typedef struct {
-    uint64_t method; /* for the first of a stretch, the thread */
-    uint32_t parent; /* 0 for the first of a stretch */
-    StackId stack;   /* set by the replay */
-    int64_t entered; /* when it was last called */
-    Timing timing;   /* of the calls that ended */
-    int64_t self;
-} FoldedCall;
-
-/* One thread's entries and exits within one slice of time, as a tree. */
-typedef struct {
-    int64_t start, end;
-    uint32_t first_call, end_call;
-    uint32_t open_call; /* the innermost at the end */
-    uint32_t first_span, end_span;
-} Stretch;
 
 typedef struct {
     /* Given: */
@@ -106,9 +114,8 @@ typedef struct {
     /* Decoded: */
     ARRAY(Record) records;
     ARRAY(uint64_t) words;
-    ARRAY(FoldedCall) calls; /* entry 0 is unused */
-    ARRAY(Stretch) stretches;
-    ARRAY(Span) spans; /* `stack` is an index into `calls` */
+    ARRAY(Call) calls;          /* in the order that they began */
+    ARRAY(LongCall) long_calls; /* in the order that they ended */
     int64_t earliest, latest;
     bool holds[RECORD_KINDS];
     Error damage; /* the first, if any */

@@ -1,85 +1,126 @@
 #include "import/mlpd/graft.h"
 
-void graft_begin(Graft *graft, Batch *batch)
+void graft_begin_batch(Graft *graft, const Batch *batch)
 {
     graft->batch = batch;
-    graft->placed = 1;
+    graft->next_call = graft->next_long_call = 0;
 }
 
-StackId graft_stack(Graft *graft, uint32_t call)
+void graft_begin_stretch(Graft *graft, LogThread *thread, const Record *record)
 {
-    FoldedCall *calls = graft->batch->calls.items;
+    CallStack *calls = &thread->calls;
 
-    for (; graft->placed <= call; graft->placed++) {
-        FoldedCall *next = &calls[graft->placed];
+    calls->time_metric = graft->time_metric;
+    calls->calls_metric = graft->calls_metric;
+    calls_advance(calls, record->time);
+    tallies_move_to(&thread->tallies, calls, record->time);
+    graft->thread = thread;
+    graft->start = record->time;
+    graft->last_path = 0;
+    graft->levels[0] = (struct Level){ .stack = calls_top(calls) };
+}
 
-        if (next->parent)
-            next->stack = builder_stack(graft->methods->builder, calls[next->parent].stack,
-                                        methods_frame(graft->methods, next->method));
-        else
-            next->stack = calls_top(&threads_current(graft->threads, next->method)->calls);
+static uint32_t look_up_path(const Graft *graft, StackId caller, uint64_t method)
+{
+    Tallies *tallies = &graft->thread->tallies;
+    uint32_t path = tallies_find(tallies, caller, method);
+
+    if (path)
+        return path;
+
+    FrameId frame = methods_frame(graft->methods, method);
+    return tallies_add_path(tallies, caller, method,
+                            builder_stack(graft->methods->builder, caller, frame));
+}
+
+static inline bool is_path(const PathTally *path, StackId caller, uint64_t method)
+{
+    return ((path->method ^ method) | (path->caller ^ caller)) == 0;
+}
+
+/* Programs repeat themselves, so the path that came next the last time is mostly the right one. */
+static void add_calls(Graft *graft, uint32_t end)
+{
+    Tallies *tallies = &graft->thread->tallies;
+    const Call *calls = graft->batch->calls.items;
+    PathTally *paths = tallies->paths.items;
+    uint32_t last = graft->last_path;
+
+    for (uint32_t i = graft->next_call; i < end; i++) {
+        Call call = calls[i];
+        struct Level *caller = &graft->levels[call.depth];
+        uint32_t path = paths[last].successors[0];
+
+        if (!is_path(&paths[path], caller->stack, call.method)) {
+            uint32_t other = paths[last].successors[1];
+
+            if (!is_path(&paths[other], caller->stack, call.method)) {
+                other = look_up_path(graft, caller->stack, call.method);
+                paths = tallies->paths.items;
+            }
+            paths[last].successors[1] = path;
+            paths[last].successors[0] = path = other;
+        }
+        caller->callees += call.duration;
+        paths[caller->path].callees += call.duration;
+        caller[1] = (struct Level){ paths[path].stack, call.open ? 0 : path, 0 };
+        if (!call.open)
+            tallies_add_call(tallies, path, call.duration);
+        last = path;
     }
-    return calls[call].stack;
+    graft->next_call = end;
+    graft->last_path = last;
 }
 
-static void add_call(const Graft *graft, Sample where, const FoldedCall *call)
-{
-    Builder *builder = graft->methods->builder;
-
-    /* Time with no open call belongs to no function. */
-    if (!call->stack)
-        return;
-    where.stack = call->stack;
-
-    size_t sample = builder_sample(builder, where);
-    builder_add_value(builder, sample, graft->time_metric, call->self);
-    builder_add_value(builder, sample, graft->calls_metric, call->timing.count);
-    builder_add_timing(builder, sample, &call->timing);
-}
-
-static void add_spans(const Graft *graft, const Stretch *stretch, ThreadId thread)
+static void catch_up(Graft *graft, Position position)
 {
     const Batch *batch = graft->batch;
 
-    for (uint32_t i = stretch->first_span; i < stretch->end_span; i++) {
-        Span span = batch->spans.items[i];
+    for (; graft->next_long_call < batch->long_calls.count; graft->next_long_call++) {
+        const LongCall *call = &batch->long_calls.items[graft->next_long_call];
 
-        span.stack = batch->calls.items[span.stack].stack;
-        span.thread = thread;
-        builder_add_span(graft->methods->builder, span);
+        if (call->last.calls > position.calls)
+            break;
+        add_calls(graft, call->last.calls);
+        builder_add_span(graft->methods->builder,
+                         (Span){ call->start, call->end, graft->levels[call->last.depth].stack,
+                                 graft->thread->calls.thread });
     }
+    add_calls(graft, position.calls);
 }
 
-static void keep_open_calls(const Graft *graft, const Stretch *stretch, Sample where,
-                            CallStack *stack)
+StackId graft_stack(Graft *graft, const LogThread *thread, Position position)
 {
-    const FoldedCall *calls = graft->batch->calls.items;
-    size_t depth = stack->open.count;
-
-    for (uint32_t open = stretch->open_call; calls[open].parent; open = calls[open].parent)
-        depth++;
-    array_resize(&stack->open, depth);
-    for (uint32_t open = stretch->open_call; calls[open].parent; open = calls[open].parent) {
-        where.stack = calls[open].stack;
-        stack->open.items[--depth] = (OpenCall){ where.stack, calls[open].entered };
-        builder_add(stack->builder, where, graft->calls_metric, 1);
-    }
+    if (thread != graft->thread)
+        return calls_top(&thread->calls);
+    catch_up(graft, position);
+    return graft->levels[position.depth].stack;
 }
 
-void graft_stretch(Graft *graft, const Stretch *stretch)
+/* The calls left open pass to the thread's own stack, with the time that they have had so far. */
+void graft_end_stretch(Graft *graft, const Record *record)
 {
-    const FoldedCall *calls = graft->batch->calls.items;
-    CallStack *stack = &threads_current(graft->threads, calls[stretch->first_call].method)->calls;
-    Sample where = { .time = stretch->start, .thread = stack->thread };
+    CallStack *calls = &graft->thread->calls;
+    const uint64_t *entries = batch_words(graft->batch, record);
+    Sample where = { .time = graft->start, .thread = calls->thread };
 
-    stack->time_metric = graft->time_metric;
-    calls_advance(stack, stretch->start);
-    graft_stack(graft, stretch->end_call - 1);
-    for (uint32_t i = stretch->first_call; i < stretch->end_call; i++)
-        add_call(graft, where, &calls[i]);
-    add_spans(graft, stretch, stack->thread);
-    keep_open_calls(graft, stretch, where, stack);
-    stack->now = MAX(stack->now, stretch->end);
+    catch_up(graft, record->position);
+    for (uint32_t depth = 0; depth <= record->words.count; depth++) {
+        const struct Level *level = &graft->levels[depth];
+        int64_t entered = depth ? (int64_t)entries[depth - 1] : graft->start;
+
+        if (!level->stack)
+            continue;
+        where.stack = level->stack;
+        builder_add(calls->builder, where, calls->time_metric,
+                    record->time - entered - level->callees);
+        if (depth) {
+            builder_add(calls->builder, where, calls->calls_metric, 1);
+            array_push(&calls->open, (OpenCall){ level->stack, entered });
+        }
+    }
+    calls->now = MAX(calls->now, record->time);
+    graft->thread = NULL;
 }
 
 /* Unwinding through precompiled code leaves methods that were never entered: those do nothing. */

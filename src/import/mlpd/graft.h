@@ -5,22 +5,32 @@
 #include "import/mlpd/methods.h"
 #include "import/mlpd/threads.h"
 
+/* Set `methods`, and the metrics before the first stretch; zero the rest. */
 typedef struct {
     Methods *methods;
-    Threads *threads;
     int time_metric, calls_metric;
-    Batch *batch;
-    uint32_t placed; /* the batch's calls before this one have their stacks */
+
+    const Batch *batch;
+    uint32_t next_call, next_long_call;
+
+    LogThread *thread; /* of the stretch under way; else NULL */
+    int64_t start;
+    uint32_t last_path;
+    struct Level {
+        StackId stack;
+        uint32_t path;   /* 0 if the call does not both begin and end in the stretch */
+        int64_t callees; /* their time, for such a call */
+    } levels[DEEPEST_IN_STRETCH + 1];
 } Graft;
 
-void graft_begin(Graft *graft, Batch *batch);
+void graft_begin_batch(Graft *graft, const Batch *batch);
 
-/* The stack of a call in the stretch that is next to be grafted. */
-StackId graft_stack(Graft *graft, uint32_t call);
-
-void graft_stretch(Graft *graft, const Stretch *stretch);
-
-/* Takes a RECORD_LEAVE. */
+/* These take a RECORD_STRETCH, a RECORD_STRETCH_END and a RECORD_LEAVE. */
+void graft_begin_stretch(Graft *graft, LogThread *thread, const Record *record);
+void graft_end_stretch(Graft *graft, const Record *record);
 void graft_leave(Graft *graft, LogThread *thread, const Record *record);
+
+/* A thread's stack at the position of the record being replayed. */
+StackId graft_stack(Graft *graft, const LogThread *thread, Position position);
 
 #endif

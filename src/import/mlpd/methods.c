@@ -27,15 +27,12 @@ static FunctionId function_named(Methods *methods, StringId name)
 StringId methods_define(Methods *methods, uint64_t pointer, Slice name)
 {
     StringId id = builder_string(methods->builder, name);
-    StringId known = map_get(&methods->names, pointer);
     FrameId frame = map_get(&methods->frames, pointer);
 
-    map_put(&methods->names, pointer, id);
     /* Old logs name a method in the buffer of the thread that compiled it, which may come late. */
-    if (frame && !known)
+    if (frame && !map_get(&methods->names, pointer))
         builder_redirect_frame(methods->builder, frame, function_named(methods, id));
-    else if (frame && known != id)
-        map_put(&methods->frames, pointer, 0);
+    map_put(&methods->names, pointer, id);
     return id;
 }
 

@@ -45,7 +45,7 @@ Replay *replay_new(Builder *builder, const LogHeader *header)
         .objects = objects,
         .methods = { .builder = builder, .classes = classes, .most_frames = header->most_frames },
         .threads = { .builder = builder, .pid = header->pid },
-        .graft = { .methods = &replay->methods, .threads = &replay->threads },
+        .graft = { .methods = &replay->methods },
         .hits = { .methods = &replay->methods,
                   .samples_all_threads = header->version >= SINCE_SAMPLE_THREADS },
         .heapshots = { .builder = builder,
@@ -84,13 +84,11 @@ static LogThread *own_thread(Replay *replay)
 /* With calls on, no event has a backtrace. */
 static Sample place_of(Replay *replay, const Batch *batch, const Record *record)
 {
-    const CallStack *calls = &own_thread(replay)->calls;
-    Sample where = { .time = record->time, .thread = calls->thread };
+    const LogThread *thread = own_thread(replay);
+    Sample where = { .time = record->time, .thread = thread->calls.thread };
 
-    if (record->words.count)
-        where.stack = methods_stack(&replay->methods, batch, record);
-    else
-        where.stack = record->call ? graft_stack(&replay->graft, record->call) : calls_top(calls);
+    where.stack = record->words.count ? methods_stack(&replay->methods, batch, record)
+                                      : graft_stack(&replay->graft, thread, record->position);
     return where;
 }
 
@@ -214,7 +212,10 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
         change_buffer(replay, record);
         break;
     case RECORD_STRETCH:
-        graft_stretch(&replay->graft, &batch->stretches.items[record->id]);
+        graft_begin_stretch(&replay->graft, own_thread(replay), record);
+        break;
+    case RECORD_STRETCH_END:
+        graft_end_stretch(&replay->graft, record);
         break;
     case RECORD_LEAVE:
         graft_leave(&replay->graft, own_thread(replay), record);
@@ -285,7 +286,7 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
     }
 }
 
-void replay_batch(Replay *replay, Batch *batch)
+void replay_batch(Replay *replay, const Batch *batch)
 {
     Builder *builder = replay->builder;
 
@@ -296,7 +297,7 @@ void replay_batch(Replay *replay, Batch *batch)
         builder_reach(builder, batch->latest);
     }
     make_metrics(replay, batch);
-    graft_begin(&replay->graft, batch);
+    graft_begin_batch(&replay->graft, batch);
     for (size_t i = 0; i < batch->records.count && builder_ok(builder, NULL); i++)
         play(replay, batch, &batch->records.items[i]);
     hits_publish(&replay->hits);

@@ -9,7 +9,7 @@ typedef struct Replay Replay;
 Replay *replay_new(Builder *builder, const LogHeader *header);
 
 /* Afterwards the profile shows all that has been read, less the time of calls still open. */
-void replay_batch(Replay *replay, Batch *batch);
+void replay_batch(Replay *replay, const Batch *batch);
 
 /* Whether the program was not seen to end. */
 bool replay_was_cut_off(const Replay *replay);

@@ -66,6 +66,12 @@ static void start_thread(Threads *threads, const Record *record)
         threads->first = thread;
 }
 
+static void end_thread(LogThread *thread, int64_t time)
+{
+    thread->ended = time;
+    tallies_finish(&thread->tallies, &thread->calls);
+}
+
 static void name_thread(Threads *threads, const Record *record)
 {
     Slice name = slice_of(record->text);
@@ -86,7 +92,7 @@ void threads_change(Threads *threads, const Record *record)
         start_thread(threads, record);
         break;
     case CHANGE_UNLOADED:
-        threads_current(threads, record->id)->ended = record->time;
+        end_thread(threads_current(threads, record->id), record->time);
         break;
     }
 }
@@ -110,6 +116,7 @@ static void finish_thread(Threads *threads, LogThread *thread)
     Thread model = *model_of(threads, thread);
     Event event = { .kind = EVENT_THREAD, .name = model.name, .thread = thread->calls.thread };
 
+    tallies_finish(&thread->tallies, &thread->calls);
     calls_finish(&thread->calls, thread->ended != TIME_NONE ? thread->ended : thread->last_time);
     for (event.value = 1; event.value >= 0 && !model.hidden; event.value--) {
         event.time = event.value ? thread->started : thread->ended;

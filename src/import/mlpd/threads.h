@@ -3,11 +3,12 @@
 #define PROWL_IMPORT_MLPD_THREADS_H
 
 #include "import/mlpd/batch.h"
-#include "model/calls.h"
+#include "import/mlpd/tallies.h"
 #include "util/hash.h"
 
 typedef struct {
     CallStack calls;
+    Tallies tallies;
     int64_t started, ended; /* TIME_NONE until the log tells */
     int64_t last_time;
     Event wait;            /* for a lock; its `kind` is EVENT_LOCK while it lasts */
