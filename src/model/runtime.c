@@ -135,11 +135,7 @@ void builder_add_lifetime(Builder *builder, Lifetime lifetime)
         if (row->type != lifetime.type || row->stack != lifetime.stack ||
             row->fate != lifetime.fate)
             continue;
-        row->estimated |= lifetime.estimated;
-        row->objects = add_capped(row->objects, lifetime.objects);
-        row->bytes = add_capped(row->bytes, lifetime.bytes);
-        row->age_collections = add_capped(row->age_collections, lifetime.age_collections);
-        row->age_time = add_capped(row->age_time, lifetime.age_time);
+        lifetime_merge(row, &lifetime);
         return;
     }
     if (!builder_may_grow(builder))

@@ -31,6 +31,15 @@ typedef struct {
     int64_t objects, bytes, age_collections, age_time;
 } Lifetime;
 
+static inline void lifetime_merge(Lifetime *into, const Lifetime *from)
+{
+    into->estimated |= from->estimated;
+    into->objects = add_capped(into->objects, from->objects);
+    into->bytes = add_capped(into->bytes, from->bytes);
+    into->age_collections = add_capped(into->age_collections, from->age_collections);
+    into->age_time = add_capped(into->age_time, from->age_time);
+}
+
 /* A `count` of 0 means 1. Events need not come in order, and they merge when there are many. */
 void builder_add_event(struct Builder *builder, Event event);
 

@@ -137,7 +137,8 @@ static void keep_to_sample_budget(Builder *builder)
     size_t budget = SPARE_SAMPLES + 2 * profile->stacks.count;
 
     if (profile->samples.count > budget && slice_count(profile) >= 2 * FEWEST_SLICES) {
-        profile->slice_width *= 2;
+        /* Refiling is slow, and while slices are many, halving their number saves little. */
+        profile->slice_width *= slice_count(profile) >= 8 * FEWEST_SLICES ? 4 : 2;
         refile_samples(builder, NULL, NULL);
     }
     builder->sample_budget = MAX(budget, profile->samples.count + profile->samples.count / 4);
@@ -303,18 +304,24 @@ void builder_join_period(Builder *builder, uint16_t number, Period period)
 /* A call outlasts its callees, so the spans that remain always keep their callers. */
 static void drop_short_spans(Profile *profile)
 {
-    while (profile->spans.count > MOST_SPANS / 2) {
-        size_t kept = 0;
+    size_t by_bits[64] = { 0 }, left = profile->spans.count, kept = 0;
+    int bits = 0;
 
-        profile->shortest_span = MAX(1, profile->shortest_span * 2);
-        for (size_t i = 0; i < profile->spans.count; i++) {
-            Span span = profile->spans.items[i];
+    for (size_t i = 0; i < profile->spans.count; i++) {
+        int64_t duration = profile->spans.items[i].end - profile->spans.items[i].start;
 
-            if (span.end - span.start >= profile->shortest_span)
-                profile->spans.items[kept++] = span;
-        }
-        profile->spans.count = kept;
+        by_bits[duration ? 64 - __builtin_clzll((uint64_t)duration) : 0]++;
     }
+    for (; left > MOST_SPANS / 2; bits++)
+        left -= by_bits[bits];
+    profile->shortest_span = INT64_C(1) << (bits - 1);
+    for (size_t i = 0; i < profile->spans.count; i++) {
+        Span span = profile->spans.items[i];
+
+        profile->spans.items[kept] = span;
+        kept += span.end - span.start >= profile->shortest_span;
+    }
+    profile->spans.count = kept;
 }
 
 void builder_add_span(Builder *builder, Span span)

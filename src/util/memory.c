@@ -1,6 +1,7 @@
 #include "util/memory.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,6 +22,11 @@ void *xcalloc(size_t count, size_t size)
 void *xresize(void *block, size_t count, size_t size)
 {
     return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
+}
+
+void *xaligned(size_t count, size_t size)
+{
+    return checked(count <= SIZE_MAX / size ? aligned_alloc(size, MAX(count, 1) * size) : NULL);
 }
 
 char *xstrdup(const char *text)

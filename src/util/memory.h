@@ -18,6 +18,8 @@
 /* The static libiberty, which demangles, has a symbol of this name too. */
 void *xcalloc(size_t count, size_t size) __asm__("checked_calloc") __attribute__((returns_nonnull));
 void *xresize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Not zeroed. Aligned to `size`, a power of two. */
+void *xaligned(size_t count, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xstrndup(const char *text, size_t length) __attribute__((returns_nonnull));
 char *xformat(const char *format, ...) __attribute__((returns_nonnull, format(printf, 1, 2)));

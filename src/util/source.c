@@ -9,7 +9,6 @@
 
 #include "util/filter.h"
 #include "util/limits.h"
-#include "util/text.h"
 
 enum { READ_BYTES = 256 << 10, WAIT_MS = 15, MOST_GZIP_LAYERS = 3 };
 
@@ -73,7 +72,7 @@ static Slice unread(const Source *source)
     return slice_tail(text_slice(&source->buffer), source->start);
 }
 
-static void refill(Source *source)
+static void drop_consumed(Source *source)
 {
     Text *buffer = &source->buffer;
 
@@ -82,6 +81,13 @@ static void refill(Source *source)
         memmove(buffer->items, buffer->items + source->start, buffer->count);
         source->start = 0;
     }
+}
+
+static void refill(Source *source)
+{
+    Text *buffer = &source->buffer;
+
+    drop_consumed(source);
     array_reserve(buffer, buffer->count + READ_BYTES);
 
     char *out = buffer->items + buffer->count;
@@ -101,6 +107,19 @@ Slice source_peek(Source *source, size_t wanted)
 void source_skip(Source *source, size_t count)
 {
     source->start += count;
+    source->offset += count;
+}
+
+void source_take(Source *source, size_t count, Text *into)
+{
+    Text spare = *into;
+
+    drop_consumed(source);
+    spare.count = 0;
+    text_add(&spare, slice_tail(unread(source), count));
+    *into = source->buffer;
+    into->count = count;
+    source->buffer = spare;
     source->offset += count;
 }
 

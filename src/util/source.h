@@ -8,7 +8,7 @@
 #define PROWL_UTIL_SOURCE_H
 
 #include "util/error.h"
-#include "util/slice.h"
+#include "util/text.h"
 
 typedef struct Source Source;
 
@@ -49,6 +49,9 @@ Slice source_peek(Source *source, size_t wanted);
 
 /* Consumes bytes that a peek has shown. */
 void source_skip(Source *source, size_t count);
+
+/* The same, and keeps them: `into` trades its storage for the source's, which saves a copy. */
+void source_take(Source *source, size_t count, Text *into);
 
 /* The next line without its LF, CRLF or final CR. False at the end. */
 bool source_line(Source *source, Slice *line);

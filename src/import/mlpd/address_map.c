@@ -1,15 +1,5 @@
 #include "import/mlpd/address_map.h"
 
-enum { PLACES_PER_PAGE = 1024 };
-
-uint32_t *address_find(const AddressMap *map, uint64_t address)
-{
-    uint64_t place = address >> map->shift;
-    uint32_t number = map_get(&map->numbers, place / PLACES_PER_PAGE);
-
-    return number ? &map->pages.items[number - 1][place % PLACES_PER_PAGE] : NULL;
-}
-
 uint32_t *address_place(AddressMap *map, uint64_t address)
 {
     uint64_t place = address >> map->shift;

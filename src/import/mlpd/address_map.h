@@ -15,8 +15,23 @@ typedef struct {
     ARRAY(uint32_t *) pages;
 } AddressMap;
 
-/* The place never moves. NULL if it would have to be made. */
-uint32_t *address_find(const AddressMap *map, uint64_t address);
+enum { PLACES_PER_PAGE = 1024 };
+
+/* A place never moves. This gives NULL for one that would have to be made. */
+static inline uint32_t *address_find(const AddressMap *map, uint64_t address)
+{
+    uint64_t place = address >> map->shift;
+    uint32_t number = map_get(&map->numbers, place / PLACES_PER_PAGE);
+
+    return number ? &map->pages.items[number - 1][place % PLACES_PER_PAGE] : NULL;
+}
+
+/* How many places follow this address's in memory. */
+static inline size_t address_places_after(const AddressMap *map, uint64_t address)
+{
+    return PLACES_PER_PAGE - 1 - (address >> map->shift) % PLACES_PER_PAGE;
+}
+
 uint32_t *address_place(AddressMap *map, uint64_t address);
 
 size_t address_map_bytes(const AddressMap *map);

@@ -8,6 +8,8 @@
 /* 36 years of nanoseconds. Only damage gives more, and below it no arithmetic overflows. */
 #define LATEST_PLAUSIBLE (UINT64_C(1) << 60)
 
+enum { MOST_FRAMES_KEPT = 1 << 18 };
+
 static void note_time(Batch *batch, int64_t time)
 {
     batch->earliest = MIN(batch->earliest, time);
@@ -87,6 +89,10 @@ static void forget_decoded(Batch *batch)
 {
     batch->records.count = batch->words.count = batch->calls.count = 0;
     batch->long_calls.count = 0;
+    if (batch->frames.count > MOST_FRAMES_KEPT) {
+        batch->frames.count = 0;
+        map_free(&batch->backtraces);
+    }
     batch->earliest = INT64_MAX;
     batch->latest = INT64_MIN;
     memset(batch->holds, 0, sizeof batch->holds);
@@ -126,4 +132,6 @@ void batch_free(Batch *batch)
     array_free(&batch->words);
     array_free(&batch->calls);
     array_free(&batch->long_calls);
+    array_free(&batch->frames);
+    map_free(&batch->backtraces);
 }

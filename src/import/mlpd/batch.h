@@ -98,7 +98,7 @@ typedef struct {
     uint64_t id, address, size;
     union {
         uint64_t owner;
-        uint64_t backtrace; /* a hash of `words`, which are methods, the outermost first */
+        uint64_t backtrace; /* a hash; `words` is then a run of `frames` */
     };
     Words words;
     const char *text;
@@ -119,6 +119,10 @@ typedef struct {
     int64_t earliest, latest;
     bool holds[RECORD_KINDS];
     Error damage; /* the first, if any */
+
+    /* Kept from one use of the batch to the next, to save decoding them again: */
+    ARRAY(uint64_t) frames; /* the methods of backtraces, the outermost first */
+    Map backtraces;         /* from a hash to the end of its frames */
 } Batch;
 
 void batch_decode(Batch *batch);

@@ -5,7 +5,7 @@
  */
 #include "import/mlpd/decode.h"
 
-#include "util/hash.h"
+#include "import/mlpd/backtrace.h"
 
 enum {
     CODE_ALLOCATION = 0x00,
@@ -82,26 +82,9 @@ static bool is_old(const Decoder *decoder)
     return decoder->version < SINCE_UNIFORM_EVENTS;
 }
 
-static void skip_numbers(Fields *in, unsigned count)
-{
-    while (count--)
-        field_unsigned(in);
-}
-
 static uint64_t small_number(Decoder *decoder)
 {
     return is_old(decoder) ? field_unsigned(&decoder->in) : cursor_byte(&decoder->in.cursor);
-}
-
-/* Reads a list's length. Each item takes a byte at least, which bounds it. */
-static uint32_t list_length(Fields *in)
-{
-    uint64_t length = field_unsigned(in);
-
-    if (length <= cursor_left(&in->cursor))
-        return (uint32_t)length;
-    in->cursor.overrun = true;
-    return 0;
 }
 
 static uint64_t *claim_words(Batch *batch, Record *record, uint32_t count)
@@ -110,27 +93,6 @@ static uint64_t *claim_words(Batch *batch, Record *record, uint32_t count)
     array_reserve(&batch->words, batch->words.count + count + 1);
     batch->words.count += count;
     return &batch->words.items[record->words.first];
-}
-
-static uint64_t hash_methods(const uint64_t *methods, uint32_t count)
-{
-    return hash_slice((Slice){ (const char *)methods, count * sizeof *methods });
-}
-
-static void decode_backtrace(Decoder *decoder, Record *record)
-{
-    bool old = is_old(decoder);
-
-    skip_numbers(&decoder->in, old); /* flags */
-
-    uint32_t count = list_length(&decoder->in);
-    uint64_t *methods = claim_words(decoder->batch, record, count);
-    Fields in = decoder->in; /* a copy can stay in registers */
-
-    for (uint32_t i = 0; i < count; i++)
-        methods[i] = old ? field_pointer(&in) : field_method(&in);
-    decoder->in = in;
-    record->backtrace = hash_methods(methods, count);
 }
 
 static bool decode_allocation(Decoder *decoder, uint8_t code, Record *record)
@@ -146,7 +108,7 @@ static bool decode_allocation(Decoder *decoder, uint8_t code, Record *record)
 
 static void decode_moves(Decoder *decoder, Record *record)
 {
-    uint32_t count = list_length(&decoder->in);
+    uint32_t count = field_count(&decoder->in);
     uint64_t *addresses = claim_words(decoder->batch, record, count);
 
     record->kind = RECORD_MOVES;
@@ -175,7 +137,7 @@ static bool decode_gc(Decoder *decoder, uint8_t code, Record *record)
     case CODE_HANDLE_FREED:
     case CODE_HANDLE_MADE_TRACED:
     case CODE_HANDLE_FREED_TRACED:
-        skip_numbers(in, code == CODE_HANDLE_MADE || code == CODE_HANDLE_MADE_TRACED ? 3 : 2);
+        skip_fields(in, code == CODE_HANDLE_MADE || code == CODE_HANDLE_MADE_TRACED ? 3 : 2);
         if (code >= CODE_HANDLE_MADE_TRACED)
             decode_backtrace(decoder, record);
         return true;
@@ -205,7 +167,7 @@ static bool decode_entity(Decoder *decoder, Entity entity, Change change, Record
         return true;
     case ENTITY_ASSEMBLY:
         record->kind = RECORD_ASSEMBLY;
-        skip_numbers(in, decoder->version >= SINCE_MONITOR_STATE); /* image */
+        skip_fields(in, decoder->version >= SINCE_MONITOR_STATE); /* image */
         record->text = field_text(in);
         return true;
     case ENTITY_DOMAIN:
@@ -237,7 +199,7 @@ static bool decode_metadata(Decoder *decoder, uint8_t code, Record *record)
     record->id = field_pointer(&decoder->in);
     if (entity == ENTITY_CLASS)
         record->owner = field_pointer(&decoder->in);
-    skip_numbers(&decoder->in, is_old(decoder)); /* flags */
+    skip_fields(&decoder->in, is_old(decoder)); /* flags */
     return (change == CHANGE_NAMED || change == CHANGE_LOADED || change == CHANGE_UNLOADED) &&
            decode_entity(decoder, entity, change, record);
 }
@@ -260,7 +222,7 @@ static bool decode_exception(Decoder *decoder, uint8_t code, Record *record)
         small_number(decoder); /* kind of clause */
         field_unsigned(in);    /* its index */
         field_method(in);
-        skip_numbers(in, decoder->version >= SINCE_MONITOR_STATE); /* exception */
+        skip_fields(in, decoder->version >= SINCE_MONITOR_STATE); /* exception */
         return true;
     }
     record->kind = RECORD_THROW;
@@ -292,7 +254,7 @@ static bool decode_heap_object(Decoder *decoder, Record *record)
     if (decoder->version >= SINCE_GENERATIONS)
         cursor_byte(&in->cursor);
 
-    uint32_t count = list_length(in);
+    uint32_t count = field_count(in);
     uint64_t *targets = claim_words(decoder->batch, record, count);
     for (uint32_t i = 0; i < count; i++) {
         field_unsigned(in); /* the field's offset */
@@ -304,11 +266,11 @@ static bool decode_heap_object(Decoder *decoder, Record *record)
 static void decode_roots(Decoder *decoder, Record *record)
 {
     Fields *in = &decoder->in;
-    uint32_t count = list_length(in);
+    uint32_t count = field_count(in);
     uint64_t *pair = claim_words(decoder->batch, record, 2 * count);
 
     record->kind = RECORD_ROOTS;
-    skip_numbers(in, decoder->version < SINCE_VTABLES); /* the collection's number */
+    skip_fields(in, decoder->version < SINCE_VTABLES); /* the collection's number */
     for (; count--; pair += 2) {
         if (decoder->version >= SINCE_VTABLES) {
             pair[1] = field_pointer(in);
@@ -366,20 +328,13 @@ static void decode_hit(Decoder *decoder, Record *record)
         record->time = (int64_t)field_unsigned(in);
     record->id = decoder->version >= SINCE_SAMPLE_THREADS ? field_pointer(in) : in->thread;
 
-    uint32_t addresses = list_length(in);
+    uint32_t addresses = field_count(in);
     if (addresses) {
         record->address = field_pointer(in);
-        skip_numbers(in, addresses - 1);
+        skip_fields(in, addresses - 1);
     }
-
-    /* Unlike a backtrace, a sample lists its innermost frame first. */
-    uint32_t count = decoder->version >= SINCE_SAMPLE_FRAMES ? list_length(in) : 0;
-    uint64_t *methods = claim_words(decoder->batch, record, count);
-    for (uint32_t i = count; i-- > 0;) {
-        methods[i] = field_method(in);
-        skip_numbers(in, is_old(decoder) ? 2 : 0); /* IL and native offsets */
-    }
-    record->backtrace = hash_methods(methods, count);
+    if (decoder->version >= SINCE_SAMPLE_FRAMES)
+        decode_sample_frames(decoder, record);
 }
 
 static uint64_t counter_trait(Decoder *decoder)
@@ -391,7 +346,7 @@ static void decode_counters(Decoder *decoder)
 {
     Fields *in = &decoder->in;
 
-    for (uint32_t left = list_length(in); left; left--) {
+    for (uint32_t left = field_count(in); left; left--) {
         Record counter = { .kind = RECORD_COUNTER, .owner = field_unsigned(in) };
 
         if (counter.owner == SECTION_PERFORMANCE_COUNTERS)
@@ -438,7 +393,7 @@ static bool decode_readings(Decoder *decoder, int64_t time)
     Fields *in = &decoder->in;
     Record reading = { .kind = RECORD_READING, .time = time };
 
-    skip_numbers(in, is_old(decoder));
+    skip_fields(in, is_old(decoder));
     while ((reading.id = field_unsigned(in))) {
         uint64_t type = counter_trait(decoder);
 
@@ -465,7 +420,7 @@ static bool decode_sample(Decoder *decoder, uint8_t code, Record *record)
         record->text = field_text(in);
         return true;
     case CODE_BINARY:
-        skip_numbers(in, 3);
+        skip_fields(in, 3);
         field_text(in);
         return true;
     case CODE_COUNTERS:
@@ -483,7 +438,7 @@ static bool skip_code_buffer(Decoder *decoder)
     uint64_t named_kind = decoder->version >= SINCE_MONITOR_STATE ? 5 : 6;
     uint64_t kind = small_number(decoder);
 
-    skip_numbers(&decoder->in, 2);
+    skip_fields(&decoder->in, 2);
     if (kind == named_kind)
         field_text(&decoder->in);
     return true;
@@ -499,7 +454,7 @@ static bool skip_coverage(Fields *in, unsigned subtype)
         return false;
     for (unsigned i = 0; i < layouts[subtype].texts; i++)
         field_text(in);
-    skip_numbers(in, layouts[subtype].numbers);
+    skip_fields(in, layouts[subtype].numbers);
     return true;
 }
 

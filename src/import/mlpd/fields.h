@@ -95,6 +95,23 @@ static inline uint64_t field_method(Fields *in)
     return in->method & in->pointer_mask;
 }
 
+static inline void skip_fields(Fields *in, unsigned count)
+{
+    while (count--)
+        field_unsigned(in);
+}
+
+/* Reads a list's length. Each item takes a byte at least, which bounds it. */
+static inline uint32_t field_count(Fields *in)
+{
+    uint64_t length = field_unsigned(in);
+
+    if (length <= cursor_left(&in->cursor))
+        return (uint32_t)length;
+    in->cursor.overrun = true;
+    return 0;
+}
+
 /* Ends with NUL unless the cursor has overrun. */
 static inline const char *field_text(Fields *in)
 {

@@ -69,11 +69,12 @@ StackId methods_remark(Methods *methods, StackId parent, Slice text)
 
 StackId methods_stack(Methods *methods, const Batch *batch, const Record *record)
 {
-    const uint64_t *pointers = batch_words(batch, record);
-    StackId stack = pointers ? map_get(&methods->stacks, record->backtrace) : 0;
+    StackId stack = record->words.count ? map_get(&methods->stacks, record->backtrace) : 0;
 
-    if (stack || !pointers)
+    if (stack || record->words.count == 0)
         return stack;
+
+    const uint64_t *pointers = &batch->frames.items[record->words.first];
     /* A deep stack keeps its innermost frames, with no mark of the cut. */
     if (record->words.count == methods->most_frames) {
         stack = methods_remark(methods, 0, slice_of("[callers not logged]"));

@@ -29,10 +29,10 @@ static Match probe(Slice head)
     return slice_starts(head, MLPD_MAGIC) ? MATCH_CERTAIN : MATCH_NONE;
 }
 
-/* The size of the buffer ahead, its header included; 0 if there is none. */
-static size_t buffer_size(Source *in)
+/* The size of the buffer that starts so far ahead, its header included; 0 if there is none. */
+static size_t buffer_size(Source *in, size_t distance)
 {
-    Slice ahead = source_peek(in, MLPD_BUFFER_HEADER_BYTES);
+    Slice ahead = slice_tail(source_peek(in, distance + MLPD_BUFFER_HEADER_BYTES), distance);
     Cursor cursor = cursor_over(slice_tail(ahead, strlen(MLPD_BUFFER_MAGIC)));
     uint64_t length = cursor_fixed(&cursor, 4);
 
@@ -47,7 +47,7 @@ static bool find_buffer(Reader *reader)
     Source *in = reader->in;
     uint64_t start = source_offset(in);
 
-    while (!buffer_size(in) && source_peek(in, 1).length) {
+    while (!buffer_size(in, 0) && source_peek(in, 1).length) {
         Slice rest = slice_tail(source_peek(in, 1), 1);
         const char *next = memchr(rest.data, MLPD_BUFFER_MAGIC[0], rest.length);
 
@@ -56,7 +56,7 @@ static bool find_buffer(Reader *reader)
     if (source_offset(in) > start)
         builder_warn(reader->out, "bytes %" PRIu64 " to %" PRIu64 " are damaged, and are left out",
                      start, source_offset(in) - 1);
-    return buffer_size(in) != 0;
+    return buffer_size(in, 0) != 0;
 }
 
 /* Batches depend on the log alone, not on how its bytes arrive, and so do the results. */
@@ -70,14 +70,14 @@ static bool fill_batch(Reader *reader, Batch *batch)
     batch->offset = source_offset(reader->in);
     batch->slice_width = profile->slice_width;
     batch->shortest_span = profile->shortest_span;
-    batch->bytes.count = 0;
-    for (size_t size; batch->bytes.count < BATCH_BYTES && (size = buffer_size(reader->in));) {
-        Slice buffer = slice_head(source_peek(reader->in, size), size);
 
-        text_add(&batch->bytes, buffer);
-        source_skip(reader->in, buffer.length);
-        reader->cut_short = buffer.length < size;
-    }
+    size_t wanted = 0;
+    for (size_t size; wanted < BATCH_BYTES && (size = buffer_size(reader->in, wanted));)
+        wanted += size;
+
+    size_t present = slice_head(source_peek(reader->in, wanted), wanted).length;
+    source_take(reader->in, present, &batch->bytes);
+    reader->cut_short = present < wanted;
     return true;
 }
 

@@ -4,7 +4,8 @@
 
 enum {
     LARGE_OBJECT_BYTES = 8000, /* bigger ones are born old, and never move */
-    MOST_FOLLOWED = 500000,    /* with no heapshot to come, further promoted ones are let go */
+    LOOK_AHEAD = 6,
+    MOST_FOLLOWED = 500000, /* with no heapshot to come, further promoted ones are let go */
 };
 
 /* Marks a value of the address map as the identity of an object whose allocation is unknown. */
@@ -15,14 +16,14 @@ typedef struct {
     int64_t born;
     uint64_t size : 48;
     bool old : 1, sighted : 1;
-    TypeId type;
-    StackId stack;
+    SiteId site;
     uint32_t identity;
     uint32_t born_after, alive_after; /* numbers of collections */
 } Object;
 
 struct Objects {
     Builder *builder;
+    Sites *sites;
     AddressMap addresses;
     ARRAY(Object) followed;
     ARRAY(int64_t) collections; /* their times */
@@ -30,11 +31,12 @@ struct Objects {
     bool saw_moves, has_heapshots;
 };
 
-Objects *objects_new(Builder *builder, const LogHeader *header)
+Objects *objects_new(Sites *sites, const LogHeader *header)
 {
     Objects *objects = xcalloc(1, sizeof *objects);
 
-    objects->builder = builder;
+    objects->builder = sites->builder;
+    objects->sites = sites;
     objects->addresses.shift = header->pointer_size == 8 ? 4 : 3; /* a header is two pointers */
     objects->has_heapshots = header->wants_heapshots;
     return objects;
@@ -69,12 +71,10 @@ static void add_lifetime(const Objects *objects, const Object *object, Lifetime 
     /* A log of allocations alone has nothing to tell of lifetimes. */
     if (objects->collections.count == 0)
         return;
-    lifetime.type = object->type;
-    lifetime.stack = object->stack;
     lifetime.objects = 1;
     lifetime.bytes = (int64_t)object->size;
     lifetime.age_time = MAX(0, until - object->born);
-    builder_add_lifetime(objects->builder, lifetime);
+    sites_add_lifetime(objects->sites, object->site, &lifetime);
 }
 
 /* A young object fell to the first collection that did not move it; an old one, to the latest. */
@@ -123,13 +123,20 @@ static void bury(Objects *objects, Object *object)
     forget(objects, object);
 }
 
-void objects_allocate(Objects *objects, uint64_t address, uint64_t size, Sample where)
+void objects_allocate(Objects *objects, uint64_t address, uint64_t size, SiteId site, int64_t time)
 {
     uint32_t *place = make_place(objects, address);
     Object *object = object_in(objects, place);
 
     if (!place)
         return;
+    /*
+     * Objects lie in no order, and waiting for each to come from memory would take most of the
+     * time. The nursery fills upwards, so what lies a little further on is wanted next.
+     */
+    if (address_places_after(&objects->addresses, address) >= 3 * LOOK_AHEAD)
+        for (size_t i = 2 * LOOK_AHEAD; i < 3 * LOOK_AHEAD; i++)
+            __builtin_prefetch(object_in(objects, place + i));
     if (object) {
         add_death(objects, object);
     } else {
@@ -139,26 +146,23 @@ void objects_allocate(Objects *objects, uint64_t address, uint64_t size, Sample 
     }
     *object = (Object){
         .place = place,
-        .born = where.time,
+        .born = time,
         .size = size & ((UINT64_C(1) << 48) - 1),
         .old = size > LARGE_OBJECT_BYTES,
-        .type = where.type,
-        .stack = where.stack,
+        .site = site,
         .born_after = collection_count(objects),
         .alive_after = collection_count(objects),
     };
 }
 
-void objects_move(Objects *objects, uint64_t from, uint64_t to)
+static void move(Objects *objects, uint32_t *source, uint64_t to)
 {
-    uint32_t *source = address_find(&objects->addresses, from);
     bool is_known = source && *source;
     bool is_followed =
         is_known && (objects->has_heapshots || objects->followed.count < MOST_FOLLOWED);
     uint32_t *target =
         is_followed ? make_place(objects, to) : address_find(&objects->addresses, to);
 
-    objects->saw_moves = true;
     if (source == target)
         return;
     if (object_in(objects, target))
@@ -182,6 +186,15 @@ void objects_move(Objects *objects, uint64_t from, uint64_t to)
     }
 }
 
+void objects_move(Objects *objects, const uint64_t *addresses, size_t count)
+{
+    objects->saw_moves = true;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(object_in(objects, address_find(&objects->addresses, addresses[i])));
+    for (size_t i = 1; i < count; i += 2)
+        move(objects, address_find(&objects->addresses, addresses[i - 1]), addresses[i]);
+}
+
 void objects_note_collection(Objects *objects, int64_t time)
 {
     array_push(&objects->collections, time);
@@ -191,7 +204,7 @@ TypeId objects_type_at(const Objects *objects, uint64_t address)
 {
     const Object *object = object_in(objects, address_find(&objects->addresses, address));
 
-    return object ? object->type : 0;
+    return object ? objects->sites->known.items[object->site].type : 0;
 }
 
 static uint32_t new_identity(Objects *objects)
@@ -213,7 +226,7 @@ void objects_sight(Objects *objects, uint64_t address, HeapObject *sighted)
         object->sighted = true;
         object->alive_after = collection_count(objects);
         sighted->identity = object->identity;
-        sighted->birth = object->stack;
+        sighted->birth = objects->sites->known.items[object->site].stack;
     } else if (place && objects->saw_moves) {
         if (!*place)
             *place = new_identity(objects) | BARE_IDENTITY;

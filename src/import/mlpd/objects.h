@@ -7,17 +7,19 @@
 #define PROWL_IMPORT_MLPD_OBJECTS_H
 
 #include "import/mlpd/header.h"
+#include "import/mlpd/sites.h"
 
 typedef struct Objects Objects;
 
-Objects *objects_new(Builder *builder, const LogHeader *header);
+Objects *objects_new(Sites *sites, const LogHeader *header);
 
 /* Settles the fate of the objects that are left, and frees the table. */
 void objects_finish(Objects *objects);
 
-/* `where` has the time, stack and type. */
-void objects_allocate(Objects *objects, uint64_t address, uint64_t size, Sample where);
-void objects_move(Objects *objects, uint64_t from, uint64_t to);
+void objects_allocate(Objects *objects, uint64_t address, uint64_t size, SiteId site, int64_t time);
+
+/* Takes the old and the new address of each object in turn. */
+void objects_move(Objects *objects, const uint64_t *addresses, size_t count);
 void objects_note_collection(Objects *objects, int64_t time);
 
 /* 0 unless the object's allocation was logged. */

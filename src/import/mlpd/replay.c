@@ -6,6 +6,8 @@
 #include "import/mlpd/heapshots.h"
 #include "import/mlpd/hits.h"
 
+enum { BATCHES_PER_UPDATE = 16 };
+
 /* The world stops once for any number of collections, and a concurrent one spans several stops. */
 typedef struct {
     int64_t start;
@@ -17,16 +19,17 @@ struct Replay {
     const LogHeader *header;
     Classes *classes;
     Objects *objects;
+    Sites sites;
     Methods methods;
     Threads threads;
     Graft graft;
     Hits hits;
     Heapshots heapshots;
     Counters counters;
-    int bytes_metric, objects_metric;
 
     size_t batches;
-    Record buffer; /* the RECORD_BUFFER that is being played */
+    Record buffer;     /* the RECORD_BUFFER that is being played */
+    LogThread *thread; /* its thread, once that has been needed */
     Pause pause;
     int64_t heap_size;
     bool saw_allocation_stack;
@@ -36,13 +39,12 @@ Replay *replay_new(Builder *builder, const LogHeader *header)
 {
     Replay *replay = xcalloc(1, sizeof *replay);
     Classes *classes = classes_new(builder, header);
-    Objects *objects = objects_new(builder, header);
 
     *replay = (Replay){
         .builder = builder,
         .header = header,
         .classes = classes,
-        .objects = objects,
+        .sites = { .builder = builder },
         .methods = { .builder = builder, .classes = classes, .most_frames = header->most_frames },
         .threads = { .builder = builder, .pid = header->pid },
         .graft = { .methods = &replay->methods },
@@ -51,11 +53,11 @@ Replay *replay_new(Builder *builder, const LogHeader *header)
         .heapshots = { .builder = builder,
                        .classes = classes,
                        .threads = &replay->threads,
-                       .objects = objects,
                        .has_root_ranges = header->version >= SINCE_VTABLES },
         .counters = { .builder = builder },
         .pause.start = TIME_NONE,
     };
+    replay->objects = replay->heapshots.objects = objects_new(&replay->sites, header);
     return replay;
 }
 
@@ -71,14 +73,17 @@ static void make_metrics(Replay *replay, const Batch *batch)
     if (batch->holds[RECORD_SAMPLE])
         replay->hits.metric = builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST);
     if (batch->holds[RECORD_ALLOCATION]) {
-        replay->bytes_metric = builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES);
-        replay->objects_metric = builder_metric(out, slice_of("objects"), UNIT_COUNT, ROLE_OBJECTS);
+        replay->sites.bytes_metric = builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES);
+        replay->sites.objects_metric =
+            builder_metric(out, slice_of("objects"), UNIT_COUNT, ROLE_OBJECTS);
     }
 }
 
 static LogThread *own_thread(Replay *replay)
 {
-    return threads_current(&replay->threads, replay->buffer.id);
+    if (!replay->thread)
+        replay->thread = threads_current(&replay->threads, replay->buffer.id);
+    return replay->thread;
 }
 
 /* With calls on, no event has a backtrace. */
@@ -98,19 +103,9 @@ static void play_allocation(Replay *replay, const Batch *batch, const Record *re
 
     where.type = classes_type(replay->classes, record->id);
 
-    size_t sample = builder_sample(replay->builder, where);
-    builder_add_value(replay->builder, sample, replay->bytes_metric, (int64_t)record->size);
-    builder_add_value(replay->builder, sample, replay->objects_metric, 1);
-    objects_allocate(replay->objects, record->address, record->size, where);
+    SiteId site = sites_allocate(&replay->sites, where, (int64_t)record->size);
+    objects_allocate(replay->objects, record->address, record->size, site, record->time);
     replay->saw_allocation_stack |= where.stack != 0;
-}
-
-static void play_moves(Replay *replay, const Batch *batch, const Record *record)
-{
-    const uint64_t *addresses = batch_words(batch, record);
-
-    for (uint32_t i = 1; i < record->words.count; i += 2)
-        objects_move(replay->objects, addresses[i - 1], addresses[i]);
 }
 
 static void end_pause(Replay *replay, int64_t time)
@@ -203,6 +198,7 @@ static void change_buffer(Replay *replay, const Record *next)
 {
     threads_note_time(&replay->threads, replay->buffer.id, replay->buffer.time);
     replay->buffer = *next;
+    replay->thread = NULL;
 }
 
 static void play(Replay *replay, const Batch *batch, const Record *record)
@@ -240,6 +236,7 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
         break;
     case RECORD_THREAD:
         threads_change(&replay->threads, record);
+        replay->thread = NULL;
         break;
     case RECORD_ALLOCATION:
         play_allocation(replay, batch, record);
@@ -251,7 +248,7 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
         replay->heap_size = (int64_t)record->size;
         break;
     case RECORD_MOVES:
-        play_moves(replay, batch, record);
+        objects_move(replay->objects, batch_words(batch, record), record->words.count);
         break;
     case RECORD_THROW:
         builder_add_event(replay->builder, event_on_object(replay, EVENT_EXCEPTION, batch, record));
@@ -301,9 +298,9 @@ void replay_batch(Replay *replay, const Batch *batch)
     for (size_t i = 0; i < batch->records.count && builder_ok(builder, NULL); i++)
         play(replay, batch, &batch->records.items[i]);
     hits_publish(&replay->hits);
-
+    if (replay->batches++ % BATCHES_PER_UPDATE == 0)
+        sites_publish(&replay->sites);
     /* Ever more rarely, since some functions never find their class. */
-    replay->batches++;
     if ((replay->batches & (replay->batches - 1)) == 0)
         methods_place(&replay->methods);
 }
@@ -322,6 +319,7 @@ void replay_finish(Replay *replay)
     heapshots_finish(&replay->heapshots);
     threads_finish(&replay->threads);
     objects_finish(replay->objects);
+    sites_finish(&replay->sites);
     methods_finish(&replay->methods);
     classes_finish(replay->classes);
     hits_free(&replay->hits);

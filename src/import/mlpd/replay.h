@@ -8,7 +8,7 @@ typedef struct Replay Replay;
 
 Replay *replay_new(Builder *builder, const LogHeader *header);
 
-/* Afterwards the profile shows all that has been read, less the time of calls still open. */
+/* The profile fills as the batches come, a little behind them. */
 void replay_batch(Replay *replay, const Batch *batch);
 
 /* Whether the program was not seen to end. */

@@ -24,12 +24,27 @@ static void publish(Tallies *tallies, const CallStack *calls)
     tallies->touched.count = 0;
 }
 
+static uint32_t append(Tallies *tallies, PathTally path)
+{
+    if (tallies->paths.count == tallies->paths.capacity) {
+        PathTally *old = tallies->paths.items;
+
+        tallies->paths.capacity = 2 * tallies->paths.count + 16;
+        tallies->paths.items = xaligned(tallies->paths.capacity, sizeof path);
+        if (old)
+            memcpy(tallies->paths.items, old, tallies->paths.count * sizeof path);
+        free(old);
+    }
+    tallies->paths.items[tallies->paths.count] = path;
+    return (uint32_t)tallies->paths.count++;
+}
+
 void tallies_move_to(Tallies *tallies, const CallStack *calls, int64_t time)
 {
     int64_t slice_end = builder_reach(calls->builder, time);
 
     if (tallies->paths.count == 0)
-        array_push(&tallies->paths, (PathTally){ .caller = UINT32_MAX });
+        append(tallies, (PathTally){ .caller = UINT32_MAX });
     if (slice_end != builder_reach(calls->builder, tallies->touched.count ? tallies->time : time))
         publish(tallies, calls);
     tallies->time = time;
@@ -48,9 +63,8 @@ uint32_t tallies_find(const Tallies *tallies, StackId caller, uint64_t method)
 
 uint32_t tallies_add_path(Tallies *tallies, StackId caller, uint64_t method, StackId stack)
 {
-    uint32_t number = (uint32_t)tallies->paths.count;
+    uint32_t number = append(tallies, (PathTally){ method, caller, stack, .min = UINT32_MAX });
 
-    array_push(&tallies->paths, (PathTally){ method, caller, stack, .min = UINT32_MAX });
     index_add(&tallies->index, hash_mix(caller, method), number);
     return number;
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    ARRAY(PathTally) paths; /* entry 0 matches no call */
+    ARRAY(PathTally) paths; /* aligned to cache lines; entry 0 matches no call */
     Index index;
     ARRAY(uint32_t) touched;
     int64_t time; /* within the slice of what they hold */

@@ -1,0 +1,11 @@
+/* Decodes the lists of methods that events carry into a batch's `frames`. */
+#ifndef PROWL_IMPORT_MLPD_BACKTRACE_H
+#define PROWL_IMPORT_MLPD_BACKTRACE_H
+
+#include "import/mlpd/decode.h"
+
+/* Both fill the record's `words` and `backtrace`. */
+void decode_backtrace(Decoder *decoder, Record *record);
+void decode_sample_frames(Decoder *decoder, Record *record);
+
+#endif
