@@ -1,0 +1,178 @@
+#include "export/export.h"
+#include "support/answers.h"
+
+#define CYCLES "$SOURCE/tests/store/files/cycles.csv --clock-hz 100000000"
+#define SHOP "$SOURCE/samples/shop/calls.mlpd.gz"
+
+/* Name, self and total of each row, in an order that ties cannot change. */
+static const char *figures(const char *file, const char *view)
+{
+    return shell_ok(
+        "prowl report %s --system --idle --view %s --format json | python3 -c '"
+        "import json, sys\n"
+        "for row in sorted((r[\"name\"], r.get(\"depth\", 0), r[\"self\"], r[\"total\"])"
+        " for r in json.load(sys.stdin)[\"rows\"] if r[\"total\"]): print(row)'",
+        file, view);
+}
+
+static void expect_round_trip(const char *file, const char *format, const char *view)
+{
+    const char *wanted = figures(file, view);
+
+    shell_ok("prowl export %s --to %s -o exported", file, format);
+    cr_assert_str_not_empty(wanted);
+    cr_expect_str_eq(figures("exported", view), wanted, "%s differs as %s", file, format);
+}
+
+Test(exports, stacks_come_back_with_the_same_numbers)
+{
+    static const char *const formats[] = { "prowl", "folded", "speedscope", "pprof" };
+
+    need_program("python3");
+    for (size_t i = 0; i < LENGTH(formats); i++) {
+        expect_round_trip(CYCLES, formats[i], "tree");
+        expect_round_trip("$SOURCE/samples/shop/sample.mlpd.gz", formats[i], "tree");
+    }
+}
+
+Test(exports, callgrind_comes_back_with_the_same_numbers)
+{
+    need_program("python3");
+    scratch_text("recursive", "main;a;b;a;b;leaf 7\nmain;a;a;a 5\nmain;b;leaf 3\nmain 1\n");
+    expect_round_trip("recursive", "callgrind", "stats");
+    shell_ok("mv exported edges");
+    expect_round_trip("edges", "callgrind", "stats");
+    expect_round_trip(CYCLES, "callgrind", "stats");
+    expect_answer(ask("exported"), "read_adc", "calls", 2);
+}
+
+Test(exports, chrome_keeps_the_nesting_of_calls_that_take_no_time)
+{
+    need_program("python3");
+    expect_round_trip(CYCLES, "chrome", "tree");
+    scratch_text("ties", "0,E,a,1\n0,X,a,1\n0,E,b,1\n0,E,c,1\n0,E,i,2\n5,X,c,1\n5,E,d,1\n5,X,d,"
+                         "1\n5,X,b,1\n9,X,i,2\n");
+    cr_expect_str_eq(shell_ok("prowl export ties --to chrome | python3 -c 'import json, sys\n"
+                              "print(*(e[\"ph\"] + e[\"name\"] for e in "
+                              "json.load(sys.stdin)[\"traceEvents\"] if \"ts\" in e))'"),
+                     "Ba Ea Bb Bc Ec Bd Ed Eb Bi Ei\n");
+}
+
+Test(exports, pprof_keeps_threads_classes_and_every_metric)
+{
+    shell_ok("prowl export " SHOP " --to pprof -o shop.pb.gz && gzip -t shop.pb.gz");
+
+    static const char *const questions[][3] = {
+        { "--view allocations", "System.String", "total" },
+        { "--view allocations", "System.String", "objects" },
+        { "--system", "Shop.Validator:IsSku (string)", "calls" },
+    };
+    for (size_t i = 0; i < LENGTH(questions); i++) {
+        int64_t wanted = answer(ask(SHOP " %s", questions[i][0]), questions[i][1], questions[i][2]);
+
+        cr_expect_gt(wanted, 0);
+        expect_answer(ask("shop.pb.gz %s", questions[i][0]), questions[i][1], questions[i][2],
+                      wanted);
+    }
+}
+
+Test(exports, options_narrow_an_export)
+{
+    cr_expect_str_eq(shell_ok("prowl export " CYCLES " --to folded --focus filter | sort"),
+                     "filter 9000\nfilter;read_adc 1000\n");
+    cr_expect_str_eq(shell_ok("prowl export " CYCLES " --to folded --metric calls | grep -c ' 1$'"),
+                     "4\n");
+}
+
+Test(exports, callgrind_annotate_agrees)
+{
+    need_program("callgrind_annotate");
+
+    Result result =
+        shell("prowl export " CYCLES " --to callgrind -o out && callgrind_annotate --inclusive=yes "
+                                     "--threshold=100 --show-percs=no out | tr -s ' '");
+    cr_expect_str_empty(result.err);
+    expect_contains(result.out, "16,000 PROGRAM TOTALS");
+    expect_contains(result.out, "10,000 ???:filter");
+    expect_contains(result.out, "4,000 ???:read_adc");
+}
+
+Test(exports, gtkwave_reads_the_waveforms)
+{
+    need_program("vcd2fst");
+
+    const char *dump =
+        shell_ok("prowl export " CYCLES
+                 " --to vcd -o out.vcd && vcd2fst out.vcd out.fst >&2 && fst2vcd out.fst | "
+                 "awk '$5 == \"read_adc\" { id = $4 } /^#/ { now = $0 } $0 == 1 id || $0 == 0 id { "
+                 "printf \"%%s=%%s \", now, substr($0, 1, 1) }'");
+    cr_expect_str_eq(dump, "#0=0 #1000=1 #4000=0 #5500=1 #6500=0 ");
+}
+
+Test(exports, graphviz_draws_costs_on_nodes_and_edges)
+{
+    need_program("dot");
+
+    const char *plain = shell_ok("prowl export " CYCLES " --to dot | dot -Tplain");
+    expect_contains(plain, "filter\\n10.0 µs (62.5%)\\nself 9.00 µs");
+    expect_contains(plain, "\" 3.00 µs");
+    cr_expect_str_eq(shell_ok("(echo 'main;big 1000'; echo 'main;tiny 1') | prowl export - --to "
+                              "dot | dot -Tplain | grep -c ^node"),
+                     "2\n");
+}
+
+Test(exports, a_flame_graph_is_to_scale)
+{
+    need_program("xmllint");
+    shell_ok("(echo 'main;wide 3'; echo 'main;narrow 1') | prowl export - --to svg -o out.svg");
+    expect_contains(
+        shell_ok("xmllint --xpath '//*[local-name()=\"text\"][.=\"narrow\"]/../*[2]' out.svg"),
+        "x=\"895\" y=\"34\" width=\"294.5\"");
+}
+
+Test(exports, odd_names_stay_text)
+{
+    static const char *const checks[][2] = {
+        { "folded", "grep -c ' [0-9]*$' out" },
+        { "speedscope", "python3 -m json.tool out" },
+        { "chrome", "python3 -m json.tool out" },
+        { "callgrind", "callgrind_annotate out" },
+        { "dot", "dot -Tsvg out" },
+        { "svg", "xmllint out" },
+        { "vcd", "vcd2fst out out.fst" },
+    };
+
+    scratch_text("odd", "cycles\tevent\tfunction\n0\tE\t#a;b\n1\tE\t<script>&amp\\\n2\tE\t$end "
+                        "\033]0;\"x\"\a\xff\n9\tX\t#a;b\n");
+    for (size_t i = 0; i < LENGTH(checks); i++) {
+        Slice program = slice_of(checks[i][1]), word = take_word(&program);
+
+        need_program(formatted("%.*s", SLICE_SHOWN(word)));
+
+        Result result =
+            shell("prowl export odd --to %s -o out 2>/dev/null && %s", checks[i][0], checks[i][1]);
+        cr_expect(result.status == 0 && !result.err[0], "%s: %s", checks[i][0], result.err);
+        cr_expect_null(strpbrk(file_content(scratch_file("out")).data, "\033\a\xff"), "%s",
+                       checks[i][0]);
+    }
+    shell_ok("prowl export odd --to folded -o out");
+    expect_answer(ask("out"), "", "total", 9);
+}
+
+Test(exports, what_a_format_cannot_hold_is_refused)
+{
+    scratch_text("sums", "main;gain 5\nmain;loss -2\n");
+    expect_contains(shell("prowl export sums --to vcd").err, "needs single entries and exits");
+    expect_contains(shell("prowl export sums --to speedscope").err, "negative costs");
+    expect_contains(shell("prowl export sums --to callgrind").err, "negative costs");
+}
+
+Test(exports, a_full_disk_is_an_error)
+{
+    for (const Exporter *exporter = exporters; exporter->name; exporter++) {
+        Result result = shell("prowl export " CYCLES " --to %s -o /dev/full", exporter->name);
+
+        cr_expect_eq(result.status, 1, "%s", exporter->name);
+        expect_contains(result.err, "No space left");
+    }
+}

@@ -1,0 +1,123 @@
+#include "import/prowl/follow.h"
+
+#include <unistd.h>
+
+#include "describe.h"
+#include "recording.h"
+#include "support/command.h"
+#include "util/clock.h"
+
+static const char *path;
+static Recording recording;
+static Profile *profile;
+static Builder *builder;
+static Follower *follower;
+
+static void start(void)
+{
+    Error err;
+
+    path = scratch_text("log", "");
+    recording = recording_start(path, "work", 1);
+    profile = profile_new();
+    builder = builder_new(profile, 0);
+    follower = follower_open(path, builder, &err);
+    cr_assert(follower);
+}
+
+static void stop(void)
+{
+    log_close(recording.log);
+    follower_free(follower);
+    builder_free(builder);
+    profile_free(profile);
+}
+
+static FollowState catch_up(void)
+{
+    FollowState state;
+    Error err;
+
+    do
+        state = follower_poll(follower, &err);
+    while (state.behind);
+    cr_assert_not(state.failed, "%s", err.message);
+    return state;
+}
+
+TestSuite(follow, .init = start, .fini = stop);
+
+Test(follow, reads_what_is_new_until_the_writers_are_gone)
+{
+    cr_expect(log_is_growing(path));
+    cr_expect_not(catch_up().changed);
+    recording_add(&recording, 0, 3);
+    cr_expect(catch_up().changed);
+    cr_expect_eq(self_of(profile, "samples", "work"), 3);
+    cr_expect_not(catch_up().changed);
+    cr_expect_not(catch_up().ended);
+
+    recording_add(&recording, 0, 4);
+    log_close(recording.log);
+    recording.log = NULL;
+    cr_expect_not(log_is_growing(path));
+    cr_expect(catch_up().ended);
+    cr_expect_not(catch_up().changed);
+    cr_expect_eq(self_of(profile, "samples", "work"), 7);
+    cr_expect_eq(profile->warnings.count, 0);
+}
+
+Test(follow, waits_for_the_rest_of_a_chunk)
+{
+    const char *elsewhere = scratch_text("elsewhere", "");
+    Recording slow = recording_start(elsewhere, "slow", 2);
+
+    recording_add(&slow, 0, 5);
+    log_close(slow.log);
+
+    Slice bytes = file_content(elsewhere);
+    FILE *file = fopen(path, "a");
+    for (size_t i = 0; i < bytes.length; i++) {
+        fputc(bytes.data[i], file);
+        fflush(file);
+        catch_up();
+    }
+    fclose(file);
+    cr_expect_eq(self_of(profile, "samples", "slow"), 5);
+    cr_expect_eq(profile->warnings.count, 0);
+}
+
+Test(follow, goes_on_when_the_file_is_deleted)
+{
+    recording_add(&recording, 0, 1);
+    unlink(path);
+    recording_add(&recording, 0, 2);
+    cr_expect_not(catch_up().ended);
+    cr_expect_eq(self_of(profile, "samples", "work"), 3);
+    expect_contains(describe(profile), "was deleted");
+}
+
+Test(follow, keeps_what_it_read_when_the_file_is_cut)
+{
+    recording_add(&recording, 0, 1);
+    catch_up();
+    cr_assert_eq(truncate(path, 0), 0);
+    cr_expect(catch_up().ended);
+    cr_expect_eq(self_of(profile, "samples", "work"), 1);
+    expect_contains(describe(profile), "was cut");
+}
+
+Test(follow, memory_is_flat_over_an_hour)
+{
+    enum { FLUSHES = 4 * 3600 };
+    size_t after_ten_minutes = 0;
+
+    for (int i = 0; i < FLUSHES; i++) {
+        recording_add(&recording, i * SECOND / 4, 1);
+        catch_up();
+        if (i == FLUSHES / 6)
+            after_ten_minutes = profile_bytes(profile);
+    }
+    cr_expect_eq(self_of(profile, "samples", "work"), FLUSHES);
+    cr_expect_leq(profile_bytes(profile), after_ten_minutes);
+}

@@ -1,0 +1,243 @@
+/* All that a log can hold comes back: as written, as saved again, and from a file of version 1. */
+#include <zlib.h>
+
+#include "describe.h"
+#include "export/save.h"
+#include "log/format.h"
+#include "recording.h"
+#include "support/answers.h"
+#include "util/text.h"
+
+/* The ids that write_names hands out. */
+enum { MAIN = 1, INFLATE, WORKER = 1, PROFILER, CART = 1, TIME = 1, BYTES };
+
+static void write_names(LogWriter *log)
+{
+    LogId module = log_module(log, slice_of("/srv/shop/Shop.exe"));
+
+    log_function(log, (LogFunction){ slice_of("Shop:Main ()"), module, slice_of("Shop.cs"), 7,
+                                     LANGUAGE_MONO, OWNER_USER });
+    log_function(log, (LogFunction){ slice_of("_ZN4zlib7inflateEv"), .language = LANGUAGE_NATIVE,
+                                     .owner = OWNER_SYSTEM });
+    log_stack(log, 0, (LogFrame){ .function = MAIN });
+    log_stack(log, MAIN, (LogFrame){ INFLATE, log_string(log, slice_of("inline.h")), 12 });
+    log_thread(log, (LogThread){ slice_of("unnamed"), slice_of("shop"), 41, 40, false });
+    log_thread(log, (LogThread){ slice_of("profiler"), slice_of(""), 42, 40, true });
+    log_rename_thread(log, WORKER, slice_of("worker"));
+    log_type(log, slice_of("Shop.Cart"), module);
+    log_metric(log, (LogMetric){ slice_of("time"), UNIT_NS, ROLE_TIMED, 0, false });
+    log_metric(log, (LogMetric){ slice_of("bytes"), UNIT_BYTES, ROLE_BYTES, 2, true });
+}
+
+static void write_measurements(LogWriter *log)
+{
+    log_sample(log, (LogSample){ 1250, MAIN, WORKER, .period = 1 }, &(LogValue){ TIME, 50 }, 1,
+               &(Timing){ 1, 50, 50, 50, 2500 });
+    log_sample(log, (LogSample){ 1300, INFLATE, WORKER, .period = 1, .idle = true },
+               &(LogValue){ TIME, 30 }, 1, &(Timing){ 2, 30, 10, 20, 500 });
+    log_sample(log, (LogSample){ 1499, MAIN, PROFILER, .baseline = true }, &(LogValue){ TIME, 60 },
+               1, &(Timing){ 3, 60, 10, 30, 1400 });
+    log_sample(log, (LogSample){ TIME_NONE, MAIN, .type = CART },
+               (LogValue[]){ { TIME, 0 }, { BYTES, -2400 } }, 2, NULL);
+    log_edge(log, (LogEdge){ MAIN, INFLATE, false }, (LogValue){ TIME, 30 });
+    log_span(log, (LogSpan){ 1210, 1260, MAIN, WORKER });
+    log_event(log, (LogEvent){ 1500, 70, 5, 2, EVENT_LOCK, UNIT_BYTES, slice_of("Shop.Cart"), MAIN,
+                               WORKER, 1, 60 });
+    log_lifetime(log, (LogLifetime){ CART, MAIN, FATE_DIED_OLD, true, 4, 96, 8, 700 });
+}
+
+static void write_snapshot(LogWriter *log)
+{
+    log_snapshot_begin(log, 7000, 1, false);
+    log_root(log, 0x7f0000002000, ROOT_HANDLE, log_string(log, slice_of("Shop.Current")));
+    log_object(log, (LogObject){ 0x7f0000002000, 24, CART, MAIN, 9 });
+    log_reference(log, 0x1000, log_string(log, slice_of("next")));
+    log_flush(log);
+    log_reference(log, 0x7f0000002000, 0);
+    log_object(log, (LogObject){ 0x1000, 32, CART, 0, 0 });
+    log_snapshot_end(log);
+}
+
+static const char *write_everything(void)
+{
+    const char *path = scratch_text("all.prowl", "");
+    LogWriter *log = log_open(path);
+
+    log_traits(log, (LogTraits){ 1000, 9000, 100, 2, UNIT_NS, true });
+    log_fact(log, "command", slice_of("shop --carts 3"));
+    log_warning(log, slice_of("the sampler fell behind"));
+    log_period(log, 1, 1000, TIME_NONE);
+    write_names(log);
+    log_flush(log);
+    write_measurements(log);
+    write_snapshot(log);
+    log_period(log, 1, 1100, 8000);
+    log_end(log);
+    cr_assert_eq(log_close(log), 0);
+    return path;
+}
+
+static void expect_everything(const char *path)
+{
+    const char *found = describe_file(path);
+
+    cr_expect_str_eq(found, file_content(source_file("tests/store/files/version1.txt")).data,
+                     "found:\n%s", found);
+}
+
+Test(format, holds_everything)
+{
+    expect_everything(write_everything());
+}
+
+Test(format, version_1_stays_readable)
+{
+    expect_everything(source_file("tests/store/files/version1.prowl"));
+}
+
+Test(format, saving_loses_nothing)
+{
+    Profile *profile = load(write_everything());
+    FILE *out = fopen(scratch_file("saved.prowl"), "w");
+    Error err;
+
+    cr_assert(profile_save(profile, out, &err));
+    fclose(out);
+    profile_free(profile);
+    expect_everything(scratch_file("saved.prowl"));
+}
+
+Test(format, saved_mono_logs_give_the_same_reports)
+{
+    static const char *const cases[][2] = {
+        { "calls", "--view tree --system" }, { "calls", "--view allocations" },
+        { "sample", "--view threads" },      { "heap", "--view heap" },
+        { "heap", "--view lifetime" },       { "heap", "--view events" },
+    };
+
+    for (size_t i = 0; i < LENGTH(cases); i++)
+        shell_ok("log=$SOURCE/samples/shop/%s.mlpd.gz; saved=$(basename $log).prowl; view='%s "
+                 "--format csv';"
+                 "{ [ -e $saved ] || prowl export $log --to prowl -o $saved; } && prowl report "
+                 "$log $view >wanted &&"
+                 "[ $(wc -l <wanted) -gt 1 ] && prowl report $saved $view | cmp - wanted",
+                 cases[i][0], cases[i][1]);
+}
+
+Test(format, saved_files_can_be_joined)
+{
+    shell_ok("echo 'main;work 5' | prowl export - --to prowl -o one && cat one one >both");
+    expect_answer(ask("both"), "work", "self", 10);
+}
+
+Test(format, a_snapshot_spans_many_chunks)
+{
+    enum { OBJECTS = 100000 };
+    const char *path = scratch_text("heap.prowl", "");
+    LogWriter *log = log_open(path);
+    LogId type = log_type(log, slice_of("Node"), 0);
+
+    log_snapshot_begin(log, 1, 0, false);
+    for (uint64_t i = OBJECTS; i > 0; i--) {
+        log_object(log, (LogObject){ .address = 16 * i, .size = 16, .type = type });
+        log_reference(log, 16 * (i - 1),
+                      log_string(log, slice_of(formatted("field%d", (int)(i % 3000)))));
+    }
+    log_snapshot_end(log);
+    log_snapshot_begin(log, 2, 0, false);
+    log_object(log, (LogObject){ .address = 16, .size = 16, .type = type });
+    log_flush(log);
+    log_discard(log);
+
+    Profile *profile = load(path);
+    cr_assert_eq(profile->snapshots.count, 1);
+
+    const Snapshot *snapshot = profile->snapshots.items[0];
+    cr_expect_eq(snapshot->total_size, 16 * OBJECTS);
+    cr_assert_eq(snapshot->references.count, OBJECTS - 1);
+    cr_expect_str_eq(profile_string(profile, snapshot_reference(snapshot, OBJECTS - 2).field),
+                     "field2");
+    cr_expect_str_eq(profile_string(profile, *array_last(&profile->warnings)),
+                     "an unfinished heap snapshot is left out");
+    profile_free(profile);
+}
+
+static void put_fixed(uint8_t *at, uint64_t value, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        at[i] = (uint8_t)(value >> 8 * i);
+}
+
+/* Builds a chunk as docs/log-format.md says, with its records in one stored deflate block. */
+static void add_chunk(Text *file, unsigned version, unsigned kind, unsigned sequence, Slice records)
+{
+    uint8_t chunk[256] = LOG_MAGIC, *block = chunk + 36;
+
+    block[0] = 1;
+    put_fixed(block + 1, records.length, 2);
+    put_fixed(block + 3, ~records.length, 2);
+    memcpy(block + 5, records.data, records.length);
+    put_fixed(chunk + 4, version, 2);
+    put_fixed(chunk + 6, kind, 2);
+    put_fixed(chunk + 16, sequence, 4);
+    put_fixed(chunk + 20, 5 + records.length, 4);
+    put_fixed(chunk + 24, records.length, 4);
+    put_fixed(chunk + 28, crc32(0, block, 5 + records.length), 4);
+    put_fixed(chunk + 32, crc32(0, chunk, 32), 4);
+    text_add(file, (Slice){ (const char *)chunk, 36 + 5 + records.length });
+}
+
+#define BYTES_OF(literal) ((Slice){ literal, sizeof(literal) - 1 })
+
+Test(format, what_a_later_prowl_adds_is_skipped)
+{
+    Text file = { 0 };
+
+    add_chunk(&file, 1, 1, 0,
+              BYTES_OF("\0\3key"
+                       "\x7f\2??"));
+    add_chunk(&file, 1, 99, 1, BYTES_OF("anything"));
+    add_chunk(&file, 1, 1, 2,
+              BYTES_OF("\0\5value"
+                       "\x13\3\1\2\x55"
+                       "\x18\0"));
+
+    const char *found = describe_file(scratch_bytes("log", text_slice(&file)));
+    expect_contains(found, "fact key: value");
+    expect_lacks(found, "warning");
+
+    add_chunk(&file, 2, 1, 3, BYTES_OF(""));
+    scratch_bytes("log", text_slice(&file));
+
+    Result result = shell("prowl report log");
+    cr_expect_eq(result.status, 1);
+    expect_contains(result.err, "of version 2 and this prowl reads version 1; upgrade");
+    array_free(&file);
+}
+
+Test(format, nonsense_behind_good_checksums_is_survived)
+{
+    enum { RECORDS = 12, FIELDS = 8 };
+    unsigned seed = 1;
+
+    for (int round = 0; round < 300; round++) {
+        Text file = { 0 }, records = { 0 };
+        Error err;
+
+        for (int record = 0; record < RECORDS; record++) {
+            array_push(&records, (char)(rand_r(&seed) % RECORD_CLOSE));
+            array_push(&records, FIELDS);
+            for (int field = 0; field < FIELDS; field++)
+                array_push(&records, (char)(rand_r(&seed) % 8   ? 0
+                                            : rand_r(&seed) % 2 ? 1
+                                                                : rand_r(&seed)));
+        }
+        add_chunk(&file, 1, 1, 0, text_slice(&records));
+
+        Profile *profile = load(scratch_bytes("log", text_slice(&file)));
+        cr_expect(profile_validate(profile, &err));
+        profile_free(profile);
+        array_free(&file);
+        array_free(&records);
+    }
+}
