@@ -1,5 +1,6 @@
 #include "import/prowl/follow.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #include "describe.h"
