@@ -2,7 +2,7 @@
 #ifndef PROWL_LOG_FORMAT_H
 #define PROWL_LOG_FORMAT_H
 
-#include <stdint.h>
+#include "util/terms.h"
 
 #define LOG_MAGIC "\x8fPWL"
 
@@ -56,6 +56,22 @@ typedef enum {
 } RecordKind;
 
 enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4 };
+
+/* The low bits of a sample's metric field. A value often repeats a figure of the timing. */
+enum { VALUE_FOLLOWS, VALUE_IS_COUNT, VALUE_IS_SUM, VALUE_SOURCES = 4 };
+
+/*
+ * The least that the squares of three or more durations can add up to, which is with all but the
+ * shortest and longest as equal as can be. Only the excess is stored. It may wrap.
+ */
+static inline uint64_t least_squares(const Timing *timing)
+{
+    uint64_t min = (uint64_t)timing->min, max = (uint64_t)timing->max;
+    uint64_t others = (uint64_t)timing->count - 2, rest = (uint64_t)timing->sum - min - max;
+    uint64_t each = rest / others;
+
+    return min * min + max * max + others * each * each + rest % others * (2 * each + 1);
+}
 
 /* Signed fields are stored so that small magnitudes stay short. */
 static inline uint64_t zigzag(uint64_t value)

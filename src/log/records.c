@@ -103,23 +103,47 @@ LogId log_metric(LogWriter *log, LogMetric metric)
                metric.decimals, metric.is_default);
 }
 
+/* The excess plus 1, or where that would not be exact, 0 and the bits of the double. */
+static uint64_t *add_squares(uint64_t *field, const Timing *timing)
+{
+    uint64_t whole =
+        timing->squares >= 0 && timing->squares < 0x1p63 ? (uint64_t)timing->squares : 0;
+
+    *field = (double)whole == timing->squares ? whole - least_squares(timing) + 1 : 0;
+    if (*field++ == 0)
+        memcpy(field++, &timing->squares, sizeof *field);
+    return field;
+}
+
 /* One or two calls are told in full by the shortest and the longest. */
 static uint64_t *add_timing(uint64_t *field, const Timing *timing)
 {
     uint64_t count = (uint64_t)timing->count, min = (uint64_t)timing->min;
+    uint64_t max = (uint64_t)timing->max;
 
     *field++ = count;
     *field++ = min;
     if (count > 1)
-        *field++ = (uint64_t)timing->max - min;
-    if (count > 2) {
-        uint64_t squares;
+        *field++ = max - min;
+    if (count <= 2)
+        return field;
+    *field++ = (uint64_t)timing->sum - max - (count - 1) * min;
+    return add_squares(field, timing);
+}
 
-        memcpy(&squares, &timing->squares, sizeof squares);
-        *field++ = (uint64_t)timing->sum - count * min;
-        /* The low bytes of a double that holds an integer are mostly zero. */
-        *field++ = __builtin_bswap64(squares);
-    }
+static uint64_t *add_value(uint64_t *field, LogValue value, const Timing *timing)
+{
+    /* The reader works out the sum of one or two calls, and a caller's may be rounded otherwise. */
+    uint64_t sum = timing->count > 2
+                       ? (uint64_t)timing->sum
+                       : (uint64_t)timing->min + (timing->count == 2 ? (uint64_t)timing->max : 0);
+    unsigned source = value.value == timing->count                      ? VALUE_IS_COUNT
+                      : value.value > 0 && (uint64_t)value.value == sum ? VALUE_IS_SUM
+                                                                        : VALUE_FOLLOWS;
+
+    *field++ = (uint64_t)value.metric * VALUE_SOURCES + source;
+    if (source == VALUE_FOLLOWS)
+        *field++ = with_sign(value.value);
     return field;
 }
 
@@ -138,12 +162,9 @@ void log_sample(LogWriter *log, LogSample where, const LogValue *values, size_t 
     *field++ = where.type;
     if (timed)
         field = add_timing(field, timing);
-    for (size_t i = 0; i < count && i < MOST_VALUES; i++) {
-        if (values[i].value) {
-            *field++ = values[i].metric;
-            *field++ = with_sign(values[i].value);
-        }
-    }
+    for (size_t i = 0; i < count && i < MOST_VALUES; i++)
+        if (values[i].value)
+            field = add_value(field, values[i], timed ? timing : &(Timing){ 0 });
     put_fields(log, RECORD_SAMPLE, fields, (size_t)(field - fields));
 }
 

@@ -94,11 +94,6 @@ static StackId take_parent(Record *record)
     return distance ? translate(record, IDS_STACK, defined + 1 - distance) : 0;
 }
 
-static int take_metric(Record *record)
-{
-    return (int)take_id(record, IDS_METRIC) - 1;
-}
-
 static bool is_sound(const Record *record)
 {
     return !record->fields.overrun;
@@ -200,6 +195,17 @@ static int64_t take_duration_above(Record *record, uint64_t base)
     return (int64_t)at_most(record, base + take_number(record), INT64_MAX);
 }
 
+static double take_squares(Record *record, const Timing *timing)
+{
+    uint64_t excess = take_number(record);
+    double squares;
+
+    if (excess)
+        return (double)(least_squares(timing) + excess - 1);
+    memcpy(&squares, &(uint64_t){ take_number(record) }, sizeof squares);
+    return isfinite(squares) && squares > 0 ? squares : 0;
+}
+
 static Timing take_timing(Record *record)
 {
     int64_t count = take_duration_above(record, 0);
@@ -212,13 +218,22 @@ static Timing take_timing(Record *record)
     }
     if (count > 2) {
         timing.count = count;
-        timing.sum = take_duration_above(record, (uint64_t)count * (uint64_t)timing.min);
-
-        uint64_t squares = __builtin_bswap64(take_number(record));
-        memcpy(&timing.squares, &squares, sizeof squares);
-        record->fields.overrun |= !isfinite(timing.squares) || timing.squares < 0;
+        timing.sum = take_duration_above(record, (uint64_t)timing.max +
+                                                     (uint64_t)(count - 1) * (uint64_t)timing.min);
+        timing.squares = take_squares(record, &timing);
     }
     return timing;
+}
+
+static void read_value(Record *record, size_t sample, const Timing *timing)
+{
+    uint64_t field = take_number(record), source = field % VALUE_SOURCES;
+    int metric = (int)translate(record, IDS_METRIC, field / VALUE_SOURCES) - 1;
+    int64_t value = source == VALUE_IS_COUNT ? timing->count
+                    : source == VALUE_IS_SUM ? timing->sum
+                                             : take_signed(record);
+
+    builder_add_value(record->builder, sample, metric, value);
 }
 
 static void read_sample(Record *record)
@@ -241,11 +256,8 @@ static void read_sample(Record *record)
 
     size_t sample = builder_sample(record->builder, where);
     builder_add_timing(record->builder, sample, &timing);
-    while (cursor_left(&record->fields)) {
-        int metric = take_metric(record);
-
-        builder_add_value(record->builder, sample, metric, take_signed(record));
-    }
+    while (cursor_left(&record->fields))
+        read_value(record, sample, &timing);
 }
 
 static void read_edge(Record *record)
@@ -254,7 +266,7 @@ static void read_edge(Record *record)
 
     edge.callee = take_id(record, IDS_FUNCTION);
 
-    int metric = take_metric(record);
+    int metric = (int)take_id(record, IDS_METRIC) - 1;
     int64_t value = take_signed(record);
     edge.baseline = take_flag(record);
     if (is_sound(record))
