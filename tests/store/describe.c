@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "import/import.h"
+#include "model/heap.h"
 #include "support/command.h"
 #include "util/text.h"
 
@@ -105,16 +106,18 @@ static void add_runtime(Text *out, const Profile *profile)
 
 static void add_snapshot(Text *out, const Profile *profile, const Snapshot *snapshot)
 {
+    Heap *heap = heap_unpack(snapshot);
+
     text_format(out, "snapshot at %" PRId64 " period %u%s\n", snapshot->time, snapshot->period,
                 snapshot->baseline ? " baseline" : "");
-    for (ObjectId id = 0; id < snapshot->objects.count; id++) {
-        HeapObject o = snapshot_object(snapshot, id);
+    for (ObjectId id = 0; id < snapshot->object_count; id++) {
+        HeapObject o = heap_object_at(heap, id);
 
         text_format(out, "object %s size %" PRIu64 " identity %u",
                     STRING(profile->types.items[o.type].name), o.size, o.identity);
-        for (uint32_t at = references_start(snapshot, id); at < references_end(snapshot, id); at++)
-            text_format(out, " %s>%u", STRING(snapshot_reference(snapshot, at).field),
-                        snapshot_reference(snapshot, at).target);
+        for (uint32_t at = references_start(heap, id); at < references_end(heap, id); at++)
+            text_format(out, " %s>%u", STRING(heap_reference_at(heap, at).field),
+                        heap_reference_at(heap, at).target);
         add_stack(out, profile, o.birth);
     }
     for (size_t i = 0; i < snapshot->roots.count; i++) {
@@ -122,6 +125,7 @@ static void add_snapshot(Text *out, const Profile *profile, const Snapshot *snap
 
         text_format(out, "root %s kind %d >%u\n", STRING(root.name), root.kind, root.object);
     }
+    heap_free(heap);
 }
 
 const char *describe(const Profile *profile)

@@ -4,6 +4,7 @@
 #include "describe.h"
 #include "export/save.h"
 #include "log/format.h"
+#include "model/heap.h"
 #include "recording.h"
 #include "support/answers.h"
 #include "util/text.h"
@@ -154,11 +155,12 @@ Test(format, a_snapshot_spans_many_chunks)
 
     const Snapshot *snapshot = profile->snapshots.items[0];
     cr_expect_eq(snapshot->total_size, 16 * OBJECTS);
-    cr_assert_eq(snapshot->references.count, OBJECTS - 1);
-    cr_expect_str_eq(profile_string(profile, snapshot_reference(snapshot, OBJECTS - 2).field),
-                     "field2");
+    Heap *heap = heap_unpack(snapshot);
+    cr_assert_eq(heap->references.count, OBJECTS - 1);
+    cr_expect_str_eq(profile_string(profile, heap_reference_at(heap, OBJECTS - 2).field), "field2");
     cr_expect_str_eq(profile_string(profile, *array_last(&profile->warnings)),
                      "an unfinished heap snapshot is left out");
+    heap_free(heap);
     profile_free(profile);
 }
 
