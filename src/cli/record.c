@@ -100,7 +100,7 @@ int keeper_main(void)
 {
     Error err;
 
-    return keeper_serve(STDIN_FILENO, &sampler, &err) ? EXIT_DONE : failure(&err);
+    return keeper_serve(STDOUT_FILENO, &sampler, &err) ? EXIT_DONE : failure(&err);
 }
 
 const Command run_command = {

@@ -174,6 +174,7 @@ static int complete_launch(const Command *command, RecordRequest *request)
     }
     if (!session_check(&request->session, &err))
         return usage_error(command, "%s", err.message);
+    request->session.shares_input = true;
     if (request->save_as && !session_write(&request->session, request->save_as, &err))
         return failure(&err);
     return EXIT_DONE;

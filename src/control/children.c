@@ -1,4 +1,5 @@
 /* The supervisor's processes: starting, reaping and signalling them. */
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "control/spawn.h"
@@ -35,6 +36,13 @@ static bool start(Child *child, const Spawn *how, Error *err)
     return pid > 0;
 }
 
+static bool input_is_redirected(void)
+{
+    struct stat input;
+
+    return fstat(STDIN_FILENO, &input) == 0 && (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
+}
+
 bool job_launch(Supervisor *supervisor, Job *job, Error *err)
 {
     Program *program = &job->program;
@@ -48,7 +56,7 @@ bool job_launch(Supervisor *supervisor, Job *job, Error *err)
         .arguments = program->arguments.items,
         .environment = program->environment.items,
         .folder = program->folder,
-        .input = terminal,
+        .input = input_is_redirected() ? SPAWN_INHERIT : terminal,
         .output = terminal,
         .errors = terminal,
         .owns_terminal = supervisor->terminals != NULL,

@@ -73,6 +73,7 @@ static void restart(Keeper *keeper)
         session->output = NULL;
         session->reports = xstrndup(log, MAX(slice_find_last(slice_of(log), '/'), 1));
     }
+    lseek(STDIN_FILENO, 0, SEEK_SET);
     start_run(keeper);
 }
 

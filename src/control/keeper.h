@@ -4,7 +4,7 @@
 
 #include "control/sampler.h"
 
-/* `prowl` with this one argument, and a Run's socket as standard input, is a keeper. */
+/* `prowl` with this one argument, and a Run's socket as standard output, is a keeper. */
 #define KEEPER_ARGUMENT "--keeper"
 
 /* Returns when the run is over and no prowl is connected. */

@@ -62,7 +62,7 @@ bool recording_init(Recording *recording, const Session *session, const SamplerO
 static void take_sampler_notices(Recording *recording)
 {
     for (char *text; (text = recording->ops->take_notice(recording->sampler)); free(text))
-        add_warning(recording, text);
+        recording_warn(recording, "%s", text);
 }
 
 static void finish_sampler(Recording *recording)
@@ -179,9 +179,7 @@ void recording_switch(Recording *recording, bool on)
 
 void recording_snapshot(Recording *recording)
 {
-    if (!(session_modes(recording->session) & MODE_HEAP))
-        recording_warn(recording, "a heap snapshot needs --mode heap");
-    else if (!recorders_include(&recording->recorders, RECORDER_MONO))
+    if (!recorders_include(&recording->recorders, RECORDER_MONO))
         recording_warn(recording, "a heap snapshot needs a running Mono program");
     else
         recorders_order(&recording->recorders,
@@ -206,7 +204,7 @@ static void take_notices(Recording *recording)
         if (notice.kind == NOTICE_WARNING || notice.kind == NOTICE_FAILED)
             recording_warn(recording, "%s", notice.text);
         if (notice.kind == NOTICE_FAILED && recording->recorders.live.count == 0)
-            recording_switch(recording, false);
+            recording->is_broken = true;
     }
 }
 

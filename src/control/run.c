@@ -23,7 +23,7 @@ struct Run {
     PacketBuffer buffer;
 };
 
-static bool start_keeper(Run *run, Slice session, const char *prowl, Error *err)
+static bool start_keeper(Run *run, Slice session, int input, const char *prowl, Error *err)
 {
     char name[] = "prowl", argument[] = KEEPER_ARGUMENT;
     int ends[2];
@@ -35,7 +35,7 @@ static bool start_keeper(Run *run, Slice session, const char *prowl, Error *err)
 
     bool started = (wire_send(run->socket, (Packet){ WIRE_SESSION, WIRE_VERSION, session }) ||
                     fail_errno(err, "cannot hand the session over")) &&
-                   spawn_detached(prowl, (char *[]){ name, argument, NULL }, ends[1], err);
+                   spawn_detached(prowl, (char *[]){ name, argument, NULL }, input, ends[1], err);
     close(ends[1]);
     return started;
 }
@@ -65,6 +65,7 @@ static bool take_up_keeper(Run *run, const char *folder, Error *err)
 static bool connect_keeper(Run *run, const Session *session, const char *prowl, Error *err)
 {
     char *keeper = find_keeper(session);
+    int input = session->shares_input ? SPAWN_INHERIT : SPAWN_NULL;
     Session anchored = *session;
     Text text = { 0 };
 
@@ -73,7 +74,7 @@ static bool connect_keeper(Run *run, const Session *session, const char *prowl, 
 
     bool connected = session_parse(&run->session, text_slice(&text), err) &&
                      (keeper ? take_up_keeper(run, keeper, err)
-                             : start_keeper(run, text_slice(&text), prowl, err));
+                             : start_keeper(run, text_slice(&text), input, prowl, err));
     array_free(&text);
     free(anchored.folder);
     free(keeper);

@@ -223,6 +223,7 @@ void site_open_browser(const char *address)
     Error no_opener;
 
     if (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
-        spawn_detached(opener, (char *[]){ opener, copy, NULL }, SPAWN_NULL, &no_opener);
+        spawn_detached(opener, (char *[]){ opener, copy, NULL }, SPAWN_NULL, SPAWN_NULL,
+                       &no_opener);
     free(copy);
 }

@@ -46,9 +46,11 @@ static _Noreturn void become(const Spawn *how, int channel)
 
     if (!how->outlives)
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+    else if (!how->owns_terminal)
+        signal(SIGHUP, SIG_IGN);
     if (TEMP_FAILURE_RETRY(read(channel, &go, 1)) != 1)
         _exit(CANNOT_START);
-    if (how->owns_terminal && (setsid() < 0 || ioctl(how->input, TIOCSCTTY, 1) != 0))
+    if (how->owns_terminal && (setsid() < 0 || ioctl(how->output, TIOCSCTTY, 1) != 0))
         give_up(channel);
     if (chdir(how->folder) == 0 && settle_in(how->input, how->output, how->errors))
         execvpe(how->path, how->arguments, how->environment);
@@ -56,7 +58,7 @@ static _Noreturn void become(const Spawn *how, int channel)
 }
 
 static _Noreturn void become_detached(const char *path, char *const arguments[], int input,
-                                      int channel)
+                                      int output, int channel)
 {
     pid_t pid = setsid() < 0 ? -1 : fork();
 
@@ -65,7 +67,7 @@ static _Noreturn void become_detached(const char *path, char *const arguments[],
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
-    if (pid == 0 && settle_in(input, SPAWN_NULL, SPAWN_NULL))
+    if (pid == 0 && settle_in(input, output, SPAWN_NULL))
         execvp(path, arguments);
     give_up(channel);
 }
@@ -119,13 +121,13 @@ pid_t spawn(const Spawn *how, Error *err)
     return started ? pid : -1;
 }
 
-bool spawn_detached(const char *path, char *const arguments[], int input, Error *err)
+bool spawn_detached(const char *path, char *const arguments[], int input, int output, Error *err)
 {
     int channel;
     pid_t pid = fork_with_channel(&channel);
 
     if (pid == 0)
-        become_detached(path, arguments, input, channel);
+        become_detached(path, arguments, input, output, channel);
     if (pid < 0)
         return fail_errno(err, "cannot start %s", arguments[0]);
 

@@ -15,8 +15,8 @@ typedef struct {
     char *const *arguments, *const *environment;
     const char *folder;
     int input, output, errors;
-    bool owns_terminal; /* leads a new session, with `input` as its terminal */
-    bool outlives;      /* otherwise it gets SIGTERM if this process dies */
+    bool owns_terminal; /* leads a new session, with `output` as its terminal */
+    bool outlives;      /* us and our terminal; otherwise it gets SIGTERM if this process dies */
 
     /* If set, it runs while the child waits between fork and exec, and may call the start off. */
     bool (*hold)(void *context, pid_t pid, Error *err);
@@ -26,8 +26,8 @@ typedef struct {
 /* Returns once the program is running, or -1 if it could not be started. */
 pid_t spawn(const Spawn *how, Error *err);
 
-/* Starts a process that is nobody's child, has no terminal, and shares only `input` with us. */
-bool spawn_detached(const char *path, char *const arguments[], int input, Error *err);
+/* Starts a process that is nobody's child, has no terminal, and has only these descriptors. */
+bool spawn_detached(const char *path, char *const arguments[], int input, int output, Error *err);
 
 /* A wait status as a shell reports it. */
 int shell_status(int wait_status);

@@ -10,7 +10,7 @@
 
 typedef enum {
     RUN_STARTING, /* building, or running the commands that come before */
-    RUN_RUNNING,  /* started, but no recorder has answered */
+    RUN_RUNNING,  /* no recorder has answered yet, or the run is on its way out */
     RUN_LOGGING,
     RUN_PAUSED,
     RUN_EXITED, /* or detached; the log is complete */

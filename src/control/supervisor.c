@@ -89,11 +89,11 @@ static RunState current_state(const Supervisor *supervisor)
         return supervisor->has_failed ? RUN_FAILED : RUN_EXITED;
     if (!status->log[0])
         return RUN_STARTING;
-    if (supervisor->phase > PHASE_WATCH)
-        return status->state;
+
     if (status->switching && status->state != RUN_STARTING)
         return status->state;
-    if (status->switching || !recording_is_heard(&supervisor->recording))
+    if (status->switching || supervisor->phase > PHASE_WATCH ||
+        !recording_is_heard(&supervisor->recording))
         return RUN_RUNNING;
     return recording_is_on(&supervisor->recording) ? RUN_LOGGING : RUN_PAUSED;
 }

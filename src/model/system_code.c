@@ -17,7 +17,7 @@ const char *const system_modules[] = {
     "libnode.*", "python", "python2*", "python3*", "libpython*", "php", "php7*", "php8*",
     "php-fpm*", "ntdll*", "ntoskrnl*", "kernel32*", "kernelbase*", "user32*", "ucrtbase*", "msvcr*",
     "msvcp*", "vcruntime*", "clr.dll", "clrjit*", "coreclr*", "mscor*", "netstandard*", "system.*",
-    "microsoft.*", "?", NULL,
+    "microsoft.*", "prowl-host.exe", "xsp*.exe", "mono.webserver*", "?", NULL,
 };
 
 const char *const embedded_names[] = {

@@ -17,7 +17,7 @@ Test(record, the_program_inherits_nothing_of_prowl)
     const char *look = "env --list-signal-handling ls /proc/self/fd 2>&1";
 
     need_perf_events();
-    cr_expect_str_eq(shell_ok("prowl record -o x.prowl -- %s", look), shell_ok("%s", look));
+    cr_expect_str_eq(shell_ok("prowl record -qo x.prowl -- %s", look), shell_ok("%s", look));
 }
 
 Test(record, says_why_a_program_cannot_start)
@@ -119,7 +119,7 @@ Test(record, a_hang_up_ends_the_program_unless_it_is_kept)
     cr_expect_str_eq(script("env --default-signal prowl record" SLEEPER
                             "kill -HUP $!; status_of $!; gone $(<pid); rm pid\n"
                             "env --default-signal prowl record --keep" SLEEPER
-                            "kill -HUP $!; status_of $!; kill $(<pid)"),
+                            "kill -HUP $! $(<pid); status_of $!; kill $(<pid)"),
                      "status 129\nstatus 0\n");
 }
 

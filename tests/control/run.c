@@ -41,8 +41,9 @@ static const RunStatus *status(void)
 
 static void pump(int64_t deadline, const char *condition)
 {
-    cr_assert_lt(clock_now(), deadline, "never came true: %s (state %d; %s)", condition,
-                 status()->state, status()->problem.message);
+    cr_assert(clock_now() < deadline && status()->state != RUN_FAILED,
+              "never came true: %s (state %d; %s)", condition, status()->state,
+              status()->problem.message);
     poll(&(struct pollfd){ run_descriptor(run), POLLIN, 0 }, 1, 100);
     run_update(run);
     if (output.count > 1 << 20)
@@ -106,6 +107,19 @@ Test(run, the_program_has_a_terminal_of_its_own)
     run_send_keys(run, 0, slice_of("\003"));
     await(status()->state == RUN_EXITED);
     cr_expect_eq(status()->exit_signal, SIGINT);
+}
+
+Test(run, a_redirected_input_goes_to_the_program)
+{
+    Session session = { .shares_input = true };
+    Error err;
+
+    cr_assert_not_null(freopen(scratch_text("input", "from a file\n"), "r", stdin));
+    strings_add(&session_add_target(&session, NULL)->command, "cat");
+    run = run_start(&session, prowl_program(), &err);
+    session_clear(&session);
+    await(status()->state == RUN_EXITED);
+    cr_expect(printed("from a file"));
 }
 
 Test(run, the_last_output_comes_before_the_end)
