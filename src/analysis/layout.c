@@ -5,7 +5,7 @@
 /* A character cell is about twice as high as it is wide. */
 #define CELL_ASPECT 2.0
 
-enum { MOST_NESTING = 4, LEAST_INNER_WIDTH = 9, LEAST_INNER_HEIGHT = 2, LONGEST_CHAIN = 1000 };
+enum { MOST_NESTING = 12, LEAST_INNER_WIDTH = 9, LEAST_INNER_HEIGHT = 2, LONGEST_CHAIN = 1000 };
 
 double layout_weight(const Tree *tree, NodeId node)
 {
@@ -196,7 +196,9 @@ void layout_treemap(Tree *tree, NodeId top, int width, int height, Tiles *tiles)
                 0, 0, outer.x + 1, outer.y + 1, outer.width - 1, outer.height - 1
             };
 
-            if (inner.width >= LEAST_INNER_WIDTH && inner.height >= LEAST_INNER_HEIGHT)
+            /* Each level asks for more room, or a small tile would be nothing but frames. */
+            if (inner.width >= LEAST_INNER_WIDTH + 2 * level &&
+                inner.height >= LEAST_INNER_HEIGHT + level - 1)
                 tile_children(tree, outer.node, inner, tiles);
         }
     }

@@ -28,8 +28,10 @@ const char *thread_title(const Profile *profile, ThreadId id, Text *out)
         text_format(out, "thread %#" PRIx64, thread->tid);
     else if (thread->tid)
         text_format(out, "thread %" PRIu64, thread->tid);
+    else if (id)
+        text_format(out, "thread %" PRIu32, id);
     else
-        text_format(out, id ? "thread %" PRIu32 : "[no thread]", id);
+        text_format(out, profile->threads.count == 1 ? "program" : "[no thread]");
     return text_string(out);
 }
 

@@ -7,7 +7,7 @@
 
 Tree *tree_new(const char *metric, Scale scale)
 {
-    static const Label root = { .name = "all", .module = "", .file = "", .key = 1 };
+    static const Label root = { .name = "all", .module = "", .file = "", .system = true, .key = 1 };
     Tree *tree = xcalloc(1, sizeof *tree);
 
     tree->metric = metric;

@@ -2,6 +2,12 @@
 
 enum { LEAST_NAME_WIDTH = 2 };
 
+Style style_of_label(const Label *label)
+{
+    return style_of_module(*label->module ? label->module : label->file, label->system,
+                           label->key >> 1);
+}
+
 /* Without colour, brackets are all that tells where a box ends. */
 static Canvas draw_edges(Canvas cell, Style style)
 {

@@ -3,6 +3,7 @@
 #include "analysis/heap/heap.h"
 #include "analysis/trees.h"
 #include "ui/panes/panes.h"
+#include "ui/panes/pictures/cell.h"
 
 static const char *const subject_titles[SUBJECT_COUNT] = {
     [SUBJECT_CALLS] = "by call path",
@@ -228,7 +229,7 @@ Style picture_style(Pane *pane, const Tile *tile)
     if (tree->columns[COLUMN_TOTAL].kind == CELL_CHANGE)
         return style_of_change((double)tree_total(tree, tile->node) /
                                layout_weight(tree, tile->node));
-    return style_of_module(label->module, label->system || !tile->node, label->key >> 1);
+    return style_of_label(label);
 }
 
 static void change_subject(Pane *pane)

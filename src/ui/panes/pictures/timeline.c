@@ -58,14 +58,34 @@ static int64_t window_length(const Timeline *timeline)
     return timeline->window.end - timeline->window.start;
 }
 
+/* A runtime can take longer to start and to stop than the program takes to run. */
+static void show_activity(Timeline *timeline, const Browser *browser)
+{
+    enum { PARTS = 100 };
+    const Profile *profile = browser->profile;
+    const Window whole = { profile->start, profile->end, PARTS };
+    double *activity = timeline_activity(browser->view, whole, timeline->lanes.items,
+                                         MIN(timeline->lanes.count, 1));
+    int first = 0, end = PARTS;
+
+    while (timeline->lanes.count && first + 1 < end && activity[first] == 0)
+        first++;
+    while (timeline->lanes.count && first + 1 < end && activity[end - 1] == 0)
+        end--;
+    timeline->cursor = window_time(whole, (first + end) / 2);
+    timeline->window = (Window){ window_time(whole, first), window_time(whole, end), 1 };
+    timeline->zoomed = end - first < PARTS / 2 && !browser->live;
+    free(activity);
+}
+
 static void build(Pane *pane)
 {
     Timeline *timeline = pane->state;
     const Profile *profile = pane->browser->profile;
 
-    if (timeline->window.end == timeline->window.start)
-        timeline->cursor = profile->start + (profile->end - profile->start) / 2;
     timeline->lanes = timeline_lanes(pane->browser->view);
+    if (timeline->window.columns == 0)
+        show_activity(timeline, pane->browser);
     timeline->lane = 0;
     for (size_t i = 0; i < timeline->lanes.count; i++)
         if (timeline->lanes.items[i].thread == timeline->thread)

@@ -167,6 +167,25 @@ static void draw_lanes(Drawing *d, int rows)
     free(activity);
 }
 
+/* Calls too short to name are drawn as one run. Returns the column after the box that starts at
+ * `x`. */
+static int box_end(const Timeline *timeline, int x, int level, bool *single)
+{
+    enum { LEAST_COLUMNS = 4 };
+    const Moment first = timeline_moment(timeline, x, level);
+    const int64_t least = window_time(timeline->window, LEAST_COLUMNS) - timeline->window.start;
+
+    *single = first.span && first.span->end - first.span->start >= least;
+    while (++x < timeline->window.columns) {
+        Moment next = timeline_moment(timeline, x, level);
+        bool long_call = next.span && next.span->end - next.span->start >= least;
+
+        if (next.place != first.place || (next.span != first.span && (*single || long_call)))
+            break;
+    }
+    return x;
+}
+
 static void draw_level(Drawing *d, int level)
 {
     const Timeline *timeline = d->timeline;
@@ -174,17 +193,15 @@ static void draw_level(Drawing *d, int level)
     Canvas line = next_line(d, STYLE_DIM, "");
 
     for (int x = 0, end; x < line.width; x = end) {
-        Moment moment = timeline_moment(timeline, x, level), next;
+        Moment moment = timeline_moment(timeline, x, level);
+        bool single;
 
-        for (end = x + 1; end < line.width; end++)
-            if ((next = timeline_moment(timeline, end, level)).place != moment.place ||
-                next.span != moment.span)
-                break;
+        end = box_end(timeline, x, level, &single);
         if (!moment.place)
             continue;
 
         const Label *label = view_label(d->browser->view, moment.place);
-        Style style = style_of_module(label->module, label->system, label->key >> 1);
+        Style style = style_of_label(label);
         if (browser_matches(d->browser, label))
             style = STYLE_MATCH;
         if (label == timeline->carried)
@@ -192,7 +209,7 @@ static void draw_level(Drawing *d, int level)
         if (level == timeline->level && cursor >= x && cursor < end)
             style = STYLE_SELECTED;
         draw_cell(canvas_part(line, (Rect){ x, 0, end - x, 1 }), style, label,
-                  moment.span ? time_figure(d, moment.span->end - moment.span->start).text : "");
+                  single ? time_figure(d, moment.span->end - moment.span->start).text : "");
     }
 }
 
