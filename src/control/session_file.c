@@ -19,15 +19,47 @@ typedef struct {
     int first_lines[LIMIT_TARGETS]; /* of each target */
 } Reading;
 
-/* A value that is one word in double quotes stands for that word, except in a command. */
-static char *unquote(const char *key, const char *value)
+static bool is_named(const char *key, const char *name)
 {
+    return slice_is_nocase(slice_of(key), name);
+}
+
+/* There ; and # mean what they do to the shell. */
+static bool is_shell_command(const char *key)
+{
+    return is_named(key, "before") || is_named(key, "after");
+}
+
+/* A comment starts with a ; or # that follows a blank and is not in quotes. */
+static Slice without_comment(const char *value)
+{
+    char quote = '\0';
+
+    for (size_t i = 0; value[i]; i++) {
+        char c = value[i];
+
+        if (c == '\\' && quote != '\'' && value[i + 1])
+            i++;
+        else if (c == quote)
+            quote = '\0';
+        else if (!quote && (c == '"' || c == '\''))
+            quote = c;
+        else if (!quote && (c == ';' || c == '#') && (i == 0 || is_blank(value[i - 1])))
+            return slice_trim((Slice){ value, i });
+    }
+    return slice_of(value);
+}
+
+/* A value that is one word in double quotes stands for that word, except in a command. */
+static char *plain_value(const char *key, const char *written)
+{
+    Slice value = is_shell_command(key) ? slice_of(written) : without_comment(written);
     StringList words = { 0 };
     Error ignored;
-    bool quoted = value[0] == '"' && strcmp(key, "command") != 0 &&
-                  slice_ends(slice_of(value), "\"") &&
-                  words_split(slice_of(value), &words, &ignored) && words.count == 1;
-    char *plain = xstrdup(quoted ? words.items[0] : value);
+    bool quoted = !is_named(key, "command") && slice_starts(value, "\"") &&
+                  slice_ends(value, "\"") && words_split(value, &words, &ignored) &&
+                  words.count == 1;
+    char *plain = quoted ? xstrdup(words.items[0]) : xstrndup(value.data, value.length);
 
     strings_free(&words);
     return plain;
@@ -63,7 +95,7 @@ static bool take_target_value(Reading *reading, Slice name, const IniEntry *entr
 
     if (!target)
         return false;
-    if (target->command.count && strcmp(entry->name, "command") == 0)
+    if (target->command.count && is_named(entry->name, "command"))
         return fail(err, "this target has a command already; give each a [target NAME] of its own");
     return target_set(target, entry->name, entry->value, err) ||
            fail_within(err, "%s", entry->name);
@@ -74,16 +106,14 @@ static bool take_value(Reading *reading, const IniEntry *entry, Error *err)
     Slice section = slice_of(entry->section);
     Slice kind = take_word(&section), name = slice_trim(section);
 
-    if (slice_is(kind, "target"))
+    if (slice_is_nocase(kind, "target"))
         return take_target_value(reading, name, entry, err);
-    if (!slice_is(kind, "session") || name.length)
+    if (!slice_is_nocase(kind, "session") || name.length)
         return fail(err, "%s belongs under [session] or [target NAME], not [%s]", entry->name,
                     entry->section);
-    if (strcmp(entry->name, "version") == 0)
+    if (is_named(entry->name, "version"))
         return strcmp(entry->value, SESSION_VERSION) == 0 ||
-               fail(err,
-                    "this prowl reads sessions of version " SESSION_VERSION ", not '%s'; "
-                    "use a newer one",
+               fail(err, "this prowl reads sessions of version " SESSION_VERSION ", not '%s'",
                     entry->value);
     return session_set(reading->session, entry->name, entry->value, err) ||
            fail_within(err, "%s", entry->name);
@@ -91,7 +121,7 @@ static bool take_value(Reading *reading, const IniEntry *entry, Error *err)
 
 static bool take_entry(void *context, const IniEntry *entry, Error *err)
 {
-    char *value = unquote(entry->name, entry->value);
+    char *value = plain_value(entry->name, entry->value);
     IniEntry plain = { entry->section, entry->name, value, entry->line };
     bool taken = take_value(context, &plain, err);
 
@@ -153,10 +183,11 @@ static void print_setting(void *context, const char *key, const char *value)
 {
     Text *text = context;
     bool survives = value[0] != '"' && !strpbrk(value, "\r\n\v\f") &&
-                    slice_trim(slice_of(value)).length == strlen(value);
+                    slice_trim(slice_of(value)).length == strlen(value) &&
+                    (is_shell_command(key) || !strpbrk(value, ";#"));
 
     text_format(text, "%s = ", key);
-    if (survives || strcmp(key, "command") == 0)
+    if (survives || is_named(key, "command"))
         text_add(text, slice_of(value));
     else
         word_quote(value, text);

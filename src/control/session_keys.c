@@ -70,7 +70,7 @@ static bool parse_set(const Key *key, void *field, const char *value, Error *err
         Slice name = slice_trim(take_until(&rest, ','));
         size_t i = 0;
 
-        while (key->choice(i) && !slice_is(name, key->choice(i)))
+        while (key->choice(i) && !slice_is_nocase(name, key->choice(i)))
             i++;
         if (!key->choice(i))
             return refuse_choice(key, name, err);
@@ -271,7 +271,7 @@ static bool set(const Key *keys, void *object, const char *name, const char *val
     Text known = { 0 };
 
     for (const Key *key = keys; key->name; key++)
-        if (strcmp(key->name, name) == 0)
+        if (slice_is_nocase(slice_of(name), key->name))
             return key->type->parse(key, (char *)object + key->offset, value, err);
     for (const Key *key = keys; key->name; key++)
         text_format(&known, "%s%s", key == keys ? "" : ", ", key->name);

@@ -39,7 +39,8 @@ Test(session, reads_version_1)
     cr_assert_eq(session.targets.count, 2);
 
     const Target *load = &session.targets.items[0], *server = &session.targets.items[1];
-    cr_expect_str_eq(load->command.items[3], "two words");
+    cr_expect_str_eq(load->command.items[3], "two #words");
+    cr_expect_eq(load->command.count, 4);
     cr_expect(load->unprofiled && load->delay == SECOND / 4 && load->order == 2);
     cr_expect(server->background && !server->unprofiled);
     cr_expect_str_eq(server->environment.items[0], "SHOP_MODE=test");
@@ -90,6 +91,7 @@ Test(session, any_text_survives_printing_and_parsing)
         Error err;
 
         strings_add(&session.before, awkward_text(&seed));
+        strings_add(&session.only, awkward_text(&seed));
         for (int i = 0; i < 3; i++) {
             StringList *command = &session_add_target(&session, NULL)->command;
 
@@ -98,6 +100,7 @@ Test(session, any_text_survives_printing_and_parsing)
         }
         cr_assert(session_parse(&copy, slice_of(printed(&session)), &err), "%s", err.message);
         cr_assert_str_eq(copy.before.items[0], session.before.items[0]);
+        cr_assert_str_eq(copy.only.items[0], session.only.items[0]);
         cr_assert_eq(copy.targets.count, 3);
         for (size_t i = 0; i < 6; i++)
             cr_assert_str_eq(copy.targets.items[i / 2].command.items[i % 2],
