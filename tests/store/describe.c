@@ -120,8 +120,8 @@ static void add_snapshot(Text *out, const Profile *profile, const Snapshot *snap
                         heap_reference_at(heap, at).target);
         add_stack(out, profile, o.birth);
     }
-    for (size_t i = 0; i < snapshot->roots.count; i++) {
-        HeapRoot root = snapshot->roots.items[i];
+    for (size_t i = 0; i < heap->roots.count; i++) {
+        HeapRoot root = heap->roots.items[i];
 
         text_format(out, "root %s kind %d >%u\n", STRING(root.name), root.kind, root.object);
     }

@@ -1,6 +1,6 @@
 /*
  * A cycle trace: a row for each entry and exit of a function, with a cycle counter's reading.
- * Captures of a serial line also hold boot messages, and may end their lines with a lone CR.
+ * Captures of a serial line also hold boot messages.
  */
 #include <inttypes.h>
 
@@ -24,19 +24,29 @@ typedef struct {
     Error first_bad_counter;
 } Reader;
 
+/* Spares the probe most lines of other formats. */
+static bool is_worth_parsing(Slice line)
+{
+    return (line.length && is_digit(line.data[0])) || slice_contains(line, "vent") ||
+           slice_contains(line, "VENT");
+}
+
 static Match probe(Slice head)
 {
-    size_t counts[LINE_OTHER + 1] = { 0 };
+    enum { FIRST_LINES = 200 };
+    size_t counts[LINE_OTHER + 1] = { 0 }, lines = 0;
     RowLayout layout = { 0 };
     Text scratch = { 0 };
+    bool starts_short = false;
     Row row;
-    Slice rest = head;
-    bool starts_short =
-        parse_trace_line(&layout, take_until(&rest, '\n'), &scratch, &row) == LINE_SHORT_HEADING;
 
-    for (Slice line; take_line(&head, &line);)
-        while (line.length)
-            counts[parse_trace_line(&layout, take_until(&line, '\r'), &scratch, &row)]++;
+    for (Slice line; take_line(&head, &line) && counts[LINE_ROW] < FIRST_LINES; lines++) {
+        bool parsed = lines < FIRST_LINES || layout.separator || is_worth_parsing(line);
+        LineKind kind = parsed ? parse_trace_line(&layout, line, &scratch, &row) : LINE_OTHER;
+
+        counts[kind]++;
+        starts_short |= lines == 0 && kind == LINE_SHORT_HEADING;
+    }
     array_free(&scratch);
     if (counts[LINE_HEADING] && counts[LINE_ROW] + counts[LINE_BAD_COUNTER])
         return MATCH_LIKELY;
@@ -134,8 +144,7 @@ static bool read_cycles(Source *in, Builder *out, const ImportOptions *options, 
         return false;
     builder_profile(out)->clock_unit = options->clock_hz ? UNIT_NS : UNIT_COUNT;
     for (Slice line; builder_ok(out, NULL) && source_line(in, &line);)
-        while (line.length)
-            read_line(&reader, take_until(&line, '\r'));
+        read_line(&reader, line);
     program_close(&reader.program);
 
     bool understood = builder_ok(out, err) && judge_rows(&reader, err) &&

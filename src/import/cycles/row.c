@@ -1,5 +1,7 @@
 #include "import/cycles/row.h"
 
+#include "import/csv.h"
+
 enum { MOST_CELLS = 32 };
 
 /* A blank stands for any run of blanks. */
@@ -108,61 +110,29 @@ static LineKind parse_heading(Slice line, char separator, RowLayout *layout)
     return LINE_HEADING;
 }
 
-/* A counter is whole, so a mark before three digits can only be grouping thousands. */
-static bool take_group(Slice *text, uint64_t *value)
-{
-    static const char *const marks[] = { ",", ".", " ", "'", "_", "\u00a0", "\u202f", "\u2019" };
-
-    for (size_t i = 0; i < LENGTH(marks); i++) {
-        Slice rest = *text;
-        uint64_t group;
-
-        if (take_prefix(&rest, marks[i]) && take_digits(&rest, 10, &group) &&
-            text->length - rest.length == strlen(marks[i]) + 3 && *value < UINT64_MAX / 1000) {
-            *value = *value * 1000 + group;
-            *text = rest;
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A spreadsheet's 1.234E+03 is exact, but its 4.29497E+09 has lost digits. */
-static bool parse_scientific(Slice text, uint64_t *counter)
+static bool lost_digits(Slice text)
 {
-    Slice rest = text;
-    uint64_t digits, exponent;
-    int64_t value;
+    size_t mark = MIN(slice_find(text, "E"), slice_find(text, "e"));
+    int64_t exponent;
 
-    if (!take_digits(&rest, 10, &digits) || !take_prefix(&rest, "."))
-        return false;
-
-    size_t decimals = rest.length;
-    if (!take_digits(&rest, 10, &digits))
-        return false;
-    decimals -= rest.length;
-    if (!(take_prefix(&rest, "E+") || take_prefix(&rest, "e+")) ||
-        !take_digits(&rest, 10, &exponent) || exponent > decimals || !parse_scaled(text, 0, &value))
-        return false;
-    *counter = (uint64_t)value;
-    return true;
+    return mark != SLICE_NOT_FOUND && parse_scaled(slice_tail(text, mark + 1), 0, &exponent) &&
+           exponent > (int64_t)mark - 2;
 }
 
 static bool parse_counter(Slice text, uint64_t *counter)
 {
-    static const char *const zero_fractions[] = { "", ".0", ".00", ",0", ",00", NULL };
-    /* What printf's %d makes of the upper half of a 32-bit counter. */
-    bool negative = take_prefix(&text, "-");
+    enum { DECIMALS = 6, ONE = 1000000 };
+    int64_t scaled;
 
-    if (!take_unsigned(&text, counter))
+    if (parse_unsigned(text, counter))
+        return true;
+    if (lost_digits(text) || !parse_grouped(text, '\0', DECIMALS, &scaled) || scaled % ONE ||
+        scaled / ONE < INT32_MIN)
         return false;
-    for (bool grouped = *counter < 1000; grouped && text.length;)
-        grouped = take_group(&text, counter);
-    if (negative && *counter > UINT64_C(1) << 31)
-        return false;
-    if (negative)
-        *counter = (uint32_t) - *counter;
-    return text.length == 0 || is_any_of(text, zero_fractions);
+    /* printf's %d makes the upper half of a 32-bit counter negative. */
+    *counter = scaled < 0 ? (uint32_t)(scaled / ONE) : (uint64_t)(scaled / ONE);
+    return true;
 }
 
 /* With blanks as separators, a name such as `operator new` spreads over several cells. */
@@ -191,15 +161,13 @@ static LineKind parse_row(const RowLayout *layout, Slice line, Row *row)
     row->context = cell_at(&cells, layout->columns[FIELD_CONTEXT]);
     if (!row->function.length || !(row->is_entry || is_any_of(event, exits)))
         return LINE_OTHER;
-    return parse_counter(row->cycles, &row->counter) || parse_scientific(row->cycles, &row->counter)
-               ? LINE_ROW
-               : LINE_BAD_COUNTER;
+    return parse_counter(row->cycles, &row->counter) ? LINE_ROW : LINE_BAD_COUNTER;
 }
 
 /* Terminal programs can stamp each line, as in "[12:00:01.250] ". */
 static Slice without_stamp(Slice line)
 {
-    Slice rest = line;
+    Slice rest = slice_trim(line);
 
     if (!take_prefix(&rest, "[") || !slice_contains(rest, "]"))
         return line;
