@@ -84,6 +84,9 @@ int64_t builder_reach(Builder *builder, int64_t time);
 /* For files that resolve time no finer than `width`. Slices only ever widen. */
 void builder_set_resolution(Builder *builder, int64_t width);
 
+/* For files that tell their clock's rate last: multiplies every time, and the timed metric. */
+void builder_scale_time(Builder *builder, double factor);
+
 /* Periods count from 1. `end` is TIME_NONE while it lasts. */
 void builder_set_period(Builder *builder, uint16_t number, Period period);
 

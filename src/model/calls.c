@@ -1,5 +1,8 @@
 #include "model/calls.h"
 
+/* How many lost exits one exit can make up for. Unbounded, stray exits would be quadratic. */
+enum { FURTHEST_EXIT = 1024 };
+
 StackId calls_top(const CallStack *calls)
 {
     return calls->open.count ? array_last(&calls->open)->stack : 0;
@@ -50,11 +53,11 @@ void calls_pop(CallStack *calls, int64_t time)
 bool calls_leave(CallStack *calls, FunctionId function, int64_t time)
 {
     const Profile *profile = builder_profile(calls->builder);
-    size_t depth = calls->open.count;
+    size_t depth = calls->open.count, floor = depth > FURTHEST_EXIT ? depth - FURTHEST_EXIT : 0;
 
-    while (depth && stack_function(profile, calls->open.items[depth - 1].stack) != function)
+    while (depth > floor && stack_function(profile, calls->open.items[depth - 1].stack) != function)
         depth--;
-    if (depth == 0)
+    if (depth == floor)
         return false;
     while (calls->open.count >= depth)
         calls_pop(calls, time);
