@@ -58,11 +58,15 @@ static __attribute__((noinline)) void record(const void *block, size_t size)
     Track *track = &thread->tracks[TRACK_ALLOCATIONS];
     NativeThread *own = thread->own;
 
-    walk_stack(track, &own->for_allocations, unwind_from_here());
+    UnwindFrame frame = unwind_from_here();
+
+    while (is_own_code(frame.address) &&
+           unwind_step(&own->for_allocations.unwinder, &frame) == STEP_CALLER)
+        continue;
     if (!track_begin_logging(track))
         return;
 
-    Node *node = track_path_node(track);
+    Node *node = walk_to_node(track, &own->for_allocations, frame);
     Tally *tally = track_tally(track, node);
 
     if (tally) {
@@ -105,7 +109,7 @@ static inline void *allocated(void *block, size_t size)
 /* Also while logging is off, or the block would seem to leak. */
 static inline Holding released(const void *block)
 {
-    Holding holding = { 0 };
+    Holding holding = 0;
 
     if (block && is_active(MODE_ALLOC) && ledger_may_hold(block) && !inside) {
         inside = true;
@@ -170,7 +174,7 @@ EXPORTED void *realloc(void *ptr, size_t size)
     Holding holding = released(ptr);
     void *block = next.realloc(ptr, size);
 
-    if (!block && size > 0 && holding.site) {
+    if (!block && size > 0 && holding) {
         inside = true;
         ledger_restore(ptr, holding);
         inside = false;

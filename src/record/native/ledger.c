@@ -1,44 +1,42 @@
 #include "record/native/ledger.h"
 
 #include "record/core/recorder.h"
+#include "record/native/blocks.h"
 #include "util/hash.h"
 
-enum { FILTER_SLOTS = 1 << 14 };
+enum { FILTER_SLOTS = 1 << 14, FILTER_GRAIN = 64 };
+
+/* A Holding is the size above the number of the site, which counts from 1. */
+enum { SITE_BITS = 24, MOST_SITES = (1 << SITE_BITS) - 1 };
 
 typedef struct {
     int64_t bytes, objects, at_peak;
 } Balance;
 
 /* One thread's allocations with one stack. */
-struct Site {
+typedef struct {
     Balance now, sent;
     uint64_t peaks_seen; /* if there have been more, `now.bytes` is also its share of the peak */
     SpoolPlace place;    /* zeros until the stack has been written */
-    Site *next;
-};
+} Site;
 
 typedef struct {
     TableKey key;
-    Site *site;
+    size_t number;
 } SiteEntry;
-
-typedef struct {
-    TableKey key;
-    Holding holding;
-} BlockEntry;
 
 /* All zeros is closed, with the lock free, and that is how a fork leaves it. */
 typedef struct {
     atomic_bool is_open;
     pthread_mutex_t lock;
-    Table blocks, sites;
-    Pool pool;
-    Site *first_site;
+    Blocks blocks;
+    LIST(Site) sites;
+    Table site_numbers;
     int64_t live, peak;
     uint64_t peaks;
     bool changed;
     LIST(SpoolHeap) changes;
-    _Atomic uint32_t filter[FILTER_SLOTS]; /* how many blocks have each hash */
+    _Atomic uint32_t filter[FILTER_SLOTS]; /* how many blocks fall on each */
 } Ledger;
 
 static Ledger *ledger;
@@ -53,8 +51,7 @@ bool ledger_open(void)
             return false;
         ledger = region.data;
     }
-    ledger->blocks.entry_size = sizeof(BlockEntry);
-    ledger->sites.entry_size = sizeof(SiteEntry);
+    ledger->site_numbers.entry_size = sizeof(SiteEntry);
     ledger->is_open = true;
     return true;
 }
@@ -73,7 +70,7 @@ uint64_t ledger_weight(size_t size)
 
 static _Atomic uint32_t *filter_slot(const void *block)
 {
-    return &ledger->filter[((uintptr_t)block * 0x9e3779b97f4a7c15U >> 32) % FILTER_SLOTS];
+    return &ledger->filter[(uintptr_t)block / FILTER_GRAIN % FILTER_SLOTS];
 }
 
 bool ledger_may_hold(const void *block)
@@ -91,15 +88,16 @@ static void catch_up_with_peak(Site *site)
 /* `sign` is 1 for a block that comes and -1 for one that goes. */
 static void book(const void *block, Holding holding, int64_t sign)
 {
-    int64_t objects = sign * (int64_t)ledger_weight(holding.size);
-    int64_t bytes = objects * (int64_t)holding.size;
+    Site *site = &ledger->sites.items[(holding & MOST_SITES) - 1];
+    size_t size = holding >> SITE_BITS;
+    int64_t objects = sign * (int64_t)ledger_weight(size), bytes = objects * (int64_t)size;
     _Atomic uint32_t *slot = filter_slot(block);
 
     atomic_store_explicit(slot, atomic_load_explicit(slot, memory_order_relaxed) + (uint32_t)sign,
                           memory_order_relaxed);
-    catch_up_with_peak(holding.site);
-    holding.site->now.bytes += bytes;
-    holding.site->now.objects += objects;
+    catch_up_with_peak(site);
+    site->now.bytes += bytes;
+    site->now.objects += objects;
     ledger->changed = true;
     ledger->live += bytes;
     if (ledger->live > ledger->peak) {
@@ -110,13 +108,12 @@ static void book(const void *block, Holding holding, int64_t sign)
 
 static void enter_block(const void *block, Holding holding)
 {
-    BlockEntry *entry = table_enter(&ledger->blocks, (TableKey){ (uintptr_t)block, 0 });
+    Holding replaced;
 
-    if (!entry)
+    if (!blocks_put(&ledger->blocks, (uintptr_t)block, holding, &replaced))
         return;
-    if (entry->holding.site) /* it was freed unseen, as by a signal handler */
-        book(block, entry->holding, -1);
-    entry->holding = holding;
+    if (replaced) /* it was freed unseen, as by a signal handler */
+        book(block, replaced, -1);
     book(block, holding, 1);
 }
 
@@ -126,25 +123,25 @@ static TableKey site_key(const RecordedThread *thread, const Batch *batch, const
     return (TableKey){ (uintptr_t)node, pack_pair(batch->generation, (uint32_t)thread->tid) };
 }
 
-static Site *site_for(TableKey key)
+/* 0 if there is no room for another. */
+static size_t site_number(TableKey key)
 {
-    SiteEntry *entry = table_enter(&ledger->sites, key);
+    SiteEntry *entry = table_enter(&ledger->site_numbers, key);
 
-    if (entry && !entry->site && (entry->site = pool_take(&ledger->pool, sizeof(Site)))) {
-        entry->site->next = ledger->first_site;
-        ledger->first_site = entry->site;
-    }
-    return entry ? entry->site : NULL;
+    if (entry && !entry->number && ledger->sites.count < MOST_SITES &&
+        list_push(&ledger->sites, (Site){ 0 }))
+        entry->number = ledger->sites.count;
+    return entry ? entry->number : 0;
 }
 
 void ledger_add(const void *block, size_t size, const RecordedThread *thread, const Node *node)
 {
     pthread_mutex_lock(&ledger->lock);
 
-    Site *site = site_for(site_key(thread, &thread->tracks[TRACK_ALLOCATIONS].batch, node));
+    size_t site = site_number(site_key(thread, &thread->tracks[TRACK_ALLOCATIONS].batch, node));
 
     if (site)
-        enter_block(block, (Holding){ site, size });
+        enter_block(block, (Holding)size << SITE_BITS | site);
     pthread_mutex_unlock(&ledger->lock);
 }
 
@@ -152,13 +149,10 @@ Holding ledger_remove(const void *block)
 {
     pthread_mutex_lock(&ledger->lock);
 
-    BlockEntry *entry = table_lookup(&ledger->blocks, (TableKey){ (uintptr_t)block, 0 });
-    Holding holding = entry ? entry->holding : (Holding){ 0 };
+    Holding holding = blocks_take(&ledger->blocks, (uintptr_t)block);
 
-    if (entry) {
-        table_remove(&ledger->blocks, entry);
+    if (holding)
         book(block, holding, -1);
-    }
     pthread_mutex_unlock(&ledger->lock);
     return holding;
 }
@@ -186,10 +180,10 @@ void ledger_place_sites(const RecordedThread *thread, const Batch *batch)
         return;
     for (size_t i = 0; i < batch->tallies.count; i++) {
         const Node *node = batch->tallies.items[i].node;
-        const SiteEntry *entry = table_lookup(&ledger->sites, site_key(thread, batch, node));
+        const SiteEntry *entry = table_lookup(&ledger->site_numbers, site_key(thread, batch, node));
 
-        if (entry && entry->site)
-            entry->site->place = (SpoolPlace){ node->id, thread->id };
+        if (entry && entry->number)
+            ledger->sites.items[entry->number - 1].place = (SpoolPlace){ node->id, thread->id };
     }
     ledger->changed = true;
     pthread_mutex_unlock(&ledger->lock);
@@ -215,9 +209,9 @@ const SpoolHeap *ledger_changes(size_t *count)
     if (!ledger_is_open() || !lock_unless_stuck())
         return NULL;
     ledger->changes.count = 0;
-    for (Site *site = ledger->changed ? ledger->first_site : NULL; site; site = site->next)
-        if (site->place.thread)
-            note_change(site);
+    for (size_t i = 0; ledger->changed && i < ledger->sites.count; i++)
+        if (ledger->sites.items[i].place.thread)
+            note_change(&ledger->sites.items[i]);
     ledger->changed = false;
     pthread_mutex_unlock(&ledger->lock);
     *count = ledger->changes.count;

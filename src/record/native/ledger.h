@@ -10,12 +10,8 @@
 #include "record/core/threads.h"
 #include "record/native/spool_format.h"
 
-typedef struct Site Site;
-
-typedef struct {
-    Site *site; /* NULL for a block that was not recorded */
-    size_t size;
-} Holding;
+/* A block's size, and who allocated it. 0 for a block that was not recorded. */
+typedef uint64_t Holding;
 
 bool ledger_open(void);
 bool ledger_is_open(void);

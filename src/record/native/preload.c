@@ -70,19 +70,6 @@ RecordedThread *adopt_thread(void)
     return this_thread;
 }
 
-void walk_stack(Track *track, Unwinder *unwinder, UnwindFrame frame)
-{
-    UnwindStep step = STEP_CALLER;
-
-    track->path.count = 0;
-    while (step == STEP_CALLER &&
-           (is_own_code(frame.address) ||
-            track_add_frame(track, (Key){ .subject = frame.address, .kind = KEY_ADDRESS })))
-        step = unwind_step(unwinder, &frame);
-    if (step != STEP_OUTERMOST)
-        (void)list_push(&track->path, (Key){ .kind = KEY_INCOMPLETE });
-}
-
 static int on_open(void)
 {
     unwelcome = true;

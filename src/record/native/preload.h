@@ -3,7 +3,7 @@
 #define PROWL_RECORD_NATIVE_PRELOAD_H
 
 #include "record/core/recorder.h"
-#include "record/core/unwind.h"
+#include "record/native/walk.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 #define INTERNAL __attribute__((visibility("hidden")))
@@ -17,7 +17,8 @@ enum { KEY_INCOMPLETE = KEY_OWN };
 /* Hangs on a RecordedThread. */
 typedef struct {
     LIST(struct CallOrigin) origins; /* one for each open frame */
-    Unwinder for_allocations, for_samples;
+    Walker for_allocations;
+    Unwinder for_samples;
 } NativeThread;
 
 /* The Mode bits that this recorder serves: none before it starts, and none once it is over. */
@@ -35,9 +36,6 @@ static inline RecordedThread *current_thread(void)
 {
     return LIKELY(this_thread) ? this_thread : adopt_thread();
 }
-
-/* Fills the track's path from `frame` outwards. */
-void walk_stack(Track *track, Unwinder *unwinder, UnwindFrame frame);
 
 bool is_own_code(uintptr_t address);
 

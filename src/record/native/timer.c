@@ -19,7 +19,7 @@ static void on_sample(int signal, siginfo_t *info, void *context)
     NativeThread *own = thread->own;
 
     if (track_begin_logging(track)) {
-        walk_stack(track, &own->for_samples, unwind_from_signal(context));
+        walk_path(track, &own->for_samples, unwind_from_signal(context));
         sampling_count(thread);
         track_end(track);
     }
