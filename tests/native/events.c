@@ -53,7 +53,7 @@ Test(events, none_is_ever_substituted)
 {
     const char *denied = deny_perf();
 
-    expect_refusal("", "--event bogus", "bogus: there is no such event");
+    expect_refusal("", "--event bogus", "there is no such event");
     expect_refusal(denied, "--event page-faults", "cannot sample on page-faults");
     expect_refusal(denied, "--counter page-faults", "cannot sample on");
     expect_refusal(denied, "--event cycles", "cannot sample on cycles");

@@ -5,6 +5,9 @@
 #include "record/native/spool_format.h"
 #include "util/text.h"
 
+/* A configure script runs and removes hundreds. */
+enum { MOST_FILES_WARNED_OF = 5 };
+
 /* The kernel's mark on the path of a file that has been removed or replaced. */
 static const char deleted[] = " (deleted)";
 
@@ -134,7 +137,7 @@ ElfFile *module_file(Modules *modules, CodeModule *module)
         return module->file;
     module->opened = true;
     module->file = strcmp(module->path, "[vdso]") == 0 ? elf_file_open_vdso() : find_file(module);
-    if (!module->file)
+    if (!module->file && ++modules->missing <= MOST_FILES_WARNED_OF)
         journal_warn(modules->journal,
                      "%s was removed or replaced while it ran, or cannot be read, so its "
                      "functions have no names",

@@ -45,6 +45,7 @@ typedef struct {
     ARRAY(CodeModule *) all;
     Dictionary by_identity;
     CodeModule *kernel;
+    size_t missing;
 } Modules;
 
 typedef struct {

@@ -31,18 +31,13 @@ static bool may_fall_back(const NativeOptions *options)
 
 static bool start_sampling(NativeRecording *recording, const NativeOptions *options, Error *err)
 {
-    EventChoice choice;
-    Error why_not;
-
     if (options->wall_clock)
         return may_fall_back(options) ||
                fail(err, "--wall-clock cannot go with attaching, --event, --every or --counter");
-    if (may_fall_back(options) && !event_choose(DEFAULT_EVENT, &choice, &why_not)) {
-        recording->timer_reason = xstrdup(why_not.message);
-        return true;
-    }
     recording->sampler = sampler_new(options, &recording->modules, recording->stacks, err);
-    return recording->sampler != NULL;
+    if (!recording->sampler && may_fall_back(options))
+        recording->timer_reason = xstrdup(err->message);
+    return recording->sampler || recording->timer_reason;
 }
 
 static bool start(NativeRecording *recording, const NativeOptions *options, Error *err)
@@ -102,8 +97,8 @@ static void announce_timer(NativeRecording *recording)
         return;
     journal_fact(&recording->journal, "sampling", "cpu-time, by a timer inside the program");
     journal_warn(&recording->journal,
-                 "sampling with a timer inside the program, which cannot see into the kernel or "
-                 "static programs, because %s",
+                 "%s; using a timer inside the program, which cannot see into the kernel or "
+                 "static programs",
                  recording->timer_reason);
     free(recording->timer_reason);
     recording->timer_reason = NULL;
@@ -192,13 +187,14 @@ int native_descriptor(const NativeRecording *recording)
 void native_work(NativeRecording *recording)
 {
     uint64_t ticks;
-    bool ticked = read(recording->timer, &ticks, sizeof ticks) > 0;
 
+    while (read(recording->timer, &ticks, sizeof ticks) > 0)
+        continue;
     if (recording->sampler)
         sampler_work(recording->sampler, clock_now() - SETTLING_TIME);
     if (recording->spool)
         spool_work(recording->spool);
-    if (ticked)
+    if (recording->spool && spool_has_samples(recording->spool))
         announce_timer(recording);
     flush(recording);
 }

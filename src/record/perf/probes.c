@@ -17,7 +17,7 @@ static bool add_probe(Probes *probes, const char *name, uint64_t every, uint32_t
     Error why_not;
 
     if (!event_choose(name, &probe.event, &why_not))
-        return fail(err, "cannot sample on %s: %s", name, why_not.message);
+        return fail(err, "cannot sample on %s with perf events: %s", name, why_not.message);
     if (probe.event.is_time && every == 0)
         probe.every = (uint64_t)SECOND / rate;
     if (probe.event.is_time && probe.every < SHORTEST_INTERVAL)

@@ -107,6 +107,11 @@ void spool_work(Spool *spool)
         fallocate(spool->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, spool->offset);
 }
 
+bool spool_has_samples(const Spool *spool)
+{
+    return spool->shared.samples_metric != 0;
+}
+
 bool spool_has_calls(const Spool *spool)
 {
     return spool->shared.time_metric != 0;

@@ -14,6 +14,7 @@ void spool_free(Spool *spool);
 /* Logs the batches that have arrived, and gives their room on disk back. */
 void spool_work(Spool *spool);
 
+bool spool_has_samples(const Spool *spool);
 bool spool_has_calls(const Spool *spool);
 
 /* How many processes have loaded the recorder. */
