@@ -146,10 +146,15 @@ static void shape_tree(Estimate *estimate)
     free(totals);
 }
 
-/* A trace of the shape keeps a caller with no share of this metric from losing its callees'. */
-static double pull_of(const Place *parent)
+/*
+ * A caller makes its calls where it spends its cost, however often it is called there. A trace of
+ * the shape keeps a caller with no share of a metric from losing its callees' shares.
+ */
+static double pull_of(const Estimate *estimate, uint32_t place, int metric)
 {
-    return parent->share + 1e-9 * parent->shape;
+    const Place *parent = &estimate->places.items[estimate->places.items[place].parent];
+
+    return metric == estimate->calls_metric ? parent->shape : parent->share + 1e-9 * parent->shape;
 }
 
 /* An edge's value is split among the caller's places. With no values to go by, the shape does. */
@@ -162,10 +167,10 @@ static void find_shares(Estimate *estimate, Range range, int metric)
         for (uint32_t i = range.first; i < range.end; i++)
             pulls[places[i].edge] = 0;
         for (uint32_t i = range.first; i < range.end; i++)
-            pulls[places[i].edge] += pull_of(&places[places[i].parent]);
+            pulls[places[i].edge] += pull_of(estimate, i, metric);
         for (uint32_t i = range.first; i < range.end; i++) {
             places[i].share = cost_of(estimate, (uint32_t)places[i].edge, metric) *
-                              pull_of(&places[places[i].parent]) / pulls[places[i].edge];
+                              pull_of(estimate, i, metric) / pulls[places[i].edge];
             sum += places[i].share;
         }
     }

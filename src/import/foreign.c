@@ -45,7 +45,6 @@ static const Foreign foreign_files[] = {
     { AT_START, "heap_v2/",
       "this is a jemalloc heap profile; try: jeprof --collapsed PROGRAM FILE | prowl -" },
     { AT_START, "Ftrace!", "this is uftrace's data; try: uftrace dump --chrome | prowl -" },
-    { AT_START, "memray", "this is a Memray capture; try: memray transform speedscope FILE" },
     { AT_START, "NYTProf", "this is a Perl NYTProf profile; convert it with nytprofcg" },
     { AT_START, "v8-version,",
       "this is a log of node --prof; record with node --cpu-prof, and open the .cpuprofile" },

@@ -203,7 +203,7 @@ static void read_heading(Gprof *reader, Slice line)
     } scales[] = { { "(K)", 3 }, { "(M)", 6 }, { "(G)", 9 } };
     Metric *metric = &builder_profile(reader->out)->metrics[reader->time_metric];
 
-    if (slice_contains(line, " cycles ") && metric->magnitude == 0) {
+    if (take_prefix(&line, "%") && slice_is(take_word(&line), "cycles") && metric->magnitude == 0) {
         metric->name = builder_string(reader->out, slice_of("cycles"));
         metric->unit = UNIT_COUNT;
         reader->decimals = 0;

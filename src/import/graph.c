@@ -78,7 +78,10 @@ int64_t *graph_totals(const Graph *graph, int metric)
     return totals;
 }
 
-/* Functions that nothing calls come first; a cycle with no way in is entered at its costliest. */
+/*
+ * Functions that nothing calls come first. A cycle with no way in is entered at its costliest, and
+ * in a near tie at the user's: Python's `exec` runs the script, but also all that it imports.
+ */
 static Groups starting_points(const Graph *graph)
 {
     int64_t *totals = graph_totals(graph, graph->lead);
@@ -86,8 +89,10 @@ static Groups starting_points(const Graph *graph)
 
     for (FunctionId function = 0; function < graph->size; function++) {
         bool called = graph->in.first[function] < graph->in.first[function + 1];
+        bool is_user = graph->profile->functions.items[function].owner == OWNER_USER;
+        int64_t total = totals[function];
 
-        array_push(&starts, (Member){ called, function, totals[function] });
+        array_push(&starts, (Member){ called, function, is_user ? total : total - total / 16 });
     }
     free(totals);
     return group(&starts, 2);

@@ -22,7 +22,8 @@ const char *const system_modules[] = {
 
 const char *const embedded_names[] = {
     "std::*", "__gnu_cxx::*", "__cxxabiv1::*", "operator new*", "operator delete*", "_start",
-    "__libc_*", "mcount", "_mcount", "__mcount*", "__rust_*", "__rdl_*", "hashbrown::*", NULL,
+    "__libc_*", "mcount", "_mcount", "__mcount*", "__rust_*", "__rdl_*", "hashbrown::*",
+    "(below main)", NULL,
 };
 
 const char *const rust_crates[] = {
@@ -43,7 +44,7 @@ static const char *const native_files[] = {
 };
 
 static const char *const native_names[] = {
-    "[unknown]", "(below main)", "start_thread", "clone", "clone3", "__clone*", "thread_start",
+    "[unknown]", "0x00000000*", "start_thread", "clone", "clone3", "__clone*", "thread_start",
     "__GI_*", "_IO_*", "_dl_*", "_int_malloc", "_int_free", "_int_realloc", "__cxa_*", "_Unwind_*",
     "pthread_*", "__pthread_*", "__lll_*", "__mem*", "__str*", "__vfprintf*", "__ieee754_*",
     "malloc", "calloc", "realloc", "free", "cfree", "memchr", "memcmp", "memcpy", "memmove",
