@@ -13,6 +13,9 @@ typedef struct {
 #define PACKED(tool, command) \
     "this file is compressed with " tool "; try: " command " FILE | prowl -"
 #define PROGRAM "this is a program, not a profile; to profile it: prowl run -- FILE"
+#define VISUAL_STUDIO                                                                          \
+    "this seems to be from Visual Studio; export its Call Tree view as CSV, with the columns " \
+    "Level and Function Name"
 #define FOLD(tool, script) "this is " tool "; convert it with FlameGraph's " script
 
 /* The first that fits wins. */
@@ -50,6 +53,7 @@ static const Foreign foreign_files[] = {
       "this is a log of node --prof; record with node --cpu-prof, and open the .cpuprofile" },
     { AT_START, "SQLite format 3",
       "this is a database; export a profile from the tool that wrote it" },
+    { AT_START, "```", "this is Markdown; remove the ``` lines around the profile" },
     { AS_JSON_KEY, "node_fields",
       "this is a V8 heap snapshot, which prowl cannot read; record with node --heap-prof instead" },
     { AS_JSON_KEY, "meta",
@@ -79,9 +83,8 @@ static const Foreign foreign_files[] = {
     { IN_TEXT, "FUNCTION:NAME", FOLD("DTrace's output", "stackcollapse.pl") },
     { IN_TEXT, "\n@[", FOLD("bpftrace's output", "stackcollapse-bpftrace.pl") },
     { IN_TEXT, "TRACE START [", FOLD("an Xdebug function trace", "stackcollapse-xdebug.php") },
-    { IN_TEXT, "Function Name",
-      "this seems to be one of Visual Studio's other views; export the Call Tree view as CSV, "
-      "with English headings" },
+    { IN_TEXT, "Function Name", VISUAL_STUDIO },
+    { IN_TEXT, "Module Name", VISUAL_STUDIO },
     { IN_TEXT, "<svg", "this is a picture; open the stacks or the profile that it was drawn from" },
     { IN_TEXT, "<html", "this is a web page; if it came from a download, fetch the raw file" },
 };

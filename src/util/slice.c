@@ -85,11 +85,16 @@ Slice take_until(Slice *text, char separator)
 
 bool take_line(Slice *text, Slice *line)
 {
+    size_t length = 0;
+
     if (text->length == 0)
         return false;
-    *line = take_until(text, '\n');
-    if (slice_ends(*line, "\r"))
-        line->length--;
+    while (length < text->length && text->data[length] != '\n' && text->data[length] != '\r')
+        length++;
+    *line = slice_head(*text, length);
+    *text = slice_tail(*text, length);
+    take_prefix(text, "\r");
+    take_prefix(text, "\n");
     return true;
 }
 

@@ -90,7 +90,7 @@ Slice take_word(Slice *text);
 /* Takes up to `separator`, which is dropped, or else all that is left. */
 Slice take_until(Slice *text, char separator);
 
-/* Takes a line without its LF or CRLF. False at the end. */
+/* Takes a line without its LF, CRLF or CR. False at the end. */
 bool take_line(Slice *text, Slice *line);
 
 /* Digits in base 10 or 16, with no sign or prefix. Fails on overflow. */

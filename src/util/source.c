@@ -25,6 +25,7 @@ struct Source {
     Text buffer;
     size_t start; /* of the bytes not yet consumed */
     uint64_t offset, line_number;
+    char line_end; /* NUL until the first line is read */
     bool ended;
     SourceState state;
     Error problem;
@@ -132,15 +133,23 @@ static bool refuse_long_line(Source *source)
                 source->line_number + 1, LIMIT_LINE_BYTES >> 20);
 }
 
+/* Spreadsheets on a Mac end lines with CR alone. */
+static char line_end_in(Slice head)
+{
+    return slice_contains(head, "\r") && !slice_contains(head, "\n") ? '\r' : '\n';
+}
+
 bool source_line(Source *source, Slice *line)
 {
     size_t searched = 0;
     const char *newline;
     Slice ahead;
 
+    if (!source->line_end)
+        source->line_end = line_end_in(source_peek(source, 1));
     do {
         ahead = source_peek(source, searched + 1);
-        newline = memchr(ahead.data + searched, '\n', ahead.length - searched);
+        newline = memchr(ahead.data + searched, source->line_end, ahead.length - searched);
         searched = newline ? (size_t)(newline - ahead.data) : ahead.length;
         if (searched > LIMIT_LINE_BYTES)
             return refuse_long_line(source);

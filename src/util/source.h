@@ -53,7 +53,7 @@ void source_skip(Source *source, size_t count);
 /* The same, and keeps them: `into` trades its storage for the source's, which saves a copy. */
 void source_take(Source *source, size_t count, Text *into);
 
-/* The next line without its LF, CRLF or final CR. False at the end. */
+/* The next line without its LF, CRLF or CR. False at the end. */
 bool source_line(Source *source, Slice *line);
 
 /* Consumes the next line only if it is `line`, ends with LF and has already arrived. */

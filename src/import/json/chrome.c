@@ -111,6 +111,8 @@ static void add_slice(Trace *trace, Phase phase)
         trace->timeless_count++;
         return;
     }
+    if (phase == PHASE_COMPLETE && event->duration < 0)
+        builder_warn(trace->out, "some slices have no usable `dur`, and take no time");
     builder_reach(trace->out, slice.start);
     builder_reach(trace->out, slice.end);
     if (phase != PHASE_END)
@@ -174,8 +176,7 @@ static void finish_event(Trace *trace)
 
     v8_free(&event->piece);
     event->phase = '\0';
-    event->time = TIME_NONE;
-    event->duration = 0;
+    event->time = event->duration = TIME_NONE;
     event->name.count = event->pid.count = event->tid.count = 0;
     event->id.count = event->named.count = 0;
 }
@@ -223,7 +224,7 @@ static void read_event_member(Trace *trace, Slice key)
     } else if (slice_is(key, "ts")) {
         event->time = json_number(json, 3, TIME_NONE);
     } else if (slice_is(key, "dur")) {
-        event->duration = json_number(json, 3, 0);
+        event->duration = json_number(json, 3, TIME_NONE);
     } else if (slice_is(key, "name")) {
         set_text(&event->name, json_text(json));
     } else if (slice_is(key, "pid")) {
@@ -322,7 +323,7 @@ static bool read_chrome(Source *in, Builder *out, const ImportOptions *options, 
     Trace trace = {
         .out = out,
         .json = json_open(in, out),
-        .event = { .time = TIME_NONE, .piece.out = out },
+        .event = { .time = TIME_NONE, .duration = TIME_NONE, .piece.out = out },
     };
 
     (void)options;

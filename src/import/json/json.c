@@ -119,15 +119,17 @@ static bool may_end_here(const Json *json)
 
 static void note_damage(Json *json, Slice fed)
 {
+    enum { SHOWN_BYTES = 12 };
     size_t used = MIN(yajl_get_bytes_consumed(json->parser), fed.length);
+    Slice near = slice_tail(slice_head(fed, used + SHOWN_BYTES), used - MIN(used, SHOWN_BYTES));
     /* A comma before the last bracket, or a DOS end-of-file mark after it, loses nothing. */
     bool harmless = may_end_here(json) && slice_trim(slice_tail(fed, used)).length == 0 &&
-                    source_peek(json->in, fed.length + 1).length == fed.length;
+                    fed.length < FEED_BYTES;
 
     json->ended = true;
     if (!json->past_limit && !harmless)
-        fail(&json->problem, "the JSON is damaged at byte %" PRIu64,
-             source_offset(json->in) + used);
+        fail(&json->problem, "the JSON is damaged at byte %" PRIu64 ", near `%.*s`",
+             source_offset(json->in) + used, SLICE_SHOWN(near));
 }
 
 static void feed(Json *json, size_t wanted)

@@ -12,6 +12,11 @@ static Language language_at(uint64_t address, Slice module)
     return module.length == 0 && address >> 48 == 0xffff ? LANGUAGE_KERNEL : LANGUAGE_UNKNOWN;
 }
 
+static FrameId frame_for(Builder *out, FunctionInfo info)
+{
+    return builder_frame(out, (Frame){ .function = builder_function(out, info) });
+}
+
 static uint32_t learn_line(Chains *chains, Slice text)
 {
     PerfFrame frame;
@@ -23,7 +28,7 @@ static uint32_t learn_line(Chains *chains, Slice text)
     if (frame.inlined && frame.module.length == 0 && frame.symbol.length)
         line.inlined = builder_string(chains->out, frame.symbol);
     else
-        line.function = builder_function(
+        line.frame = frame_for(
             chains->out, (FunctionInfo){ .symbol = frame.symbol,
                                          .module = builder_module(chains->out, frame.module),
                                          .language = language_at(frame.address, frame.module) });
@@ -63,16 +68,14 @@ void chain_follow(Chains *chains, Source *in)
 }
 
 /* An inlined function lies in the module of the function with which it shares its address. */
-static FunctionId function_of(Chains *chains, const ChainLine *line, const ChainLine *caller)
+static FrameId inlined_frame(Builder *out, const ChainLine *line, const ChainLine *caller)
 {
-    const Profile *profile = builder_profile(chains->out);
+    const Profile *profile = builder_profile(out);
     FunctionInfo info = { .symbol = profile->strings.items[line->inlined] };
 
-    if (!line->inlined)
-        return line->function;
     if (caller && caller->address == line->address)
         info.module = profile->functions.items[stack_function(profile, caller->stack)].module;
-    return builder_function(chains->out, info);
+    return frame_for(out, info);
 }
 
 StackId chain_finish(Chains *chains)
@@ -84,7 +87,9 @@ StackId chain_finish(Chains *chains)
         ChainLine *line = line_of(chains, chains->chain.items[--chains->chain.count]);
 
         if (!line->stack || line->parent != stack) {
-            line->stack = builder_call(chains->out, stack, function_of(chains, line, caller));
+            FrameId frame = line->inlined ? inlined_frame(chains->out, line, caller) : line->frame;
+
+            line->stack = builder_stack(chains->out, stack, frame);
             line->parent = stack;
         }
         stack = line->stack;

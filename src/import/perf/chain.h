@@ -10,7 +10,7 @@ typedef struct {
     Slice text;
     uint64_t address;
     StringId inlined; /* the symbol, if the module depends on the caller */
-    FunctionId function;
+    FrameId frame;
     uint32_t next;
     StackId parent, stack;
 } ChainLine;
