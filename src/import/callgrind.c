@@ -121,38 +121,41 @@ static Level take_target(Callgrind *reader)
     return level_at(reader, spot);
 }
 
-static bool take_position(Slice *line, uint64_t *position)
+static bool is_word_end(Slice rest)
 {
-    Slice word = take_word(line);
-    bool forward = take_prefix(&word, "+"), back = !forward && take_prefix(&word, "-");
-    uint64_t number;
-
-    if (slice_is(word, "*"))
-        return true;
-    if (!parse_unsigned(word, &number))
-        return false;
-    *position = forward ? *position + number : back ? *position - number : number;
-    return true;
+    return rest.length == 0 || is_blank(rest.data[0]);
 }
 
-/* Returns how many costs there are, or -1. Xdebug's memory can be negative. */
-static int take_costs(Slice line, int most, int64_t *costs)
+static bool take_position(Slice *line, uint64_t *position)
 {
-    int count = 0;
+    uint64_t number;
 
-    for (take_blanks(&line); line.length && count < most; take_blanks(&line)) {
-        Slice word = take_word(&line);
-        uint64_t number;
+    take_blanks(line);
+    if (take_prefix(line, "*"))
+        return is_word_end(*line);
 
-        if (parse_unsigned(word, &number) && number <= INT64_MAX)
-            costs[count] = (int64_t)number;
-        else if (slice_is(word, "."))
-            costs[count] = 0;
-        else if (!parse_scaled(word, 0, &costs[count]))
-            return -1;
-        count++;
+    bool forward = take_prefix(line, "+"), back = !forward && take_prefix(line, "-");
+    if (!take_unsigned(line, &number))
+        return false;
+    *position = forward ? *position + number : back ? *position - number : number;
+    return is_word_end(*line);
+}
+
+/* Xdebug's memory can be negative, and old Cachegrind writes a point for 0. */
+static bool take_cost(Slice *line, int64_t *cost)
+{
+    Slice rest = *line;
+    uint64_t number;
+
+    if (take_unsigned(&rest, &number) && is_word_end(rest) && number <= INT64_MAX) {
+        *cost = (int64_t)number;
+        *line = rest;
+        return true;
     }
-    return count;
+
+    Slice word = take_word(line);
+    *cost = 0;
+    return slice_is(word, ".") || parse_scaled(word, 0, cost);
 }
 
 /* A function's total is that of its outermost level, which holds all the deeper ones. */
@@ -209,6 +212,7 @@ static void add_call(Callgrind *reader, const int64_t *costs, int count)
 static bool read_costs(Callgrind *reader, Slice line)
 {
     int64_t costs[MOST_METRICS];
+    int count = 0;
     bool in_call = reader->in_call;
 
     reader->in_call = false;
@@ -216,8 +220,10 @@ static bool read_costs(Callgrind *reader, Slice line)
         if (!take_position(&line, &reader->positions[i]))
             return false;
 
-    int count = take_costs(line, reader->event_count, costs);
-    if (count < 0 || !reader->current.function)
+    for (take_blanks(&line); line.length && count < reader->event_count; take_blanks(&line))
+        if (!take_cost(&line, &costs[count++]))
+            return false;
+    if (!reader->current.function)
         return false;
     if (in_call)
         add_call(reader, costs, count);

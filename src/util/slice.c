@@ -44,23 +44,6 @@ Slice slice_basename(Slice path)
     return slice_tail(path, start);
 }
 
-bool take_prefix(Slice *text, const char *prefix)
-{
-    if (!slice_starts(*text, prefix))
-        return false;
-    *text = slice_tail(*text, strlen(prefix));
-    return true;
-}
-
-void take_blanks(Slice *text)
-{
-    size_t count = 0;
-
-    while (count < text->length && is_blank(text->data[count]))
-        count++;
-    *text = slice_tail(*text, count);
-}
-
 Slice take_word(Slice *text)
 {
     size_t length = 0;

@@ -81,8 +81,22 @@ Slice slice_trim(Slice text);
 Slice slice_basename(Slice path);
 
 /* The take_ functions consume from the front of `text`, and leave it alone if they fail. */
-bool take_prefix(Slice *text, const char *prefix);
-void take_blanks(Slice *text);
+static inline bool take_prefix(Slice *text, const char *prefix)
+{
+    if (!slice_starts(*text, prefix))
+        return false;
+    *text = slice_tail(*text, strlen(prefix));
+    return true;
+}
+
+static inline void take_blanks(Slice *text)
+{
+    size_t count = 0;
+
+    while (count < text->length && is_blank(text->data[count]))
+        count++;
+    *text = slice_tail(*text, count);
+}
 
 /* Skips blanks, then takes up to the next blank. Empty at the end. */
 Slice take_word(Slice *text);
