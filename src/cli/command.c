@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "util/text.h"
-
 enum { FIRST_LONG_CODE = 256, HELP_WIDTH = 79, HELP_INDENT = 26 };
 
 static void complain(const char *prefix, const char *message)
@@ -56,22 +54,19 @@ bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *cou
            fail(err, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, value, least, most);
 }
 
-bool parse_percent(const char *value, double *percent, Error *err)
-{
-    Slice text = slice_of(value);
-    int64_t millionths;
-
-    if (!take_scaled(&text, 6, &millionths) || millionths < 0 ||
-        (text.length && !slice_is(text, "%")))
-        return fail(err, "'%s' is not a percentage such as 2.5", value);
-    *percent = (double)millionths / 1e6;
-    return true;
-}
-
-static void list_choices(const char *(*choice)(size_t index), Text *out)
+void list_choices(const char *(*choice)(size_t index), const char *separator, Text *out)
 {
     for (size_t i = 0; choice(i); i++)
-        text_format(out, "%s%s", i ? ", " : "", choice(i));
+        text_format(out, "%s%s", i ? separator : "", choice(i));
+}
+
+const char *option_meaning(const Option *option, Text *out)
+{
+    out->count = 0;
+    text_format(out, "%s%s", option->help, option->choice ? ": " : "");
+    if (option->choice)
+        list_choices(option->choice, ", ", out);
+    return text_string(out);
 }
 
 int parse_choice(const char *value, const char *(*choice)(size_t index), Error *err)
@@ -81,7 +76,7 @@ int parse_choice(const char *value, const char *(*choice)(size_t index), Error *
     for (size_t i = 0; choice(i); i++)
         if (strcmp(choice(i), value) == 0)
             return (int)i;
-    list_choices(choice, &all);
+    list_choices(choice, ", ", &all);
     fail(err, "'%s' is not one of %s", value, text_string(&all));
     array_free(&all);
     return -1;
@@ -106,10 +101,7 @@ static void option_help(const Option *option, FILE *out)
     if (column >= HELP_INDENT)
         column = fprintf(out, "\n") - 1;
     fprintf(out, "%*s", HELP_INDENT - column, "");
-    text_format(&help, "%s%s", option->help, option->choice ? ": " : "");
-    if (option->choice)
-        list_choices(option->choice, &help);
-    write_wrapped(out, text_slice(&help), HELP_INDENT, HELP_INDENT);
+    write_wrapped(out, slice_of(option_meaning(option, &help)), HELP_INDENT, HELP_INDENT);
     array_free(&help);
 }
 

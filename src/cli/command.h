@@ -8,7 +8,7 @@
 
 #include "cli/cli.h"
 #include "util/error.h"
-#include "util/memory.h"
+#include "util/text.h"
 
 typedef struct {
     int id; /* for the group's `take` */
@@ -51,6 +51,10 @@ bool command_parse(const Command *command, int argc, char **argv, void *const ta
 
 void command_help(const Command *command, FILE *out);
 
+/* The option's help, with its choices. Replaces what `out` held. */
+const char *option_meaning(const Option *option, Text *out);
+void list_choices(const char *(*choice)(size_t index), const char *separator, Text *out);
+
 /* These print to standard error as plain text; the first two return the status to exit with. */
 int usage_error(const Command *command, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
@@ -60,7 +64,6 @@ void inform(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* For `take` functions. */
 bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *count, Error *err);
-bool parse_percent(const char *value, double *percent, Error *err);
 
 /* The index of `value` among an option's choices; -1, and a message that lists them, if none. */
 int parse_choice(const char *value, const char *(*choice)(size_t index), Error *err);

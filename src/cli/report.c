@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "analysis/catalog.h"
+#include "analysis/view_setting.h"
 #include "cli/commands.h"
 #include "cli/input_options.h"
 #include "cli/job.h"
