@@ -14,7 +14,7 @@ static const Importer *const importers[] = {
     &cycles_importer,     &folded_importer,
 };
 
-static const Importer *pick_importer(Slice head)
+const Importer *importer_for(Slice head)
 {
     const Importer *best = NULL;
     Match best_match = MATCH_NONE;
@@ -37,7 +37,7 @@ static bool read_source(Source *in, Builder *builder, const ImportOptions *optio
     if (head.length == 0)
         return fail(err, "the file is empty; was the profiled program killed before it wrote?");
 
-    const Importer *importer = pick_importer(head);
+    const Importer *importer = importer_for(head);
     if (!importer)
         return fail(err, "%s",
                     describe_foreign_file ? describe_foreign_file(head) : "not a profile");

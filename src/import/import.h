@@ -30,6 +30,9 @@ typedef struct {
     bool (*read)(Source *in, Builder *out, const ImportOptions *options, Error *err);
 } Importer;
 
+/* The reader for a file that starts so; NULL if there is none. */
+const Importer *importer_for(Slice head);
+
 /* Reads one file, or standard input for "-", into an empty profile. */
 bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err);
 

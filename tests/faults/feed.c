@@ -1,0 +1,183 @@
+#include "feed.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "analysis/catalog.h"
+#include "analysis/timeline.h"
+#include "control/session.h"
+#include "export/export.h"
+#include "export/report.h"
+#include "import/import.h"
+#include "log/format.h"
+#include "user/history.h"
+#include "user/settings.h"
+#include "util/file.h"
+
+enum { MEMORY_LIMIT = 256 << 20, ROWS = 200 };
+
+static void print_view(const View *view, size_t choice, FILE *out)
+{
+    const TreeRequest request = { .of = "a" };
+    Error err;
+
+    for (size_t i = 0; tree_kind(i); i++) {
+        if ((i + choice / 4) % 3)
+            continue;
+
+        Report report = { tree_kind(i)->name, view, tree_kind(i)->build(view, &request, &err),
+                          .top = ROWS };
+
+        if (report.tree)
+            report_format(choice % 4)->write(&report, out);
+        tree_free(report.tree);
+    }
+}
+
+/* What a reader accepts must not break anything after it. The length picks a part of that. */
+static void use_profile(const Profile *profile, size_t choice)
+{
+    static const TransformKind transforms[] = { TRANSFORM_MINE, TRANSFORM_INVERT,
+                                                TRANSFORM_COLLAPSE };
+    ViewOptions options = { .system = choice % 5 == 0 };
+    FILE *out = fopen("/dev/null", "we");
+    size_t exporter_count = 0;
+    Error err;
+
+    while (exporters[exporter_count].name)
+        exporter_count++;
+    transforms_add(&options.transforms, transforms[choice / 9 % LENGTH(transforms)], NULL);
+
+    View *view = view_new(profile, &options, &err);
+    print_view(view, choice, out);
+    export_view(&exporters[choice % MAX(exporter_count, 1)], view, out, &err);
+    if (profile->end > profile->start)
+        free(timeline_calls(view, (Window){ profile->start, profile->end, 80 }, 1, 0, 20));
+    view_free(view);
+    transforms_free(&options.transforms);
+    fclose(out);
+}
+
+static void read_profile(Slice bytes)
+{
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    char *path = xformat("/proc/self/fd/%d", fd);
+    Error err;
+
+    write_all(fd, bytes);
+
+    Profile *profile = import_file(path, &(ImportOptions){ .memory_limit = MEMORY_LIMIT }, &err);
+    if (profile)
+        use_profile(profile, bytes.length);
+    profile_free(profile);
+    free(path);
+    close(fd);
+}
+
+static bool is_for(const char *target, Slice bytes)
+{
+    const Importer *importer =
+        slice_starts(bytes, "\x1f\x8b") ? NULL : importer_for(slice_head(bytes, PROBE_BYTES));
+    const char *name = importer ? importer->name : "";
+
+    for (; *name && *target == (*name == ' ' ? '-' : tolower(*name)); name++)
+        target++;
+    return !*name && !*target;
+}
+
+static void put_field(char *header, size_t offset, size_t size, uint64_t value)
+{
+    for (size_t i = 0; i < size; i++)
+        header[offset + i] = (char)(value >> 8 * i);
+}
+
+/* No mutation gets past a checksum, so the records are wrapped here, in a stored deflate block. */
+static void read_records(Slice records)
+{
+    enum { BLOCK_HEAD = 5 };
+    char head[HEADER_BYTES + BLOCK_HEAD] = LOG_MAGIC;
+    Text chunk = { 0 };
+
+    records = slice_head(records, UINT16_MAX);
+    put_field(head, HEADER_VERSION, 2, LOG_VERSION);
+    put_field(head, HEADER_KIND, 2, CHUNK_RECORDS);
+    put_field(head, HEADER_STREAM, 8, 1);
+    put_field(head, HEADER_STORED, 4, records.length + BLOCK_HEAD);
+    put_field(head, HEADER_PLAIN, 4, records.length);
+    put_field(head, HEADER_BYTES, BLOCK_HEAD, 1 | records.length << 8 | ~records.length << 24);
+    text_add(&chunk, (Slice){ head, sizeof head });
+    text_add(&chunk, records);
+    put_field(chunk.items, HEADER_PAYLOAD_CRC, 4,
+              crc32_z(0, (Bytef *)chunk.items + HEADER_BYTES, chunk.count - HEADER_BYTES));
+    put_field(chunk.items, HEADER_CRC, 4, crc32_z(0, (Bytef *)chunk.items, HEADER_CRC));
+    read_profile(text_slice(&chunk));
+    array_free(&chunk);
+}
+
+static void read_session(Slice bytes)
+{
+    Session session = { 0 };
+    Text printed = { 0 };
+    Error err;
+
+    if (session_parse(&session, bytes, &err) && session_check(&session, &err))
+        session_print(&session, &printed);
+    array_free(&printed);
+    session_clear(&session);
+}
+
+/* Frees the path. */
+static void put_file(char *path, Slice bytes)
+{
+    char *folder = xstrdup(path);
+    Error err;
+
+    make_folders(dirname(folder), &err);
+
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    write_all(fd, bytes);
+    close(fd);
+    free(folder);
+    free(path);
+}
+
+static void read_settings(Slice bytes)
+{
+    Settings settings;
+    Error err;
+
+    put_file(config_path("config"), bytes);
+    settings_load(&settings, &err);
+    settings_free(&settings);
+}
+
+static void read_history(Slice bytes)
+{
+    put_file(state_path("history"), bytes);
+    for (HistoryKind kind = 0; kind < HISTORY_KINDS; kind++) {
+        StringList paths = history_list(kind);
+
+        strings_free(&paths);
+    }
+}
+
+bool feed(const char *target, Slice bytes)
+{
+    if (strcmp(target, "records") == 0)
+        read_records(bytes);
+    else if (strcmp(target, "session") == 0)
+        read_session(bytes);
+    else if (strcmp(target, "settings") == 0)
+        read_settings(bytes);
+    else if (strcmp(target, "history") == 0)
+        read_history(bytes);
+    else if (is_for(target, bytes))
+        read_profile(bytes);
+    else
+        return false;
+    return true;
+}

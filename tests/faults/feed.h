@@ -1,0 +1,15 @@
+/* Gives arbitrary bytes to one of prowl's readers, for the fuzzer and for replaying what it found.
+ */
+#ifndef PROWL_TESTS_FAULTS_FEED_H
+#define PROWL_TESTS_FAULTS_FEED_H
+
+#include "util/slice.h"
+
+/*
+ * A target is a reader's name in lower case, with "-" for blanks; or "records", the inside of a
+ * .prowl chunk; or "session", "settings" or "history", whose files go in the XDG folders.
+ * Returns whether the bytes were the target's to read.
+ */
+bool feed(const char *target, Slice bytes);
+
+#endif

@@ -1,0 +1,5 @@
+add_executable(fuzz main.c ../feed.c)
+prowl_compile_options(fuzz)
+prowl_sanitize(fuzz)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+target_link_libraries(fuzz PRIVATE prowl_core)
