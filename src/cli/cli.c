@@ -6,9 +6,8 @@
 #include "control/keeper.h"
 
 const Command *const commands[] = {
-    &browse_command, &run_command,    &record_command,
-    &attach_command, &events_command, &report_command,
-    &diff_command,   &export_command, NULL,
+    &browse_command, &run_command,  &record_command, &attach_command, &events_command,
+    &report_command, &diff_command, &export_command, &manual_command, NULL,
 };
 
 static const Command *find_command(const char *name)

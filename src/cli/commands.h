@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "ui/ui.h"
 
-extern const Command browse_command, report_command, diff_command, export_command;
+extern const Command browse_command, report_command, diff_command, export_command, manual_command;
 extern const Command run_command, record_command, attach_command, events_command;
 
 /* Runs the terminal front end, and returns an ExitStatus. */
