@@ -1,173 +1,18 @@
-/*
- * The Callgrind format: self costs by line, and the inclusive cost of each call site.
- *
- * As in Callgrind's own files, a function that is already on the stack is written as `name'2`, so
- * that recursion is not counted twice in the outer call's cost.
- */
+/* The Callgrind format. As in Callgrind's own files, `name'2` is a function's recursive calls. */
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "export/call_sites.h"
 #include "export/writers.h"
-
-/* A function's id times two, plus one for its recursive calls. */
-typedef uint32_t Level;
-#define NO_CALLEE UINT32_MAX
-
-typedef struct {
-    Level level, callee;
-    uint32_t line;
-    uint32_t row; /* of its costs */
-} Entry;
 
 typedef struct {
     const View *view;
     const Profile *profile;
     FILE *out;
-    size_t width; /* of a row of costs, which is indexed by metric */
     int calls_metric;
     int events[MOST_METRICS], event_count;
-
-    ARRAY(Entry) entries;
-    ARRAY(int64_t) costs;
-    Index index;
-
-    /* While the stacks are walked; their places are numbered as they are. */
-    int64_t *selves, *totals;
-    uint32_t *nesting; /* by function */
-    Level *levels;     /* by stack */
-
     Map named; /* the names that have been spelled out, by table and id */
 } Writer;
-
-static int64_t *costs_of(Writer *writer, Level level, uint32_t line, Level callee)
-{
-    uint64_t hash = hash_mix(pack_pair(level, callee), line);
-    IndexProbe probe = index_probe(&writer->index, hash);
-    uint32_t row = (uint32_t)writer->entries.count;
-
-    for (uint32_t number; (number = index_next(&probe));) {
-        const Entry *entry = &writer->entries.items[number - 1];
-
-        if (entry->level == level && entry->callee == callee && entry->line == line)
-            return &writer->costs.items[entry->row * writer->width];
-    }
-    array_push(&writer->entries, (Entry){ level, callee, line, row });
-    index_add(&writer->index, hash, row + 1);
-    array_resize(&writer->costs, (row + 1) * writer->width);
-    return &writer->costs.items[row * writer->width];
-}
-
-static void add_costs(const Writer *writer, int64_t *into, const int64_t *from)
-{
-    for (size_t i = 0; i < writer->width; i++)
-        into[i] = add_capped(into[i], from[i]);
-}
-
-static uint32_t line_of(const Profile *profile, StackId stack)
-{
-    Frame frame = profile->frames.items[profile->stacks.items[stack].frame];
-
-    return frame.line && !frame.file ? frame.line : profile->functions.items[frame.function].line;
-}
-
-static void add_self(Writer *writer, Level level, StackId stack)
-{
-    const int64_t *self = &writer->selves[stack * writer->width];
-
-    for (int i = 0; i < writer->event_count; i++) {
-        if (self[writer->events[i]]) {
-            add_costs(writer, costs_of(writer, level, line_of(writer->profile, stack), NO_CALLEE),
-                      self);
-            return;
-        }
-    }
-}
-
-static void add_call(Writer *writer, StackId parent, StackId stack)
-{
-    int64_t *costs = costs_of(writer, writer->levels[parent], line_of(writer->profile, parent),
-                              writer->levels[stack]);
-    int64_t *total = &writer->totals[stack * writer->width];
-
-    add_costs(writer, &writer->totals[parent * writer->width], total);
-    if (writer->calls_metric != NO_METRIC)
-        total[writer->calls_metric] =
-            writer->selves[stack * writer->width + (size_t)writer->calls_metric];
-    add_costs(writer, costs, total);
-}
-
-static void visit(void *context, PlaceId stack, bool leaving)
-{
-    Writer *writer = context;
-    FunctionId function = stack_function(writer->profile, stack);
-    StackId parent = writer->profile->stacks.items[stack].parent;
-
-    if (!leaving) {
-        writer->levels[stack] = 2 * function + (writer->nesting[function]++ > 0);
-        return;
-    }
-    writer->nesting[function]--;
-    add_self(writer, writer->levels[stack], stack);
-    add_costs(writer, &writer->totals[stack * writer->width],
-              &writer->selves[stack * writer->width]);
-    if (parent)
-        add_call(writer, parent, stack);
-}
-
-static void gather_from_stacks(Writer *writer)
-{
-    const Profile *profile = writer->profile;
-    Shape stacks;
-
-    writer->totals = xcalloc(profile->stacks.count, writer->width * sizeof *writer->totals);
-    writer->nesting = xcalloc(profile->functions.count, sizeof *writer->nesting);
-    writer->levels = xcalloc(profile->stacks.count, sizeof *writer->levels);
-    shape_init(&stacks);
-    for (StackId id = 1; id < profile->stacks.count; id++)
-        shape_child(&stacks, profile->stacks.items[id].parent, id);
-    add_self(writer, 0, 0);
-    shape_walk(&stacks, visit, writer);
-    shape_free(&stacks);
-    free(writer->totals);
-    free(writer->nesting);
-    free(writer->levels);
-}
-
-/* The file's own edges are exact, where its stacks are only estimates. */
-static void gather_from_edges(Writer *writer)
-{
-    const Profile *profile = writer->profile;
-
-    for (StackId id = 0; id < profile->stacks.count; id++)
-        add_self(writer, 2 * stack_function(profile, id), id);
-    for (size_t i = 0; i < profile->edges.count; i++) {
-        Edge edge = profile->edges.items[i];
-
-        if (edge.baseline || !edge.caller || !edge.callee)
-            continue;
-
-        int64_t *costs = costs_of(writer, 2 * edge.caller,
-                                  profile->functions.items[edge.caller].line, 2 * edge.callee);
-        for (int metric = 0; metric < profile->metric_count; metric++)
-            costs[metric] += edge_value(profile, i, metric);
-    }
-}
-
-static void gather(Writer *writer)
-{
-    const Profile *profile = writer->profile;
-    Groups groups;
-
-    writer->selves = xcalloc(profile->stacks.count, writer->width * sizeof *writer->selves);
-    for (groups_start(&groups, profile, BY_STACK); groups_next(&groups);)
-        add_costs(writer, &writer->selves[groups.key.stack * writer->width], groups.values);
-    groups_free(&groups);
-    if (profile->edges.count)
-        gather_from_edges(writer);
-    else
-        gather_from_stacks(writer);
-    free(writer->selves);
-}
 
 /* Counts of calls go on the calls, unless they are what the view measures. */
 static void choose_events(Writer *writer)
@@ -181,21 +26,25 @@ static void choose_events(Writer *writer)
             writer->events[writer->event_count++] = metric;
 }
 
+/* Costs are whole, so a metric with two decimals is written as NAME_x100. */
+static void write_event(const Writer *writer, const Metric *metric)
+{
+    const char *letter = profile_string(writer->profile, metric->name);
+
+    fputs(*letter ? " " : " cost", writer->out);
+    for (; *letter; letter++)
+        fputc(isalnum((unsigned char)*letter) || strchr(".-", *letter) ? *letter : '_',
+              writer->out);
+    if (metric->decimals)
+        fprintf(writer->out, "_x1%0*d", metric->decimals, 0);
+}
+
 static void write_header(const Writer *writer)
 {
-    Text name = { 0 };
-
     fputs("# callgrind format\nversion: 1\ncreator: prowl\npositions: line\nevents:", writer->out);
-    for (int i = 0; i < writer->event_count; i++) {
-        const char *letter = whole_metric_name(writer->profile, writer->events[i], &name);
-
-        fputs(*letter ? " " : " cost", writer->out);
-        for (; *letter; letter++)
-            fputc(isalnum((unsigned char)*letter) || strchr(".-", *letter) ? *letter : '_',
-                  writer->out);
-    }
+    for (int i = 0; i < writer->event_count; i++)
+        write_event(writer, &writer->profile->metrics[writer->events[i]]);
     fputc('\n', writer->out);
-    array_free(&name);
 }
 
 typedef enum { TABLE_OBJECT, TABLE_FILE, TABLE_FUNCTION } NameTable;
@@ -244,33 +93,24 @@ static void write_call(Writer *writer, Level callee, const int64_t *costs)
             writer->profile->functions.items[callee / 2].line);
 }
 
-static int compare_entries(const void *left, const void *right)
-{
-    const Entry *a = left, *b = right;
-
-    if (a->level != b->level)
-        return ORDER(a->level, b->level);
-    return a->line != b->line ? ORDER(a->line, b->line) : ORDER(b->callee, a->callee);
-}
-
-static void write_entries(Writer *writer)
+static void write_sites(Writer *writer, const CallSites *sites)
 {
     int64_t totals[MOST_METRICS] = { 0 };
 
-    array_sort(&writer->entries, compare_entries);
-    for (size_t i = 0; i < writer->entries.count; i++) {
-        const Entry *entry = &writer->entries.items[i];
-        const int64_t *costs = &writer->costs.items[entry->row * writer->width];
+    for (size_t i = 0; i < sites->sites.count; i++) {
+        const Site *site = &sites->sites.items[i];
+        const int64_t *costs = &sites->costs.items[site->costs];
 
-        if (i == 0 || entry->level != entry[-1].level) {
+        if (i == 0 || site->level != site[-1].level) {
             fputs(i ? "\n" : "", writer->out);
-            write_function(writer, entry->level, false);
+            write_function(writer, site->level, false);
         }
-        if (entry->callee == NO_CALLEE)
-            add_costs(writer, totals, costs);
-        else
-            write_call(writer, entry->callee, costs);
-        fprintf(writer->out, "\n%" PRIu32, entry->line);
+        if (site->callee != NO_CALLEE)
+            write_call(writer, site->callee, costs);
+        for (int metric = 0; site->callee == NO_CALLEE && metric < writer->profile->metric_count;
+             metric++)
+            totals[metric] += costs[metric];
+        fprintf(writer->out, "\n%" PRIu32, site->line);
         write_costs(writer, costs);
     }
     fputs("\n\ntotals:", writer->out);
@@ -283,18 +123,16 @@ bool write_callgrind(View *view, FILE *out, Error *err)
     Writer writer = { .view = view, .profile = view_profile(view), .out = out };
     bool positive = true;
 
-    writer.width = (size_t)writer.profile->metric_count;
     choose_events(&writer);
-    gather(&writer);
-    for (size_t i = 0; i < writer.costs.count; i++)
-        positive &= writer.costs.items[i] >= 0;
+
+    CallSites sites = call_sites_of(writer.profile, writer.calls_metric);
+    for (size_t i = 0; i < sites.costs.count; i++)
+        positive &= sites.costs.items[i] >= 0;
     if (positive) {
         write_header(&writer);
-        write_entries(&writer);
+        write_sites(&writer, &sites);
     }
-    array_free(&writer.entries);
-    array_free(&writer.costs);
-    index_free(&writer.index);
+    call_sites_free(&sites);
     map_free(&writer.named);
     return positive || refuse_negative("callgrind", err);
 }

@@ -16,9 +16,9 @@ const Exporter exporters[] = {
     { "speedscope", ".speedscope.json", "for speedscope", NEEDS_STACKS, .write = write_speedscope },
     { "pprof", ".pb.gz", "for pprof and profile servers", NEEDS_STACKS, .is_binary = true,
       .write = write_pprof },
-    { "callgrind", ".callgrind", "for KCachegrind and callgrind_annotate", NEEDS_STACKS,
+    { "callgrind", ".callgrind", "for KCachegrind and callgrind_annotate", NEEDS_COSTS,
       .write = write_callgrind },
-    { "dot", ".dot", "a call graph for Graphviz", NEEDS_STACKS, .is_picture = true,
+    { "dot", ".dot", "a call graph for Graphviz", NEEDS_COSTS, .is_picture = true,
       .write = write_dot },
     { "svg", ".svg", "a flame graph", NEEDS_STACKS, .is_picture = true, .write = write_svg },
     { "chrome", ".trace.json", "single calls, for Perfetto and Chrome", NEEDS_SPANS,
@@ -45,7 +45,8 @@ const Exporter *exporter_for_path(const char *path)
 
 bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)
 {
-    if (exporter->need == NEEDS_STACKS && (!profile->samples.count || !profile->metric_count))
+    if ((exporter->need == NEEDS_COSTS || exporter->need == NEEDS_STACKS) &&
+        (!profile->samples.count || !profile->metric_count))
         return fail(err,
                     "%s needs stacks with costs, and this profile has none; prowl's own format "
                     "keeps everything",
@@ -60,5 +61,10 @@ bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)
 
 bool export_view(const Exporter *exporter, View *view, FILE *out, Error *err)
 {
-    return exporter_fits(exporter, view->profile, err) && exporter->write(view, out, err);
+    if (!exporter_fits(exporter, view->profile, err))
+        return false;
+    if (view->profile->estimated && exporter->need == NEEDS_STACKS)
+        strings_add(&view->warnings, "the file tells only who called whom, so its stacks are "
+                                     "estimates; callgrind keeps the exact figures");
+    return exporter->write(view, out, err);
 }

@@ -6,7 +6,12 @@
 
 #include "analysis/view.h"
 
-typedef enum { NEEDS_NOTHING, NEEDS_STACKS, NEEDS_SPANS } ExportNeed;
+typedef enum {
+    NEEDS_NOTHING,
+    NEEDS_COSTS, /* of functions and of the calls between them */
+    NEEDS_STACKS,
+    NEEDS_SPANS,
+} ExportNeed;
 
 typedef struct {
     const char *name;

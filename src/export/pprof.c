@@ -61,15 +61,19 @@ static void emit_metrics(Writer *writer)
 {
     static const char *const units[UNIT_KINDS] = { "count", "nanoseconds", "bytes", "percent" };
     const Profile *profile = writer->profile;
-    Text name = { 0 };
+    Text unit = { 0 };
 
     for (int i = 0; i < profile->metric_count; i++) {
+        const Metric *metric = &profile->metrics[i];
         Pprof__ValueType type = PPROF__VALUE_TYPE__INIT, *types = &type;
 
-        type.type = string_index(writer, slice_of(whole_metric_name(profile, i, &name)));
-        type.unit = string_index(
-            writer,
-            slice_of(units[profile->metrics[i].decimals ? UNIT_COUNT : profile->metrics[i].unit]));
+        unit.count = 0;
+        text_add(&unit, slice_of(units[metric->unit]));
+        /* Values are whole, so hundredths of a percent are of the unit "percent/100". */
+        if (metric->decimals)
+            text_format(&unit, "/1%0*d", metric->decimals, 0);
+        type.type = stored_string(writer, metric->name);
+        type.unit = string_index(writer, text_slice(&unit));
         emit(writer, (Pprof__Profile){
                          .n_sample_type = 1,
                          .sample_type = &types,
@@ -78,7 +82,7 @@ static void emit_metrics(Writer *writer)
     }
     if (profile->start != TIME_NONE && profile->clock_unit == UNIT_NS)
         emit(writer, (Pprof__Profile){ .duration_nanos = profile->end - profile->start });
-    array_free(&name);
+    array_free(&unit);
 }
 
 static void emit_module(Writer *writer, ModuleId id)

@@ -8,17 +8,6 @@ Slice exported_name(const View *view, const Profile *profile, FunctionId functio
                     : slice_of("[no stack]");
 }
 
-const char *whole_metric_name(const Profile *profile, int metric, Text *out)
-{
-    const Metric *entry = &profile->metrics[metric];
-
-    out->count = 0;
-    text_add(out, profile->strings.items[entry->name]);
-    if (entry->decimals)
-        text_format(out, "_x1%0*d", entry->decimals, 0);
-    return text_string(out);
-}
-
 Figure exact_value(const Profile *profile, int metric, int64_t value)
 {
     const Metric *entry = &profile->metrics[metric];

@@ -18,8 +18,6 @@ bool write_vcd(View *view, FILE *out, Error *err);
 /* Demangled unless the view says otherwise. Never empty, even for function 0. */
 Slice exported_name(const View *view, const Profile *profile, FunctionId function);
 
-/* For formats of whole numbers: "samples", or "samples_x100" if its values have two decimals. */
-const char *whole_metric_name(const Profile *profile, int metric, Text *out);
 Figure exact_value(const Profile *profile, int metric, int64_t value);
 
 /* Fails with a message for a format that holds no negative costs. */

@@ -76,6 +76,13 @@ Test(exports, pprof_keeps_threads_classes_and_every_metric)
     }
 }
 
+Test(exports, pprof_keeps_fractions)
+{
+    cr_expect_str_eq(
+        shell_ok("echo 'main 1.25' | prowl export - --to pprof | prowl export - --to folded"),
+        "main 1.25\n");
+}
+
 Test(exports, options_narrow_an_export)
 {
     cr_expect_str_eq(shell_ok("prowl export " CYCLES " --to folded --focus filter | sort"),
@@ -90,7 +97,7 @@ Test(exports, callgrind_annotate_agrees)
 
     Result result =
         shell("prowl export " CYCLES " --to callgrind -o out && callgrind_annotate --inclusive=yes "
-                                     "--threshold=100 --show-percs=no out | tr -s ' '");
+              "--threshold=100 --show-percs=no out | tr -s ' '");
     cr_expect_str_empty(result.err);
     expect_contains(result.out, "16,000 PROGRAM TOTALS");
     expect_contains(result.out, "10,000 ???:filter");

@@ -40,6 +40,19 @@ static KnownUnit find_unit(Slice name)
     return (KnownUnit){ .unit = UNIT_COUNT, .factor = 1 };
 }
 
+/* prowl's own files spell hundredths as "percent/100". Returns the decimals. */
+static uint8_t take_divisor(Slice *unit)
+{
+    static const char widest[] = "/1000000000000000000";
+    size_t slash = slice_find_last(*unit, '/');
+    Slice divisor = slice_tail(*unit, slash);
+
+    if (divisor.length < 2 || !slice_equal(divisor, slice_head(slice_of(widest), divisor.length)))
+        return 0;
+    unit->length = slash;
+    return (uint8_t)(divisor.length - 2);
+}
+
 static MetricRole role_of(Slice name, Unit unit)
 {
     if (unit == UNIT_BYTES)
@@ -53,6 +66,7 @@ void pprof_add_value_type(PprofReader *reader, const void *message)
 {
     const Pprof__ValueType *type = message;
     Slice name = pprof_string(reader, type->type), unit_name = pprof_string(reader, type->unit);
+    uint8_t decimals = take_divisor(&unit_name);
     KnownUnit unit = find_unit(unit_name);
     Profile *profile = builder_profile(reader->out);
     int known = profile->metric_count;
@@ -67,8 +81,10 @@ void pprof_add_value_type(PprofReader *reader, const void *message)
         metric = builder_metric(reader->out, slice_of(other_name), unit.unit, role);
         free(other_name);
     }
-    if (metric != NO_METRIC)
+    if (metric != NO_METRIC) {
         profile->default_metric = metric;
+        builder_raise_decimals(reader->out, metric, decimals);
+    }
     array_push(&reader->columns, (PprofColumn){ metric, unit.factor });
 }
 
