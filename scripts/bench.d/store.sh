@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2154
 # A Mono log saved as .prowl: its size, and how fast it opens.
 "$prowl" export "$logs/calls.mlpd" --to prowl -o calls.prowl
 saved=$(stat -c %s calls.prowl)
