@@ -45,6 +45,9 @@ static void push_frame(Track *track, uintptr_t function, uintptr_t position)
     frame->position = position;
     if (track->batch.period) {
         frame->node = callee_node(track, caller, function);
+        /* Both are needed soon, and load while the clock is read. */
+        __builtin_prefetch(frame->node->children);
+        __builtin_prefetch(track->batch.tallies.items + frame->node->tally, 1);
         frame->self = 0;
         frame->counted = false;
         frame->start = charge(track, caller);

@@ -59,9 +59,12 @@ static void ticks_to_time(Batch *batch)
         Tally *tally = &batch->tallies.items[i];
         Timing *timing = &tally->timing;
 
+        /* Further digits are noise, and would be a sixth of the log. */
+        float squares = (float)(timing->squares * length * length);
+
         tally->self = scaled(tally->self, length);
         *timing = (Timing){ timing->count, scaled(timing->sum, length), scaled(timing->min, length),
-                            scaled(timing->max, length), timing->squares * length * length };
+                            scaled(timing->max, length), squares };
     }
 }
 

@@ -33,6 +33,7 @@ void unwind_to_context(const UnwindFrame *frame, ucontext_t *context)
 {
     greg_t *registers = context->uc_mcontext.gregs;
 
+    context->uc_mcontext = frame->context ? frame->context->uc_mcontext : (mcontext_t){ 0 };
     registers[REG_RIP] = (greg_t)frame->address;
     registers[REG_RSP] = (greg_t)frame->sp;
     registers[REG_RBP] = (greg_t)frame->fp;
@@ -159,8 +160,7 @@ UnwindFrame unwind_from_here(void)
 
 void unwind_to_context(const UnwindFrame *frame, ucontext_t *context)
 {
-    (void)frame;
-    (void)context;
+    *context = frame->context ? *frame->context : (ucontext_t){ 0 };
 }
 
 UnwindStep unwind_step(Unwinder *unwinder, UnwindFrame *frame)

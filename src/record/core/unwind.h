@@ -45,7 +45,7 @@ UnwindFrame unwind_from_here(void);
 /* Moves to the caller, or leaves the frame as it is. */
 UnwindStep unwind_step(Unwinder *unwinder, UnwindFrame *frame);
 
-/* Makes a context that a signal interrupted look like a frame further out. */
+/* Fills in a context's registers, as far as they are known, for another unwinder to go on. */
 void unwind_to_context(const UnwindFrame *frame, ucontext_t *context);
 
 #endif

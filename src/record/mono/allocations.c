@@ -1,17 +1,18 @@
 /*
- * Walking a whole stack costs about ten times as much as finding the allocating method. So a
- * walk stops there if it has come to a busy site, and the object goes to the callers that the site
- * had last. A site is a class, an instruction and a stack pointer, which tells most callers apart.
+ * Mono's stack walk is slow, so a busy site is walked only now and then, and in between its objects
+ * go to the callers that it had last. A site is a class, the allocating instruction and the stack
+ * pointer, which tells most callers apart.
  */
 #include "record/mono/allocations.h"
 
 #include "record/mono/objects.h"
+#include "record/mono/origins.h"
 #include "record/mono/walk.h"
 #include "util/hash.h"
 #include "util/memory.h"
 
 enum {
-    WHOLE_WALKS = 10000, /* in each thread and period, before any stops early */
+    WHOLE_WALKS = 10000, /* in each thread and period, before any is skipped */
     LARGE_BYTES = 8000,  /* an object that weighs this much is always worth a walk */
     GAP_DIVISOR = 2,     /* the gaps between a site's walks grow with its visits, */
     LONGEST_GAP = 256,   /* up to this */
@@ -20,82 +21,61 @@ enum {
 typedef struct {
     TableKey key;
     Node *label;
-    uint32_t visits, gap;
+    uint64_t visits;
+    uint32_t gap;
 } Site;
-
-typedef struct {
-    Table *sites;
-    TableKey key;
-    Site *site; /* once the walk has reached the allocating method */
-    bool may_stop, stopped;
-} Search;
 
 static atomic_bool callers_were_sampled;
 
-/* The runtime's wrappers have no token. */
-static bool visit_frame(void *visitor, Key frame)
+/* NULL until the way to the allocating instruction is known. */
+static Site *find_site(ThreadData *data, const MonoClass *class, const UnwindFrame *frame)
 {
-    Search *search = visitor;
-
-    if (search->site)
-        return true;
-    search->key.second = hash_mix(search->key.second, frame.subject + frame.offset);
-    if (frame.kind != KEY_PLACE || !mono_method_get_token((MonoMethod *)frame.subject))
-        return true;
-    search->site = table_enter(search->sites, search->key);
-    search->stopped = search->may_stop && search->site && search->site->gap;
-    return !search->stopped;
-}
-
-/* Sites name methods, which may have been unloaded. */
-static Table *current_sites(ThreadData *data)
-{
+    /* Code has been unloaded, and its addresses may be used again. */
     if (data->sites_generation != current_generation) {
         table_empty(&data->sites);
+        table_empty(&data->layouts);
         data->sites.entry_size = sizeof(Site);
         data->sites_generation = current_generation;
     }
-    return &data->sites;
+
+    uintptr_t origin = origin_of(&data->layouts, frame);
+    TableKey key = { (uintptr_t) class, hash_mix(hash_mix(origin, frame->address), frame->sp) };
+    return origin ? table_enter(&data->sites, key) : NULL;
 }
 
-static bool needs_whole_walk(ThreadData *data, uint32_t size)
+static bool may_skip_walk(ThreadData *data, const Site *site, uint32_t size)
 {
     if (data->whole_walks_period != current_period) {
         data->whole_walks_period = current_period;
         data->whole_walks = 0;
     }
     if (data->whole_walks == WHOLE_WALKS)
-        return recorder_options.exact_callers || size >= LARGE_BYTES;
+        return site && site->gap && size < LARGE_BYTES && !recorder_options.exact_callers;
     data->whole_walks++;
-    return true;
+    return false;
+}
+
+static Node *reuse_callers(Site *site)
+{
+    if (!callers_were_sampled)
+        callers_were_sampled = true;
+    site->visits++;
+    site->gap--;
+    return site->label;
 }
 
 /* Random gaps do not fall into step with a loop. */
-static void remember_callers(Site *site, Node *label)
+static Node *note_callers(Site *site, Track *track, const MonoClass *class)
 {
-    uint32_t longest = MIN(site->visits / GAP_DIVISOR, LONGEST_GAP);
-
-    site->label = label;
-    site->gap = (uint32_t)(hash_mix(site->key.second, site->visits) % (longest + 1));
-}
-
-static Node *find_label(Track *track, const Search *search, MonoClass *class)
-{
-    Site *site = search->site;
-
-    if (site)
-        site->visits++;
-    if (search->stopped) {
-        if (!callers_were_sampled)
-            callers_were_sampled = true;
-        site->gap--;
-        return site->label;
-    }
-
     Key key = { .subject = (uintptr_t) class, .kind = KEY_LABEL };
     Node *label = tree_child(&track->tree, track_path_node(track), key);
-    if (site)
-        remember_callers(site, label);
+
+    if (site) {
+        uint64_t longest = MIN(site->visits / GAP_DIVISOR, LONGEST_GAP);
+
+        site->label = label;
+        site->gap = (uint32_t)(hash_mix(site->key.second, site->visits++) % (longest + 1));
+    }
     return label;
 }
 
@@ -119,19 +99,20 @@ static void on_allocation(UNUSED MonoProfiler *self, MonoObject *object)
         return;
 
     Track *track = &this_thread->tracks[TRACK_ALLOCATIONS];
-    MonoClass *class = mono_object_get_class(object);
-    uint32_t size = aligned_size(mono_object_get_size(object));
-    Search search = { .sites = current_sites(data),
-                      .key = { (uintptr_t) class, (uintptr_t)&search },
-                      .may_stop = !needs_whole_walk(data, size) };
+    TrackedObject born = { .address = (uintptr_t)object,
+                           .class = mono_object_get_class(object),
+                           .size = aligned_size(mono_object_get_size(object)) };
+    UnwindFrame frame = innermost_managed_frame(data);
+    Site *site = find_site(data, born.class, &frame);
+    bool walks = !may_skip_walk(data, site, born.size);
 
-    walk_stack((Walk){ .track = track, .visit = visit_frame, .visitor = &search });
+    if (walks)
+        walk_from_frame(
+            (Walk){ track, origin_learn, &(Lesson){ .layouts = &data->layouts, .frame = frame } },
+            &frame);
     if (track_begin_logging(track)) {
-        count_object(track, data,
-                     (TrackedObject){ .place.first = (uintptr_t)object,
-                                      .class = class,
-                                      .birth = find_label(track, &search, class),
-                                      .size = size });
+        born.birth = walks ? note_callers(site, track, born.class) : reuse_callers(site);
+        count_object(track, data, born);
         track_end(track);
     }
     track->path.count = 0;

@@ -36,11 +36,10 @@ static int on_object(MonoObject *object, MonoClass *class, uintptr_t size, uintp
                      MonoObject **targets, uintptr_t *offsets, UNUSED void *data)
 {
     if (size) {
-        TrackedObject found = { .place.first = (uintptr_t)object,
+        TrackedObject found = { .address = (uintptr_t)object,
                                 .class = class,
                                 .size = aligned_size(size) };
-        TrackedObject *known =
-            objects_meet(found.place.first, class, found.size, stop.copy && !stop.copy->is_last);
+        TrackedObject *known = objects_meet(found, stop.copy && !stop.copy->is_last);
 
         if (stop.copy)
             copy_object(stop.copy, known ? known : &found);
@@ -101,6 +100,10 @@ static void on_gc_event(UNUSED MonoProfiler *self, MonoProfilerGCEvent event, ui
     switch (event) {
     case MONO_GC_EVENT_PRE_STOP_WORLD_LOCKED:
         before_stop();
+        break;
+    case MONO_GC_EVENT_POST_STOP_WORLD:
+        if (stop.follows)
+            objects_gather_births();
         break;
     case MONO_GC_EVENT_START:
         /* Each collection reports all the roots anew. */

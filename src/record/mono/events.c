@@ -26,15 +26,18 @@ static void store(Batch *batch, const StoredNote *stored, const char *text)
 
 void events_add(Note note, const char *text)
 {
-    if (!is_traced(note.kind) || !current_period || !this_thread)
+    if (!is_traced(note.kind) || !current_period || !this_thread_data())
         return;
 
     Track *track = &this_thread->tracks[TRACK_EVENTS];
     Slice name = slice_head(slice_of(text), LONGEST_TEXT);
     if (!note.time)
         note.time = clock_now();
-    if (note.with_stack)
-        walk_stack((Walk){ .track = track });
+    if (note.with_stack) {
+        UnwindFrame frame = innermost_managed_frame(this_thread_data());
+
+        walk_from_frame((Walk){ .track = track }, &frame);
+    }
     if (track_begin_logging(track)) {
         store(&track->batch, &(StoredNote){ note, track_path_node(track), name.length }, name.data);
         track_end(track);

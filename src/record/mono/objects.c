@@ -1,21 +1,17 @@
 #include "record/mono/objects.h"
 
+#include "record/mono/address_map.h"
 #include "record/mono/lifetimes.h"
 
-typedef struct {
-    TableKey from;
-    uintptr_t to;
-} Survivor;
+/* An index into `objects`, plus 1. */
+typedef uint32_t ObjectNumber;
 
 static atomic_bool followed;
 static _Atomic uint32_t cycle;
 
-/* Most objects die young and never get this far. */
-static Table tracked = { .entry_size = sizeof(TrackedObject) };
-static LIST(uintptr_t) pinned; /* those of them that are still in the nursery */
-
-static Table survivors = { .entry_size = sizeof(Survivor) }; /* of the nursery, this time */
-static LIST(TrackedObject) young;
+static LIST(TrackedObject) objects; /* an unused entry has no address */
+static LIST(ObjectNumber) unused, young;
+static AddressMap numbers;
 
 void objects_follow(void)
 {
@@ -32,65 +28,6 @@ uint32_t objects_cycle(void)
     return cycle;
 }
 
-/* Mono only compares the address with the nursery's. */
-static bool is_young(uintptr_t address)
-{
-    return mono_gc_get_generation((MonoObject *)address) == 0;
-}
-
-static TableKey at(uintptr_t address)
-{
-    return (TableKey){ .first = address };
-}
-
-static void count_alive(const TrackedObject *object, int change)
-{
-    lifetimes_count(object, is_young(object->place.first) ? FATE_ALIVE_YOUNG : FATE_ALIVE_OLD,
-                    change);
-}
-
-static void count_dead(const TrackedObject *object)
-{
-    lifetimes_count(object, is_young(object->place.first) ? FATE_DIED_YOUNG : FATE_DIED_OLD, 1);
-}
-
-/* Returns a copy, since the entry's slot may be taken by another. */
-static TrackedObject untrack(TrackedObject *entry)
-{
-    TrackedObject object = *entry;
-
-    count_alive(&object, -1);
-    table_remove(&tracked, entry);
-    return object;
-}
-
-/* Whatever was known to be at this address has died. */
-static void vacate(uintptr_t address)
-{
-    TrackedObject *entry = table_lookup(&tracked, at(address));
-
-    if (entry) {
-        TrackedObject dead = untrack(entry);
-
-        count_dead(&dead);
-    }
-}
-
-static TrackedObject *track_at(uintptr_t address, TrackedObject object)
-{
-    vacate(address);
-
-    TrackedObject *entry = table_enter(&tracked, at(address));
-    if (!entry)
-        return NULL;
-    *entry = object;
-    entry->place = at(address);
-    count_alive(entry, 1);
-    if (is_young(address))
-        (void)list_push(&pinned, address);
-    return entry;
-}
-
 void objects_add_birth(ThreadData *data, TrackedObject object)
 {
     object.birth_time = has_mode(MODE_LIFETIME) ? clock_now() : 0;
@@ -98,99 +35,154 @@ void objects_add_birth(ThreadData *data, TrackedObject object)
     (void)list_push(&data->births, object);
 }
 
-static void add_survivor(uintptr_t from, uintptr_t to)
+/* Mono only compares the address with the nursery's. */
+static bool is_young(const TrackedObject *object)
 {
-    Survivor *survivor = table_enter(&survivors, at(from));
-
-    if (survivor && (!survivor->to || to != from))
-        survivor->to = to;
+    return mono_gc_get_generation((MonoObject *)object->address) == 0;
 }
 
-void objects_moved(uintptr_t from, uintptr_t to)
+static TrackedObject *numbered(ObjectNumber number)
 {
-    if (!is_young(to))
-        vacate(to);
-    if (is_young(from)) {
-        add_survivor(from, to);
-        return;
-    }
-
-    TrackedObject *entry = table_lookup(&tracked, at(from));
-    if (entry)
-        track_at(to, untrack(entry));
+    return number ? &objects.items[number - 1] : NULL;
 }
 
-void objects_rooted(uintptr_t address)
+static ObjectNumber number_of(const TrackedObject *object)
 {
-    if (is_young(address))
-        add_survivor(address, address);
+    return (ObjectNumber)(object - objects.items) + 1;
 }
 
-/* Large objects are born old. */
-static void settle_object(const TrackedObject *object)
+static TrackedObject *object_at(uintptr_t address)
 {
-    const Survivor *survivor = table_lookup(&survivors, object->place);
-
-    if (survivor || !is_young(object->place.first))
-        track_at(survivor ? survivor->to : object->place.first, *object);
-    else
-        count_dead(object);
+    return numbered(address_get(&numbers, address));
 }
 
-static void settle_pinned(void)
+static void count_alive(const TrackedObject *object, int change)
 {
-    young.count = 0;
-    while (pinned.count) {
-        TrackedObject *entry = table_lookup(&tracked, at(pinned.items[--pinned.count]));
+    lifetimes_count(object, is_young(object) ? FATE_ALIVE_YOUNG : FATE_ALIVE_OLD, change);
+}
 
-        if (entry)
-            (void)list_push(&young, untrack(entry));
-    }
-    for (size_t i = 0; i < young.count; i++)
-        settle_object(&young.items[i]);
+static void lift(const TrackedObject *object)
+{
+    address_set(&numbers, object->address, 0);
+    count_alive(object, -1);
+}
+
+static void bury(TrackedObject *object)
+{
+    lift(object);
+    lifetimes_count(object, is_young(object) ? FATE_DIED_YOUNG : FATE_DIED_OLD, 1);
+    object->address = 0;
+    (void)list_push(&unused, number_of(object));
+}
+
+/* Whatever was known to be there has died. */
+static void vacate(uintptr_t address)
+{
+    TrackedObject *earlier = object_at(address);
+
+    if (earlier)
+        bury(earlier);
+}
+
+static void put_at(TrackedObject *object, uintptr_t address)
+{
+    object->address = address;
+    address_set(&numbers, address, number_of(object));
+    count_alive(object, 1);
+}
+
+static TrackedObject *add_object(TrackedObject object)
+{
+    vacate(object.address);
+
+    TrackedObject *entry = unused.count ? numbered(unused.items[--unused.count]) : NULL;
+    if (!entry && (objects.count == UINT32_MAX || !list_room(&objects, 1)))
+        return NULL;
+    if (!entry)
+        entry = &objects.items[objects.count++];
+    *entry = object;
+    put_at(entry, object.address);
+    if (is_young(entry))
+        (void)list_push(&young, number_of(entry));
+    return entry;
 }
 
 /*
  * Where Mono suspends threads at any instruction, one may be busy with its list. Its births are
  * then lost, since by the next collection their addresses mean nothing.
  */
-static void settle_births(const RecordedThread *thread)
+void objects_gather_births(void)
 {
-    ThreadData *data = thread->own;
+    for (const RecordedThread *thread = threads_first(); thread; thread = thread->next) {
+        ThreadData *data = thread->own;
 
-    if (!data || thread->tracks[TRACK_ALLOCATIONS].busy)
-        return;
-    for (size_t i = 0; i < data->births.count; i++)
-        if (data->births.items[i].birth_cycle == cycle)
-            settle_object(&data->births.items[i]);
-    data->births.count = 0;
+        if (!data || thread->tracks[TRACK_ALLOCATIONS].busy)
+            continue;
+        for (size_t i = 0; i < data->births.count; i++)
+            if (data->births.items[i].birth_cycle == cycle)
+                add_object(data->births.items[i]);
+        data->births.count = 0;
+    }
+}
+
+void objects_moved(uintptr_t from, uintptr_t to)
+{
+    TrackedObject *object = object_at(from);
+
+    vacate(to);
+    if (object) {
+        lift(object);
+        put_at(object, to);
+        object->survived = true;
+    }
+}
+
+void objects_rooted(uintptr_t address)
+{
+    TrackedObject *object = object_at(address);
+
+    if (object && object->address == address)
+        object->survived = true;
 }
 
 void objects_settle(void)
 {
-    settle_pinned();
-    for (const RecordedThread *thread = threads_first(); thread; thread = thread->next)
-        settle_births(thread);
-    table_empty(&survivors);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < young.count; i++) {
+        TrackedObject *object = numbered(young.items[i]);
+
+        if (!object->address || !is_young(object))
+            continue;
+        if (object->survived)
+            young.items[kept++] = young.items[i];
+        else
+            bury(object);
+        object->survived = false;
+    }
+    young.count = kept;
     cycle++;
 }
 
 /* An object that was allocated old while logging was off may lie where a dead one is known. */
-TrackedObject *objects_meet(uintptr_t address, MonoClass *class, uint32_t size, bool adopt)
+TrackedObject *objects_meet(TrackedObject found, bool adopt)
 {
-    TrackedObject *object = table_lookup(&tracked, at(address));
+    TrackedObject *object = object_at(found.address);
 
-    if (!object || object->class != class || object->size != size)
-        object = adopt ? track_at(address, (TrackedObject){ .class = class, .size = size }) : NULL;
+    if (!object || object->class != found.class || object->size != found.size)
+        object = adopt ? add_object(found) : NULL;
     if (object)
-        object->seen_cycle = cycle;
+        object->met = true;
     return object;
 }
 
 void objects_sweep(void)
 {
-    for (size_t slot = 0; slot < tracked.capacity; slot++)
-        for (const TrackedObject *object;
-             (object = table_slot(&tracked, slot)) && object->seen_cycle != cycle;)
-            vacate(object->place.first);
+    for (size_t i = 0; i < objects.count; i++) {
+        TrackedObject *object = &objects.items[i];
+
+        if (object->address && !object->met)
+            bury(object);
+        object->met = false;
+    }
 }

@@ -19,6 +19,9 @@ void objects_add_birth(ThreadData *data, TrackedObject object);
 /* The number of collections that have been settled. */
 uint32_t objects_cycle(void);
 
+/* Before the collector's work. */
+void objects_gather_births(void);
+
 void objects_moved(uintptr_t from, uintptr_t to);
 
 /* A young object that a root holds and that was not moved is pinned, and so alive. */
@@ -28,7 +31,7 @@ void objects_rooted(uintptr_t address);
 void objects_settle(void);
 
 /* During a walk of the heap. NULL if the object is not followed, and `adopt` is false. */
-TrackedObject *objects_meet(uintptr_t address, MonoClass *class, uint32_t size, bool adopt);
+TrackedObject *objects_meet(TrackedObject found, bool adopt);
 
 /* After a walk: those that it did not meet are dead. */
 void objects_sweep(void);

@@ -52,22 +52,16 @@ static void stand_in_for_runtime(Track *track, const ThreadData *data)
     track_add_frame(track, (Key){ .subject = activity, .kind = KEY_ACTIVITY });
 }
 
-/*
- * Mono is told where the native frames end. By itself it would go to the last transition that it
- * recorded, and it records none for probes and other quick helpers.
- */
 static void add_all_frames(Track *track, ThreadData *data, const ucontext_t *interrupted)
 {
     UnwindFrame frame = unwind_from_signal(interrupted);
-    UnwindStep step = add_native_frames(track, &data->unwinder, &frame);
+    UnwindStep step = add_native_frames(track, &data->signal_unwinder, &frame);
     size_t native_count = track->path.count;
-    ucontext_t managed = { .uc_mcontext = interrupted->uc_mcontext };
 
     if (native_count && (step == STEP_OUTERMOST ||
                          cfi_module(track->path.items[native_count - 1].subject) == runtime_module))
         stand_in_for_runtime(track, data);
-    unwind_to_context(&frame, &managed);
-    walk_stack((Walk){ .track = track, .context = &managed });
+    walk_from_frame((Walk){ .track = track }, &frame);
     if (track->path.count == 0)
         stand_in_for_runtime(track, data);
 }

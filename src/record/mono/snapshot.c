@@ -11,7 +11,7 @@ void copy_object(HeapCopy *copy, TrackedObject *object)
     if (!object->identity)
         object->identity = ++identities;
     copy->incomplete |= !list_push(&copy->objects, (CopiedObject){
-                                                       .address = object->place.first,
+                                                       .address = object->address,
                                                        .class = object->class,
                                                        .birth = object->birth,
                                                        .size = object->size,

@@ -24,19 +24,19 @@ typedef enum { ACTIVITY_RUNTIME, ACTIVITY_GC, ACTIVITY_JIT, ACTIVITY_PROFILER } 
 
 /* An object that is followed through collections. */
 typedef struct {
-    TableKey place; /* its address */
+    uintptr_t address;
     MonoClass *class;
     Node *birth; /* the class's label under the allocating stack, or NULL */
     int64_t birth_time;
-    uint32_t birth_cycle, seen_cycle;
-    uint32_t size, identity;
+    uint32_t birth_cycle, size, identity;
+    bool survived, met; /* by this collection, and by the walk of the heap after it */
 } TrackedObject;
 
 enum { MOST_NESTED_COMPILATIONS = 16 };
 
 /* RecordedThread.own. Like the record, it serves one thread after another. */
 typedef struct {
-    Table sites;
+    Table sites, layouts;
     uint32_t sites_generation, whole_walks;
     uint16_t whole_walks_period;
     LIST(TrackedObject) births; /* since the last collection */
@@ -50,7 +50,7 @@ typedef struct {
     uint16_t compilations_period;
     bool collecting;
 
-    Unwinder unwinder;
+    Unwinder unwinder, signal_unwinder;
 } ThreadData;
 
 extern MonoProfilerHandle profiler;

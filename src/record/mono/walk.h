@@ -6,14 +6,19 @@
 
 typedef struct {
     Track *track;
-    const ucontext_t *context; /* NULL: from where managed code last called the runtime */
 
-    /* May be NULL. Sees each frame once it is in the path, and ends the walk by returning false. */
-    bool (*visit)(void *visitor, Key key);
+    /* May be NULL. Sees each frame, and the address that it has reached. */
+    void (*visit)(void *visitor, Key key, uintptr_t address);
     void *visitor;
 } Walk;
 
-/* The only signal handler that may call it is Mono's own: elsewhere Mono allocates as it walks. */
-void walk_stack(Walk walk);
+/*
+ * From the innermost frame that is not native. The only signal handler that may call it is Mono's
+ * own: elsewhere Mono allocates as it walks.
+ */
+void walk_from_frame(Walk walk, const UnwindFrame *frame);
+
+/* That frame, for a callback. */
+UnwindFrame innermost_managed_frame(ThreadData *data);
 
 #endif
