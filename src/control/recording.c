@@ -201,10 +201,10 @@ static void take_notices(Recording *recording)
     for (int i = 0; i < NOTICES_AT_ONCE && recorders_receive(&recording->recorders, &notice); i++) {
         if (notice.kind == NOTICE_ANNOUNCE && notice.recorder == RECORDER_MONO)
             welcome_mono(recording, notice.pid);
-        if (notice.kind == NOTICE_WARNING || notice.kind == NOTICE_FAILED)
-            recording_warn(recording, "%s", notice.text);
         if (notice.kind == NOTICE_FAILED && recording->recorders.live.count == 0)
             recording->is_broken = true;
+        if (notice.kind == NOTICE_WARNING || notice.kind == NOTICE_FAILED)
+            recording_warn(recording, "%s", notice.text);
     }
 }
 
@@ -240,6 +240,8 @@ static bool samples_from_outside(const Recording *recording)
 
 bool recording_is_heard(const Recording *recording)
 {
+    if (recording->is_broken)
+        return false;
     if (recording->expects_mono)
         return recorders_saw(&recording->recorders, RECORDER_MONO);
     return recording->recorders.kinds_seen || samples_from_outside(recording);
@@ -265,6 +267,9 @@ void recording_finish(Recording *recording)
     recording_explain_silence(recording);
     if (recording->periods == 0 && recording->snapshots_asked == 0)
         recording_warn(recording, "logging was never turned on");
+    if (access(recording->place.path, F_OK) != 0)
+        recording_warn(recording, "%s was deleted or moved while it was being written",
+                       recording->place.path);
     log_end(recording->log);
     flush_log(recording);
     log_close(recording->log);

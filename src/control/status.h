@@ -10,7 +10,7 @@
 
 typedef enum {
     RUN_STARTING, /* building, or running the commands that come before */
-    RUN_RUNNING,  /* no recorder has answered yet, or the run is on its way out */
+    RUN_RUNNING,  /* no recorder has answered yet, the log is full, or the run is ending */
     RUN_LOGGING,
     RUN_PAUSED,
     RUN_EXITED, /* or detached; the log is complete */

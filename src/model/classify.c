@@ -169,6 +169,8 @@ static Owner classify_mono(Slice name, Slice module)
     }
     if (module.length == 0)
         return has_system_name(LANGUAGE_MONO, name) ? OWNER_SYSTEM : OWNER_USER;
+    if (matches_any(slice_basename(module), web_hosts))
+        return OWNER_SYSTEM;
     /* The compiler and other tools lie among the class libraries, and are programs all the same. */
     return slice_contains(module, "lib/mono/") && !slice_ends(module, ".exe") ? OWNER_SYSTEM
                                                                               : OWNER_USER;

@@ -17,8 +17,10 @@ const char *const system_modules[] = {
     "libnode.*", "python", "python2*", "python3*", "libpython*", "php", "php7*", "php8*",
     "php-fpm*", "ntdll*", "ntoskrnl*", "kernel32*", "kernelbase*", "user32*", "ucrtbase*", "msvcr*",
     "msvcp*", "vcruntime*", "clr.dll", "clrjit*", "coreclr*", "mscor*", "netstandard*", "system.*",
-    "microsoft.*", "prowl-host.exe", "xsp*.exe", "mono.webserver*", "?", NULL,
+    "microsoft.*", "?", NULL,
 };
+
+const char *const web_hosts[] = { "prowl-host.exe", "xsp4.exe", "xsp2.exe", NULL };
 
 const char *const embedded_names[] = {
     "std::*", "__gnu_cxx::*", "__cxxabiv1::*", "operator new*", "operator delete*", "_start",

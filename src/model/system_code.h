@@ -23,6 +23,9 @@ extern const char *const system_folders[];
 /* File names in lower case, of modules that are the system's wherever they lie. */
 extern const char *const system_modules[];
 
+/* Programs that only run the pages of an ASP.NET site. */
+extern const char *const web_hosts[];
+
 /* Library code that is compiled into a user's binary. C++ programs use the crates' names too. */
 extern const char *const embedded_names[], *const rust_crates[];
 

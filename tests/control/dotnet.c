@@ -81,7 +81,9 @@ Test(dotnet, pages_are_profiled_as_user_code)
     const char *tree = script("prowl report x.prowl --view tree --format csv");
     expect_contains(tree, "ASP.default_aspx:Page_Load");
     expect_contains(tree, "Prices:Total (int)");
-    expect_lacks(tree, "Prowl.Host");
+    cr_expect_eq(
+        shell("prowl report x.prowl --view tree --format csv | grep 'Page_Load.*dll,0,'").status, 0,
+        "the host's frames are above the page's");
     expect_lacks(tree, "Mono.CSharp");
 }
 

@@ -96,6 +96,20 @@ Test(record, a_full_disk_stops_the_logging_and_not_the_program)
     cr_expect_str_eq(result.out, "done\n");
 }
 
+Test(record, a_deleted_log_is_reported)
+{
+    expect_failure(shell("prowl record -o x.prowl rm x.prowl"), 0, "x.prowl was deleted or moved");
+}
+
+Test(record, a_daemon_is_left_running_and_named)
+{
+    build_worker();
+    scratch_text("starter", "./worker <in >out & echo $! > pid\n"
+                            "until grep -qs did out; do sleep 0.02; done\n");
+    script("mkfifo in; exec 3<>in; echo a >&3; prowl record --mode alloc sh starter 2>err\n"
+           "echo b >&3; await grep 'did b' out; echo q >&3; grep \"process $(<pid) outlives\" err");
+}
+
 Test(record, a_stop_leaves_nothing_behind)
 {
     scratch_text("stubborn", "trap '' TERM; (setsid sleep 100 & echo $! > orphan)\n"
