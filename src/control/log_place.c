@@ -117,19 +117,23 @@ static bool create_named(LogPlace *place, const Session *session, Error *err)
 
 bool log_place_create(LogPlace *place, const Session *session, Error *err)
 {
+    Error no_history; /* nothing that should stop or clutter a recording */
+
     *place = (LogPlace){ .lock = -1 };
-    if (session->output ? create_named(place, session, err) : create_fresh(place, session, err))
-        return true;
-    log_place_undo(place);
-    return false;
+    if (!(session->output ? create_named : create_fresh)(place, session, err)) {
+        log_place_undo(place);
+        return false;
+    }
+
+    /* This waits for the disk, which a running program's samples could not. */
+    if (place->lock >= 0)
+        history_add(HISTORY_LOG, place->path, &no_history);
+    return true;
 }
 
 void log_place_confirm(LogPlace *place)
 {
-    Error no_history; /* nothing that should stop or clutter a recording */
 
-    if (place->lock >= 0)
-        history_add(HISTORY_LOG, place->path, &no_history);
     if (place->displaced)
         unlink(place->displaced);
     free(place->displaced);

@@ -10,11 +10,12 @@ typedef struct {
     int lock;        /* keeps another prowl from taking the name; -1 for a device */
 } LogPlace;
 
-/* Creates the file, empty and private. The session's `output` may replace a log, but nothing else.
+/* Creates the file, empty, private and in the recent list. The session's `output` may replace a
+ * log, but nothing else.
  */
 bool log_place_create(LogPlace *place, const Session *session, Error *err);
 
-/* The program has started: forgets the older log, and puts this one in the recent list. */
+/* The program has started: forgets the older log. */
 void log_place_confirm(LogPlace *place);
 
 /* It has not: removes the new log and brings the older one back. */

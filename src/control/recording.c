@@ -12,7 +12,7 @@
 
 enum {
     MOST_WARNINGS = 32,
-    NOTICES_AT_ONCE = 256,
+    NOTICES_AT_ONCE = 4096,
     NATIVE_MODES = MODE_SAMPLE | MODE_CALLS | MODE_ALLOC,
 };
 
@@ -194,11 +194,13 @@ static void welcome_mono(Recording *recording, pid_t pid)
         recording_warn(recording, MONO_HAS_NO_EVENTS);
 }
 
-static void take_notices(Recording *recording)
+/* True if there were any. */
+static bool take_notices(Recording *recording)
 {
     Notice notice;
+    int count = 0;
 
-    for (int i = 0; i < NOTICES_AT_ONCE && recorders_receive(&recording->recorders, &notice); i++) {
+    for (; count < NOTICES_AT_ONCE && recorders_receive(&recording->recorders, &notice); count++) {
         if (notice.kind == NOTICE_ANNOUNCE && notice.recorder == RECORDER_MONO)
             welcome_mono(recording, notice.pid);
         if (notice.kind == NOTICE_FAILED && recording->recorders.live.count == 0)
@@ -206,23 +208,24 @@ static void take_notices(Recording *recording)
         if (notice.kind == NOTICE_WARNING || notice.kind == NOTICE_FAILED)
             recording_warn(recording, "%s", notice.text);
     }
+    return count > 0;
 }
 
 void recording_descriptors(const Recording *recording, struct pollfd fds[RECORDING_DESCRIPTORS])
 {
     int sampler = recording->sampler ? recording->ops->descriptor(recording->sampler) : -1;
 
-    fds[0] = (struct pollfd){ .fd = recording->recorders.notices, .events = POLLIN };
-    fds[1] = (struct pollfd){ .fd = sampler, .events = POLLIN };
+    fds[RECORDING_NOTICES] =
+        (struct pollfd){ .fd = recording->recorders.notices, .events = POLLIN };
+    fds[RECORDING_SAMPLER] = (struct pollfd){ .fd = sampler, .events = POLLIN };
 }
 
-void recording_work(Recording *recording, const struct pollfd fds[RECORDING_DESCRIPTORS])
+void recording_work(Recording *recording, bool sampler_is_ready)
 {
-    if (fds[0].revents)
-        take_notices(recording);
+    bool has_heard = take_notices(recording);
     /* A native recorder hands its data to the sampler, which must log it before the status moves.
      */
-    if ((fds[0].revents || fds[1].revents) && recording->sampler) {
+    if ((has_heard || sampler_is_ready) && recording->sampler) {
         recording->ops->work(recording->sampler);
         take_sampler_notices(recording);
     }

@@ -10,7 +10,7 @@
 #include "control/sampler.h"
 #include "log/writer.h"
 
-enum { RECORDING_DESCRIPTORS = 2 };
+enum { RECORDING_NOTICES, RECORDING_SAMPLER, RECORDING_DESCRIPTORS };
 
 typedef struct {
     const Session *session;
@@ -58,7 +58,7 @@ void recording_snapshot(Recording *recording);
 
 /* Call recording_work when one of these is ready. */
 void recording_descriptors(const Recording *recording, struct pollfd fds[RECORDING_DESCRIPTORS]);
-void recording_work(Recording *recording, const struct pollfd fds[RECORDING_DESCRIPTORS]);
+void recording_work(Recording *recording, bool sampler_is_ready);
 
 /* Whether anything is there to log. */
 bool recording_is_heard(const Recording *recording);

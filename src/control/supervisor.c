@@ -144,7 +144,8 @@ static int time_to_wait(const Supervisor *supervisor)
     return (int)(wait / MILLISECOND);
 }
 
-static void await_work(Supervisor *supervisor, struct pollfd *others, size_t count)
+/* True if the sampler has work. */
+static bool await_work(Supervisor *supervisor, struct pollfd *others, size_t count)
 {
     struct pollfd *all = xcalloc(count + RECORDING_DESCRIPTORS, sizeof *all);
 
@@ -152,15 +153,20 @@ static void await_work(Supervisor *supervisor, struct pollfd *others, size_t cou
     recording_descriptors(&supervisor->recording, all + count);
     poll(all, count + RECORDING_DESCRIPTORS, time_to_wait(supervisor));
     memcpy(others, all, count * sizeof *all);
-    recording_work(&supervisor->recording, all + count);
+    bool sampler_is_ready = all[count + RECORDING_SAMPLER].revents;
     free(all);
+    return sampler_is_ready;
 }
 
 void supervisor_step(Supervisor *supervisor, struct pollfd *others, size_t count)
 {
-    await_work(supervisor, others, count);
+    bool sampler_is_ready = await_work(supervisor, others, count);
+
     supervisor->has_news = false;
+
+    /* In this order, so that all that a process said is known by the time that its end is. */
     children_reap(supervisor);
+    recording_work(&supervisor->recording, sampler_is_ready);
     check_periodically(supervisor);
     phases_advance(supervisor);
     if (supervisor->phase == PHASE_OVER)
