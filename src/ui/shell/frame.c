@@ -2,6 +2,7 @@
 #include "ui/shell/app.h"
 
 #include "ui/pages/pages.h"
+#include "ui/panes/panes.h"
 #include "ui/shell/running.h"
 
 enum { MOST_MESSAGE_ROWS = 5 };
@@ -134,6 +135,8 @@ static void add_pane_hints(App *app, Hints *hints)
         array_push(hints, (Hint){ ACT_BACK, "stop loading" });
     if (browser->live)
         array_push(hints, running_hint(app));
+    if (browser->live && app->tabs.current && app->tabs.current->pane.ops != &output_pane)
+        array_push(hints, (Hint){ ACT_LAST_TAB, "output" });
     if (browser->options.transforms.count > app->tabs.fixed_transforms || browser->options.ranged)
         array_push(hints, (Hint){ .action = ACT_UNDO });
     if (browser->search.count)

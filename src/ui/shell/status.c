@@ -1,8 +1,7 @@
 /* The row that says what the figures count, with a breadcrumb of what has been applied. */
 #include "ui/shell/app.h"
 
-#include "ui/panes/panes.h"
-#include "ui/widgets/list.h"
+#include "ui/live/live.h"
 
 static void begin_part(Text *out)
 {
@@ -120,11 +119,30 @@ static int draw_warning_count(App *app, Canvas row)
     return x - 1;
 }
 
+static void draw_emptiness(App *app, Canvas row)
+{
+    const Live *live = app_browser(app)->live;
+    Text text = { 0 };
+
+    text_add(&text, slice_of(app->tabs.filling ? "Nothing yet" : "Nothing was logged"));
+    if (live && live->seen.state == RUN_PAUSED) {
+        text_add(&text, slice_of(": bring the program to the spot, and press "));
+        keymap_spell(&app->keymap, ACT_LOGGING, 1, &text);
+        text_add(&text, slice_of(" to start logging"));
+    }
+    canvas_fit(row, 1, 0, row.width - 1, STYLE_DIM, text_slice(&text));
+    array_free(&text);
+}
+
 void draw_status(App *app, Canvas row)
 {
     Text plain = { 0 }, crumbs = { 0 };
     int end = draw_warning_count(app, row);
 
+    if (!profile_has_data(app_browser(app)->profile)) {
+        draw_emptiness(app, canvas_part(row, (Rect){ 0, 0, end, 1 }));
+        return;
+    }
     add_total(app, &plain);
     add_breadcrumb(app, &crumbs);
 

@@ -61,7 +61,9 @@ static void add_fields(Columns *columns, const Browser *browser, Sheet sheet, in
 {
     const Tree *tree = sheet.tree;
     const Column *column = &tree->columns[index];
-    int spare = index == tree->sort_column ? 0 : 2 * column->spare;
+    int spare = index == tree->sort_column            ? 0
+                : sheet.brief && index == COLUMN_SELF ? SPARE_SECOND_FORM
+                                                      : 2 * column->spare;
     /* Memory is best known in bytes, and time as a share. */
     bool amounts = browser->amounts != (column->scale.unit == UNIT_BYTES);
 

@@ -1,6 +1,6 @@
 #include "ui/widgets/list.h"
 
-enum { MARK_WIDTH = 2, NAME_ROOM = 22 };
+enum { MARK_WIDTH = 2, NAME_ROOM = 22, ROOM_FOR_FULL_NAMES = 72 };
 
 int list_mark_column(const List *list, NodeId node)
 {
@@ -44,11 +44,18 @@ static Style name_style(const List *list, Browser *browser, NodeId node)
     return label->system ? STYLE_DIM : STYLE_PLAIN;
 }
 
-/* Only the name is lit, which keeps a move to a few dozen bytes on a slow line. */
-static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, Text *name)
+/* Equal for siblings whose short names are, such as a method's overloads. */
+static uint64_t short_name_hash(const Tree *tree, NodeId node, Text *name)
 {
-    int names_width = row.width - list->columns.names_x;
-    NameForm longest = names_width >= 72 ? NAME_FULL : NAME_SHORT;
+    const Node *row = tree_node(tree, node);
+
+    return hash_mix(row->parent, hash_slice(label_name(row->label, NAME_SHORT, name)));
+}
+
+/* Only the name is lit, which keeps a move to a few dozen bytes on a slow line. */
+static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, NameForm longest,
+                      Text *name)
+{
     Style style = name_style(list, browser, node);
     Style lead_in = style == STYLE_SELECTED || style == STYLE_MARKED ? style : STYLE_PLAIN;
     int x = list_mark_column(list, node);
@@ -61,6 +68,29 @@ static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, Tex
     x = canvas_fit(row, x, 0, room, style,
                    label_fit(tree_node(list->tree, node)->label, longest, room, name));
     canvas_text(row, x, 0, lead_in, slice_of(" "));
+}
+
+static void draw_rows(List *list, Browser *browser, Sheet sheet, Canvas canvas)
+{
+    bool roomy = canvas.width - list->columns.names_x >= ROOM_FOR_FULL_NAMES;
+    Map namesakes = { 0 };
+    Text name = { 0 };
+
+    for (size_t i = 0; i < sheet.row_count; i++) {
+        uint64_t hash = short_name_hash(list->tree, sheet.rows[i], &name);
+
+        map_put(&namesakes, hash, map_get(&namesakes, hash) + 1);
+    }
+    for (size_t i = 0; i < sheet.row_count; i++) {
+        NodeId node = sheet.rows[i];
+        Canvas row = canvas_rows(canvas, (int)i, 1);
+        bool ambiguous = map_get(&namesakes, short_name_hash(list->tree, node, &name)) > 1;
+
+        columns_draw_figures(&list->columns, browser, list->tree, node, row);
+        draw_name(list, browser, node, row, roomy || ambiguous ? NAME_FULL : NAME_SHORT, &name);
+    }
+    map_free(&namesakes);
+    array_free(&name);
 }
 
 static void draw_heading(const List *list, Canvas row)
@@ -101,7 +131,6 @@ void list_draw(List *list, Browser *browser, Canvas canvas, Rect area)
 
     Canvas part = canvas_part(canvas, area);
     Scroll *scroll = &list->scroll;
-    Text name = { 0 };
 
     list->area = area;
     scroll_fit(scroll, list->outline.rows.count, area.height - 1);
@@ -115,11 +144,5 @@ void list_draw(List *list, Browser *browser, Canvas canvas, Rect area)
     columns_lay_out(&list->columns, browser, sheet);
     fit_indentation(list, part.width - list->columns.names_x);
     draw_heading(list, canvas_rows(part, 0, 1));
-    for (size_t i = 0; i < sheet.row_count; i++) {
-        Canvas row = canvas_rows(part, (int)i + 1, 1);
-
-        columns_draw_figures(&list->columns, browser, list->tree, sheet.rows[i], row);
-        draw_name(list, browser, sheet.rows[i], row, &name);
-    }
-    array_free(&name);
+    draw_rows(list, browser, sheet, canvas_rows(part, 1, part.height - 1));
 }
