@@ -52,6 +52,35 @@ static uint64_t short_name_hash(const Tree *tree, NodeId node, Text *name)
     return hash_mix(row->parent, hash_slice(label_name(row->label, NAME_SHORT, name)));
 }
 
+/* Where the short name lies within a longer form, which may have Mono's ":" for its ".". */
+static size_t find_core(Slice name, Slice core)
+{
+    for (size_t at = 0; at + core.length <= name.length; at++) {
+        size_t i = 0;
+
+        while (i < core.length && (name.data[at + i] == core.data[i] || name.data[at + i] == ':'))
+            i++;
+        if (i == core.length)
+            return at;
+    }
+    return SLICE_NOT_FOUND;
+}
+
+/* Dims the namespace and the arguments, so that the class and method stand out. */
+static void dim_all_but_core(Canvas row, int x, const Label *label, Slice name)
+{
+    Text text = { 0 };
+    Slice core = label_name(label, NAME_SHORT, &text);
+    size_t at = find_core(name, core);
+
+    if (at != SLICE_NOT_FOUND) {
+        canvas_text(row, x, 0, STYLE_DIM, slice_head(name, at));
+        canvas_text(row, x + slice_width(slice_head(name, at + core.length)), 0, STYLE_DIM,
+                    slice_tail(name, at + core.length));
+    }
+    array_free(&text);
+}
+
 /* Only the name is lit, which keeps a move to a few dozen bytes on a slow line. */
 static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, NameForm longest,
                       Text *name)
@@ -64,10 +93,11 @@ static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, Nam
                 lead_in, " ");
     x = canvas_text(row, x, 0, lead_in, slice_of(fold_mark(list, node)));
 
-    int room = row.width - x;
-    x = canvas_fit(row, x, 0, room, style,
-                   label_fit(tree_node(list->tree, node)->label, longest, room, name));
-    canvas_text(row, x, 0, lead_in, slice_of(" "));
+    const Label *label = tree_node(list->tree, node)->label;
+    Slice shown = label_fit(label, longest, row.width - x, name);
+    canvas_text(row, canvas_fit(row, x, 0, row.width - x, style, shown), 0, lead_in, slice_of(" "));
+    if (style == STYLE_PLAIN && longest != NAME_SHORT && slice_width(shown) <= row.width - x)
+        dim_all_but_core(row, x, label, shown);
 }
 
 static void draw_rows(List *list, Browser *browser, Sheet sheet, Canvas canvas)
