@@ -12,7 +12,7 @@
 
 #include "util/clock.h"
 
-static const int64_t patience = 60 * SECOND;
+static const int64_t patience = 30 * SECOND;
 
 struct Screen {
     VTerm *terminal;
@@ -99,6 +99,21 @@ Screen *screen_start(int columns, int rows, const char *format, ...)
     return screen;
 }
 
+void screen_wait_for_load(Screen *screen)
+{
+    wait_for_match(screen, "^ 1 [A-Z]");
+    wait_until_gone(screen, "loading");
+    wait_for(screen, " quit");
+}
+
+Screen *screen_browse(int columns, int rows, const char *arguments)
+{
+    Screen *screen = screen_start(columns, rows, "prowl %s", arguments);
+
+    screen_wait_for_load(screen);
+    return screen;
+}
+
 /* libvterm spoils a character that is split between two writes, so it gets only whole ones. */
 static size_t whole_characters(Slice bytes)
 {
@@ -143,6 +158,51 @@ void screen_poll(Screen *screen)
         continue;
 }
 
+/* Such as a sanitizer's report, which is longer than the screen. */
+static void show_last_output(const Screen *screen)
+{
+    Slice rest = screen_received(screen), line;
+
+    rest = slice_tail(rest, rest.length - MIN(rest.length, 8000));
+    while (take_line(&rest, &line)) {
+        write_plain(stderr, slice_head(line, 200));
+        fputc('\n', stderr);
+    }
+}
+
+static bool is_asleep(pid_t process)
+{
+    char path[64], status[512] = "";
+
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)process);
+
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool asleep = read(fd, status, sizeof status - 1) > 0 && strstr(status, ") S ");
+    close(fd);
+    return asleep;
+}
+
+/* Asking the pty's other end for input also delivers what is still on its way there. */
+static bool has_unread_input(const Screen *screen)
+{
+    int other_end = ioctl(screen->master, TIOCGPTPEER, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    bool unread = poll(&(struct pollfd){ other_end, POLLIN, 0 }, 1, 0) > 0;
+
+    close(other_end);
+    return unread;
+}
+
+void screen_wait_until_idle(Screen *screen)
+{
+    int64_t deadline = clock_now() + patience;
+
+    while (!screen->closed && (has_unread_input(screen) || !is_asleep(screen->child))) {
+        cr_assert(clock_now() < deadline, "the command stays busy:\n%s", screen_text(screen));
+        receive(screen, 1);
+    }
+    screen_poll(screen);
+}
+
 void screen_type(Screen *screen, const char *text)
 {
     int64_t deadline = clock_now() + patience;
@@ -150,8 +210,10 @@ void screen_type(Screen *screen, const char *text)
     for (Slice rest = slice_of(text); rest.length;) {
         ssize_t written = write(screen->master, rest.data, rest.length);
 
-        cr_assert(written > 0 || (errno == EAGAIN && !screen->closed && clock_now() < deadline),
-                  "the command takes no input:\n%s", screen_text(screen));
+        if (screen->closed || (written < 0 && errno != EAGAIN) || clock_now() > deadline) {
+            show_last_output(screen);
+            cr_assert_fail("the command takes no input");
+        }
         rest = slice_tail(rest, (size_t)MAX(written, 0));
         if (rest.length)
             receive(screen, 10);
@@ -306,6 +368,8 @@ void screen_wait(Screen *screen, ScreenCondition condition, const char *text, co
         if (screen->closed || clock_now() > deadline) {
             /* Criterion cuts long messages short. */
             fputs(screen_text(screen), stderr);
+            if (screen->closed)
+                show_last_output(screen);
             cr_assert_fail("%s:%d: \"%s\" %s", file, line, text,
                            condition == SCREEN_LACKS ? "stays" : "does not come");
         }
@@ -374,14 +438,18 @@ int screen_hang_up(Screen *screen)
     return screen_finish(screen);
 }
 
+void screen_expect_clean_end(Screen *screen)
+{
+    int status = screen_finish(screen);
+
+    if (status != 0)
+        show_last_output(screen);
+    cr_expect_eq(status, 0, "the command ended with %d", status);
+    cr_expect(screen_is_restored(screen));
+}
+
 void screen_quit(Screen *screen)
 {
     screen_press(screen, "q");
-
-    int status = screen_finish(screen);
-    Slice received = screen_received(screen);
-    if (status != 0)
-        write_plain(stderr, slice_tail(received, received.length - MIN(received.length, 4000)));
-    cr_expect_eq(status, 0, "the command ended with %d", status);
-    cr_expect(screen_is_restored(screen));
+    screen_expect_clean_end(screen);
 }

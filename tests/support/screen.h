@@ -14,6 +14,10 @@ typedef struct Screen Screen;
 Screen *screen_start(int columns, int rows, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Runs prowl with these arguments, and waits until it has loaded and shows its tabs. */
+Screen *screen_browse(int columns, int rows, const char *arguments);
+void screen_wait_for_load(Screen *screen);
+
 /* Keys by name, with blanks between them: "j j Enter Ctrl-U". */
 void screen_press(Screen *screen, const char *keys);
 
@@ -28,7 +32,10 @@ void screen_resize(Screen *screen, int columns, int rows);
 /* Takes in what has come, without waiting. */
 void screen_poll(Screen *screen);
 
-/* These end the test if the screen does not come to that in a minute. `pattern` is an ERE. */
+/* Until the command, which must be prowl itself, has taken all input and sleeps; or has ended. */
+void screen_wait_until_idle(Screen *screen);
+
+/* These end the test if the screen does not come to that in half a minute. `pattern` is an ERE. */
 #define wait_for(screen, text) screen_wait(screen, SCREEN_HOLDS, text, __FILE__, __LINE__)
 #define wait_until_gone(screen, text) screen_wait(screen, SCREEN_LACKS, text, __FILE__, __LINE__)
 #define wait_for_match(screen, pattern) \
@@ -71,7 +78,8 @@ bool screen_is_restored(const Screen *screen);
 int screen_finish(Screen *screen);
 int screen_hang_up(Screen *screen);
 
-/* Presses q, and expects a clean end. */
+/* Expects status 0 and a restored terminal; the second presses q first. */
+void screen_expect_clean_end(Screen *screen);
 void screen_quit(Screen *screen);
 
 #endif

@@ -41,6 +41,12 @@ static int draw_tabs_from(App *app, Canvas row, size_t first, size_t wanted)
         int start = x;
 
         spell_tab_key(app, number, &key);
+        if (number > wanted &&
+            x + slice_width(text_slice(&key)) + (int)strlen(tab->pane.ops->title) + 1 >=
+                row.width) {
+            canvas_right(row, row.width, 0, STYLE_DIM, slice_of("›"));
+            break;
+        }
         x = canvas_print(row, x, 0, style ? style : STYLE_ACCENT, " %s", text_string(&key));
         x = canvas_print(row, x, 0, style, "%s ", tab->pane.ops->title);
         if (!dialogs_top(&app->dialogs).ops)
@@ -50,8 +56,6 @@ static int draw_tabs_from(App *app, Canvas row, size_t first, size_t wanted)
     }
     if (first > 0)
         canvas_text(row, 0, 0, STYLE_DIM, slice_of("‹"));
-    if (x > row.width + 1)
-        canvas_right(row, row.width, 0, STYLE_DIM, slice_of(" ›"));
     array_free(&key);
     return wanted_end;
 }

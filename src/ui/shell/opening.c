@@ -121,13 +121,15 @@ static void set_document(App *app, Document *document)
 /* What was read before the user stopped it is worth showing. */
 static bool keep_part(App *app)
 {
+    static const char warning[] = "loading was stopped, so this is only a part of the log";
     Error ignored;
 
     if (!app->loading.cancelled || app->request.kind != OPEN_NOTHING ||
         !profile_has_data(app->document->profile) ||
         !profile_validate(app->document->profile, &ignored))
         return false;
-    builder_warn(app->document->builder, "loading was stopped, so this is only a part of the log");
+    builder_warn(app->document->builder, "%s", warning);
+    browser_say(app_browser(app), "%s", warning);
     return true;
 }
 

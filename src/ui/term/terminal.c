@@ -10,6 +10,7 @@
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
+#include <term.h>
 #include <unistd.h>
 
 #include "ui/term/keyboard.h"
@@ -19,10 +20,11 @@
 
 #define MOUSE_ON "\033[?1002h\033[?1006h"
 #define PASTE_ON "\033[?2004h"
+#define CURSOR_ON "\033[?25h"
 #define MODES_OFF "\033[?1002l\033[?1006l\033[?2004l"
 
 /* Also undoes what curses and termkey did: colours, cursor, keypad and the second screen. */
-static const char rescue_sequence[] = MODES_OFF "\033[m\033[?25h\033[?1l\033>\033[?1049l";
+static const char rescue_sequence[] = MODES_OFF "\033[m\033[?1l\033>\033[?1049l" CURSOR_ON;
 
 struct Terminal {
     FILE *stream;
@@ -58,12 +60,13 @@ static bool start_libraries(Terminal *terminal)
 {
     const char *type = getenv("TERM");
     char *original = type ? xstrdup(type) : NULL;
+    int status;
 
-    terminal->screen = type && *type ? newterm(NULL, terminal->stream, terminal->stream) : NULL;
-    if (!terminal->screen) {
+    if (setupterm(NULL, terminal->tty, &status) == OK)
+        del_curterm(cur_term);
+    else
         setenv("TERM", "xterm-256color", 1);
-        terminal->screen = newterm(NULL, terminal->stream, terminal->stream);
-    }
+    terminal->screen = newterm(NULL, terminal->stream, terminal->stream);
     terminal->keyboard = terminal->screen ? keyboard_new(terminal->tty) : NULL;
     if (terminal->keyboard)
         keyboard_start(terminal->keyboard);
@@ -98,6 +101,8 @@ static void hand_back(Terminal *terminal)
     write_all(terminal->tty, slice_of(MODES_OFF));
     keyboard_stop(terminal->keyboard);
     endwin();
+    /* In libvterm, as under Neovim, leaving the second screen can hide the cursor again. */
+    write_all(terminal->tty, slice_of(CURSOR_ON));
     signals_set_rescue(NULL);
 }
 

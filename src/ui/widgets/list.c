@@ -27,6 +27,7 @@ static void remember_selection(List *list)
 
     if (!node)
         return;
+    list->chosen_key = tree_node(list->tree, node)->key;
     array_resize(&list->trail, tree_node(list->tree, node)->depth + 1);
     for (size_t i = list->trail.count; i-- > 0; node = tree_node(list->tree, node)->parent)
         list->trail.items[i] = tree_node(list->tree, node)->label->key;
@@ -133,14 +134,28 @@ static void restore_order(List *list)
         tree_sort(list->tree, column >= 0 ? column : SORT_BY_NAME, list->reversed);
 }
 
-static NodeId first_answer(List *list)
+/* Returns its end, which is unfolded too if the cost only spreads out from there. */
+static NodeId open_hot_path(List *list, NodeId from, uint32_t levels)
 {
     Tree *tree = list->tree;
-    NodeId node = list->folded || tree->flat ? 0 : tree_hot_end(tree, 0);
+    NodeId end = tree_hot_end(tree, from);
 
-    while (node && list->hot_levels && tree_node(tree, node)->depth >= list->hot_levels)
-        node = tree_node(tree, node)->parent;
-    return node;
+    while (end != from && levels && tree_node(tree, end)->depth >= levels)
+        end = tree_node(tree, end)->parent;
+    outline_reveal(&list->outline, tree, end);
+    if (end && (!levels || tree_node(tree, end)->depth + 1 < levels) &&
+        tree_value(tree, end, COLUMN_SELF) <= tree_total(tree, end) / 2)
+        outline_set(&list->outline, tree, end, true);
+    return end;
+}
+
+/* Folds are kept by path, so a row that a transform has moved comes back folded. */
+static void reopen_if_moved(List *list, NodeId node)
+{
+    if (tree_node(list->tree, node)->key != list->chosen_key &&
+        map_get(&list->outline.unfolded, list->chosen_key))
+        open_hot_path(list, node, 0);
+    list->chosen_key = tree_node(list->tree, node)->key;
 }
 
 void list_show(List *list, Tree *tree)
@@ -153,13 +168,14 @@ void list_show(List *list, Tree *tree)
 
     NodeId chosen = follow_trail(list);
     if (chosen) {
+        reopen_if_moved(list, chosen);
         settle_on(list, chosen);
         return;
     }
     /* Until the user chooses a row, the hot path is followed anew in each tree. */
     outline_free(&list->outline);
     list->scroll.top = 0;
-    settle_on(list, first_answer(list));
+    settle_on(list, list->folded || tree->flat ? 0 : open_hot_path(list, 0, list->hot_levels));
     list->scroll.top = 0;
 }
 
@@ -218,9 +234,8 @@ static bool step_to(List *list, NodeId node)
 static void follow_hot_path(List *list)
 {
     NodeId node = list_node(list);
-    NodeId end = tree_hot_end(list->tree, node);
 
-    jump_to(list, end && end != node ? end : tree_hot_end(list->tree, 0));
+    jump_to(list, open_hot_path(list, tree_has_children(list->tree, node) ? node : 0, 0));
 }
 
 static bool find_match(List *list, Browser *browser, bool backwards)

@@ -25,6 +25,7 @@ struct List {
     Scroll scroll;
     Columns columns;
     ARRAY(uint64_t) trail; /* the labels' keys down to the row that the user chose */
+    uint64_t chosen_key;   /* that row's Node.key */
     char *sort_key;        /* of the column that the user chose; "" for the names */
     bool reversed;
     Rect area;        /* where it was last drawn */
