@@ -1,5 +1,5 @@
 /* Projects and ASP.NET sites, with the real build tool and real HTTP requests. */
-#include "script.h"
+#include "support/script.h"
 
 #define SERVE(arguments)                                            \
     "cp -r \"$SOURCE/tests/control/site\" .\n"                      \

@@ -1,5 +1,5 @@
 /* prowl record and prowl attach, as a script sees them. */
-#include "script.h"
+#include "support/script.h"
 
 Test(record, the_program_has_the_descriptors_and_gives_the_status)
 {

@@ -5,7 +5,7 @@
 
 #include "control/processes.h"
 #include "control/session_keys.h"
-#include "script.h"
+#include "support/script.h"
 
 #define PATIENCE (60 * SECOND)
 

@@ -1,7 +1,7 @@
 #include "control/session_file.h"
 #include "control/session_keys.h"
 #include "control/words.h"
-#include "script.h"
+#include "support/script.h"
 
 static const char *printed(const Session *session)
 {

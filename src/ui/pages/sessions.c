@@ -20,6 +20,12 @@ typedef struct {
     bool stale;
 } SessionsPage;
 
+static bool read_runnable(Session *session, const char *path, Error *err)
+{
+    return session_read(session, path, err) &&
+           (session_check(session, err) || fail_within(err, "%s", path));
+}
+
 static void add_targets(Board *board, const Session *session)
 {
     Text command = { 0 };
@@ -54,7 +60,7 @@ static void add_session(SessionsPage *page, const char *path, bool known, bool c
     Session session = { 0 };
     Text name = { 0 }, aside = { 0 };
     Error problem;
-    bool sound = session_read(&session, path, &problem);
+    bool sound = read_runnable(&session, path, &problem);
     Slice file = slice_basename(slice_of(path));
 
     text_format(&name, "%s%s", sound ? session_name(&session) : file.data,
@@ -136,7 +142,7 @@ static bool choose(SessionsPage *page)
 static bool check_session(const char *path, Error *err)
 {
     Session session = { 0 };
-    bool sound = session_read(&session, path, err);
+    bool sound = read_runnable(&session, path, err);
 
     session_clear(&session);
     return sound;

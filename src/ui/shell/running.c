@@ -27,6 +27,7 @@ static void remember(const Session *session, const char *path)
     if (path) {
         history_add(HISTORY_SESSION, path, &ignored);
     } else if (!session->attach) {
+        placed.output = NULL; /* repeating the run must not replace its log */
         placed.folder = session_resolve(session, NULL);
         session_print(&placed, &text);
         history_keep_session(text_slice(&text), &ignored);
@@ -225,9 +226,15 @@ static void quit_answered(void *context, char answer)
         return;
     }
     if (run) {
+        int pid = (int)run_status(run)->pid;
+
         run_leave(run);
-        text_format(&app->farewell, "the program runs on; prowl attach %d takes it up again\n",
-                    (int)run_status(run)->pid);
+        if (pid)
+            text_format(&app->farewell, "the program runs on; prowl attach %d takes it up again\n",
+                        pid);
+        else
+            text_add(&app->farewell,
+                     slice_of("the program will start; prowl lists it under Attach\n"));
     }
     app->quitting = true;
 }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
-static inline __attribute__((always_inline)) void spin(void)
+static inline __attribute__((always_inline, no_instrument_function)) void spin(void)
 {
     for (clock_t end = clock() + CLOCKS_PER_SEC / 20; clock() < end;)
         for (volatile int i = 0; i < 100000; i++)

@@ -1,19 +1,20 @@
-/* Shell scripts with the functions of programs/helpers.sh. */
-#ifndef PROWL_TESTS_CONTROL_SCRIPT_H
-#define PROWL_TESTS_CONTROL_SCRIPT_H
+/* Shell scripts with the functions of script.sh. */
+#ifndef PROWL_TESTS_SCRIPT_H
+#define PROWL_TESTS_SCRIPT_H
 
 #include "support/command.h"
 
 /* Must succeed; returns its standard output. */
 static inline const char *script(const char *text)
 {
-    return shell_ok("source \"$SOURCE/tests/control/programs/helpers.sh\"\n%s", text);
+    return shell_ok("source \"$SOURCE/tests/support/script.sh\"\n%s", text);
 }
 
+/* Makes ./worker, which suits the modes sample and calls. */
 static inline void build_worker(void)
 {
     need_program("cc");
-    script("cc -g -o worker \"$SOURCE/tests/control/programs/worker.c\"");
+    script("cc -g -finstrument-functions -o worker \"$SOURCE/tests/control/programs/worker.c\"");
 }
 
 /* Attaching has no other way to sample. */

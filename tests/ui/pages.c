@@ -1,0 +1,136 @@
+/* The ways to a new profile from the start page: the form, sessions and the process picker. */
+#include "support/screen.h"
+#include "support/script.h"
+
+static Screen *start_page(void)
+{
+    Screen *screen = screen_start(100, 30, "EDITOR=./edit prowl");
+
+    wait_for(screen, "Profile a program");
+    return screen;
+}
+
+static void fill_in(Screen *screen, const char *text)
+{
+    screen_type(screen, text);
+    screen_press(screen, "Down");
+}
+
+Test(pages, the_form_starts_a_program_and_one_key_repeats_it)
+{
+    script("mkdir place");
+
+    Screen *screen = start_page();
+    screen_press(screen, "n");
+    fill_in(screen, "sh");
+    fill_in(screen, "-c 'echo $WORD $PROWL_MODES >> trail'");
+    fill_in(screen, "place");
+    fill_in(screen, "WORD='two words'");
+    screen_press(screen, "Space Right Right Space Down Space");
+    wait_for_match(screen, "\\[ \\] sample.*\\[x\\] alloc");
+    wait_for(screen, "[ ] on from the start");
+    screen_press(screen, "Enter");
+    wait_for(screen, "exited");
+    screen_quit(screen);
+
+    screen = start_page();
+    wait_for(screen, "Run again");
+    screen_press(screen, "a");
+    wait_for(screen, "exited");
+    screen_quit(screen);
+    cr_expect_str_eq(script("cat place/trail"), "two words 4\ntwo words 4\n");
+}
+
+Test(pages, the_form_says_what_is_wrong_and_keeps_what_was_typed)
+{
+    Screen *screen = start_page();
+
+    screen_press(screen, "n Enter");
+    wait_for(screen, "name the program");
+    fill_in(screen, "true");
+    fill_in(screen, "'open");
+    screen_press(screen, "Enter");
+    wait_for(screen, "is not closed");
+    expect_contains(screen_text(screen), "'open");
+    screen_press(screen, "Esc");
+    wait_for(screen, "Attach to a process");
+    screen_quit(screen);
+}
+
+Test(pages, repeating_a_run_leaves_its_log_alone)
+{
+    Screen *screen = screen_start(80, 24, "prowl run -o x.prowl true");
+
+    wait_for(screen, "exited");
+    screen_quit(screen);
+    script("cp x.prowl first");
+
+    screen = start_page();
+    screen_press(screen, "a");
+    wait_for(screen, "exited");
+    screen_quit(screen);
+    script("cmp x.prowl first");
+}
+
+Test(pages, sessions_are_listed_with_targets_and_reports_and_run)
+{
+    scratch_text("pair.ini", "[session]\nname = pair\nreports = logs\ntimestamp = no\n"
+                             "[target left]\ncommand = echo from the left\n"
+                             "[target right]\ncommand = echo from the right\nprofile = no\n");
+    scratch_text("empty.ini", "; some other program's\n");
+
+    Screen *screen = start_page();
+    screen_press(screen, "s");
+    wait_for_match(screen, "right .*\\(not profiled\\)");
+    expect_lacks(screen_text(screen), "empty.ini");
+    screen_press(screen, "Enter");
+    wait_for(screen, "exited");
+    screen_press(screen, "0");
+    wait_for(screen, "from the left");
+    screen_press(screen, "v");
+    wait_for(screen, "from the right");
+    screen_press(screen, "O s");
+    wait_for(screen, "pair ● current");
+    wait_for(screen, "pair-1.prowl");
+    screen_press(screen, "Down Enter");
+    wait_for(screen, "prowl  pair-1.prowl");
+    screen_quit(screen);
+}
+
+Test(pages, a_session_is_created_and_edited_and_a_mistake_named)
+{
+    scratch_text("edit", "#!/bin/sh\necho 'order = soon' >> session.ini\n");
+    script("chmod +x edit");
+
+    Screen *screen = start_page();
+    screen_press(screen, "s n");
+    fill_in(screen, "true");
+    screen_press(screen, "Enter");
+    wait_for(screen, "true ● current");
+    expect_contains(script("cat session.ini"), "command = true\n");
+    screen_press(screen, "e");
+    wait_for_match(screen, "session.ini:[0-9]: order");
+    screen_quit(screen);
+}
+
+Test(pages, the_picker_attaches_and_quitting_detaches)
+{
+    need_perf_events();
+
+    /* The name makes sure that no other process is picked. */
+    const char *name =
+        formatted("sleeper-%s", slice_basename(slice_of(script("printf $PWD"))).data);
+    Screen *sleeper = screen_start(80, 24, "exec -a %s sleep 100", name);
+    script(formatted("await grep -z '^sleeper-' /proc/%d/cmdline", screen_pid(sleeper)));
+
+    Screen *screen = start_page();
+    screen_press(screen, "p /");
+    screen_type(screen, formatted("%d  %s", screen_pid(sleeper), name));
+    screen_press(screen, "Enter");
+    wait_until_gone(screen, "Search");
+    wait_for(screen, name);
+    screen_press(screen, "Enter");
+    wait_for(screen, "● logging");
+    screen_quit(screen);
+    script(formatted("if gone %d; then exit 1; fi", screen_pid(sleeper)));
+}
