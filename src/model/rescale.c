@@ -25,13 +25,26 @@ static void scale_slices(Builder *builder, double factor)
     refile_samples(builder, NULL, NULL);
 }
 
-static void scale_calls(Profile *profile, Metric *timed, double factor)
+/* Rounds each stack's running sum, so that the errors of its slices do not add up. */
+static void scale_values(const Profile *profile, Metric *timed, double factor)
 {
+    int64_t *sums = xcalloc(profile->stacks.count, sizeof *sums);
+
     timed->magnitude = 0;
     for (size_t i = 0; i < timed->values.count; i++) {
-        scale(&timed->values.items[i], factor);
-        timed->magnitude += llabs(timed->values.items[i]);
+        int64_t *sum = &sums[profile->samples.items[i].stack];
+        int64_t before = *sum, after = *sum += timed->values.items[i];
+
+        scale(&before, factor);
+        scale(&after, factor);
+        timed->values.items[i] = after - before;
+        timed->magnitude += llabs(after - before);
     }
+    free(sums);
+}
+
+static void scale_calls(Profile *profile, double factor)
+{
     for (size_t i = 0; i < profile->timings.count; i++) {
         Timing *timing = &profile->timings.items[i];
 
@@ -78,6 +91,7 @@ void builder_scale_time(Builder *builder, double factor)
     scale(&profile->end, factor);
     scale_slices(builder, factor);
     if (timed != NO_METRIC)
-        scale_calls(profile, &profile->metrics[timed], factor);
+        scale_values(profile, &profile->metrics[timed], factor);
+    scale_calls(profile, factor);
     scale_events(profile, factor);
 }
