@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "programs.h"
 #include "util/memory.h"
 
@@ -27,6 +29,16 @@ Test(sampling, follows_threads_forks_libraries_signals_and_execs)
 {
     need_event("cpu-time");
     expect_whole_family("");
+}
+
+Test(sampling, needs_no_privileges)
+{
+    const char *prefix = geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all" : "";
+
+    if (shell("%s prowl events | grep 'cpu-time.*on a processor'", prefix).status != 0)
+        cr_skip_test("only root may have perf events");
+    expect_whole_family(prefix);
+    expect_lacks(warnings_of(ask("log.prowl")), "timer");
 }
 
 Test(sampling, so_does_the_timer)

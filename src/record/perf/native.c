@@ -19,7 +19,7 @@ struct NativeRecording {
     Sampler *sampler;
     Spool *spool;
     int timer;
-    bool attaching, wants_calls, has_logged, saw_mono;
+    bool attaching, wants_calls, has_logged, has_target, saw_mono;
     char *timer_reason; /* why the preloaded timer samples, until that has been said */
 };
 
@@ -80,7 +80,8 @@ static void explain_gaps(NativeRecording *recording)
 {
     Journal *journal = &recording->journal;
 
-    if (!recording->spool || !recording->has_logged || recording->saw_mono)
+    if (!recording->spool || !recording->has_target || !recording->has_logged ||
+        recording->saw_mono)
         return;
     if (spool_process_count(recording->spool) == 0)
         journal_warn(journal, "the program did not load prowl's recorder, as static and setuid "
@@ -150,10 +151,12 @@ bool native_environment(const NativeRecording *recording, StringList *settings)
 
 bool native_follow(NativeRecording *recording, pid_t pid, Error *err)
 {
-    if (!recording->sampler)
-        return true;
-    return recording->attaching ? sampler_attach(recording->sampler, pid, err)
-                                : sampler_follow(recording->sampler, pid, err);
+    Sampler *sampler = recording->sampler;
+    bool followed = !sampler || (recording->attaching ? sampler_attach(sampler, pid, err)
+                                                      : sampler_follow(sampler, pid, err));
+
+    recording->has_target |= followed;
+    return followed;
 }
 
 static void flush(NativeRecording *recording)

@@ -100,6 +100,7 @@ static struct perf_event_attr sampling_attributes(const Probe *probe, uint32_t s
     attributes.sample_type =
         SAMPLE_FIELDS | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
     attributes.exclude_callchain_user = true;
+    attributes.exclude_callchain_kernel = probe->event.user_only;
     attributes.sample_regs_user = REGISTER_MASK;
     attributes.sample_stack_user = stack_bytes;
     attributes.read_format = PERF_FORMAT_LOST;
