@@ -15,6 +15,7 @@ Test(allocations, are_exact)
 
     expect_allocated(origins, "by_malloc_family", 111111, 6);
     expect_allocated(origins, "by_new", 1136, 3);
+    expect_allocated(origins, "by_vector", 2000, 1);
     expect_allocated(origins, "by_realloc", 5100, 2);
     expect_allocated(origins, "churn", 16000000, 400000);
     expect_answer(ask("log.prowl --system"), "by_new", "self", 1136);

@@ -228,3 +228,11 @@ Step step_by_frame_pointer(StackCopy stack, Registers *registers)
     value[REGISTER_SP] = frame + 2 * sizeof frame;
     return STEP_CALLER;
 }
+
+Step step_from_entry(StackCopy stack, Registers *registers)
+{
+    if (!read_word(stack, registers->value[REGISTER_SP], &registers->value[REGISTER_PC]))
+        return STEP_FAILED;
+    registers->value[REGISTER_SP] += sizeof(uint64_t);
+    return STEP_CALLER;
+}

@@ -38,6 +38,9 @@ Step step_by_rule(FrameRules *rules, ElfFile *file, uint64_t address, StackCopy 
 /* For code without tables, such as a JIT compiler's. */
 Step step_by_frame_pointer(StackCopy stack, Registers *registers);
 
+/* For a function that has pushed nothing yet. */
+Step step_from_entry(StackCopy stack, Registers *registers);
+
 void frame_rules_free(FrameRules *rules);
 
 #endif

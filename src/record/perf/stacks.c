@@ -2,16 +2,23 @@
 
 #include <inttypes.h>
 
+#include "record/perf/runtime_code.h"
 #include "util/text.h"
+
+typedef struct {
+    LogFrame logged;
+    bool serves_allocation;
+} KnownFrame;
 
 struct Stacks {
     Modules *modules;
     LogWriter *log;
     Dictionary functions;
     Map frame_numbers; /* by function and line */
-    ARRAY(LogFrame) frames;
-    Map children;          /* stacks, by parent and frame number */
-    ARRAY(uint32_t) sites; /* for each address that was seen, its frame numbers and then 0 */
+    ARRAY(KnownFrame) frames;
+    Map children;            /* stacks, by parent and frame number */
+    ARRAY(uint32_t) sites;   /* for each address that was seen, its frame numbers and then 0 */
+    ARRAY(LogId) allocators; /* by stack */
     Places places;
     Text key, name;
 };
@@ -22,7 +29,8 @@ Stacks *stacks_new(Modules *modules)
 
     stacks->modules = modules;
     stacks->log = modules->journal->log;
-    array_push(&stacks->frames, (LogFrame){ 0 });
+    array_push(&stacks->frames, (KnownFrame){ 0 });
+    array_push(&stacks->allocators, 0);
     array_push(&stacks->sites, 0);
     return stacks;
 }
@@ -36,6 +44,7 @@ void stacks_free(Stacks *stacks)
     array_free(&stacks->frames);
     map_free(&stacks->children);
     array_free(&stacks->sites);
+    array_free(&stacks->allocators);
     array_free(&stacks->places);
     array_free(&stacks->key);
     array_free(&stacks->name);
@@ -56,15 +65,20 @@ static LogId function_id(Stacks *stacks, LogFunction function)
     return *id;
 }
 
-static uint32_t frame_number(Stacks *stacks, LogId function, uint32_t line)
+static uint32_t frame_number(Stacks *stacks, KnownFrame frame)
 {
-    uint64_t key = pack_pair(function, line);
+    uint64_t key = pack_pair(frame.logged.function, frame.logged.line);
 
     if (!map_get(&stacks->frame_numbers, key)) {
         map_put(&stacks->frame_numbers, key, (uint32_t)stacks->frames.count);
-        array_push(&stacks->frames, (LogFrame){ .function = function, .line = line });
+        array_push(&stacks->frames, frame);
     }
     return map_get(&stacks->frame_numbers, key);
+}
+
+LogId stacks_allocator(const Stacks *stacks, LogId stack)
+{
+    return stacks->allocators.items[stack];
 }
 
 static LogId child(Stacks *stacks, LogId parent, uint32_t frame)
@@ -72,7 +86,11 @@ static LogId child(Stacks *stacks, LogId parent, uint32_t frame)
     LogId stack = map_get(&stacks->children, pack_pair(parent, frame));
 
     if (stack == 0) {
-        stack = log_stack(stacks->log, parent, stacks->frames.items[frame]);
+        const KnownFrame *known = &stacks->frames.items[frame];
+        LogId above = stacks_allocator(stacks, parent);
+
+        stack = log_stack(stacks->log, parent, known->logged);
+        array_push(&stacks->allocators, known->serves_allocation ? above : stack);
         map_put(&stacks->children, pack_pair(parent, frame), stack);
     }
     return stack;
@@ -84,7 +102,9 @@ static LogId placeholder(Stacks *stacks, LogId parent, const char *name, Owner o
                              .language = LANGUAGE_NATIVE,
                              .owner = owner };
 
-    return child(stacks, parent, frame_number(stacks, function_id(stacks, function), 0));
+    KnownFrame frame = { .logged.function = function_id(stacks, function) };
+
+    return child(stacks, parent, frame_number(stacks, frame));
 }
 
 LogId stacks_incomplete(Stacks *stacks, LogId parent)
@@ -119,20 +139,6 @@ static void find_places(Stacks *stacks, Location location)
         array_push(&stacks->places, (Place){ .symbol = invent_name(stacks, location) });
 }
 
-/* The C library's code that is linked into a program, and would stand above main in every tree. */
-static bool is_startup(const char *symbol)
-{
-    static const char *const names[] = {
-        "_start", "__libc_start_main", "__libc_start_call_main", "start_thread", "clone",
-        "clone3", "__clone3"
-    };
-
-    for (size_t i = 0; i < LENGTH(names); i++)
-        if (strcmp(symbol, names[i]) == 0)
-            return true;
-    return false;
-}
-
 static LogId function_of(Stacks *stacks, CodeModule *module, const Place *place)
 {
     if (module->id == 0 && module->kind != CODE_JIT)
@@ -153,9 +159,13 @@ static uint32_t add_site(Stacks *stacks, Location location, bool is_entry)
     find_places(stacks, location);
     for (size_t i = 0; i < (is_entry ? 1 : stacks->places.count); i++) {
         const Place *place = &stacks->places.items[i];
-        LogId function = function_of(stacks, location.module, place);
+        KnownFrame frame = {
+            .logged.function = function_of(stacks, location.module, place),
+            .logged.line = is_entry ? 0 : place->line,
+            .serves_allocation = serves_allocation(place, location.module->is_program),
+        };
 
-        array_push(&stacks->sites, frame_number(stacks, function, is_entry ? 0 : place->line));
+        array_push(&stacks->sites, frame_number(stacks, frame));
     }
     array_push(&stacks->sites, 0);
     return site;

@@ -16,6 +16,9 @@ LogId stacks_at(Stacks *stacks, LogId parent, Location location);
 /* Adds the function that starts at `entry`, as one frame without a line. */
 LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
 
+/* The stack without the frames at its end that only allocate on their caller's behalf. */
+LogId stacks_allocator(const Stacks *stacks, LogId stack);
+
 /* A whole sample's stack. */
 LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole);
 

@@ -2,11 +2,6 @@
 
 #include "record/perf/address_space.h"
 
-typedef struct {
-    LogId stack;
-    LogId allocator; /* the stack without a closing operator new */
-} Node;
-
 struct Stream {
     StreamShared *shared;
     LogWriter *log;
@@ -17,7 +12,7 @@ struct Stream {
     AddressSpace space;
     CodeModule *jit;
     ARRAY(LogId) threads;
-    ARRAY(Node) nodes;
+    ARRAY(LogId) nodes; /* their stacks */
 };
 
 typedef union {
@@ -38,7 +33,7 @@ Stream *stream_new(StreamShared *shared, const SpoolBatch *first)
                         .id = first->stream,
                         .pid = (pid_t)first->pid };
     array_push(&stream->threads, 0);
-    array_push(&stream->nodes, (Node){ 0 });
+    array_push(&stream->nodes, 0);
     return stream;
 }
 
@@ -90,36 +85,25 @@ static void on_thread(Stream *stream, const SpoolThread *thread)
         log_rename_thread(stream->log, stream->threads.items[thread->number], fields.name);
 }
 
-static Node node_at(const Stream *stream, uint32_t number)
+static LogId stack_of(const Stream *stream, uint32_t number)
 {
     return stream->nodes.items[number < stream->nodes.count ? number : 0];
-}
-
-static bool is_operator_new(Location location)
-{
-    Slice symbol = slice_of(location.module && location.module->file
-                                ? elf_file_symbol(location.module->file, location.address)
-                                : NULL);
-
-    return slice_starts(symbol, "_Znw") || slice_starts(symbol, "_Zna");
 }
 
 static void on_node(Stream *stream, const SpoolNode *message)
 {
     Stacks *stacks = stream->shared->stacks;
     Location location = space_locate(&stream->space, stream->shared->modules, message->address);
-    Node parent = node_at(stream, message->parent), node;
+    LogId stack = stack_of(stream, message->parent);
+    bool is_recorder = location.module && location.module->owner == OWNER_PLUMBING;
 
     if (message->kind == NODE_MISSING)
-        node.stack = stacks_incomplete(stacks, parent.stack);
-    else if (location.module && location.module->owner == OWNER_PLUMBING)
-        node.stack = parent.stack;
-    else if (message->kind == NODE_INSTRUCTION)
-        node.stack = stacks_at(stacks, parent.stack, location);
-    else
-        node.stack = stacks_enter(stacks, parent.stack, location);
-    node.allocator = is_operator_new(location) ? parent.allocator : node.stack;
-    array_push(&stream->nodes, node);
+        stack = stacks_incomplete(stacks, stack);
+    else if (message->kind == NODE_FUNCTION)
+        stack = stacks_enter(stacks, stack, location);
+    else if (!is_recorder)
+        stack = stacks_at(stacks, stack, location);
+    array_push(&stream->nodes, stack);
 }
 
 static LogSample place(const Stream *stream, LogId stack, uint32_t thread)
@@ -147,9 +131,8 @@ static void on_calls(Stream *stream, const SpoolCalls *calls)
     LogId count = metric(stream, &shared->calls_metric, "calls", UNIT_COUNT, ROLE_CALLS);
     LogValue values[] = { { time, calls->self_time }, { count, calls->calls } };
 
-    log_sample(stream->log,
-               place(stream, node_at(stream, calls->place.node).stack, calls->place.thread), values,
-               LENGTH(values), calls->timing.count ? &calls->timing : NULL);
+    log_sample(stream->log, place(stream, stack_of(stream, calls->place.node), calls->place.thread),
+               values, LENGTH(values), calls->timing.count ? &calls->timing : NULL);
 }
 
 static void on_heap(Stream *stream, const SpoolHeap *heap)
@@ -165,6 +148,7 @@ static void on_heap(Stream *stream, const SpoolHeap *heap)
         [HEAP_LIVE_OBJECTS] = { "live-objects", UNIT_COUNT, ROLE_OBJECTS },
         [HEAP_PEAK] = { "peak", UNIT_BYTES, ROLE_BYTES },
     };
+    LogId stack = stacks_allocator(stream->shared->stacks, stack_of(stream, heap->place.node));
     LogValue values[HEAP_VALUES];
     size_t count = 0;
 
@@ -175,16 +159,13 @@ static void on_heap(Stream *stream, const SpoolHeap *heap)
         if (heap->values[i] != 0)
             values[count++] = (LogValue){ id, heap->values[i] };
     }
-    log_sample(stream->log,
-               place(stream, node_at(stream, heap->place.node).allocator, heap->place.thread),
-               values, count, NULL);
+    log_sample(stream->log, place(stream, stack, heap->place.thread), values, count, NULL);
 }
 
 static void on_samples(Stream *stream, const SpoolSamples *samples)
 {
     LogId id = metric(stream, &stream->shared->samples_metric, "samples", UNIT_COUNT, ROLE_COST);
-    LogSample where =
-        place(stream, node_at(stream, samples->place.node).stack, samples->place.thread);
+    LogSample where = place(stream, stack_of(stream, samples->place.node), samples->place.thread);
 
     if (samples->running)
         log_sample(stream->log, where, &(LogValue){ id, samples->running }, 1, NULL);

@@ -37,6 +37,13 @@ KEPT void by_new()
     delete static_cast<Wide *>(kept = new Wide);
 }
 
+KEPT void by_vector()
+{
+    std::vector<int> numbers(500);
+
+    kept = numbers.data();
+}
+
 KEPT void by_realloc()
 {
     volatile size_t too_much = SIZE_MAX / 2;
@@ -73,6 +80,7 @@ int main()
 
     by_malloc_family();
     by_new();
+    by_vector();
     leak();
     spike();
     by_realloc();
