@@ -58,30 +58,59 @@ static void read_headers(ElfFile *file)
         array_push(&file->segments, segment);
 }
 
-/* Takes over the descriptor. */
+static int hand_over_elf(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
+                         char **path, Elf **elf)
+{
+    const ElfFile *file = *user;
+
+    (void)module, (void)base;
+    *path = xstrdup(name);
+    *elf = file->elf;
+    return -1;
+}
+
+/* At the addresses that it was linked at. From here on the session owns the Elf. */
+static bool start_session(ElfFile *file, const char *path)
+{
+    static const Dwfl_Callbacks callbacks = { .find_elf = hand_over_elf,
+                                              .find_debuginfo = find_debug_file };
+    uint64_t start = UINT64_MAX, end = 0;
+    void **user;
+
+    for (size_t i = 0; i < file->segments.count; i++) {
+        const GElf_Phdr *segment = &file->segments.items[i];
+
+        if (segment->p_type == PT_LOAD && start == UINT64_MAX)
+            start = segment->p_vaddr & -MAX(segment->p_align, 1);
+        if (segment->p_type == PT_LOAD)
+            end = MAX(end, segment->p_vaddr + segment->p_memsz);
+    }
+    if (start == UINT64_MAX || !(file->session = dwfl_begin(&callbacks)) ||
+        !(file->module = dwfl_report_module(file->session, path, start, end))) {
+        elf_end(file->elf);
+        return false;
+    }
+    dwfl_report_end(file->session, NULL, NULL);
+    dwfl_module_info(file->module, &user, NULL, NULL, NULL, NULL, NULL, NULL);
+    *user = file;
+    return dwfl_module_getelf(file->module, &start) != NULL;
+}
+
+/* Closes the descriptor, which libdw would keep: a recording may meet thousands of programs. */
 static ElfFile *open_descriptor(int fd, const char *path, Error *err)
 {
-    static const Dwfl_Callbacks callbacks = {
-        .find_debuginfo = find_debug_file,
-        .section_address = dwfl_offline_section_address,
-    };
     ElfFile *file = xcalloc(1, sizeof *file);
-    GElf_Addr bias;
 
-    file->session = dwfl_begin(&callbacks);
-    if (file->session)
-        file->module = dwfl_report_elf(file->session, path, path, fd, 0, true);
-    if (!file->module)
-        close(fd);
-    else if (dwfl_report_end(file->session, NULL, NULL) == 0)
-        file->elf = dwfl_module_getelf(file->module, &bias);
-    if (!file->elf) {
-        fail(err, "%s: cannot read it as an ELF program: %s", path, dwfl_errmsg(-1));
-        elf_file_free(file);
-        return NULL;
-    }
+    elf_version(EV_CURRENT);
+    file->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+    elf_cntl(file->elf, ELF_C_FDREAD);
+    close(fd);
     read_headers(file);
-    return file;
+    if (start_session(file, path))
+        return file;
+    fail(err, "%s: cannot read it as an ELF program or library", path);
+    elf_file_free(file);
+    return NULL;
 }
 
 ElfFile *elf_file_open(const char *path, Error *err)

@@ -63,6 +63,14 @@ Test(allocations, are_counted_once_across_forks_libraries_and_execs)
     expect_answer(ask("log.prowl --thread helper"), "", "total", 200);
 }
 
+Test(allocations, share_their_threads_with_samples)
+{
+    build("gcc -O1", "family.c");
+    build_plugins("");
+    record("--mode sample,alloc -- ./program");
+    cr_expect_str_eq(shell_ok("prowl report log.prowl --view threads | grep -c helper"), "1\n");
+}
+
 Test(allocations, the_sample_program_shows_its_leak)
 {
     shell_ok("gcc -O2 -g \"$SOURCE\"/samples/native/words.c -o words");

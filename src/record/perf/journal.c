@@ -1,9 +1,31 @@
 #include "record/perf/journal.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 enum { SENTENCE_BYTES = 1024 };
+
+void journal_free(Journal *journal)
+{
+    log_close(journal->log);
+    strings_free(&journal->notices);
+    dictionary_free(&journal->threads);
+}
+
+LogId journal_thread(Journal *journal, LogThread thread)
+{
+    char *key = xformat("%" PRIu64 " %" PRIu64 " %.*s", thread.pid, thread.tid,
+                        SLICE_SHOWN(thread.process));
+    uint32_t *id = dictionary_at(&journal->threads, slice_of(key));
+
+    free(key);
+    if (*id)
+        log_rename_thread(journal->log, *id, thread.name);
+    else
+        *id = log_thread(journal->log, thread);
+    return *id;
+}
 
 void journal_warn(Journal *journal, const char *format, ...)
 {

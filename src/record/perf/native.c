@@ -123,10 +123,9 @@ void native_finish(NativeRecording *recording)
     if (!recording)
         return;
     native_stop(recording);
-    log_close(recording->journal.log);
     stacks_free(recording->stacks);
     modules_free(&recording->modules);
-    strings_free(&recording->journal.notices);
+    journal_free(&recording->journal);
     if (recording->timer >= 0)
         close(recording->timer);
     free(recording->timer_reason);

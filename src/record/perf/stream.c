@@ -80,7 +80,7 @@ static void on_thread(Stream *stream, const SpoolThread *thread)
                          .pid = (uint64_t)stream->pid };
 
     if (thread->number == stream->threads.count)
-        array_push(&stream->threads, log_thread(stream->log, fields));
+        array_push(&stream->threads, journal_thread(stream->shared->modules->journal, fields));
     else if (thread->number > 0 && thread->number < stream->threads.count)
         log_rename_thread(stream->log, stream->threads.items[thread->number], fields.name);
 }

@@ -126,7 +126,7 @@ LogId task_log_id(Tasks *tasks, Task *task)
                 task->tid != task->process->pid && strcmp(task->name, RECORDER_THREAD_NAME) == 0,
         };
 
-        task->id = log_thread(tasks->modules->journal->log, thread);
+        task->id = journal_thread(tasks->modules->journal, thread);
     }
     return task->id;
 }
