@@ -25,6 +25,16 @@ static void fill_row(Tree *tree, NodeId node, const int64_t *sums, const void *c
     }
 }
 
+/* Blocks that are freed while logging is off are logged outside any period. */
+static bool by_end_of(const Profile *profile, const Sample *sample, uint32_t period)
+{
+    int64_t end = profile->periods.items[period - 1].end;
+
+    if (sample->period)
+        return sample->period <= period;
+    return end == TIME_NONE || sample->time + profile->slice_width <= end;
+}
+
 /* SIDE_BEFORE up to the first moment, SIDE_AFTER from there to the second. */
 static Side side_of(const View *view, HeapQuery query, const Sample *sample)
 {
@@ -39,9 +49,10 @@ static Side side_of(const View *view, HeapQuery query, const Sample *sample)
                : since_start < view->options.to ? SIDE_AFTER
                                                 : SIDE_NONE;
     }
-    if (query.snapshot && sample->period > query.snapshot)
+    if (query.snapshot && !by_end_of(view->profile, sample, query.snapshot))
         return SIDE_NONE;
-    return query.before && sample->period <= query.before ? SIDE_BEFORE : SIDE_AFTER;
+    return query.before && by_end_of(view->profile, sample, query.before) ? SIDE_BEFORE
+                                                                          : SIDE_AFTER;
 }
 
 static Tree *live_tree_new(bool changes, bool counts_blocks)
