@@ -123,7 +123,7 @@ static bool refers_to_itself(const Heap *heap, ObjectId id)
 
 static void settle_component(Cycles *cycles, size_t start)
 {
-    const Vertex *members = &cycles->open.items[start];
+    const Vertex *members = cycles->open.items + start;
     size_t count = cycles->open.count - start;
 
     if (count > 1 || refers_to_itself(cycles->graph->heap, members[0])) {

@@ -23,7 +23,10 @@ const PaneOps lifetime_pane = {
     .help = "What became of the objects of each class and, beneath it, of those that each method "
             "made. Dying young is cheap. Objects that are promoted and then die cost full "
             "collections, and those that stay alive may be a leak.",
-    .hints = { { ACT_RIGHT, "made by" }, { ACT_SORT_RIGHT }, { ACT_SYSTEM }, { ACT_SEARCH } },
+    .hints = { { ACT_RIGHT, "made by" },
+               { ACT_SORT_RIGHT, NULL },
+               { ACT_SYSTEM, NULL },
+               { ACT_SEARCH, NULL } },
     .state_size = sizeof(List),
     .available = available,
     .build = build,
