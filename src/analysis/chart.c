@@ -1,10 +1,10 @@
 #include "analysis/chart.h"
 
-const char *chart_text(Tree *tree, const int64_t *values, size_t count)
+const char *chart_text(Tree *tree, const int64_t *values, size_t count, ChartBase base)
 {
     static const char *const bars[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
     const size_t tallest = LENGTH(bars) - 1;
-    int64_t least = INT64_MAX, most = INT64_MIN;
+    int64_t least = base == CHART_FROM_ZERO ? 0 : INT64_MAX, most = INT64_MIN;
     Text text = { 0 };
 
     for (size_t i = 0; i < count; i++) {

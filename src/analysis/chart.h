@@ -4,8 +4,9 @@
 
 #include "analysis/tree.h"
 
-/* A bar for each value, from the least to the greatest; NO_VALUE is a gap. The tree keeps the text.
- */
-const char *chart_text(Tree *tree, const int64_t *values, size_t count);
+typedef enum { CHART_FROM_ZERO, CHART_FROM_LEAST } ChartBase;
+
+/* A bar for each value, and a gap for NO_VALUE. The tree keeps the text. */
+const char *chart_text(Tree *tree, const int64_t *values, size_t count, ChartBase base);
 
 #endif

@@ -194,7 +194,9 @@ static void fill_row(Digest *digest, NodeId node)
     for (size_t i = 1; i < CHART_WIDTH && kinds[kind].is_level; i++)
         if (row->points[i] == NO_VALUE)
             row->points[i] = row->points[i - 1];
-    tree_set_text(tree, node, COLUMN_CHART, chart_text(tree, row->points, CHART_WIDTH));
+    tree_set_text(tree, node, COLUMN_CHART,
+                  chart_text(tree, row->points, CHART_WIDTH,
+                             kinds[kind].is_level ? CHART_FROM_LEAST : CHART_FROM_ZERO));
 }
 
 Tree *view_events(const View *view, EventKind kind)

@@ -1,5 +1,6 @@
 /* Real Mono programs that leak, through Mono's stock profiler and through prowl's recorder. */
 #include "support/answers.h"
+#include "util/memory.h"
 
 #define SHOP "$SOURCE/samples/shop/heap.mlpd.gz"
 
@@ -56,6 +57,18 @@ Test(leaks, the_recorder_names_the_field_or_thread_that_holds_each)
     expect_holder("leaks.prowl", "Stranded", "stack of Blocked");
     expect_weak_references_to_hold_nothing("leaks.prowl");
     expect_contains(shell_ok("prowl report leaks.prowl --view retainers --of Cached"), "ByKey");
+}
+
+Test(leaks, a_native_program_has_live_blocks_for_a_heap)
+{
+    need_program("cc");
+    shell_ok("cc -g -o hoard $SOURCE/tests/heap/programs/hoard.c && prowl record --mode alloc -o "
+             "hoard.prowl -- ./hoard");
+
+    Answers blocks = ask("hoard.prowl --view heap");
+    expect_answer(blocks, "keep > main", "total", 100 * 64);
+    expect_answer(blocks, "keep", "objects", 100);
+    cr_expect_not(has_row(blocks, "churn"));
 }
 
 Test(leaks, totals_agree_with_mprof_report)

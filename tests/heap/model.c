@@ -92,6 +92,19 @@ void add_snapshot(const char *lines)
     draft_commit(draft);
 }
 
+void add_live_blocks(void)
+{
+    int live = builder_metric(builder, slice_of("live"), UNIT_BYTES, ROLE_BYTES);
+    StackId leak = stack_of("A:Main>A:Leak"), churn = stack_of("A:Main>A:Churn");
+
+    builder_set_period(builder, 1, (Period){ 0, 10 });
+    builder_set_period(builder, 2, (Period){ 20, 30 });
+    builder_add(builder, (Sample){ .time = 1, .stack = leak, .period = 1 }, live, 100);
+    builder_add(builder, (Sample){ .time = 2, .stack = churn, .period = 1 }, live, 900);
+    builder_add(builder, (Sample){ .time = 15, .stack = churn }, live, -900);
+    builder_add(builder, (Sample){ .time = 21, .stack = leak, .period = 2 }, live, 50);
+}
+
 const View *view_with(ViewOptions options)
 {
     Error err;

@@ -27,6 +27,9 @@ StackId stack_of(const char *functions);
  */
 void add_snapshot(const char *lines);
 
+/* A:Leak keeps 100 bytes in period 1 and 50 in period 2; A:Churn frees its 900 between the two. */
+void add_live_blocks(void);
+
 /* Lives until the test ends. */
 const View *view_with(ViewOptions options);
 

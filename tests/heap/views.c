@@ -181,16 +181,7 @@ Test(views, sizes_that_overflow_are_refused)
 
 Test(views, live_blocks_are_compared_between_moments)
 {
-    int live = builder_metric(builder, slice_of("live"), UNIT_BYTES, ROLE_BYTES);
-    StackId leak = stack_of("A:Main>A:Leak"), churn = stack_of("A:Main>A:Churn");
-
-    builder_set_period(builder, 1, (Period){ 0, 10 });
-    builder_set_period(builder, 2, (Period){ 20, 30 });
-    builder_add(builder, (Sample){ .time = 1, .stack = leak, .period = 1 }, live, 100);
-    builder_add(builder, (Sample){ .time = 2, .stack = churn, .period = 1 }, live, 900);
-    builder_add(builder, (Sample){ .time = 15, .stack = churn }, live, -900);
-    builder_add(builder, (Sample){ .time = 21, .stack = leak, .period = 2 }, live, 50);
-
+    add_live_blocks();
     expect_rows(heap_live_blocks(flattened(), (HeapQuery){ 0 }), "total",
                 "A:Leak 150\n A:Main 150\n");
     expect_rows(heap_live_blocks(flattened(), (HeapQuery){ .snapshot = 1 }), "total",

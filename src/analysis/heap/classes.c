@@ -144,7 +144,7 @@ static void add_class_row(Tree *tree, const Growth *growth, const ClassGrowth *c
     if (growth->steps > 1) {
         tree_set(tree, node, COLUMN_RISES, class->rises);
         tree_set_text(tree, node, COLUMN_TREND,
-                      chart_text(tree, class->points, point_count(growth)));
+                      chart_text(tree, class->points, point_count(growth), CHART_FROM_LEAST));
     }
 }
 

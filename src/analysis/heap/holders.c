@@ -28,20 +28,13 @@ static void attach(Holders *holders, NodeId node, uint32_t number)
     holders->tree->nodes.items[node].pending = true;
 }
 
-/* An event's delegate holds one more for each subscriber, and a StringBuilder its earlier chunks.
- */
-static bool is_folded(const Route *holder, const Route *held)
-{
-    return holder->inner || (holder->holder == held->holder && held->holder->label.system);
-}
-
 /* Moves the share to the next holder to be shown, and returns the field to show with that. */
 static StringId climb(const Holders *holders, Share *share)
 {
     const Routes *routes = &holders->graphs[share->side]->routes;
     const Route *held = route_at(routes, share->route), *below = held;
 
-    while (holders->fold && is_folded(route_at(routes, below->parent), held))
+    while (holders->fold && route_folds_into(route_at(routes, below->parent), &held->holder->label))
         below = route_at(routes, below->parent);
     share->route = below->parent;
     return holders->fold && route_at(routes, share->route)->holder->label.system ? 0 : below->field;

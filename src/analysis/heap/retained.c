@@ -39,15 +39,13 @@ static NodeId *add_rows(Tree *tree, const HeapGraph *graph, bool fold)
         const Route *route = route_at(&graph->dominance, id);
         NodeId parent = row_of[route->parent];
         uint64_t key = hash_mix(parent, route->holder->label.key);
+        bool folded = fold && route_folds_into(route, tree_node(tree, parent)->label);
 
-        if (fold && route->inner) {
-            row_of[id] = parent;
-            continue;
-        }
-        if (!map_get(&children, key))
+        if (!folded && !map_get(&children, key))
             map_put(&children, key, tree_add(tree, parent, &route->holder->label));
-        row_of[id] = map_get(&children, key);
-        tree_increase(tree, row_of[id], COLUMN_OBJECTS, graph->holdings.items[id].objects);
+        row_of[id] = folded ? parent : map_get(&children, key);
+        if (!folded || !route->inner)
+            tree_increase(tree, row_of[id], COLUMN_OBJECTS, graph->holdings.items[id].objects);
     }
     map_free(&children);
     return row_of;

@@ -50,4 +50,13 @@ static inline const Route *route_at(const Routes *routes, RouteId id)
     return &routes->routes.items[id];
 }
 
+/*
+ * Whether flattening hides a route that lies next to objects of the class `beside`. An event's
+ * delegate holds one more for each subscriber, and a StringBuilder holds its earlier chunks.
+ */
+static inline bool route_folds_into(const Route *route, const Label *beside)
+{
+    return route->inner || (&route->holder->label == beside && beside->system);
+}
+
 #endif

@@ -52,7 +52,7 @@ static void draw(Pane *pane, Canvas canvas)
 {
     Events *events = pane->state;
 
-    pages_draw(&events->pages, canvas);
+    pages_draw(&events->pages, canvas, 0);
     list_draw(&events->list, pane->browser, canvas,
               (Rect){ 0, 1, canvas.width, canvas.height - 1 });
 }
@@ -77,7 +77,7 @@ const PaneOps events_pane = {
     .title = "Events",
     .help = "What the runtime did: collections and their pauses, exceptions and waits for locks "
             "with their stacks, and more. Each kind has a page. Charts run from the start of the "
-            "profile to its end, and from the row's least value to its greatest.",
+            "profile to its end.",
     .scopes = IN(SCOPE_PAGES) | IN(SCOPE_EVENTS),
     .hints = { { ACT_NEXT_PAGE, "kind" },
                { ACT_EVENT_LOG, NULL },

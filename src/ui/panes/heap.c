@@ -11,29 +11,32 @@ enum { PAGE_CLASSES, PAGE_GROWTH, PAGE_STEADY, PAGE_RETAINED, PAGE_CYCLES, PAGE_
 typedef struct {
     const char *title;
     HeapAnalysis *analysis;
+    const char *whole;  /* what the status line calls the sum of the rows */
     const char *notice; /* if it has no rows */
-    bool folded;
-    uint32_t snapshots_needed; /* above 1, it compares them */
+    uint32_t steps;     /* from one snapshot to the next, that it needs */
+    bool opens_hot_path;
 } Page;
 
 static const Page heap_pages[PAGE_COUNT] = {
-    [PAGE_CLASSES] = { "Classes", heap_classes, NULL, true, 1 },
-    [PAGE_GROWTH] = { "Growth", heap_classes, NULL, true, 2 },
-    [PAGE_STEADY] = { "Steady growth", heap_steady_growth,
-                      "No class grew from each of these snapshots to the next.", true, 3 },
-    [PAGE_RETAINED] = { "Roots", heap_retained, NULL, false, 1 },
-    [PAGE_CYCLES] = { "Cycles", heap_cycles, "There are no reference cycles.", true, 1 },
-    [PAGE_SNAPSHOTS] = { "Snapshots", heap_snapshots, NULL, true, 1 },
+    [PAGE_CLASSES] = { "Classes", heap_classes, .whole = "heap" },
+    [PAGE_GROWTH] = { "Growth", heap_classes, "heap", .steps = 1 },
+    [PAGE_STEADY] = { "Steady growth", heap_steady_growth, "heap",
+                      "No class grew from each of these snapshots to the next.", .steps = 2 },
+    [PAGE_RETAINED] = { "Roots", heap_retained, "heap", .opens_hot_path = true },
+    [PAGE_CYCLES] = { "Cycles", heap_cycles, "in cycles",
+                      .notice = "There are no reference cycles." },
+    [PAGE_SNAPSHOTS] = { "Snapshots", heap_snapshots, .whole = "largest heap" },
 };
 
 static const Page class_pages[PAGE_COUNT] = {
-    { "Held by", heap_retainers, "There are no such objects.", false, 1 },
-    { "Made by", heap_births, "The log does not tell where these objects were allocated.", false,
-      1 },
-    { "Paths", heap_paths, "There are no such objects.", true, 1 },
-    { "Referrers", heap_referrers, "Nothing refers to them.", true, 1 },
-    { "References", heap_references, "They refer to nothing.", true, 1 },
-    { "Objects", heap_objects, "There are no such objects.", true, 1 },
+    { "Held by", heap_retainers, "own bytes", .opens_hot_path = true },
+    { "Made by", heap_births, "own bytes",
+      "The log does not tell where they were allocated. Record with --mode heap,alloc to find out.",
+      .opens_hot_path = true },
+    { "Paths", heap_paths, "heap", .notice = "There are no such objects." },
+    { "Referrers", heap_referrers, "heap", .notice = "Nothing refers to them." },
+    { "References", heap_references, "heap", .notice = "They refer to nothing." },
+    { "Objects", heap_objects, "heap", .notice = "There are no such objects." },
 };
 
 /* The first visit is to the whole heap, and each further one to a class or an object. */
@@ -97,8 +100,7 @@ static HeapQuery query_of(const Pane *pane)
 {
     const Visit *visit = visit_of(pane);
     HeapQuery query = chosen_moments(pane);
-    bool compares =
-        at_top(pane) ? heap_pages[visit->pages.current].snapshots_needed > 1 : visit->only_new;
+    bool compares = at_top(pane) ? heap_pages[visit->pages.current].steps > 0 : visit->only_new;
 
     if (visit->subject.object)
         return visit->subject;
@@ -132,14 +134,16 @@ static void build(Pane *pane)
     Visit *visit = visit_of(pane);
     for (int i = 0; i < PAGE_COUNT; i++)
         visit->pages.titles[i] =
-            view->profile->snapshots.count >= pages[i].snapshots_needed ? pages[i].title : NULL;
+            view->profile->snapshots.count > pages[i].steps ? pages[i].title : NULL;
 
     const Page *page = &pages[visit->pages.current];
     HeapQuery query = query_of(pane);
-    bool lacks_base = page->snapshots_needed > 1 && !query.before;
-    list(pane)->folded = page->folded;
+    bool lacks_base = page->steps > 0 && !query.before;
+    list(pane)->folded = !page->opens_hot_path;
     list(pane)->notice = lacks_base ? "No snapshot comes before this one." : page->notice;
     list_show(list(pane), lacks_base ? NULL : page->analysis(view, query));
+    if (list(pane)->tree)
+        list(pane)->tree->metric = page->whole;
 }
 
 static void leave_visit(HeapTab *tab)
@@ -174,25 +178,41 @@ static bool selected_subject(Pane *pane, HeapQuery *query)
     return true;
 }
 
-static void describe_subject(const Pane *pane, Text *out)
+static void draw_moments(const Pane *pane, Canvas row, int least_x)
 {
     const Profile *profile = pane->browser->profile;
     HeapQuery query = query_of(pane);
-    Label label = label_of_type(profile, query.type);
+    Text text = { 0 };
 
-    if (!at_top(pane))
-        label_name(&label, NAME_SHORT, out);
-    if (query.object)
-        text_format(out, " #%u", query.object);
-    text_add(out, slice_of(at_top(pane) ? "" : " · "));
     if (query.before && profile->snapshots.items[query.before - 1]->baseline)
-        text_format(out, "against the baseline");
+        text_format(&text, "against the baseline");
     else if (query.before)
-        text_format(out, at_top(pane) ? "snapshot %u → %u" : "new in %u → %u", query.before,
+        text_format(&text, "%ssnapshot %u → %u", at_top(pane) ? "" : "new in ", query.before,
                     query.snapshot);
     else
-        text_format(out, at_top(pane) ? "snapshot %u of %zu" : "%u of %zu", query.snapshot,
-                    profile->snapshots.count);
+        text_format(&text, "snapshot %u of %zu", query.snapshot, profile->snapshots.count);
+    canvas_text(row, MAX(least_x, row.width - 1 - slice_width(text_slice(&text))), 0, STYLE_BOLD,
+                text_slice(&text));
+    array_free(&text);
+}
+
+/* Returns the column after it. */
+static int draw_subject(const Pane *pane, Canvas row)
+{
+    HeapQuery subject = visit_of(pane)->subject;
+    Label label = label_of_type(pane->browser->profile, subject.type);
+    int room = row.width * 3 / 5;
+    Text name = { 0 };
+    int x = canvas_fit(row, 1, 0, room, STYLE_BOLD, label_fit(&label, NAME_FULL, room, &name));
+
+    array_free(&name);
+    return subject.object ? canvas_print(row, x, 0, STYLE_BOLD, " #%u", subject.object) : x;
+}
+
+/* A class's name has a row of its own, above the titles of its pages. */
+static int pages_row(const Pane *pane)
+{
+    return at_top(pane) ? 0 : 1;
 }
 
 static void draw(Pane *pane, Canvas canvas)
@@ -201,15 +221,11 @@ static void draw(Pane *pane, Canvas canvas)
     HeapQuery query = query_of(pane);
     bool has_clues = canvas.height >= LEAST_HEIGHT_FOR_CLUES &&
                      (selected_subject(pane, &query) || !at_top(pane));
-    int bottom = canvas.height - (has_clues ? CLUES_HEIGHT : 0);
-    int x = pages_draw(&visit_of(pane)->pages, canvas) + 1;
-    Text subject = { 0 };
+    int top = pages_row(pane) + 1, bottom = canvas.height - (has_clues ? CLUES_HEIGHT : 0);
+    int x = pages_draw(&visit_of(pane)->pages, canvas, pages_row(pane));
 
-    describe_subject(pane, &subject);
-    x = MAX(x, canvas.width - 1 - slice_width(text_slice(&subject)));
-    canvas_fit(canvas, x, 0, canvas.width - x, STYLE_BOLD, text_slice(&subject));
-    array_free(&subject);
-    list_draw(list(pane), pane->browser, canvas, (Rect){ 0, 1, canvas.width, bottom - 1 });
+    draw_moments(pane, canvas, (at_top(pane) ? x : draw_subject(pane, canvas)) + 1);
+    list_draw(list(pane), pane->browser, canvas, (Rect){ 0, top, canvas.width, bottom - top });
     if (has_clues)
         clues_draw(&tab->clues, pane->browser->view, query,
                    canvas_rows(canvas, bottom, CLUES_HEIGHT));

@@ -30,6 +30,15 @@ static int draw_step(Canvas row, int x, Style style, Tree *tree, NodeId node)
     return x;
 }
 
+/* Marks the end of a row that is too short for all its steps. */
+static int draw_next_step(Canvas row, int x, const char *arrow, Tree *tree, NodeId node)
+{
+    x = canvas_print(row, x, 0, STYLE_DIM, " %s ", arrow);
+    if (x >= row.width)
+        canvas_text(row, row.width - 1, 0, STYLE_DIM, slice_of("…"));
+    return draw_step(row, x, STYLE_PLAIN, tree, node);
+}
+
 static void draw_share(Canvas row, const char *title, const Tree *tree, NodeId node)
 {
     canvas_text(row, 1, 0, STYLE_BOLD, slice_of(title));
@@ -52,8 +61,7 @@ static void draw_holders(Canvas row, Tree *tree)
     int x = draw_step(row, TEXT_START, STYLE_ACCENT, tree, root);
     for (NodeId node = tree_node(tree, root)->parent; node && x < row.width;
          node = tree_node(tree, node)->parent)
-        x = draw_step(row, canvas_text(row, x, 0, STYLE_DIM, slice_of(" › ")), STYLE_PLAIN, tree,
-                      node);
+        x = draw_next_step(row, x, "›", tree, node);
 }
 
 static void draw_makers(Canvas row, Tree *tree)
@@ -69,8 +77,7 @@ static void draw_makers(Canvas row, Tree *tree)
 
     int x = draw_step(row, TEXT_START, STYLE_ACCENT, tree, maker);
     for (NodeId node = maker; x < row.width && (node = tree_heaviest_child(tree, node));)
-        x = draw_step(row, canvas_text(row, x, 0, STYLE_DIM, slice_of(" ‹ ")), STYLE_PLAIN, tree,
-                      node);
+        x = draw_next_step(row, x, "‹", tree, node);
 }
 
 void clues_draw(Clues *clues, const View *view, HeapQuery query, Canvas canvas)

@@ -5,17 +5,18 @@ static int title_width(const char *title)
     return title ? slice_width(slice_of(title)) + 2 : 0;
 }
 
-int pages_draw(Pages *pages, Canvas canvas)
+int pages_draw(Pages *pages, Canvas canvas, int y)
 {
     int needed = 0;
 
+    pages->y = y;
     for (int i = 0; i <= pages->current; i++)
         needed += title_width(pages->titles[i]);
 
     int x = MIN(canvas.width - needed, 0);
     for (int i = 0; i < MOST_PAGES; i++) {
         if (pages->titles[i])
-            canvas_text(canvas, x + 1, 0,
+            canvas_text(canvas, x + 1, y,
                         i == pages->current ? STYLE_ACCENT | STYLE_BOLD | STYLE_UNDERLINE
                                             : STYLE_DIM,
                         slice_of(pages->titles[i]));
@@ -40,7 +41,7 @@ bool pages_act(Pages *pages, Action action)
 
 bool pages_point(Pages *pages, Mouse mouse)
 {
-    if (mouse.y != 0 || (mouse.kind != MOUSE_CLICK && mouse.kind != MOUSE_DOUBLE_CLICK))
+    if (mouse.y != pages->y || (mouse.kind != MOUSE_CLICK && mouse.kind != MOUSE_DOUBLE_CLICK))
         return false;
     for (int i = 0; i < MOST_PAGES; i++) {
         if (pages->titles[i] && mouse.x < pages->ends[i]) {

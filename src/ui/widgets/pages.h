@@ -10,11 +10,11 @@ enum { MOST_PAGES = 10 };
 typedef struct {
     const char *titles[MOST_PAGES]; /* NULL for a page that is not on offer */
     int current;
-    int ends[MOST_PAGES]; /* where each title was last drawn to */
+    int y, ends[MOST_PAGES]; /* where the titles were last drawn */
 } Pages;
 
-/* On the canvas's first row. Returns the column after the last title. */
-int pages_draw(Pages *pages, Canvas canvas);
+/* Returns the column after the last title. */
+int pages_draw(Pages *pages, Canvas canvas, int y);
 
 /* Both return whether they took the input; `current` may then have changed. */
 bool pages_act(Pages *pages, Action action);
