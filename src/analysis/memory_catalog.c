@@ -90,6 +90,17 @@ static Tree *of_class(HeapAnalysis *analysis, const View *view, const TreeReques
     return picked ? analysis(view, query) : NULL;
 }
 
+/* A report prints every row, and beyond the nearest neighbours there is no end of them. */
+static Tree *next_to_class(HeapAnalysis *analysis, const View *view, const TreeRequest *request,
+                           Error *err)
+{
+    Tree *tree = of_class(analysis, view, request, err);
+
+    for (NodeId node = 1; tree && node < tree->nodes.count; node++)
+        tree->nodes.items[node].pending = false;
+    return tree;
+}
+
 #define HEAP_BUILDER(name, scope, analysis)                              \
     Tree *name(const View *view, const TreeRequest *request, Error *err) \
     {                                                                    \
@@ -101,8 +112,8 @@ HEAP_BUILDER(build_retained, of_heap, heap_retained)
 HEAP_BUILDER(build_cycles, of_heap, heap_cycles)
 HEAP_BUILDER(build_retainers, of_class, heap_retainers)
 HEAP_BUILDER(build_paths, of_class, heap_paths)
-HEAP_BUILDER(build_referrers, of_class, heap_referrers)
-HEAP_BUILDER(build_references, of_class, heap_references)
+HEAP_BUILDER(build_referrers, next_to_class, heap_referrers)
+HEAP_BUILDER(build_references, next_to_class, heap_references)
 HEAP_BUILDER(build_births, of_class, heap_births)
 HEAP_BUILDER(build_objects, of_class, heap_objects)
 

@@ -202,6 +202,26 @@ Test(graphs, five_million_linked_objects_overflow_no_stack)
                     " Link 100\n [4999899 more objects]\n Link 5000000\n");
 }
 
+/* Two classes in each layer, each of which refers to both of the next. */
+Test(graphs, unfolding_every_reference_comes_to_an_end)
+{
+    enum { OBJECTS = 120 };
+    Text lines = { 0 };
+
+    for (unsigned i = 2; i < OBJECTS; i++)
+        text_format(&lines, "%u Class%u 8 %u %u\n", i, i, (i | 1) + 1, (i | 1) + 2);
+    add_snapshot(text_string(&lines));
+    array_free(&lines);
+
+    Tree *tree =
+        heap_references(view_with((ViewOptions){ 0 }), (HeapQuery){ .snapshot = 1, .object = 1 });
+    for (NodeId node = 0; (node = tree_next(tree, node, true));)
+        continue;
+    cr_assert(tree->note);
+    expect_contains(tree->note, "too much to follow");
+    tree_free(tree);
+}
+
 Test(graphs, a_chain_of_many_classes_keeps_its_root)
 {
     add_linked_list(20000, 5000);

@@ -69,7 +69,7 @@ Test(panes, every_page_survives_any_size_and_snapshot)
     screen_resize(screen, 20, 6);
     screen_press(screen, "- - - - v Enter v Enter v s v v v { } Enter v v v E v E v v Esc + + +");
     screen_resize(screen, 80, 24);
-    wait_for(screen, "snapshot 4 of 4");
+    wait_for(screen, "snapshot 1 → 4");
     screen_quit(screen);
 }
 
@@ -92,7 +92,7 @@ Test(panes, events_are_filtered_by_kind)
     wait_for_match(screen, " 4 .*█ +major");
     wait_until_gone(screen, "▸ JIT");
     screen_press(screen, "L");
-    wait_for_match(screen, "(gc .*major.*){4}");
+    wait_for_match(screen, "ms +gc +Main +major");
     screen_quit(screen);
 }
 

@@ -123,7 +123,7 @@ Test(views, cycles_are_grouped_by_their_classes)
                  "6 System.Collections.Generic.LinkedListNode<int> 40 5 6\n"
                  "static App.Main 1\nhandle Timer 3\nstatic App.Numbers 5\n");
     expect_rows(heap_cycles(flattened(), about("")), "total cycles",
-                "Button, Form 220 2\n GC handle: Timer 110\n static App.Main 110\n");
+                "Form, Button 220 2\n GC handle: Timer 110\n static App.Main 110\n");
 }
 
 static void add_leaking_series(void)
@@ -146,6 +146,17 @@ Test(views, growth_is_told_by_class_and_over_the_series)
         heap_classes(flattened(), all), "total self objects before after grew trend",
         "Buffer 100 100 0 100 200 1 ▁█▅\nJob 100 100 2 50 150 2 ▁▅█\nBus 50 0 0 16 16 0 ▁▁▁\n");
     expect_rows(heap_steady_growth(flattened(), all), "self", "Job 100\n");
+}
+
+Test(views, steady_growth_allows_for_snapshots_in_quick_succession)
+{
+    static const int sizes[][2] = { { 10, 10 }, { 20, 20 }, { 20, 20 },
+                                    { 30, 30 }, { 40, 30 }, { 40, 30 } };
+
+    for (size_t i = 0; i < LENGTH(sizes); i++)
+        add_snapshot(formatted("1 Leak %d\n2 Cache %d\n", sizes[i][0], sizes[i][1]));
+    expect_rows(heap_steady_growth(flattened(), (HeapQuery){ .snapshot = 6, .before = 1 }), "grew",
+                "Leak 3\n");
 }
 
 Test(views, new_objects_have_their_own_holders_and_makers)

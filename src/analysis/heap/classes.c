@@ -9,9 +9,10 @@ typedef struct {
     Label label;
     Figures before, after;
     int64_t points[MOST_POINTS]; /* its bytes over the series of snapshots */
-    uint32_t rises;
-    uint32_t last_rise, last_seen; /* snapshot numbers */
-    int64_t last_bytes, peak;
+    uint32_t rises, telling_rises;
+    bool shrank;
+    uint32_t last_seen; /* a snapshot's number */
+    int64_t last_bytes;
 } ClassGrowth;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     ARRAY(ClassGrowth) classes;
     Map numbers;    /* by label key, from 1 */
     uint32_t steps; /* from one snapshot to the next; 0 where the two are not of one series */
+    uint32_t telling_steps;
 } Growth;
 
 static ClassGrowth *class_of(Growth *growth, TypeId type)
@@ -56,6 +58,33 @@ static size_t point_count(const Growth *growth)
     return MIN(growth->steps + 1, MOST_POINTS);
 }
 
+/*
+ * Whether a leak should have grown on the way to this snapshot. It need not have if the heap was
+ * level, or at the end: snapshots on request, after a period and at exit may follow closely.
+ */
+static bool is_telling_step(const Growth *growth, uint32_t number)
+{
+    enum { PARTS_THAT_ARE_LEVEL = 1000 };
+
+    if (number == growth->query.before || number == growth->query.snapshot)
+        return false;
+
+    int64_t from = snapshot_numbered(growth->profile, number - 1)->total_size;
+    int64_t to = snapshot_numbered(growth->profile, number)->total_size;
+    return llabs(to - from) > from / PARTS_THAT_ARE_LEVEL;
+}
+
+static void note_step(ClassGrowth *class, uint32_t number, int64_t bytes, bool telling)
+{
+    bool was_absent = class->last_seen < number - 1;
+
+    if (was_absent || bytes > class->last_bytes) {
+        class->rises++;
+        class->telling_rises += telling;
+    }
+    class->shrank |= was_absent ? class->last_seen != 0 : bytes < class->last_bytes;
+}
+
 static void follow_series(Growth *growth)
 {
     uint32_t first = growth->query.before;
@@ -63,17 +92,16 @@ static void follow_series(Growth *growth)
     for (uint32_t number = first; number <= growth->query.snapshot; number++) {
         const Snapshot *snapshot = snapshot_numbered(growth->profile, number);
         size_t point = (number - first) * point_count(growth) / (growth->steps + 1);
+        bool telling = is_telling_step(growth, number);
 
+        growth->telling_steps += telling;
         for (size_t i = 0; i < snapshot->census.count; i++) {
-            ClassGrowth *class = class_of(growth, snapshot->census.items[i].type);
-            int64_t bytes = snapshot->census.items[i].bytes;
+            Tally tally = snapshot->census.items[i];
+            ClassGrowth *class = class_of(growth, tally.type);
 
-            if (number > first && (class->last_seen < number - 1 || bytes > class->last_bytes)) {
-                class->rises++;
-                class->last_rise = number;
-                class->peak = bytes;
-            }
-            class->points[point] = class->last_bytes = bytes;
+            if (number > first)
+                note_step(class, number, tally.bytes, telling);
+            class->points[point] = class->last_bytes = tally.bytes;
             class->last_seen = number;
         }
     }
@@ -154,13 +182,10 @@ static bool exists(const Growth *growth, const ClassGrowth *class)
     return class->before.objects || class->after.objects;
 }
 
-/* The last step may be level: the snapshot at exit often follows straight on the one before. */
 static bool grows_steadily(const Growth *growth, const ClassGrowth *class)
 {
-    if (class->rises < 2 || class->last_rise != growth->query.before + class->rises)
-        return false;
-    return class->rises == growth->steps ||
-           (class->rises == growth->steps - 1 && class->after.self == class->peak);
+    return class->rises >= 2 && class->telling_rises == growth->telling_steps && !class->shrank &&
+           class->after.objects;
 }
 
 static Tree *list_classes(const View *view, HeapQuery query,

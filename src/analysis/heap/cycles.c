@@ -27,13 +27,15 @@ typedef struct {
     uint32_t component;
 } Cycles;
 
-/* The user's classes first. */
+/* The user's classes first, and of those the weightiest. */
 static int compare_classes(const void *left, const void *right)
 {
-    const Label *a = &(*(const Holder *const *)left)->label,
-                *b = &(*(const Holder *const *)right)->label;
+    const Holder *a = *(const Holder *const *)left, *b = *(const Holder *const *)right;
 
-    return a->system != b->system ? ORDER(a->system, b->system) : strcmp(a->name, b->name);
+    if (a->label.system != b->label.system)
+        return ORDER(a->label.system, b->label.system);
+    return a->retained != b->retained ? ORDER(b->retained, a->retained)
+                                      : ORDER(a->label.key, b->label.key);
 }
 
 /* Returns how many of the members count: a collection's own links make no cycle worth showing. */
@@ -65,7 +67,7 @@ static Label label_of_classes(Cycles *cycles)
         const Label *class = &cycles->classes.items[i]->label;
 
         text_add(&name, slice_of(i ? ", " : ""));
-        text_add(&name, label_name(class, class->system ? NAME_SHORT : NAME_FULL, &part));
+        text_add(&name, label_name(class, NAME_SHORT, &part));
     }
     if (cycles->classes.count > MOST_CLASSES_NAMED)
         text_format(&name, " and %zu more", cycles->classes.count - MOST_CLASSES_NAMED);
@@ -81,7 +83,7 @@ static NodeId row_of_classes(Cycles *cycles)
     uint64_t key = 0;
 
     for (size_t i = 0; i < cycles->classes.count; i++)
-        key = hash_mix(key, cycles->classes.items[i]->label.key);
+        key += cycles->classes.items[i]->label.key;
     if (!map_get(&cycles->rows, key)) {
         Label label = label_of_classes(cycles);
 

@@ -3,6 +3,9 @@
 
 enum { MOST_FIELDS_NAMED = 3 };
 
+/* There are exponentially many ways through a heap, and a key that unfolds all must not hang. */
+enum { DEEPEST_ROW = 100, PASSES_ALLOWED = 4, SPARE_STEPS = 1000000, TOGGLES_PER_STEP = 32 };
+
 enum {
     MARK_SOURCE = 1,  /* of the set that is being followed, or passed through on the way */
     MARK_FOUND = 2,   /* a neighbour */
@@ -21,7 +24,7 @@ typedef struct {
     int field_column;     /* or -1 */
     uint8_t *marks;       /* by vertex */
     ARRAY(Vertices) sets; /* by node */
-    size_t stored;
+    int64_t steps_allowed, steps;
     Vertices sources;
     ARRAY(Neighbour) found;
 } Walk;
@@ -51,6 +54,7 @@ static void meet(Walk *walk, Vertex from, Vertex vertex, StringId field)
 {
     const HeapGraph *graph = walk->graph;
 
+    walk->steps++;
     if (walk->fold && graph_is_inner(graph, vertex)) {
         add_source(walk, vertex);
     } else if (!(walk->marks[vertex] & MARK_FOUND)) {
@@ -153,24 +157,34 @@ static void add_group(Tree *tree, NodeId parent, const Neighbour *group, size_t 
     if (walk->field_column >= 0)
         tree_set_text(tree, node, walk->field_column,
                       name_fields(tree, graph->profile, group, count));
-    tree->nodes.items[node].pending = set.count > 0;
-    walk->stored += set.count;
+    tree->nodes.items[node].pending = set.count > 0 && tree_node(tree, node)->depth < DEEPEST_ROW;
     array_push(&walk->sets, set);
 }
 
+/* The sets of a row and of those above it have no object in common. */
 static void toggle_visited(const Tree *tree, NodeId node)
 {
-    const Walk *walk = tree->grower.context;
+    Walk *walk = tree->grower.context;
 
-    for (bool more = true; more; more = node != 0, node = tree_node(tree, node)->parent)
-        for (size_t i = 0; i < walk->sets.items[node].count; i++)
-            walk->marks[walk->sets.items[node].items[i]] ^= MARK_VISITED;
+    for (;; node = tree_node(tree, node)->parent) {
+        const Vertices *set = &walk->sets.items[node];
+
+        for (size_t i = 0; i < set->count; i++)
+            walk->marks[set->items[i]] ^= MARK_VISITED;
+        walk->steps += (int64_t)set->count / TOGGLES_PER_STEP + 1;
+        if (node == 0)
+            return;
+    }
 }
 
 static void expand(Tree *tree, NodeId node)
 {
     Walk *walk = tree->grower.context;
 
+    if (walk->steps > walk->steps_allowed) {
+        tree->note = "too much to follow; open a row to go on from there";
+        return;
+    }
     find_neighbours(walk, &walk->sets.items[node]);
     toggle_visited(tree, node);
     for (size_t start = 0, end = 0; start < walk->found.count; start = end) {
@@ -182,15 +196,13 @@ static void expand(Tree *tree, NodeId node)
     toggle_visited(tree, node);
 }
 
-/* A search may open rows until they hold about as many objects as the snapshot. */
+/* A search leaves half of the steps for the user's own. */
 static bool may_hold(Tree *tree, NodeId node, const char *needle)
 {
-    enum { DEEPEST_SEARCH = 32, SPARE_OBJECTS = 100000 };
     const Walk *walk = tree->grower.context;
 
-    (void)needle;
-    return tree_node(tree, node)->depth < DEEPEST_SEARCH &&
-           walk->stored < walk->graph->heap->objects.count + SPARE_OBJECTS;
+    (void)node, (void)needle;
+    return walk->steps < walk->steps_allowed / 2;
 }
 
 static void destroy(void *context)
@@ -214,6 +226,8 @@ static Tree *walk_from(const View *view, HeapQuery query, bool backwards)
     Members members = members_of(view->profile, query);
 
     walk->graph = graph_acquire(view->profile, query.snapshot);
+    walk->steps_allowed =
+        PASSES_ALLOWED * (int64_t)walk->graph->heap->references.count + SPARE_STEPS;
     walk->backwards = backwards;
     walk->fold = folds_collections(view);
     walk->marks = xcalloc(graph_top(walk->graph), sizeof *walk->marks);

@@ -131,17 +131,25 @@ static bool all_tracked(const Members *members)
            members->graphs[SIDE_BEFORE]->snapshot->baseline;
 }
 
+/* Identities are given out in order, so a map of bit sets stays small enough for the cache. */
 static void keep_new_objects(Members *members)
 {
+    enum { BITS = 32 };
     Vertices *now = &members->objects[SIDE_AFTER];
     Map old = { 0 };
     size_t kept = 0;
 
-    for (size_t i = 0; i < members->objects[SIDE_BEFORE].count; i++)
-        map_put(&old, identity_of(members, SIDE_BEFORE, i), true);
-    for (size_t i = 0; i < now->count; i++)
-        if (!map_get(&old, identity_of(members, SIDE_AFTER, i)))
+    for (size_t i = 0; i < members->objects[SIDE_BEFORE].count; i++) {
+        uint32_t identity = identity_of(members, SIDE_BEFORE, i);
+
+        map_put(&old, identity / BITS, map_get(&old, identity / BITS) | 1U << identity % BITS);
+    }
+    for (size_t i = 0; i < now->count; i++) {
+        uint32_t identity = identity_of(members, SIDE_AFTER, i);
+
+        if (!(map_get(&old, identity / BITS) >> identity % BITS & 1))
             now->items[kept++] = now->items[i];
+    }
     now->count = kept;
     array_free(&members->objects[SIDE_BEFORE]);
     map_free(&old);

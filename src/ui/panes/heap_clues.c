@@ -66,8 +66,12 @@ static void draw_holders(Canvas row, Tree *tree)
 
 static void draw_makers(Canvas row, Tree *tree)
 {
-    NodeId maker = tree_heaviest_child(tree, 0);
+    NodeId maker = tree_first_child(tree, 0);
 
+    /* Objects from before logging began may be the most, but the next row tells more. */
+    if (maker && tree_node(tree, maker)->label->kind != LABEL_FUNCTION &&
+        tree_node(tree, maker)->next_sibling)
+        maker = tree_node(tree, maker)->next_sibling;
     draw_share(row, "Made by", tree, maker);
     if (!maker) {
         canvas_text(row, TEXT_START, 0, STYLE_DIM,
