@@ -116,10 +116,17 @@ typedef struct {
 typedef struct {
     const Profile *profile;
     Tree *tree;
+    bool by_kind;
     ARRAY(EventRow) rows; /* by node */
     NodeId kind_rows[EVENT_KINDS];
     Map name_rows;
 } Digest;
+
+/* Among the other kinds, the many readings of counters would crowd out all else. */
+static bool is_counted(const Digest *digest, EventKind kind)
+{
+    return kind != EVENT_COUNTER || !digest->by_kind;
+}
 
 static NodeId add_row(Digest *digest, NodeId parent, Label label)
 {
@@ -152,15 +159,14 @@ static void note_event(const Digest *digest, NodeId node, const Event *event)
         *point = MAX(*point, event->value);
 }
 
-static void digest_event(Digest *digest, Origins *origins, const Event *event, bool by_kind,
-                         PlaceId place)
+static void digest_event(Digest *digest, Origins *origins, const Event *event, PlaceId place)
 {
     NodeId *kind_row = &digest->kind_rows[event->kind];
     uint64_t key = pack_pair(event->kind, event->name);
 
-    if (by_kind && !*kind_row)
+    if (digest->by_kind && !*kind_row)
         *kind_row = add_row(digest, 0, label_of_text(kinds[event->kind].title));
-    if (by_kind)
+    if (digest->by_kind)
         note_event(digest, *kind_row, event);
     if (!map_get(&digest->name_rows, key))
         map_put(&digest->name_rows, key,
@@ -168,7 +174,7 @@ static void digest_event(Digest *digest, Origins *origins, const Event *event, b
 
     NodeId node = map_get(&digest->name_rows, key);
     note_event(digest, node, event);
-    if (event->kind != EVENT_COUNTER)
+    if (is_counted(digest, event->kind))
         origins_add(origins, node, place, (int64_t[]){ event->count, event->duration });
 }
 
@@ -180,7 +186,7 @@ static void fill_row(Digest *digest, NodeId node)
     bool is_kind = node == digest->kind_rows[kind];
 
     fill_sums(tree, node, row->sums, NULL);
-    if (kind == EVENT_COUNTER)
+    if (!is_counted(digest, kind))
         tree_set(tree, node, COLUMN_TOTAL, 0);
     if (!is_kind)
         tree_set(tree, node, COLUMN_SELF, tree_total(tree, node));
@@ -202,7 +208,9 @@ static void fill_row(Digest *digest, NodeId node)
 Tree *view_events(const View *view, EventKind kind)
 {
     const Profile *profile = view->profile;
-    Digest digest = { .profile = profile, .tree = event_tree_new("Event") };
+    Digest digest = { .profile = profile,
+                      .tree = event_tree_new("Event"),
+                      .by_kind = kind == ALL_EVENTS };
     Tree *tree = digest.tree;
     Origins *origins = origins_new(tree, view, SUM_COUNT, fill_sums, NULL, 0);
 
@@ -220,7 +228,7 @@ Tree *view_events(const View *view, EventKind kind)
         const Event *event = &profile->events.items[i];
 
         if (is_selected(view, event, kind))
-            digest_event(&digest, origins, event, kind == ALL_EVENTS, place_of(view, event));
+            digest_event(&digest, origins, event, place_of(view, event));
     }
     origins_finish(origins);
     for (NodeId node = 1; node < digest.rows.count; node++)

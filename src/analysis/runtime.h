@@ -15,7 +15,7 @@ const char *event_kind_title(EventKind kind);
 
 /*
  * The kinds of event, beneath each its names, and beneath those their stacks; for one kind, the
- * names are on top. The total counts events, which a counter's readings are not.
+ * names are on top. The total counts events; a counter's readings only where it is about counters.
  */
 Tree *view_events(const View *view, EventKind kind);
 

@@ -1,4 +1,5 @@
 /* Real Mono programs that leak, through Mono's stock profiler and through prowl's recorder. */
+#include "../control/script.h"
 #include "support/answers.h"
 #include "util/memory.h"
 
@@ -49,12 +50,14 @@ Test(leaks, a_stock_log_names_the_class_or_thread_that_holds_each)
 Test(leaks, the_recorder_names_the_field_or_thread_that_holds_each)
 {
     compile_leaks();
-    shell_ok("prowl record --mode heap -o leaks.prowl -- Leaks.exe");
+    script("mkfifo input; prowl record --mode heap -o leaks.prowl -- Leaks.exe <input >output &\n"
+           "exec 3>input; await grep -q leaked output; kill -USR2 $!\n"
+           "await prowl report leaks.prowl --view heap; exec 3>&-; wait $!");
     expect_holder("leaks.prowl", "Listed",
                   "System.Collections.Generic.List<Listed> > static Registry.Open");
     expect_holder("leaks.prowl", "Subscriber", "System.Action > static Bus.Changed");
     expect_holder("leaks.prowl", "Cached", "Cache > static Services.Cache");
-    expect_holder("leaks.prowl", "Stranded", "stack of Blocked");
+    expect_holder("leaks.prowl --snapshot 1", "Stranded", "stack of Blocked");
     expect_weak_references_to_hold_nothing("leaks.prowl");
     expect_contains(shell_ok("prowl report leaks.prowl --view retainers --of Cached"), "ByKey");
 }

@@ -78,7 +78,8 @@ Test(panes, lifetimes_unfold_to_the_allocating_method)
     Screen *screen = open_shop(160, 50, "Lifetime");
 
     wait_for(screen, "Died young");
-    screen_press(screen, "Right");
+    screen_press(screen, "g Right");
+    wait_for_detail(screen, "mean age 254 ms, 0.6 collections");
     wait_for_match(screen, "5,760 .* 5,760 +0 .*Render");
     screen_quit(screen);
 }

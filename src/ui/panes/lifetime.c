@@ -18,6 +18,19 @@ static void build(Pane *pane)
     list_show(list(pane), view_lifetimes(pane->browser->view));
 }
 
+/* A narrow screen has no room for these columns. */
+static void describe(Pane *pane, Text *out)
+{
+    const Tree *tree = list(pane)->tree;
+    NodeId node = list_node(list(pane));
+    FigureStyle style = pane->browser->figures;
+
+    if (node)
+        text_format(out, "   mean age %s, %s collections",
+                    tree_figure(tree, node, tree_find_column(tree, "age_time"), style).text,
+                    tree_figure(tree, node, tree_find_column(tree, "age_collections"), style).text);
+}
+
 const PaneOps lifetime_pane = {
     .title = "Lifetime",
     .help = "What became of the objects of each class and, beneath it, of those that each method "
@@ -31,4 +44,5 @@ const PaneOps lifetime_pane = {
     .available = available,
     .build = build,
     .list = list,
+    .describe = describe,
 };
