@@ -1,6 +1,6 @@
 /* Real Mono programs that leak, through Mono's stock profiler and through prowl's recorder. */
-#include "../control/script.h"
 #include "support/answers.h"
+#include "support/script.h"
 #include "util/memory.h"
 
 #define SHOP "$SOURCE/samples/shop/heap.mlpd.gz"

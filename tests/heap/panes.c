@@ -6,7 +6,7 @@
 /* Opens the file, and goes to the tab of that title. */
 static Screen *open_tab(int columns, int rows, const char *file, const char *tab)
 {
-    Screen *screen = screen_start(columns, rows, "prowl %s", file);
+    Screen *screen = screen_browse(columns, rows, file);
 
     wait_for(screen, tab);
     screen_click_on(screen, tab);

@@ -26,7 +26,7 @@ static void describe(Pane *pane, Text *out)
     FigureStyle style = pane->browser->figures;
 
     if (node)
-        text_format(out, "   mean age %s, %s collections",
+        text_format(out, "mean age %s, %s collections",
                     tree_figure(tree, node, tree_find_column(tree, "age_time"), style).text,
                     tree_figure(tree, node, tree_find_column(tree, "age_collections"), style).text);
 }
