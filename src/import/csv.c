@@ -51,16 +51,17 @@ char decimal_mark_of(Slice text)
 {
     size_t point = slice_find_last(text, '.'), comma = slice_find_last(text, ',');
     bool both = point != SLICE_NOT_FOUND && comma != SLICE_NOT_FOUND;
-    size_t mark = both ? MAX(point, comma) : MIN(point, comma), digits = 0;
+    size_t mark = both ? MAX(point, comma) : MIN(point, comma), before = 0, after = 0;
 
     if (mark == SLICE_NOT_FOUND)
         return '\0';
-    while (mark + 1 + digits < text.length && is_digit(text.data[mark + 1 + digits]))
-        digits++;
+    while (before < mark && is_digit(text.data[mark - before - 1]))
+        before++;
+    while (mark + after + 1 < text.length && is_digit(text.data[mark + after + 1]))
+        after++;
 
-    bool could_group = digits == GROUP_DIGITS && mark + 1 + digits == text.length && mark > 0 &&
-                       text.data[0] != '0' &&
-                       (mark <= GROUP_DIGITS || !is_digit(text.data[mark - GROUP_DIGITS - 1]));
+    bool could_group = after == GROUP_DIGITS && before > 0 && before <= GROUP_DIGITS &&
+                       text.data[0] != '0' && mark + after + 1 == text.length;
     return (char)(both || !could_group ? text.data[mark] : '\0');
 }
 

@@ -81,7 +81,7 @@ static const Foreign foreign_files[] = {
     { IN_TEXT, "Analysis of sampling",
       FOLD("the output of macOS's sample", "stackcollapse-sample.awk") },
     { IN_TEXT, "FUNCTION:NAME", FOLD("DTrace's output", "stackcollapse.pl") },
-    { IN_TEXT, "\n@[", FOLD("bpftrace's output", "stackcollapse-bpftrace.pl") },
+    { IN_TEXT, "@[\n", FOLD("bpftrace's output", "stackcollapse-bpftrace.pl") },
     { IN_TEXT, "TRACE START [", FOLD("an Xdebug function trace", "stackcollapse-xdebug.php") },
     { IN_TEXT, "Function Name", VISUAL_STUDIO },
     { IN_TEXT, "Module Name", VISUAL_STUDIO },

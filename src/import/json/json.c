@@ -122,9 +122,10 @@ static void note_damage(Json *json, Slice fed)
     enum { SHOWN_BYTES = 12 };
     size_t used = MIN(yajl_get_bytes_consumed(json->parser), fed.length);
     Slice near = slice_tail(slice_head(fed, used + SHOWN_BYTES), used - MIN(used, SHOWN_BYTES));
+    Slice rest = slice_trim(slice_tail(fed, used));
     /* A comma before the last bracket, or a DOS end-of-file mark after it, loses nothing. */
-    bool harmless = may_end_here(json) && slice_trim(slice_tail(fed, used)).length == 0 &&
-                    fed.length < FEED_BYTES;
+    bool harmless =
+        may_end_here(json) && fed.length < FEED_BYTES && (rest.length == 0 || slice_is(rest, "]"));
 
     json->ended = true;
     if (!json->past_limit && !harmless)

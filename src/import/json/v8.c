@@ -94,6 +94,17 @@ static int64_t finish_node(V8Profile *profile, Draft *draft, Numbers *children)
     return node.id;
 }
 
+static void read_child_ids(Builder *out, Json *json, Numbers *children)
+{
+    while (json_item(json)) {
+        int64_t id = json_number(json, 0, NO_ID);
+
+        if (children->count == children->capacity)
+            builder_can_hold(out, 2 * array_bytes(children));
+        array_push(children, id);
+    }
+}
+
 static void read_node(V8Profile *profile, Json *json, bool nested)
 {
     const Draft blank = { .node.id = NO_ID, .parent = NO_ID };
@@ -106,13 +117,12 @@ static void read_node(V8Profile *profile, Json *json, bool nested)
     while (path.count) {
         Draft *draft = array_last(&path);
 
-        if (draft->in_children) {
+        if (draft->in_children && !nested) {
+            read_child_ids(profile->out, json, &children);
+            draft->in_children = false;
+        } else if (draft->in_children) {
             draft->in_children = json_item(json);
-            if (draft->in_children && !nested) {
-                int64_t child = json_number(json, 0, NO_ID);
-
-                array_push(&children, child);
-            } else if (draft->in_children && json_object(json)) {
+            if (draft->in_children && json_object(json)) {
                 array_push(&path, blank);
                 array_last(&path)->first_child = children.count;
             }
