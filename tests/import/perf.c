@@ -1,0 +1,99 @@
+#include "import/perf/syntax.h"
+#include "samples.h"
+#include "support/answers.h"
+#include "util/memory.h"
+#include "util/terms.h"
+
+Test(perf_script, reads_samples_without_stacks)
+{
+    expect_answer(ask(SAMPLES "perf-no-stacks.txt --metric cpu-clock.samples"), "is_sku", "self",
+                  3);
+    expect_answer(ask(SAMPLES "perf-no-stacks.txt"), "render", "self", 250000);
+}
+
+Test(perf_script, takes_spaces_and_parentheses_in_every_name)
+{
+    Answers stats = ask(SAMPLES "perf-odd-names.txt --system");
+
+    expect_answer(stats, "Queue::pop(int (*)(char), bool)", "self", 1000);
+    expect_answer(stats, "main", "total", 4000);
+    expect_answer(ask(SAMPLES "perf-odd-names.txt --thread 'Web Content 2'"), "draw", "self", 3000);
+}
+
+Test(perf_script, keeps_events_apart_and_idle_time_out)
+{
+    Answers cycles = ask(SAMPLES "two-events.perf.txt --view tree");
+
+    expect_answer(cycles, "", "total", 400);
+    expect_answer(cycles, "main > checkout > price", "self", 100);
+    expect_answer(cycles, "main > retry > checkout", "self", 300);
+    expect_answer(ask(SAMPLES "two-events.perf.txt --idle"), "", "total", 5400);
+    expect_answer(ask(SAMPLES "two-events.perf.txt --metric instructions"), "read", "self", 70);
+    expect_answer(ask(SAMPLES "two-events.perf.txt --time 0.9:"), "", "total", 300);
+}
+
+Test(perf_script, takes_spaces_for_tabs_and_crlf)
+{
+    shell_ok("expand " SAMPLES "two-events.perf.txt | sed 's/$/\\r/' > pasted");
+    expect_answer(ask("pasted --view tree"), "main > retry > checkout", "self", 300);
+}
+
+Test(perf_script, finds_the_frame_after_a_tracepoints_fields)
+{
+    const char *path = scratch_text(
+        "trace", "  dd 7 [000] 1.5: sched:sched_switch: prev_comm=dd prev_pid=7 ==> next_pid=0 "
+                 "ffffffff81000010 __schedule+0x1 ([kernel.kallsyms])\n"
+                 "  dd 7 [000] 1.6: PERF_RECORD_EXIT(7:7):(1:1)\n");
+    Answers stats = ask("%s --system --metric sched:sched_switch", path);
+
+    expect_answer(stats, "__schedule", "self", 1);
+    expect_answer(stats, "", "total", 1);
+}
+
+Test(perf_script, reads_headings_with_any_fields)
+{
+    static const struct {
+        const char *line, *comm, *event;
+        int64_t tid, time, period;
+    } rows[] = {
+        { "a b 7/8 [001] 2.5:         30 cycles:ppp: ", "a b", "cycles:ppp", 8, 2500000000, 30 },
+        { "Gecko\t8 [007] 2.5:\t\t30 task-clock:u:", "Gecko", "task-clock:u", 8, 2500000000, 30 },
+        { "kworker/0:1 8 K     2.5: cycles:", "kworker/0:1", "cycles", 8, 2500000000, -1 },
+        { "worker 2     8 cycles: ", "worker 2", "cycles", 8, TIME_NONE, -1 },
+        { "shop     8         30 cycles: ", "shop", "cycles", 8, TIME_NONE, 30 },
+        { ":-1    -1 [002] 2.5: cpu-clock:", ":-1", "cpu-clock", -1, 2500000000, -1 },
+        { "Job: one 8 2.5: ", "Job: one", "", 8, 2500000000, -1 },
+    };
+
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        PerfHeading got;
+
+        cr_assert(parse_perf_heading(slice_of(rows[i].line), &got), "%s", rows[i].line);
+        cr_expect(slice_is(got.comm, rows[i].comm) && slice_is(got.event, rows[i].event) &&
+                      got.tid == rows[i].tid && got.time == rows[i].time &&
+                      got.period == rows[i].period,
+                  "%s", rows[i].line);
+    }
+}
+
+Test(perf_data, agrees_with_perf_from_a_file_a_pipe_and_gzip)
+{
+    need_program("perf");
+    shell_ok("gcc -g -O0 " PROGRAMS "orders.c -o orders");
+    if (shell("perf record -q -N -g -e cpu-clock:u -F 2000 -o data ./orders 1000000").status)
+        skip_test("perf may not record here");
+
+    int64_t samples = atoll(shell_ok("perf script -i data -G -F ip,sym | grep -cw spin"));
+    cr_expect_gt(samples, 0);
+    expect_answer(ask("data --metric cpu-clock:u.samples"), "spin", "self", samples);
+    expect_answer(ask("<(gzip < data) --metric cpu-clock:u.samples"), "spin", "self", samples);
+    expect_answer(ask("<(perf script -i data -F comm,tid,ip,sym)"), "spin", "self", samples);
+}
+
+Test(perf_data, says_what_is_wrong)
+{
+    need_program("perf");
+    scratch_text("data", "PERFILE2 and no more");
+    expect_contains(shell("prowl report data").err, "data: perf could not read it");
+    expect_contains(shell("PATH=/nowhere %s report data", prowl_program()).err, "linux-perf");
+}
