@@ -176,15 +176,16 @@ static Owner classify_mono(Slice name, Slice module)
                                                                               : OWNER_USER;
 }
 
-/* DTrace writes module`function, and Windows tools module!function. */
+/* DTrace writes module`function, and Windows tools module!function. .NET writes List`1 and !0. */
 static Slice take_module(Slice *name)
 {
     size_t mark = MIN(slice_find(*name, "`"), slice_find(*name, "!"));
-    Slice module = slice_head(*name, mark);
+    Slice module = slice_head(*name, mark), function = slice_tail(*name, module.length + 1);
 
-    if (mark == SLICE_NOT_FOUND || slice_contains(module, " ") || slice_contains(module, ":"))
+    if (function.length == 0 || (is_digit(function.data[0]) && !slice_starts(function, "0x")) ||
+        slice_contains(module, " ") || slice_contains(module, ":"))
         return slice_of("");
-    *name = slice_tail(*name, mark + 1);
+    *name = function;
     return module;
 }
 

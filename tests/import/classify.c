@@ -64,6 +64,7 @@ Test(classify, leaves_the_users_code_alone)
         { .name = "sort.constprop.0", .module = "/srv/shop" },
         { .name = "__shop__::Cart::add()" },
         { .name = "main.main", .file = "/srv/shop/main.go" },
+        { .name = "Node`1.Visit(!0)" },
         { .name = "go.uber.org/zap.New" },
         { .name = "io.netty.channel.Pipeline.read" },
         { .name = "Shop.Cart:Add (System.String)", .module = "/tmp/perf-7.map" },

@@ -262,7 +262,6 @@ static void read_top_value(Trace *trace)
     Json *json = trace->json;
 
     if (json_is_array(json)) {
-        json_allow_open_array(json);
         read_events(trace);
     } else if (json_object(json)) {
         for (Slice key; json_member(json, &key);) {

@@ -24,7 +24,7 @@ struct Json {
     size_t next;
     Text texts;
     int depth; /* at the last token queued */
-    bool ended, past_limit, allows_open_array;
+    bool ended, past_limit, top_is_array;
     Error problem;
 };
 
@@ -59,6 +59,8 @@ static int on_string(void *json, const unsigned char *text, size_t length)
 
 static int open_value(Json *json, TokenKind kind)
 {
+    if (json->depth == 0)
+        json->top_is_array = kind == TOKEN_ARRAY;
     if (++json->depth <= LIMIT_JSON_DEPTH)
         return queue(json, kind, slice_of(""));
     json->past_limit = true;
@@ -107,14 +109,10 @@ Json *json_open(Source *in, Builder *out)
     return json;
 }
 
-void json_allow_open_array(Json *json)
-{
-    json->allows_open_array = true;
-}
-
+/* A tracer that is killed leaves its array of events open. */
 static bool may_end_here(const Json *json)
 {
-    return json->depth == 0 || (json->depth == 1 && json->allows_open_array);
+    return json->depth == 0 || (json->depth == 1 && json->top_is_array);
 }
 
 static void note_damage(Json *json, Slice fed)

@@ -23,10 +23,6 @@ Json *json_open(Source *in, Builder *out);
  */
 bool json_close(Json *json, Error *err);
 
-/* Lets the file end between the items of a top-level array, as a tracer that was killed leaves it.
- */
-void json_allow_open_array(Json *json);
-
 /* These enter the value ahead. */
 bool json_object(Json *json);
 bool json_array(Json *json);

@@ -61,8 +61,11 @@ static bool is_dotnet_marker(Slice name)
     return slice_is(name, "CPU_TIME") || slice_is(name, "UNMANAGED_CODE_TIME");
 }
 
+/* prowl's export of such a file has the same markers, but its names are already split. */
 static bool is_dotnet(const Scope *scope)
 {
+    if (slice_starts(text_of(scope, scope->file->exporter), "prowl"))
+        return false;
     for (size_t i = 0; i < scope->file->frames.count; i++)
         if (is_dotnet_marker(text_of(scope, scope->file->frames.items[i].name)))
             return true;
