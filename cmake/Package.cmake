@@ -23,8 +23,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The recorders open libunwind by name, where dpkg-shlibdeps cannot see it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libunwind8)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS mono-runtime)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mono-devel, linux-perf, binutils, graphviz")
 include(CPack)
