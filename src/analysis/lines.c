@@ -91,3 +91,28 @@ LineCosts view_lines(const View *view, FunctionId function)
     free(nearest);
     return found.lines;
 }
+
+FrameId *view_hottest_frames(const View *view)
+{
+    const Profile *profile = view->profile;
+    double *stacks = xcalloc(profile->stacks.count, sizeof *stacks);
+    double *frames = xcalloc(profile->frames.count, sizeof *frames);
+    FrameId *hottest = xcalloc(profile->functions.count, sizeof *hottest);
+
+    for (size_t i = 0; i < profile->samples.count; i++)
+        if (view_side(view, &profile->samples.items[i]) == SIDE_AFTER)
+            stacks[profile->samples.items[i].stack] += (double)view_value(view, i);
+    for (size_t id = profile->stacks.count; id-- > 1;) {
+        stacks[profile->stacks.items[id].parent] += stacks[id];
+        frames[profile->stacks.items[id].frame] += stacks[id];
+    }
+    for (FrameId id = 1; id < profile->frames.count; id++) {
+        FrameId *best = &hottest[profile->frames.items[id].function];
+
+        if (profile->frames.items[id].line && frames[id] > frames[*best])
+            *best = id;
+    }
+    free(stacks);
+    free(frames);
+    return hottest;
+}

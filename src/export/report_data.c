@@ -1,6 +1,4 @@
 /* Reports for programs. Names are whole, and figures exact. */
-#include <inttypes.h>
-
 #include "export/report_rows.h"
 
 /* How a format writes one field of a row. Fields with nothing in them have an empty value. */
@@ -168,35 +166,6 @@ void write_csv_report(const Report *report, FILE *out)
         write_csv_text(out, tree_node(report->tree, rows.shown.items[i])->label->name);
         write_fields(report->tree, rows.shown.items[i], write_csv_field, out);
         fputc('\n', out);
-    }
-    array_free(&rows.shown);
-}
-
-/* An editor can go only to rows that have a place in a file. */
-void write_quickfix_report(const Report *report, FILE *out)
-{
-    const Tree *tree = report->tree;
-    Report all = *report;
-    int column = tree->sort_column == COLUMN_SELF ? COLUMN_SELF : COLUMN_TOTAL;
-    size_t written = 0;
-
-    all.top = tree->flat ? 0 : report->top;
-
-    ReportRows rows = report_rows(&all);
-    for (size_t i = 0; i < rows.shown.count && (!report->top || written < report->top); i++) {
-        NodeId row = rows.shown.items[i];
-        const Label *label = tree_node(tree, row)->label;
-        Figure cost = tree->columns[column].kind == CELL_SHARE
-                          ? figure_share(tree_value(tree, row, column), tree_total(tree, 0))
-                          : tree_figure(tree, row, column, report->style);
-
-        if (!*label->file)
-            continue;
-        write_plain(out, slice_of(label->file));
-        fprintf(out, ":%" PRIu32 ": %s ", MAX(label->line, 1), cost.text);
-        write_plain(out, slice_of(label->name));
-        fputc('\n', out);
-        written++;
     }
     array_free(&rows.shown);
 }
