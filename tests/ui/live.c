@@ -59,6 +59,13 @@ static Screen *start_on_output(const char *arguments)
     return screen;
 }
 
+/* Where the tree unfolds depends on the timing; this pane lists every function. */
+static void show_stats(Screen *screen)
+{
+    wait_for(screen, "2 Stats");
+    screen_press(screen, "2");
+}
+
 static void log_period(Screen *screen, int period, char letter)
 {
     screen_press(screen, "r");
@@ -79,6 +86,7 @@ Test(live, r_logs_just_the_stretch_between_two_presses)
     work('c');
     close(orders);
     wait_for(screen, "exited");
+    show_stats(screen);
     wait_for(screen, "berries");
     expect_lacks(screen_text(screen), "apples");
     expect_lacks(screen_text(screen), "cherries");
@@ -93,6 +101,7 @@ Test(live, periods_are_shown_together_or_alone)
     wait_for(screen, "○ paused");
     log_period(screen, 1, 'a');
     log_period(screen, 2, 'b');
+    show_stats(screen);
     wait_for(screen, "apples");
     wait_for(screen, "berries");
     screen_press(screen, "p");
@@ -110,8 +119,9 @@ Test(live, updates_keep_the_selection_and_z_holds_them_back)
 
     Screen *screen = screen_start(80, 24, "prowl run -o x.prowl " WORKER);
     work('a');
+    show_stats(screen);
     wait_for(screen, "apples");
-    screen_press(screen, "End");
+    screen_press(screen, "/ a p p l e s Enter");
     wait_for_detail(screen, "apples");
     work('b');
     wait_for(screen, "berries");
@@ -241,6 +251,7 @@ Test(live, a_growing_log_is_followed)
 
     Screen *screen = screen_start(80, 24, "prowl x.prowl");
     wait_for(screen, "following");
+    show_stats(screen);
     work('b');
     wait_for(screen, "berries");
     close(orders);
