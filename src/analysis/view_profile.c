@@ -42,6 +42,7 @@ static Profile *copy_without_samples(const Profile *from)
     to->slice_width = from->slice_width;
     to->clock_unit = from->clock_unit;
     to->shortest_span = from->shortest_span;
+    to->span_budget = from->span_budget;
     return to;
 }
 

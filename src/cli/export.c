@@ -78,6 +78,8 @@ static int convert(Job *job, Destination *target)
                            target->exporter->name);
     if (!target->exporter->is_picture && !target->flatten)
         job->options.system = job->options.idle = true;
+    if (target->exporter->need == NEEDS_SPANS)
+        job->import.span_budget = EXPORT_SPAN_BUDGET;
 
     int status = job_load(job, &export_command, 0);
     return status == EXIT_DONE ? write_export(target, job->view) : status;

@@ -51,6 +51,8 @@ bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)
                     "%s needs stacks with costs, and this profile has none; prowl's own format "
                     "keeps everything",
                     exporter->name);
+    if (exporter->need == NEEDS_SPANS && !profile->spans.count && profile->shortest_span)
+        return fail(err, "the file has too many calls to keep singly; export a shorter one");
     if (exporter->need == NEEDS_SPANS && !profile->spans.count)
         return fail(
             err,

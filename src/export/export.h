@@ -13,6 +13,9 @@ typedef enum {
     NEEDS_SPANS,
 } ExportNeed;
 
+/* A timeline viewer can take more single calls than a screen needs. */
+enum { EXPORT_SPAN_BUDGET = 10 * USUAL_SPAN_BUDGET };
+
 typedef struct {
     const char *name;
     const char *extension; /* with its dot */

@@ -42,6 +42,8 @@ static bool read_source(Source *in, Builder *builder, const ImportOptions *optio
         return fail(err, "%s",
                     describe_foreign_file ? describe_foreign_file(head) : "not a profile");
     builder_profile(builder)->format = importer->name;
+    if (options->span_budget)
+        builder_profile(builder)->span_budget = options->span_budget;
     return importer->read(in, builder, options, err);
 }
 

@@ -8,6 +8,7 @@
 /* All zeros gives the defaults. */
 typedef struct {
     size_t memory_limit;
+    size_t span_budget;    /* how many single calls to keep */
     const char *elf;       /* the program, for files that hold only addresses */
     uint64_t clock_hz;     /* of a cycle trace */
     unsigned counter_bits; /* likewise */

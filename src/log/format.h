@@ -23,6 +23,9 @@ enum {
 
 enum { CHUNK_RECORDS = 1 };
 
+/* The stream of a saved profile, which is the same so that equal content gives equal bytes. */
+enum { SAVED_STREAM = 0 };
+
 /* Bounds both the stored and the plain size. */
 enum { CHUNK_MOST_BYTES = 2 << 20 };
 

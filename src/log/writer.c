@@ -69,6 +69,7 @@ LogWriter *log_open_sink(int (*write)(void *context, Slice chunk), void *context
     if (log) {
         log->write = write;
         log->context = context;
+        log->stream = SAVED_STREAM;
     }
     return log;
 }
@@ -141,7 +142,7 @@ int log_close(LogWriter *log)
     if (!log)
         return 0;
     if (log->sequence || log->pending)
-        log_put_close(log, log->stream ? clock_now() : 0);
+        log_put_close(log, log->stream == SAVED_STREAM ? 0 : clock_now());
     log_flush(log);
 
     int error = log->error;

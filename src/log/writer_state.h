@@ -41,7 +41,7 @@ struct LogWriter {
     int (*write)(void *context, Slice chunk);
     void *context;
     int error;
-    uint64_t stream; /* 0 for a sink, so that equal content gives equal bytes */
+    uint64_t stream;
     uint32_t sequence;
 
     StringTable strings;

@@ -8,6 +8,7 @@ Profile *profile_new(void)
     profile->default_metric = NO_METRIC;
     profile->start = profile->end = TIME_NONE;
     profile->slice_width = 1;
+    profile->span_budget = USUAL_SPAN_BUDGET;
     profile->clock_unit = UNIT_NS;
     array_push(&profile->strings, slice_of(""));
     array_push(&profile->functions, (Function){ .owner = OWNER_PLUMBING });
@@ -19,11 +20,11 @@ Profile *profile_new(void)
     return profile;
 }
 
-#define EACH_TABLE(DO)                                                                            \
-    DO(strings)                                                                                   \
-    DO(modules) DO(functions) DO(frames) DO(stacks) DO(threads) DO(types) DO(samples) DO(timings) \
-        DO(edges) DO(periods) DO(spans) DO(events) DO(lifetimes) DO(snapshots) DO(facts)          \
-            DO(warnings)
+#define EACH_TABLE(DO)                                                                          \
+    DO(strings)                                                                                 \
+    DO(modules)                                                                                 \
+    DO(functions) DO(frames) DO(stacks) DO(threads) DO(types) DO(samples) DO(timings) DO(edges) \
+        DO(periods) DO(spans) DO(events) DO(lifetimes) DO(snapshots) DO(facts) DO(warnings)
 
 void profile_free(Profile *profile)
 {

@@ -14,7 +14,7 @@
 #include "util/error.h"
 #include "util/memory.h"
 
-enum { MOST_METRICS = 64, NO_METRIC = -1 };
+enum { MOST_METRICS = 64, NO_METRIC = -1, USUAL_SPAN_BUDGET = 500000 };
 
 typedef struct {
     StringId name, path;
@@ -130,6 +130,7 @@ typedef struct Profile {
     ARRAY(Period) periods;
     ARRAY(Span) spans;     /* in the order that the calls ended */
     int64_t shortest_span; /* shorter calls were left out to stay within the budget */
+    size_t span_budget;
 
     ARRAY(Event) events;
     ARRAY(Lifetime) lifetimes;

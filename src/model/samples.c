@@ -11,7 +11,6 @@ enum {
     MOST_SLICES = 1024,
     FEWEST_SLICES = 8, /* even at the price of more samples */
     SPARE_SAMPLES = 100000,
-    MOST_SPANS = 500000,
 };
 
 /* Leaves room to subtract any two times, and to round either to a slice. */
@@ -193,6 +192,18 @@ size_t builder_sample(Builder *builder, Sample where)
     return intern_sample(builder, where);
 }
 
+size_t builder_new_sample(Builder *builder, Sample where)
+{
+    Profile *profile = builder->profile;
+
+    builder_reach(builder, where.time);
+    if (!builder_may_grow(builder))
+        return 0;
+    where.time = slice_start(profile, where.time);
+    array_push(&profile->samples, where);
+    return profile->samples.count - 1;
+}
+
 static bool fits(Builder *builder, Metric *metric, int64_t value)
 {
     if (value != INT64_MIN &&
@@ -312,7 +323,7 @@ static void drop_short_spans(Profile *profile)
 
         by_bits[duration ? 64 - __builtin_clzll((uint64_t)duration) : 0]++;
     }
-    for (; left > MOST_SPANS / 2; bits++)
+    for (; left > profile->span_budget / 2; bits++)
         left -= by_bits[bits];
     profile->shortest_span = INT64_C(1) << (bits - 1);
     for (size_t i = 0; i < profile->spans.count; i++) {
@@ -332,7 +343,7 @@ void builder_add_span(Builder *builder, Span span)
         span.end - span.start < profile->shortest_span || builder->failed)
         return;
     array_push(&profile->spans, span);
-    if (profile->spans.count > MOST_SPANS)
+    if (profile->spans.count > profile->span_budget)
         drop_short_spans(profile);
 }
 

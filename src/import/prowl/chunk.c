@@ -3,6 +3,10 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#ifdef HAVE_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
+
 #include "log/format.h"
 #include "util/cursor.h"
 
@@ -80,6 +84,19 @@ ChunkState chunk_scan(Slice bytes, Chunk *chunk)
                : skip_damage(bytes, chunk);
 }
 
+#ifdef HAVE_ISAL
+bool chunk_inflate(const Chunk *chunk, char *out)
+{
+    struct inflate_state inflater;
+
+    isal_inflate_init(&inflater);
+    inflater.next_in = (uint8_t *)chunk->payload.data;
+    inflater.avail_in = (uint32_t)chunk->payload.length;
+    inflater.next_out = (uint8_t *)out;
+    inflater.avail_out = chunk->plain_bytes;
+    return isal_inflate_stateless(&inflater) == ISAL_DECOMP_OK && inflater.avail_out == 0;
+}
+#else
 bool chunk_inflate(const Chunk *chunk, char *out)
 {
     z_stream inflater = {
@@ -96,3 +113,4 @@ bool chunk_inflate(const Chunk *chunk, char *out)
     inflateEnd(&inflater);
     return whole;
 }
+#endif

@@ -70,7 +70,8 @@ static Stream *stream_of(Decoder *decoder, const Chunk *chunk)
 
     if (!number || chunk->sequence == 0) {
         number = (uint32_t)decoder->streams.count;
-        array_push(&decoder->streams, (Stream){ .number = number });
+        array_push(&decoder->streams,
+                   (Stream){ .number = number, .is_saved = chunk->stream == SAVED_STREAM });
         map_put(&decoder->stream_by_id, chunk->stream, number);
     }
     return &decoder->streams.items[number];

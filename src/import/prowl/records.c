@@ -254,7 +254,8 @@ static void read_sample(Record *record)
     if (!decoder->has_resolution)
         builder_set_resolution(record->builder, RECORDING_RESOLUTION);
 
-    size_t sample = builder_sample(record->builder, where);
+    size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, where)
+                                             : builder_sample(record->builder, where);
     builder_add_timing(record->builder, sample, &timing);
     while (cursor_left(&record->fields))
         read_value(record, sample, &timing);

@@ -24,7 +24,7 @@ typedef struct {
     uint32_t number; /* its place among the decoder's streams */
     uint32_t next_sequence;
     StreamState state;
-    bool has_claim;
+    bool is_saved, has_claim;
     int64_t closed_at;
     LogBases bases;
     ARRAY(uint32_t) ids[IDS_KINDS]; /* the profile's id, by the stream's id less 1 */
