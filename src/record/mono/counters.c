@@ -69,6 +69,8 @@ static mono_bool visit_counter(MonoCounter *source, void *period)
 
 void counters_write(uint16_t period)
 {
+    if (!period || !is_traced(EVENT_COUNTER))
+        return;
     write_reading(&heap_size, mono_gc_get_heap_size(), UNIT_BYTES, period);
     mono_counters_foreach(visit_counter, &period);
 }

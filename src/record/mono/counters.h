@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* For the control thread: logs the runtime's counters that have changed, or all in a new period. */
+/* For the control thread. If counters are traced, logs those that have changed in the period. */
 void counters_write(uint16_t period);
 
 #endif

@@ -84,7 +84,7 @@ void events_write(const RecordedThread *thread, const Batch *batch)
     }
 }
 
-static void on_throw(UNUSED MonoProfiler *self, MonoObject *exception)
+void events_add_throw(MonoObject *exception)
 {
     events_add((Note){ .kind = EVENT_EXCEPTION,
                        .class = mono_object_get_class(exception),
@@ -131,8 +131,6 @@ static void on_assembly_unloading(UNUSED MonoProfiler *self, MonoAssembly *assem
 
 void events_install(void)
 {
-    if (is_traced(EVENT_EXCEPTION))
-        mono_profiler_set_exception_throw_callback(profiler, on_throw);
     if (is_traced(EVENT_LOCK)) {
         mono_profiler_set_monitor_contention_callback(profiler, on_contention);
         mono_profiler_set_monitor_acquired_callback(profiler, on_contention_over);

@@ -17,6 +17,7 @@ void events_install(void);
 
 /* Does nothing unless its kind is traced and logging is on. `text` may be NULL. */
 void events_add(Note note, const char *text);
+void events_add_throw(MonoObject *exception);
 
 /* For the control thread, once the thread has its id. */
 void events_write(const RecordedThread *thread, const Batch *batch);

@@ -30,7 +30,7 @@ MonoProfilerHandle profiler;
 
 /* Between the two ends of a domain's unloading its classes are in the heap, yet cannot be named. */
 static atomic_int unloads_under_way;
-static atomic_bool shutting_down;
+static atomic_bool finished;
 
 /* A tools thread may call Mono, but is never suspended and does not keep the program alive. */
 static int open_stream(void)
@@ -45,8 +45,7 @@ static int open_stream(void)
 
 static int flush_stream(void)
 {
-    if (current_period && is_traced(EVENT_COUNTER))
-        counters_write(current_period);
+    counters_write(current_period);
     allocations_describe();
     lifetimes_write(false);
     log_flush(stream);
@@ -94,6 +93,7 @@ static void take_snapshot(uint16_t period, bool is_last)
 
 static void mark(Occasion occasion, uint16_t period)
 {
+    counters_write(period);
     if (occasion == OCCASION_SNAPSHOT || has_mode(MODE_HEAP)) {
         if (await_unloads())
             take_snapshot(period, occasion == OCCASION_EXIT);
@@ -124,7 +124,7 @@ static void wait_outside_runtime(void (*request)(void))
 
 static void on_domain_unloading(UNUSED MonoProfiler *self, UNUSED MonoDomain *domain)
 {
-    if (!shutting_down)
+    if (!finished)
         wait_outside_runtime(recorder_forget);
 }
 
@@ -136,8 +136,21 @@ static void on_domain_unloaded(UNUSED MonoProfiler *self, UNUSED MonoDomain *dom
 /* An unhandled exception skips Mono's shutdown, and runs only the handlers of exit. */
 static void finish(void)
 {
-    if (!atomic_exchange(&shutting_down, true))
+    if (!finished)
         wait_outside_runtime(recorder_finish);
+    finished = true;
+}
+
+/*
+ * Mono aborts the background threads before it reports its shutdown. Each waits here with its
+ * stack intact, so that the last snapshot has what they hold.
+ */
+static void on_throw(UNUSED MonoProfiler *self, MonoObject *exception)
+{
+    if (mono_runtime_is_shutting_down())
+        finish();
+    else
+        events_add_throw(exception);
 }
 
 static void on_shutdown(UNUSED MonoProfiler *self)
@@ -210,6 +223,7 @@ static void install_callbacks(void)
     mono_profiler_set_thread_started_callback(profiler, on_thread_started);
     mono_profiler_set_thread_stopped_callback(profiler, on_thread_stopped);
     mono_profiler_set_thread_name_callback(profiler, on_thread_named);
+    mono_profiler_set_exception_throw_callback(profiler, on_throw);
     collections_install();
     roots_install();
     events_install();
