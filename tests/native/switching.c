@@ -105,3 +105,13 @@ Test(switching, attaching_leaves_the_program_as_it_was)
     cr_expect_not(has_row(tree, "first"));
     cr_expect_not(has_row(tree, "third"));
 }
+
+Test(switching, the_log_grows_while_the_program_runs)
+{
+    build("gcc -O2 -finstrument-functions", "phases.c");
+    shell_ok(DRIVE "start prowl record --mode sample,calls,alloc -o log.prowl -- ./program; turn\n"
+                   "for metric in samples calls bytes; do\n"
+                   "  until prowl report log.prowl --metric $metric --format csv > rows &&\n"
+                   "    grep -q ^first, rows; do sleep 0.05; done\n"
+                   "done; turn; turn; finish");
+}

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "programs.h"
 #include "record/perf/address_space.h"
 #include "symbols/elf_file.h"
@@ -66,6 +68,21 @@ Test(symbols, stripped_code_is_still_divided_into_functions)
 
     cr_expect_null(elf_file_symbol(file, mark));
     cr_expect_eq(elf_file_function_start(file, mark), start);
+    elf_file_free(file);
+}
+
+Test(symbols, an_open_file_holds_no_descriptor)
+{
+    Error err;
+    int before = dup(0);
+
+    close(before);
+
+    ElfFile *file = elf_file_open(prowl_program(), &err);
+    int after = dup(0);
+
+    cr_expect_not_null(file);
+    cr_expect_eq(after, before);
     elf_file_free(file);
 }
 

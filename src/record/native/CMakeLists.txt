@@ -9,4 +9,7 @@ target_link_options(prowl-native PRIVATE -Wl,-z,now -Wl,-z,defs)
 # A probe or an allocation passes through several files, and each call between them counts.
 include(CheckIPOSupported)
 check_ipo_supported(RESULT can_inline_across_files)
-set_target_properties(prowl-native PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${can_inline_across_files})
+if(can_inline_across_files)
+    target_compile_options(prowl-native PRIVATE -flto)
+    target_link_options(prowl-native PRIVATE -flto)
+endif()

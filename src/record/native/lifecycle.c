@@ -127,6 +127,7 @@ static int exec_list(ListExec kind, const char *path, const char *first, va_list
         count++;
     va_end(counting);
 
+    /* cppcheck-suppress allocaCalled ; the child of a vfork may not use the heap */
     char **words = alloca(count * sizeof *words);
 
     words[0] = (char *)first;
@@ -137,7 +138,7 @@ static int exec_list(ListExec kind, const char *path, const char *first, va_list
     return execve(path, words, kind == LIST_ENVIRONMENT ? va_arg(rest, char **) : environ);
 }
 
-#define DEFINE_LIST_EXEC(name, kind)                          \
+#define DEFINE_LIST_EXEC(name, path, kind)                    \
     EXPORTED int name(const char *path, const char *arg, ...) \
     {                                                         \
         va_list rest;                                         \
@@ -148,9 +149,9 @@ static int exec_list(ListExec kind, const char *path, const char *first, va_list
         return result;                                        \
     }
 
-DEFINE_LIST_EXEC(execl, LIST_PLAIN)
-DEFINE_LIST_EXEC(execlp, LIST_SEARCH)
-DEFINE_LIST_EXEC(execle, LIST_ENVIRONMENT)
+DEFINE_LIST_EXEC(execl, path, LIST_PLAIN)
+DEFINE_LIST_EXEC(execlp, file, LIST_SEARCH)
+DEFINE_LIST_EXEC(execle, path, LIST_ENVIRONMENT)
 
 /* The library's place is told while it has one, and forgotten once its destructors have run. */
 EXPORTED int dlclose(void *handle)
