@@ -138,15 +138,15 @@ static int exec_list(ListExec kind, const char *path, const char *first, va_list
     return execve(path, words, kind == LIST_ENVIRONMENT ? va_arg(rest, char **) : environ);
 }
 
-#define DEFINE_LIST_EXEC(name, path, kind)                    \
-    EXPORTED int name(const char *path, const char *arg, ...) \
-    {                                                         \
-        va_list rest;                                         \
-                                                              \
-        va_start(rest, arg);                                  \
-        int result = exec_list(kind, path, arg, rest);        \
-        va_end(rest);                                         \
-        return result;                                        \
+#define DEFINE_LIST_EXEC(name, path, kind)                      \
+    EXPORTED int name(const char *(path), const char *arg, ...) \
+    {                                                           \
+        va_list rest;                                           \
+                                                                \
+        va_start(rest, arg);                                    \
+        int result = exec_list(kind, path, arg, rest);          \
+        va_end(rest);                                           \
+        return result;                                          \
     }
 
 DEFINE_LIST_EXEC(execl, path, LIST_PLAIN)
