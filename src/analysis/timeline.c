@@ -34,17 +34,37 @@ static int by_falling_total(const void *first, const void *second)
 Lanes timeline_lanes(const View *view)
 {
     const Profile *profile = view->profile;
-    int64_t *totals = xcalloc(profile->threads.count, sizeof *totals);
-    Lanes lanes = { 0 };
+    Lanes lanes = { .items = xcalloc(profile->threads.count, sizeof *lanes.items) };
+    Map known = { 0 }; /* from thread and slice to beat, plus one */
 
-    for (size_t i = 0; i < profile->samples.count; i++)
-        totals[profile->samples.items[i].thread] += timed_value(view, i);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const Sample *sample = &profile->samples.items[i];
+        int64_t value = view->threads[sample->thread] ? timed_value(view, i) : 0;
+
+        if (!value)
+            continue;
+
+        uint64_t key = pack_pair(sample->thread, (uint32_t)(sample->time / profile->slice_width));
+        if (!map_get(&known, key)) {
+            array_push(&lanes.beats, (Beat){ sample->thread, sample->time, 0 });
+            map_put(&known, key, (uint32_t)lanes.beats.count);
+        }
+        lanes.beats.items[map_get(&known, key) - 1].value += value;
+        lanes.items[sample->thread].total += value;
+    }
     for (ThreadId id = 0; id < profile->threads.count; id++)
-        if (totals[id] && view->threads[id])
-            array_push(&lanes, (Lane){ id, totals[id] });
+        if (lanes.items[id].total)
+            lanes.items[lanes.count++] = (Lane){ id, lanes.items[id].total };
     array_sort(&lanes, by_falling_total);
-    free(totals);
+    map_free(&known);
     return lanes;
+}
+
+void lanes_free(Lanes *lanes)
+{
+    free(lanes->items);
+    array_free(&lanes->beats);
+    *lanes = (Lanes){ 0 };
 }
 
 /* The columns that a stretch of time touches: exactly, and in whole ones within the window. */
@@ -75,21 +95,21 @@ static double part_in(Reach reach, int column)
     return length > 0 ? (fmin(reach.to, column + 1) - fmax(reach.from, column)) / length : 1;
 }
 
-double *timeline_activity(const View *view, Window window, const Lane *lanes, size_t count)
+double *timeline_activity(const View *view, Window window, const Lanes *lanes, size_t first,
+                          size_t count)
 {
-    const Profile *profile = view->profile;
     double *activity = xcalloc(count * (size_t)window.columns + 1, sizeof *activity);
-    double **rows = xcalloc(profile->threads.count, sizeof *rows);
+    double **rows = xcalloc(view->profile->threads.count, sizeof *rows);
 
     for (size_t i = 0; i < count; i++)
-        rows[lanes[i].thread] = activity + i * (size_t)window.columns;
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const Sample *sample = &profile->samples.items[i];
-        int64_t value = rows[sample->thread] ? timed_value(view, i) : 0;
-        Reach reach = value ? reach_of_slice(profile, window, sample->time) : (Reach){ 0 };
+        rows[lanes->items[first + i].thread] = activity + i * (size_t)window.columns;
+    for (size_t i = 0; i < lanes->beats.count; i++) {
+        Beat beat = lanes->beats.items[i];
+        Reach reach =
+            rows[beat.thread] ? reach_of_slice(view->profile, window, beat.time) : (Reach){ 0 };
 
         for (int column = reach.first; column < reach.end; column++)
-            rows[sample->thread][column] += (double)value * part_in(reach, column);
+            rows[beat.thread][column] += (double)beat.value * part_in(reach, column);
     }
     free(rows);
     return activity;
@@ -116,20 +136,25 @@ static Moment *moments_of(const Chart *chart, PlaceId place)
 static void chart_spans(const Chart *chart)
 {
     const Profile *profile = chart->view->profile;
+    const Window window = chart->window;
+    const double scale = window.columns / (double)MAX(window.end - window.start, 1);
 
     for (size_t i = 0; i < profile->spans.count; i++) {
         const Span *span = &profile->spans.items[i];
+        int first =
+            (int)((double)(CLAMP(span->start, window.start, window.end) - window.start) * scale +
+                  0.5);
+        int end =
+            (int)((double)(CLAMP(span->end, window.start, window.end) - window.start) * scale +
+                  0.5);
 
-        if (span->thread != chart->thread || span->end < chart->window.start ||
-            span->start > chart->window.end)
+        if (first >= end || span->thread != chart->thread)
             continue;
 
         Move move = chart->view->stacks[span->stack];
         Moment *row = move.place && move.own ? moments_of(chart, move.place) : NULL;
-        Reach reach = row ? reach_of(chart->window, span->start, span->end) : (Reach){ 0 };
-        for (int column = reach.first; column < reach.end; column++)
-            if (reach.from <= column + 0.5 && column + 0.5 < reach.to)
-                row[column] = (Moment){ move.place, span };
+        for (int column = first; row && column < end; column++)
+            row[column] = (Moment){ move.place, span };
     }
 }
 

@@ -19,13 +19,25 @@ typedef struct {
     int64_t total;
 } Lane;
 
-typedef ARRAY(Lane) Lanes;
+/* What a thread did in one slice of time. There are far fewer of these than samples. */
+typedef struct {
+    ThreadId thread;
+    int64_t time, value;
+} Beat;
 
-/* The threads that have any cost or call, the busiest first. */
+typedef struct {
+    Lane *items; /* the busiest first */
+    size_t count;
+    ARRAY(Beat) beats;
+} Lanes;
+
+/* The threads that have any cost. */
 Lanes timeline_lanes(const View *view);
+void lanes_free(Lanes *lanes);
 
-/* The metric by lane and then by column. The caller frees it. */
-double *timeline_activity(const View *view, Window window, const Lane *lanes, size_t count);
+/* The metric of `count` lanes from `first`, by lane and then by column. The caller frees it. */
+double *timeline_activity(const View *view, Window window, const Lanes *lanes, size_t first,
+                          size_t count);
 
 typedef struct {
     PlaceId place;    /* 0: nothing */

@@ -242,13 +242,13 @@ Test(properties, a_lanes_activity_adds_up_to_its_total)
         View *view = view_of(profile, &(ViewOptions){ 0 });
         Lanes lanes = timeline_lanes(view);
         Window window = { profile->start, profile->end + 1, 1 + 7 * (int)seed };
-        double *activity = timeline_activity(view, window, lanes.items, 1), sum = 0;
+        double *activity = timeline_activity(view, window, &lanes, 0, 1), sum = 0;
 
         for (int column = 0; column < window.columns; column++)
             sum += activity[column];
         cr_assert_float_eq(sum, (double)lanes.items[0].total, 1e-3);
         free(activity);
-        array_free(&lanes);
+        lanes_free(&lanes);
         view_free(view);
         profile_free(profile);
     }

@@ -64,8 +64,8 @@ static void show_activity(Timeline *timeline, const Browser *browser)
     enum { PARTS = 100 };
     const Profile *profile = browser->profile;
     const Window whole = { profile->start, profile->end, PARTS };
-    double *activity = timeline_activity(browser->view, whole, timeline->lanes.items,
-                                         MIN(timeline->lanes.count, 1));
+    double *activity =
+        timeline_activity(browser->view, whole, &timeline->lanes, 0, MIN(timeline->lanes.count, 1));
     int first = 0, end = PARTS;
 
     while (timeline->lanes.count && first + 1 < end && activity[first] == 0)
@@ -98,7 +98,7 @@ static void release(Pane *pane)
 {
     Timeline *timeline = pane->state;
 
-    array_free(&timeline->lanes);
+    lanes_free(&timeline->lanes);
     free(timeline->moments);
     timeline->moments = NULL;
     timeline->carried = NULL;

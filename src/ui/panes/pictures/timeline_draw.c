@@ -158,8 +158,8 @@ static void draw_lanes(Drawing *d, int rows)
         timeline->first_lane = timeline->lane + 1 - count;
     timeline->lanes_area = (Rect){ d->gutter, d->y, timeline->window.columns, (int)count };
 
-    double *activity = timeline_activity(d->browser->view, timeline->window,
-                                         timeline->lanes.items + timeline->first_lane, count);
+    double *activity = timeline_activity(d->browser->view, timeline->window, &timeline->lanes,
+                                         timeline->first_lane, count);
     for (size_t i = 0; i < count * columns; i++)
         full = fmax(full, activity[i]);
     for (size_t i = 0; i < count; i++)
