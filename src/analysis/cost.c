@@ -104,7 +104,7 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
 {
     const Profile *profile = view->profile;
     const Metric *about = metric == NO_METRIC ? &(Metric){ 0 } : &profile->metrics[metric];
-    bool compared = view->options.compare || view->options.baseline_period;
+    bool compared = is_comparison(&view->options);
     bool shares = compared && view->options.shares;
     Scale scale = shares ? share_scale : (Scale){ about->unit, about->decimals };
     Tree *tree = tree_new(profile_string(profile, about->name), scale);

@@ -42,7 +42,7 @@ static bool pick_snapshots(const View *view, const TreeRequest *request, HeapQue
     if (!query->snapshot)
         return fail(err,
                     "there is no heap snapshot in what was selected; --view snapshots lists them");
-    if (!query->before && (view->options.compare || view->options.baseline_period))
+    if (!query->before && is_comparison(&view->options))
         return fail(err, "the side to compare with holds no heap snapshot");
     return query->before != query->snapshot ||
            fail(err, "snapshot %u cannot be compared with itself; --since and --snapshot pick two",

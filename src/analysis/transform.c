@@ -31,6 +31,22 @@ void transforms_add_subtree(Transforms *list, const Tree *tree, NodeId node)
         transform->keys.items[tree_node(tree, node)->depth] = tree_node(tree, node)->label->key;
 }
 
+size_t transforms_put_modules_first(Transforms *list, const StringList *system,
+                                    const StringList *mine)
+{
+    Transforms all = { 0 };
+
+    for (size_t i = 0; i < system->count; i++)
+        transforms_add(&all, TRANSFORM_SYSTEM, system->items[i]);
+    for (size_t i = 0; i < mine->count; i++)
+        transforms_add(&all, TRANSFORM_MINE, mine->items[i]);
+    for (size_t i = 0; i < list->count; i++)
+        array_push(&all, list->items[i]);
+    array_free(list);
+    *list = all;
+    return system->count + mine->count;
+}
+
 void transforms_undo(Transforms *list)
 {
     if (list->count == 0)

@@ -38,6 +38,10 @@ void transforms_add_label(Transforms *list, TransformKind kind, const Label *lab
 /* Focus on a row of the tree that view_call_tree gave under the transforms so far. */
 void transforms_add_subtree(Transforms *list, const Tree *tree, NodeId node);
 
+/* Puts rules for these modules before the others, which thus override them. Returns how many. */
+size_t transforms_put_modules_first(Transforms *list, const StringList *system,
+                                    const StringList *mine);
+
 /* Takes back the last one, if there is any. */
 void transforms_undo(Transforms *list);
 void transforms_free(Transforms *list);

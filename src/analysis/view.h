@@ -28,6 +28,11 @@ typedef struct {
     Transforms transforms;
 } ViewOptions;
 
+static inline bool is_comparison(const ViewOptions *options)
+{
+    return options->compare || options->baseline_period;
+}
+
 typedef enum { SIDE_AFTER, SIDE_BEFORE, SIDE_NONE } Side;
 
 typedef struct {

@@ -3,19 +3,12 @@
 /* The settings go first, so that options override them. */
 static void apply_settings(Job *job)
 {
-    Transforms all = { 0 };
     Error err;
 
     if (!settings_load(&job->settings, &err))
         warn(err.message);
-    for (size_t i = 0; i < job->settings.system_modules.count; i++)
-        transforms_add(&all, TRANSFORM_SYSTEM, job->settings.system_modules.items[i]);
-    for (size_t i = 0; i < job->settings.own_modules.count; i++)
-        transforms_add(&all, TRANSFORM_MINE, job->settings.own_modules.items[i]);
-    for (size_t i = 0; i < job->options.transforms.count; i++)
-        array_push(&all, job->options.transforms.items[i]);
-    array_free(&job->options.transforms);
-    job->options.transforms = all;
+    transforms_put_modules_first(&job->options.transforms, &job->settings.system_modules,
+                                 &job->settings.own_modules);
 }
 
 static bool read_files(Job *job, size_t baselines, Error *err)

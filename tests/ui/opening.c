@@ -60,10 +60,10 @@ Test(opening, a_bad_file_leaves_the_open_one_in_place)
     scratch_text("good", "main;work 1\n");
 
     Screen *screen = screen_browse(80, 24, "good");
-    screen_press(screen, "o n o n e Enter");
+    screen_press(screen, "f o n o n e Enter");
     wait_for_detail(screen, "none: ");
     wait_for(screen, "prowl  good");
-    wait_for(screen, "work");
+    wait_for(screen, "focus work");
     screen_quit(screen);
 }
 

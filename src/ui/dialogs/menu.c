@@ -36,8 +36,10 @@ static void draw_item(const Menu *menu, size_t row, Canvas canvas)
     const MenuItem *item = &menu->items.items[menu->shown.items[row]];
     bool selected = row == menu->scroll.cursor;
     Style style = selected ? STYLE_SELECTED : STYLE_PLAIN;
-    int aside_x = MAX(canvas.width - 1 - slice_width(slice_of(item->aside)),
-                      NUMBER_WIDTH + MIN(menu->text_width, NARROWEST_TEXT) + 2);
+    bool is_figure = is_digit(*item->aside) || !*item->aside;
+    int aside_x =
+        MAX(canvas.width - 1 - (is_figure ? slice_width(slice_of(item->aside)) : menu->aside_width),
+            NUMBER_WIDTH + MIN(menu->text_width, NARROWEST_TEXT) + 2);
 
     canvas_fill(canvas, (Rect){ 0, 0, canvas.width, 1 }, style, " ");
     if (row < 9)
@@ -139,7 +141,7 @@ Menu *menu_open(Dialogs *dialogs, const char *title,
     static const DialogOps ops = {
         .kind = DIALOG_POPUP,
         .scopes = IN(SCOPE_PANES),
-        .hints = { { ACT_ENTER, "choose" }, { ACT_SEARCH }, { ACT_BACK, "cancel" } },
+        .hints = { { ACT_ENTER, "choose" }, { ACT_SEARCH, NULL }, { ACT_BACK, "cancel" } },
         .draw = draw,
         .key = take_key,
         .act = act,

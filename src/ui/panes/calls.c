@@ -7,6 +7,17 @@ typedef struct {
     bool inverted;
 } Calls;
 
+static Tree *with_caveat(Tree *tree, const Profile *profile)
+{
+    const char *probe_cost = profile_fact(profile, "probe cost");
+
+    if (!tree->note)
+        tree->note = profile_fact(profile, "cut stacks");
+    if (!tree->note && probe_cost && tree_find_column(tree, "mean") >= 0)
+        tree->note = tree_keep_text(tree, "The probes take %s.", probe_cost);
+    return tree;
+}
+
 static void build(Pane *pane)
 {
     Calls *calls = pane->state;
@@ -16,7 +27,7 @@ static void build(Pane *pane)
     if (calls->inverted != view->inverted)
         list_forget(&calls->list);
     calls->inverted = calls->list.folded = view->inverted;
-    list_show(&calls->list, view_call_tree(view));
+    list_show(&calls->list, with_caveat(view_call_tree(view), view->profile));
 }
 
 static List *list(Pane *pane)
@@ -36,7 +47,11 @@ const PaneOps calls_pane = {
     .title = "Calls",
     .help = "Each row is one calling path, beneath its caller, so a function that is called from "
             "two places has two rows with figures of their own.",
-    .hints = { { ACT_SYSTEM }, { ACT_HOT_PATH }, { ACT_SEARCH }, { ACT_FOCUS }, { ACT_INVERT } },
+    .hints = { { ACT_SYSTEM, NULL },
+               { ACT_HOT_PATH, NULL },
+               { ACT_SEARCH, NULL },
+               { ACT_FOCUS, NULL },
+               { ACT_INVERT, NULL } },
     .state_size = sizeof(Calls),
     .available = has_stacks,
     .build = build,

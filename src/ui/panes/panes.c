@@ -33,5 +33,5 @@ const PaneOps *suited_pane(const Browser *browser)
         return &output_pane;
     if (role == ROLE_BYTES || role == ROLE_OBJECTS)
         return &allocations_pane;
-    return has_callers(profile) && !browser->options.compare ? &calls_pane : &stats_pane;
+    return has_callers(profile) && !is_comparison(&browser->options) ? &calls_pane : &stats_pane;
 }

@@ -53,7 +53,11 @@ static void build(Pane *pane)
     callees->title = "Calls to";
     callees->notice = "No callees";
     callers->brief = callees->brief = true;
-    list_show(&stats->lists[PART_FUNCTIONS], view_stats(pane->browser->view));
+
+    Tree *functions = view_stats(pane->browser->view);
+    if (!functions->note)
+        functions->note = profile_fact(pane->browser->profile, "no sample stacks");
+    list_show(&stats->lists[PART_FUNCTIONS], functions);
     list_neighbours(stats, pane->browser->view);
 }
 
@@ -186,10 +190,10 @@ const PaneOps stats_pane = {
             "the selected one, with the cost through each: Right goes down to them, Enter goes to "
             "one, and Esc comes back.",
     .hints = { { ACT_RIGHT, "callers" },
-               { ACT_SYSTEM },
-               { ACT_SEARCH },
-               { ACT_FOCUS },
-               { ACT_SORT_RIGHT } },
+               { ACT_SYSTEM, NULL },
+               { ACT_SEARCH, NULL },
+               { ACT_FOCUS, NULL },
+               { ACT_SORT_RIGHT, NULL } },
     .state_size = sizeof(Stats),
     .available = has_stacks,
     .build = build,

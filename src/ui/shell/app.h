@@ -26,6 +26,8 @@ typedef struct {
 
 typedef struct {
     bool active, cancelled;
+    Document *incoming; /* until it takes the screen */
+    bool same_program;
     uint64_t done, size; /* bytes of the file; `size` is 0 for a pipe */
     uint64_t drawn;      /* `done` when the panes were last drawn */
     int64_t next_look, next_draw;

@@ -168,7 +168,7 @@ static void baseline_chosen(void *context, const MenuItem *item)
     } else {
         ViewOptions *options = change_options(app);
 
-        options->compare = item->value != ALL;
+        options->compare = false;
         options->baseline_period = (uint16_t)item->value;
         if (options->period == options->baseline_period)
             options->period = 0;
@@ -203,7 +203,7 @@ static void choose_baseline(App *app)
     }
 
     Menu *menu = menu_open(&app->dialogs, "Compare with", baseline_chosen, app);
-    if (browser->options.compare)
+    if (is_comparison(&browser->options))
         menu_add(menu, (MenuItem){ .value = ALL, .text = "Nothing" });
     if (browser->profile->periods.count > 1)
         add_periods(menu, browser, browser->options.baseline_period);
@@ -219,7 +219,7 @@ bool choices_act(App *app, Action action)
         change_options(app)->system ^= true;
     else if (action == ACT_IDLE)
         change_options(app)->idle ^= true;
-    else if (action == ACT_SHARES && browser->options.compare)
+    else if (action == ACT_SHARES && is_comparison(&browser->options))
         change_options(app)->shares ^= true;
     else if (action == ACT_SHARES)
         browser->amounts ^= true;

@@ -10,7 +10,7 @@
  */
 enum { REST_WHILE_LOADING = 12, REST_WHILE_FOLLOWING = 80 };
 
-static const int64_t first_draw = 40 * MILLISECOND, look_interval = 20 * MILLISECOND;
+static const int64_t first_draw = 30 * MILLISECOND, look_interval = 20 * MILLISECOND;
 static const int64_t draw_interval = 250 * MILLISECOND, follow_interval = 500 * MILLISECOND;
 
 static int64_t cpu_time(void)
@@ -55,6 +55,30 @@ void request_baseline(App *app, const char *path)
     app->request.baseline = path ? xstrdup(path) : NULL;
 }
 
+static void set_document(App *app, Document *document)
+{
+    dialogs_close_all(&app->dialogs);
+    dialogs_sweep(&app->dialogs);
+    app->document = document;
+    app->frozen = false;
+    app->next_follow = 0;
+    tabs_set_profile(&app->tabs, document ? document->profile : NULL);
+}
+
+/* Put off until there is something to show, so that a mistyped name costs the user nothing. */
+static void adopt_incoming(App *app)
+{
+    Loading *loading = &app->loading;
+
+    if (!loading->incoming)
+        return;
+    if (app->document && !loading->same_program)
+        tabs_reset_options(&app->tabs);
+    app_browser(app)->options.compare = false;
+    set_document(app, loading->incoming);
+    loading->incoming = NULL;
+}
+
 static void show_progress(App *app)
 {
     Loading *loading = &app->loading;
@@ -64,8 +88,9 @@ static void show_progress(App *app)
 
         draw_screen(app);
         loading->drawn = loading->done;
-        loading->next_draw =
-            clock_now() + MAX(draw_interval, (cpu_time() - before) * REST_WHILE_LOADING);
+        if (profile_has_data(app->document->profile))
+            loading->next_draw =
+                clock_now() + MAX(draw_interval, (cpu_time() - before) * REST_WHILE_LOADING);
     } else {
         draw_title(app, canvas_rows(terminal_canvas(app->terminal), 0, app->body.y > 0));
         terminal_show(app->terminal);
@@ -78,6 +103,7 @@ static bool keep_loading(void *context, uint64_t done, uint64_t size)
     Loading *loading = &app->loading;
 
     if (clock_now() >= loading->next_look && !loading->cancelled) {
+        adopt_incoming(app);
         loading->done = done;
         loading->size = size;
         browser_reshape(app_browser(app));
@@ -108,16 +134,6 @@ static void announce_warnings(App *app)
         browser_say(app_browser(app), "%s", profile_string(profile, profile->warnings.items[0]));
 }
 
-static void set_document(App *app, Document *document)
-{
-    dialogs_close_all(&app->dialogs);
-    dialogs_sweep(&app->dialogs);
-    app->document = document;
-    app->frozen = false;
-    app->next_follow = 0;
-    tabs_set_profile(&app->tabs, document ? document->profile : NULL);
-}
-
 /* What was read before the user stopped it is worth showing. */
 static bool keep_part(App *app)
 {
@@ -138,14 +154,16 @@ static bool replace_document(App *app, const OpenRequest *request, Error *err)
     Document *before = app->document, *document = document_new(&request->files);
     bool growing = running_writes(app, document_path(document));
 
-    if (before && request->kind != OPEN_AGAIN)
-        tabs_reset_options(&app->tabs);
-    set_document(app, document);
+    app->loading.incoming = document;
+    app->loading.same_program = request->kind == OPEN_AGAIN;
     if (!document_read(document, &app->import, growing, err) && !keep_part(app)) {
-        set_document(app, before);
+        if (app->document == document)
+            set_document(app, before);
+        app->loading.incoming = NULL;
         document_free(document);
         return false;
     }
+    adopt_incoming(app);
     document_free(before);
     if (request->kind == OPEN_NEW)
         remember(document);
@@ -172,8 +190,6 @@ bool open_requested(App *app, Error *err)
     app->import.watcher = (Watcher){ keep_loading, app };
     app->loading = (Loading){ .active = true, .next_look = clock_now() + first_draw };
     app->tabs.filling = app->dirty = true;
-    if (request.kind != OPEN_BASELINE)
-        app_browser(app)->options.compare = false;
 
     bool opened = (request.kind == OPEN_BASELINE || replace_document(app, &request, err)) &&
                   (!request.baseline || compare_with(app, request.baseline, err));

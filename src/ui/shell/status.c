@@ -2,6 +2,7 @@
 #include "ui/shell/app.h"
 
 #include "ui/live/live.h"
+#include "ui/widgets/list.h"
 
 static void begin_part(Text *out)
 {
@@ -9,33 +10,51 @@ static void begin_part(Text *out)
         text_add(out, slice_of(" · "));
 }
 
-static void add_comparison(const Browser *browser, const char *metric, int64_t before,
-                           int64_t after, Scale scale, Text *out)
+typedef struct {
+    const char *metric;
+    Scale scale;
+    int64_t before, after; /* `before` is NO_VALUE unless two sides are compared */
+} Whole;
+
+/* A list may measure something of its own, as those of the allocations and the heap do. */
+static Whole find_whole(App *app)
 {
-    text_format(out, "%s %s → %s", metric, figure_amount(before, scale, browser->figures).text,
-                figure_amount(after, scale, browser->figures).text);
-    if (before)
-        text_format(out, " (%+.1f%%)", 100 * ((double)after - (double)before) / (double)before);
+    const View *view = app_browser(app)->view;
+    const List *list = tabs_list(&app->tabs);
+    const Tree *tree = list ? list->tree : NULL;
+    bool compared = is_comparison(&view->options);
+    int before = tree ? tree_find_column(tree, "before") : -1;
+
+    if (!tree || !*tree->metric || tree_total(tree, 0) == NO_VALUE ||
+        (compared && view->options.shares))
+        return (Whole){ view_metric_name(view), view_scale(view),
+                        compared ? view->total_before : NO_VALUE, view->total };
+
+    Whole whole = { tree->metric, tree->columns[COLUMN_TOTAL].scale, NO_VALUE,
+                    tree_total(tree, 0) };
+    if (before >= 0 && tree_find_column(tree, "after") >= 0) {
+        whole.before = tree_value(tree, 0, before);
+        whole.after = tree_value(tree, 0, tree_find_column(tree, "after"));
+    }
+    return whole;
 }
 
-/* A pane's tree may have a metric of its own, as the allocations do. */
 static void add_total(App *app, Text *out)
 {
-    const Browser *browser = app_browser(app);
-    const View *view = browser->view;
-    const Tree *tree = tabs_selection(&app->tabs).tree;
-    const char *metric = view_metric_name(view);
+    const View *view = app_browser(app)->view;
+    FigureStyle style = app_browser(app)->figures;
+    Whole whole = find_whole(app);
 
-    if (tree && strcmp(tree->metric, metric) != 0)
-        text_format(out, "%s %s", tree->metric,
-                    tree_figure(tree, 0, COLUMN_TOTAL, browser->figures).text);
-    else if (view->options.compare)
-        add_comparison(browser, metric, view->total_before, view->total, view_scale(view), out);
-    else if (view->metric != NO_METRIC)
-        text_format(out, "%s %s", metric,
-                    figure_amount(view->total, view_scale(view), browser->figures).text);
-    if (view->total != view->unfocused && !view->options.compare &&
-        (!tree || strcmp(tree->metric, metric) == 0))
+    if (!*whole.metric)
+        return;
+    text_format(out, "%s ", whole.metric);
+    if (whole.before != NO_VALUE)
+        text_format(out, "%s → ", figure_amount(whole.before, whole.scale, style).text);
+    text_add(out, slice_of(figure_amount(whole.after, whole.scale, style).text));
+    if (whole.before != NO_VALUE && whole.before != 0)
+        text_format(out, " (%+.1f%%)",
+                    100 * ((double)whole.after - (double)whole.before) / (double)whole.before);
+    else if (whole.after == view->total && view->total != view->unfocused)
         text_format(out, " (%s)", figure_share(view->total, view->unfocused).text);
 }
 
@@ -89,9 +108,9 @@ static void add_breadcrumb(App *app, Text *out)
         text_format(out, " · process %s", options->process);
     if (options->period)
         text_format(out, " · period %u", options->period);
-    if (options->compare && options->baseline_period)
+    if (options->baseline_period)
         text_format(out, " · against period %u", options->baseline_period);
-    if (options->compare && options->shares)
+    if (is_comparison(options) && options->shares)
         text_add(out, slice_of(" · shares"));
     if (options->ranged)
         add_range(browser, out);

@@ -3,23 +3,11 @@
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 
-static void add_module_rules(Transforms *transforms, TransformKind kind, const StringList *modules)
-{
-    for (size_t i = 0; i < modules->count; i++)
-        transforms_add(transforms, kind, modules->items[i]);
-}
-
 void tabs_init(Tabs *tabs, const Settings *settings, ViewOptions options)
 {
-    Transforms given = options.transforms;
-
-    options.transforms = (Transforms){ 0 };
-    add_module_rules(&options.transforms, TRANSFORM_SYSTEM, &settings->system_modules);
-    add_module_rules(&options.transforms, TRANSFORM_MINE, &settings->own_modules);
-    *tabs = (Tabs){ .fixed_transforms = options.transforms.count };
-    for (size_t i = 0; i < given.count; i++)
-        array_push(&options.transforms, given.items[i]);
-    array_free(&given);
+    *tabs = (Tabs){ 0 };
+    tabs->fixed_transforms = transforms_put_modules_first(
+        &options.transforms, &settings->system_modules, &settings->own_modules);
     tabs->browser = (Browser){ .options = options, .settings = settings };
     for (const PaneOps *const *ops = all_panes; *ops; ops++)
         array_push(&tabs->all, (Tab){ .pane = { *ops, &tabs->browser, NULL } });

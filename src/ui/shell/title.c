@@ -11,7 +11,7 @@ static void add_file_name(const char *path, Text *out)
 
 static void name_document(const Document *document, const Browser *browser, Text *out)
 {
-    if (document->baseline && browser->options.compare && !browser->options.baseline_period) {
+    if (document->baseline && browser->options.compare) {
         add_file_name(document->baseline, out);
         text_add(out, slice_of(" → "));
     }

@@ -39,11 +39,13 @@ Canvas canvas_part(Canvas canvas, Rect area)
 static Pen pen_for(Canvas canvas, Style style)
 {
     Paint paint = style_paint(style, canvas.look.colors);
-    bool colored = canvas.look.colors && (paint.foreground >= 0 || paint.background >= 0);
+    bool colored = paint.foreground >= 0 || paint.background >= 0;
     int pair = colored ? alloc_pair(paint.foreground, paint.background) : 0;
 
-    return (Pen){ (paint.bold ? A_BOLD : 0) | (paint.dim ? A_DIM : 0) |
-                      (paint.reverse ? A_REVERSE : 0) | (paint.underline ? A_UNDERLINE : 0),
+    return (Pen){ (paint.effects & PAINT_BOLD ? A_BOLD : 0) |
+                      (paint.effects & PAINT_DIM ? A_DIM : 0) |
+                      (paint.effects & PAINT_REVERSE ? A_REVERSE : 0) |
+                      (paint.effects & PAINT_UNDERLINE ? A_UNDERLINE : 0),
                   (short)MAX(pair, 0) };
 }
 

@@ -12,17 +12,21 @@ enum { SHADES = 3, STYLE_MASK = 0xff };
 static const struct {
     Paint rich, basic, plain;
 } paints[STYLE_FIRST_CELL] = {
-    [STYLE_PLAIN] = { { OWN, OWN }, { OWN, OWN }, { 0 } },
-    [STYLE_DIM] = { { 244, OWN }, { OWN, OWN, .dim = true }, { .dim = true } },
-    [STYLE_ACCENT] = { { 32, OWN }, { CYAN, OWN }, { .bold = true } },
-    [STYLE_HOT] = { { 167, OWN }, { RED, OWN }, { 0 } },
-    [STYLE_WARM] = { { 172, OWN }, { MAGENTA, OWN }, { 0 } },
-    [STYLE_GOOD] = { { 35, OWN }, { GREEN, OWN }, { 0 } },
-    [STYLE_SELECTED] = { { PAPER, 25 }, { WHITE, BLUE, .bold = true }, { .reverse = true } },
-    [STYLE_MARKED] = { { PAPER, 242 }, { BLACK, WHITE }, { .underline = true } },
-    [STYLE_MATCH] = { { INK, 226 }, { BLACK, YELLOW }, { .bold = true, .underline = true } },
-    [STYLE_TITLE] = { { 254, 237 }, { OWN, OWN, .reverse = true }, { .reverse = true } },
-    [STYLE_ALERT] = { { PAPER, 160 }, { WHITE, RED, .bold = true }, { .bold = true } },
+    [STYLE_PLAIN] = { { OWN, OWN, 0 }, { OWN, OWN, 0 }, { OWN, OWN, 0 } },
+    [STYLE_DIM] = { { 244, OWN, 0 }, { OWN, OWN, PAINT_DIM }, { OWN, OWN, PAINT_DIM } },
+    [STYLE_ACCENT] = { { 32, OWN, 0 }, { CYAN, OWN, 0 }, { OWN, OWN, PAINT_BOLD } },
+    [STYLE_HOT] = { { 167, OWN, 0 }, { RED, OWN, 0 }, { OWN, OWN, 0 } },
+    [STYLE_WARM] = { { 172, OWN, 0 }, { MAGENTA, OWN, 0 }, { OWN, OWN, 0 } },
+    [STYLE_GOOD] = { { 35, OWN, 0 }, { GREEN, OWN, 0 }, { OWN, OWN, 0 } },
+    [STYLE_SELECTED] = { { PAPER, 25, 0 },
+                         { WHITE, BLUE, PAINT_BOLD },
+                         { OWN, OWN, PAINT_REVERSE } },
+    [STYLE_MARKED] = { { PAPER, 242, 0 }, { BLACK, WHITE, 0 }, { OWN, OWN, PAINT_UNDERLINE } },
+    [STYLE_MATCH] = { { INK, 226, 0 },
+                      { BLACK, YELLOW, 0 },
+                      { OWN, OWN, PAINT_BOLD | PAINT_UNDERLINE } },
+    [STYLE_TITLE] = { { 254, 237, 0 }, { OWN, OWN, PAINT_REVERSE }, { OWN, OWN, PAINT_REVERSE } },
+    [STYLE_ALERT] = { { PAPER, 160, 0 }, { WHITE, RED, PAINT_BOLD }, { OWN, OWN, PAINT_BOLD } },
 };
 
 /* Cells have black text. Each row is a hue in three shades, and its 8-colour form. */
@@ -68,7 +72,7 @@ Style style_of_change(double change)
 static Paint paint_of_cell(size_t cell, int colors)
 {
     if (colors == 0)
-        return (Paint){ 0 };
+        return paints[STYLE_PLAIN].plain;
     return colors > 8
                ? (Paint){ .foreground = INK, .background = hues[cell / SHADES].rich[cell % SHADES] }
                : (Paint){ .foreground = BLACK, .background = hues[cell / SHADES].basic };
@@ -82,7 +86,9 @@ Paint style_paint(Style style, int colors)
                   : colors > 0             ? paints[base].basic
                                            : paints[base].plain;
 
-    paint.bold |= (style & STYLE_BOLD) != 0;
-    paint.underline |= (style & STYLE_UNDERLINE) != 0;
+    if (style & STYLE_BOLD)
+        paint.effects |= PAINT_BOLD;
+    if (style & STYLE_UNDERLINE)
+        paint.effects |= PAINT_UNDERLINE;
     return paint;
 }

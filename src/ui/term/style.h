@@ -39,10 +39,12 @@ Style style_of_module(const char *module, bool system, uint64_t shade);
 /* From blue for -1, through grey, to red for 1. */
 Style style_of_change(double change);
 
+enum { PAINT_BOLD = 1, PAINT_DIM = 2, PAINT_REVERSE = 4, PAINT_UNDERLINE = 8 };
+
 /* A style as a terminal with that many colours shows it. -1 is the terminal's own colour. */
 typedef struct {
     int16_t foreground, background;
-    bool bold, dim, reverse, underline;
+    unsigned effects;
 } Paint;
 
 Paint style_paint(Style style, int colors);

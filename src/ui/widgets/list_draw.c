@@ -147,12 +147,12 @@ static void draw_note(const List *list, Canvas canvas, Rect *area)
     Slice note = slice_of(list->tree && !list->brief ? list->tree->note : NULL);
     Rect place = { area->x + 1, 0, area->width - 2, 0 };
 
-    place.height = canvas_wrap(canvas_part(canvas, place), 0, STYLE_WARM, note);
+    place.height = canvas_wrap(canvas_part(canvas, place), 0, STYLE_DIM, note);
     if (place.height * 4 > area->height)
         return;
     area->height -= place.height;
     place.y = area->y + area->height;
-    canvas_wrap(canvas_part(canvas, place), 0, STYLE_WARM, note);
+    canvas_wrap(canvas_part(canvas, place), 0, STYLE_DIM, note);
 }
 
 void list_draw(List *list, Browser *browser, Canvas canvas, Rect area)

@@ -287,7 +287,10 @@ const PaneOps source_pane = {
     .help = "The lines of the function that is selected in the other tabs. Total includes what a "
             "line calls. Where the profile knows no lines within a function, its cost stands at "
             "its head. Files are looked for where they were built, and below the current folder.",
-    .hints = { { ACT_HOT_PATH, "hottest line" }, { ACT_EDIT }, { ACT_SEARCH }, { ACT_SHARES } },
+    .hints = { { ACT_HOT_PATH, "hottest line" },
+               { ACT_EDIT, NULL },
+               { ACT_SEARCH, NULL },
+               { ACT_SHARES, NULL } },
     .state_size = sizeof(Listing),
     .available = available,
     .build = build,

@@ -290,7 +290,10 @@ static void describe(Pane *pane, Text *out)
 const PaneOps summary_pane = {
     .title = "Summary",
     .help = "What was recorded, and the top of each list. Enter goes to the row in its own pane.",
-    .hints = { { ACT_ENTER, "go there" }, { ACT_SYSTEM }, { ACT_SEARCH }, { ACT_METRIC } },
+    .hints = { { ACT_ENTER, "go there" },
+               { ACT_SYSTEM, NULL },
+               { ACT_SEARCH, NULL },
+               { ACT_METRIC, NULL } },
     .state_size = sizeof(Page),
     .available = available,
     .build = build,
