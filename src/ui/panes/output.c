@@ -184,7 +184,7 @@ const PaneOps output_pane = {
     .help = "What the program prints, as plain text. After Enter, your keys go to the program, "
             "until Esc.",
     .scopes = IN(SCOPE_OUTPUT),
-    .hints = { { ACT_ENTER, "type" }, { ACT_SNAPSHOT }, { ACT_STOP } },
+    .hints = { { ACT_ENTER, "type" }, { ACT_SNAPSHOT, NULL }, { ACT_STOP, NULL } },
     .state_size = sizeof(Screenful),
     .available = available,
     .draw = draw,
