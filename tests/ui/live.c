@@ -93,6 +93,23 @@ Test(live, r_logs_just_the_stretch_between_two_presses)
     screen_quit(screen);
 }
 
+Test(live, a_period_becomes_the_baseline)
+{
+    prepare_worker();
+
+    Screen *screen = screen_start(100, 24, "prowl run --paused " WORKER);
+    wait_for(screen, "○ paused");
+    log_period(screen, 1, 'a');
+    log_period(screen, 2, 'b');
+    show_stats(screen);
+    wait_for(screen, "berries");
+    screen_press(screen, "b 1");
+    wait_for(screen, "against period 1");
+    wait_for_match(screen, "^ +-.* 0 ns +apples");
+    wait_for_match(screen, "^ +\\+.* 0 ns .* berries");
+    end_and_quit(screen);
+}
+
 Test(live, periods_are_shown_together_or_alone)
 {
     prepare_worker();
