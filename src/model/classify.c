@@ -147,8 +147,9 @@ static bool is_system(Language language, Slice name, Slice module, Slice file)
         return true;
     if (language == LANGUAGE_UNKNOWN)
         language = language_of(file);
+    /* Built-in functions have no file, but they do have names. */
     if (language == LANGUAGE_JAVASCRIPT || language == LANGUAGE_PYTHON)
-        return file.length == 0 || has_system_file(language, file);
+        return file.length ? has_system_file(language, file) : !slice_is(name, "(anonymous)");
     if (module.length && language == LANGUAGE_DOTNET)
         return false;
     /* In a binary, the file may be that of code inlined at the function's start. */

@@ -70,6 +70,7 @@ Test(classify, leaves_the_users_code_alone)
         { .name = "Shop.Cart:Add (System.String)", .module = "/tmp/perf-7.map" },
         { .name = "Microsoft.Generated.Run()", .module = "Shop", .language = LANGUAGE_DOTNET },
         { .name = "map", .file = "/srv/shop/node_modules/lodash/map.js" },
+        { .name = "(anonymous)", .language = LANGUAGE_JAVASCRIPT },
         { .name = "free", .file = "/srv/shop/pool.py" },
         { .name = "get", .file = "/usr/lib/python3/dist-packages/requests/api.py" },
     };

@@ -1,5 +1,7 @@
 #include "import/estimate.h"
 
+#include <stdio.h>
+
 #include "support/answers.h"
 
 enum { FUNCTIONS = 40, LINES = 3 };
