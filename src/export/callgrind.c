@@ -99,7 +99,7 @@ static void write_sites(Writer *writer, const CallSites *sites)
 
     for (size_t i = 0; i < sites->sites.count; i++) {
         const Site *site = &sites->sites.items[i];
-        const int64_t *costs = &sites->costs.items[site->costs];
+        const int64_t *costs = sites->costs.items + site->costs;
 
         if (i == 0 || site->level != site[-1].level) {
             fputs(i ? "\n" : "", writer->out);

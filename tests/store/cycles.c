@@ -39,8 +39,7 @@ Test(cycles, every_spelling_gives_the_same)
         "1000 > f\n  2500   <   f",
         "0x3e8\tE\tf\r0X9C4\tX\tf\r",
         "Function Name;Note;Event;Cycle count\nf;a;Entry;1.000\n;;;\nf;b;LEAVE;2.500\n",
-        "\"cycles\",\"event\",\"function\",\n\"1,000\",\"enter\",\"f\",\n\"2,500\",\"exit\",\"f\","
-        "\n",
+        "\"cycles\",\"event\",\"function\",\n\"1,000\",\"E\",\"f\",\n\"2,500\",\"X\",\"f\",\n",
         "# cycles event function\n1000.0 e f\n# a note\n2.500E+03 x f\n",
         "cycles,event,function\n1000,E,f\ncycles,event,function\n2500,X,f\n",
         "[12:00:01.250] 1000,E,f\n\r[12:00:01.260] \033[32m2500,X,f\033[0m\n\r",

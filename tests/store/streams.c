@@ -90,7 +90,8 @@ Test(streams, any_cut_or_flipped_byte_keeps_what_came_before)
 
     Slice whole = file_content(path);
     char *flipped = until_test_ends(xcalloc(1, whole.length));
-    for (size_t at = MAGIC, complete = 0; at < whole.length; at++) {
+    int complete = 0;
+    for (size_t at = MAGIC; at < whole.length; at++) {
         complete += complete < CHUNKS && (int64_t)at == ends[complete];
         memcpy(flipped, whole.data, whole.length);
         flipped[at] ^= 0x10;
