@@ -57,7 +57,7 @@ Test(leaks, the_recorder_names_the_field_or_thread_that_holds_each)
                   "System.Collections.Generic.List<Listed> > static Registry.Open");
     expect_holder("leaks.prowl", "Subscriber", "System.Action > static Bus.Changed");
     expect_holder("leaks.prowl", "Cached", "Cache > static Services.Cache");
-    expect_holder("leaks.prowl --snapshot 1", "Stranded", "stack of Blocked");
+    expect_holder("leaks.prowl", "Stranded", "stack of Blocked");
     expect_weak_references_to_hold_nothing("leaks.prowl");
     expect_contains(shell_ok("prowl report leaks.prowl --view retainers --of Cached"), "ByKey");
 }

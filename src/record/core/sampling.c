@@ -9,6 +9,9 @@
 /* A thread that ran for less than this part of the time since its last sample was waiting. */
 enum { IDLE_DIVISOR = 10 };
 
+/* After a sample the thread is left alone for this many times as long as the sample took. */
+enum { REST_FACTOR = 9 };
+
 static Sampling settings;
 static atomic_bool enabled;
 
@@ -68,30 +71,58 @@ void sampling_release(RecordedThread *thread)
     thread->sampling.exists = false;
 }
 
-static bool was_waiting(SampleTimer *sampling)
+static int64_t cpu_time_now(void)
 {
-    struct timespec cpu;
+    struct timespec now;
 
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
-
-    int64_t cpu_time = cpu.tv_sec * SECOND + cpu.tv_nsec, wall_time = clock_now();
-    bool waiting = cpu_time - sampling->cpu_time < (wall_time - sampling->wall_time) / IDLE_DIVISOR;
-    sampling->cpu_time = cpu_time;
-    sampling->wall_time = wall_time;
-    return waiting;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
 }
 
 /* CPU timers fire only on the kernel's tick, so one signal may stand for several samples. */
-void sampling_count(RecordedThread *thread)
+static void count_signal(SampleTimer *sampling, uint16_t period)
 {
+    int missed = sampling->exists ? timer_getoverrun(sampling->timer) : 0;
+
+    if (sampling->period != period)
+        sampling->owed = sampling->rest_until = 0;
+    sampling->period = period;
+    sampling->owed += 1 + MAX(missed, 0);
+}
+
+bool sampling_begin(RecordedThread *thread)
+{
+    SampleTimer *sampling = &thread->sampling;
+    Track *track = &thread->tracks[TRACK_SAMPLES];
+
+    if (!track_begin_logging(track))
+        return false;
+    count_signal(sampling, track->batch.period);
+
+    int64_t cpu_time = cpu_time_now(), wall_time = clock_now();
+    if (wall_time < sampling->rest_until) {
+        track_end(track);
+        return false;
+    }
+    sampling->idle = settings.wall_clock && cpu_time - sampling->cpu_time <
+                                                (wall_time - sampling->wall_time) / IDLE_DIVISOR;
+    sampling->cpu_time = cpu_time;
+    sampling->wall_time = wall_time;
+    return true;
+}
+
+/* Walking a very deep stack outlasts the interval, and without a rest the program would stall. */
+void sampling_end(RecordedThread *thread)
+{
+    SampleTimer *sampling = &thread->sampling;
     Track *track = &thread->tracks[TRACK_SAMPLES];
     Tally *tally = track_tally(track, track_path_node(track));
-    int missed = thread->sampling.exists ? timer_getoverrun(thread->sampling.timer) : 0;
+    int64_t cpu_time = cpu_time_now();
 
-    if (!tally)
-        return;
-    if (settings.wall_clock && was_waiting(&thread->sampling))
-        tally->idle_samples += 1 + MAX(missed, 0);
-    else
-        tally->samples += 1 + MAX(missed, 0);
+    if (tally)
+        *(sampling->idle ? &tally->idle_samples : &tally->samples) += sampling->owed;
+    sampling->owed = 0;
+    sampling->rest_until = clock_now() + REST_FACTOR * (cpu_time - sampling->cpu_time);
+    sampling->cpu_time = cpu_time;
+    track_end(track);
 }

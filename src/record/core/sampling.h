@@ -13,8 +13,9 @@ typedef struct {
     bool wall_clock; /* follow the time of day instead, and tell idle samples apart */
 } Sampling;
 
-/* For the handler, inside track_begin_logging: counts a sample of the sample track's path. */
-void sampling_count(RecordedThread *thread);
+/* For the handler. If a stack is wanted, it fills the sample track's path and then ends. */
+bool sampling_begin(RecordedThread *thread);
+void sampling_end(RecordedThread *thread);
 
 /* The rest is for the core. */
 

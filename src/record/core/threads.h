@@ -20,6 +20,10 @@ typedef struct {
     bool exists;
     clockid_t cpu_clock;
     int64_t cpu_time, wall_time; /* at the last sample */
+    int64_t rest_until;
+    int64_t owed; /* samples that the next stack stands for */
+    bool idle;
+    uint16_t period;
 } SampleTimer;
 
 typedef struct RecordedThread {

@@ -101,7 +101,7 @@ static void on_allocation(UNUSED MonoProfiler *self, MonoObject *object)
     Track *track = &this_thread->tracks[TRACK_ALLOCATIONS];
     TrackedObject born = { .address = (uintptr_t)object,
                            .class = mono_object_get_class(object),
-                           .size = aligned_size(mono_object_get_size(object)) };
+                           .size = object_size(object) };
     UnwindFrame frame = innermost_managed_frame(data);
     Site *site = find_site(data, born.class, &frame);
     bool walks = !may_skip_walk(data, site, born.size);

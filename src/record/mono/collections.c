@@ -31,18 +31,21 @@ static void on_roots(UNUSED MonoProfiler *self, uint64_t count, const mono_byte 
     }
 }
 
-/* An object with many references comes in several calls, all but the first with size 0. */
+/*
+ * An object with many references comes in several calls, all but the first with size 0. That size
+ * is its slot's, which is often larger once it is old.
+ */
 static int on_object(MonoObject *object, MonoClass *class, uintptr_t size, uintptr_t count,
                      MonoObject **targets, uintptr_t *offsets, UNUSED void *data)
 {
     if (size) {
         TrackedObject found = { .address = (uintptr_t)object,
                                 .class = class,
-                                .size = aligned_size(size) };
+                                .size = object_size(object) };
         TrackedObject *known = objects_meet(found, stop.copy && !stop.copy->is_last);
 
         if (stop.copy)
-            copy_object(stop.copy, known ? known : &found);
+            copy_object(stop.copy, known ? known : &found, aligned_size(size));
     }
     for (uintptr_t i = 0; stop.copy && i < count; i++)
         copy_reference(stop.copy, (CopiedReference){ (uintptr_t)targets[i], offsets[i] });

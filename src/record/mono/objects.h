@@ -36,10 +36,14 @@ TrackedObject *objects_meet(TrackedObject found, bool adopt);
 /* After a walk: those that it did not meet are dead. */
 void objects_sweep(void);
 
-/* What an object takes up in the heap. */
 static inline uint32_t aligned_size(uintptr_t size)
 {
     return (uint32_t)((size + 7) & ~(uintptr_t)7);
+}
+
+static inline uint32_t object_size(MonoObject *object)
+{
+    return aligned_size(mono_object_get_size(object));
 }
 
 #endif

@@ -69,13 +69,11 @@ static void add_all_frames(Track *track, ThreadData *data, const ucontext_t *int
 static void on_sample(UNUSED MonoProfiler *self, UNUSED const mono_byte *ip, const void *context)
 {
     ThreadData *data = this_thread_data();
-    Track *track = data ? &this_thread->tracks[TRACK_SAMPLES] : NULL;
 
-    if (!track || !track_begin_logging(track))
-        return;
-    add_all_frames(track, data, context);
-    sampling_count(this_thread);
-    track_end(track);
+    if (data && sampling_begin(this_thread)) {
+        add_all_frames(&this_thread->tracks[TRACK_SAMPLES], data, context);
+        sampling_end(this_thread);
+    }
 }
 
 void samples_install(void)

@@ -4,7 +4,7 @@
 #include "record/mono/names.h"
 #include "record/mono/roots.h"
 
-void copy_object(HeapCopy *copy, TrackedObject *object)
+void copy_object(HeapCopy *copy, TrackedObject *object, uint32_t slot_size)
 {
     static uint32_t identities;
 
@@ -14,7 +14,7 @@ void copy_object(HeapCopy *copy, TrackedObject *object)
                                                        .address = object->address,
                                                        .class = object->class,
                                                        .birth = object->birth,
-                                                       .size = object->size,
+                                                       .size = slot_size,
                                                        .identity = object->identity,
                                                        .first_reference = copy->references.count,
                                                    });

@@ -29,7 +29,7 @@ typedef struct {
 } HeapCopy;
 
 /* Gives the object an identity if it has none. */
-void copy_object(HeapCopy *copy, TrackedObject *object);
+void copy_object(HeapCopy *copy, TrackedObject *object, uint32_t slot_size);
 
 /* From the object copied last. */
 void copy_reference(HeapCopy *copy, CopiedReference reference);

@@ -18,10 +18,9 @@ static void on_sample(int signal, siginfo_t *info, void *context)
     Track *track = &thread->tracks[TRACK_SAMPLES];
     NativeThread *own = thread->own;
 
-    if (track_begin_logging(track)) {
+    if (sampling_begin(thread)) {
         walk_path(track, &own->for_samples, unwind_from_signal(context));
-        sampling_count(thread);
-        track_end(track);
+        sampling_end(thread);
     }
     errno = programs_errno;
 }

@@ -4,8 +4,10 @@ using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using System.Threading;
 
-class Early { }
-class Late { }
+// Padded to a size that the old generation has no slot for.
+class Padded { public long A = 0, B = 0, C = 0, D = 0, E = 0, F = 0, G = 0; }
+class Early : Padded { }
+class Late : Padded { }
 class Fleeting { }
 class Retired { }
 class Cached { }
