@@ -14,11 +14,25 @@ NodeId tree_heaviest_child(Tree *tree, NodeId node)
     return best;
 }
 
+/* A server's waiting threads can make [system] the heaviest row, and yet it holds no answer. */
+static NodeId first_hot_step(Tree *tree, NodeId from)
+{
+    NodeId heaviest = tree_heaviest_child(tree, from), best = 0;
+    const Label *label = tree_node(tree, heaviest)->label;
+
+    if (from || label->kind != LABEL_OTHER || !label->system)
+        return heaviest;
+    for (NodeId row = tree_first_child(tree, 0); row; row = tree_node(tree, row)->next_sibling)
+        if (row != heaviest && tree_size(tree, row) > (best ? tree_size(tree, best) : 0))
+            best = row;
+    return best ? best : heaviest;
+}
+
 NodeId tree_hot_end(Tree *tree, NodeId from)
 {
     const double least_of_parent = 0.3, least_of_start = 0.05;
     enum { MOST_STEPS = 1000 };
-    NodeId node = tree_heaviest_child(tree, from);
+    NodeId node = first_hot_step(tree, from);
 
     if (!node)
         return from;

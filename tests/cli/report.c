@@ -174,3 +174,10 @@ Test(diff, gives_before_after_and_change)
     cr_expect_eq(shell("prowl diff before after --fail-above 50").status, 0);
     cr_expect_eq(shell("prowl diff after before --fail-above 0").status, 0);
 }
+
+Test(report, the_hot_path_is_in_user_code_however_long_the_system_waits)
+{
+    scratch_text("server", "System.Threading.Pool:Wait () 980\nApp:Serve ();App:Query () 20\n");
+    expect_contains(shell_ok("prowl report server --view summary | grep -A2 'Hot path'"),
+                    "App:Query");
+}
