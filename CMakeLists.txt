@@ -33,9 +33,7 @@ prowl_sources(front_sources record/perf ui cli)
 add_library(prowl_front STATIC ${front_sources})
 prowl_target(prowl_front)
 target_compile_definitions(prowl_front PRIVATE PROWL_VERSION="${PROJECT_VERSION}")
-# The whole archive, since a weak reference to a reader would not draw it in.
-target_link_libraries(prowl_front PUBLIC
-    -Wl,--whole-archive $<TARGET_FILE:prowl_core> -Wl,--no-whole-archive prowl_core PkgConfig::TERMINAL)
+target_link_libraries(prowl_front PUBLIC prowl_core PkgConfig::TERMINAL)
 
 add_executable(prowl src/main.c)
 prowl_target(prowl)
@@ -57,12 +55,3 @@ if(PROWL_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
-
-# A weak reference pulls nothing out of an archive.
-file(GLOB_RECURSE reader_files src/import/*.c)
-foreach(file ${reader_files})
-    file(STRINGS ${file} definitions REGEX "^const (Importer .*=|char .describe_foreign_file)")
-    string(REGEX MATCHALL "[a-z_]+_importer|describe_foreign_file" readers "${definitions}")
-    list(TRANSFORM readers PREPEND "LINKER:-u,")
-    target_link_options(prowl_core INTERFACE ${readers})
-endforeach()

@@ -20,7 +20,7 @@ const Importer *importer_for(Slice head)
     Match best_match = MATCH_NONE;
 
     for (size_t i = 0; i < LENGTH(importers) && best_match != MATCH_CERTAIN; i++) {
-        Match match = importers[i] ? importers[i]->probe(head) : MATCH_NONE;
+        Match match = importers[i]->probe(head);
 
         if (match > best_match) {
             best = importers[i];
@@ -39,8 +39,7 @@ static bool read_source(Source *in, Builder *builder, const ImportOptions *optio
 
     const Importer *importer = importer_for(head);
     if (!importer)
-        return fail(err, "%s",
-                    describe_foreign_file ? describe_foreign_file(head) : "not a profile");
+        return fail(err, "%s", describe_foreign_file(head));
     builder_profile(builder)->format = importer->name;
     if (options->span_budget)
         builder_profile(builder)->span_budget = options->span_budget;
