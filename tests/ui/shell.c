@@ -75,6 +75,20 @@ Test(shell, chooses_thread_metric_and_idle_time)
     screen_quit(screen);
 }
 
+Test(shell, processes_are_viewed_apart)
+{
+    scratch_text("perf.txt", "web 10/11 1.000000: 1 cycles:\n\t400 serve+0x1 (/srv/web)\n\n"
+                             "db 20/21 1.100000: 3 cycles:\n\t500 query+0x1 (/srv/db)\n\n");
+
+    Screen *screen = screen_browse(80, 24, "perf.txt");
+    wait_for(screen, "query");
+    screen_press(screen, "t");
+    screen_click_on(screen, "(10)");
+    wait_for(screen, "process 10");
+    wait_for_match(screen, "100.0%.* serve");
+    screen_quit(screen);
+}
+
 Test(shell, diff_opens_the_panes_on_a_terminal)
 {
     Screen *screen = screen_browse(100, 24, "diff old.folded new.folded");
