@@ -64,6 +64,11 @@ function(prowl_recorder target)
     prowl_strict_warnings(${target})
     set_target_properties(${target} PROPERTIES
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${PROWL_PRIVATE_DIR})
+    # The probes run at every call that the program makes, so let them be inlined across files.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${target} PRIVATE -flto)
+        target_link_options(${target} PRIVATE -flto)
+    endif()
     add_dependencies(prowl ${target})
     install(TARGETS ${target} LIBRARY DESTINATION ${PROWL_PRIVATE_DIR})
 endfunction()

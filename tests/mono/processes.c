@@ -63,8 +63,9 @@ Test(processes, a_full_disk_stops_the_logging_and_not_the_program)
 
     const char *out = script("mkfifo in; (ulimit -f 16; exec prowl record --mode calls,alloc "
                              "-o x.prowl Busy.exe <in >out 2>err) & exec 3>in\n"
-                             "await grep 'Logging has stopped' err; exec 3>&-; wait $! || true\n"
+                             "await grep 'Logging has stopped' err; exec 3>&-; wait $!\n"
                              "cat out");
 
     cr_expect_str_eq(out, "ready\ndone\n");
+    cr_expect_str_not_empty(warnings_of(ask("x.prowl")));
 }

@@ -90,12 +90,13 @@ Test(switching, an_open_call_shows_at_once_and_only_with_its_logged_time)
 {
     compile_scenes();
 
-    const char *span = converse(
-        "--paused --mode calls Scenes.exe Linger",
-        "await test -s out; before=$(date +%s%N); kill -USR1 $prowl; await grep 'period 1' err\n"
-        "shows() { prowl report x.prowl --view tree >live && grep Scenes:Linger live; }\n"
-        "await shows; : >err; kill -USR2 $prowl; await grep -a paused err\n"
-        "echo $(($(date +%s%N) - before))");
+    const char *span =
+        converse("--paused --mode calls Scenes.exe Linger",
+                 "await test -s out; sleep 0.5 # time that must not count\n"
+                 "before=$(date +%s%N); kill -USR1 $prowl; await grep 'period 1' err\n"
+                 "shows() { prowl report x.prowl --view tree >live && grep Scenes:Linger live; }\n"
+                 "await shows; : >err; kill -USR2 $prowl; await grep -a paused err\n"
+                 "echo $(($(date +%s%N) - before))");
     Answers tree = ask("x.prowl --view tree");
     int64_t logged = answer(tree, "Scenes:Linger ()", "total");
 

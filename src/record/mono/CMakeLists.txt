@@ -10,9 +10,3 @@ prowl_sources(sources log record/core record/mono)
 prowl_recorder(mono-profiler-prowl ${sources})
 target_include_directories(mono-profiler-prowl SYSTEM PRIVATE ${MONO_INCLUDE_DIRS})
 target_link_libraries(mono-profiler-prowl PRIVATE ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
-
-# The probes run at every call that the program makes, so let them be inlined across files.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT can_inline_across_files)
-set_target_properties(mono-profiler-prowl PROPERTIES
-    INTERPROCEDURAL_OPTIMIZATION ${can_inline_across_files})

@@ -23,7 +23,9 @@ static Region map_file(const char *path)
     if (fstat(fd, &status) == 0)
         data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
     close(fd);
-    return data == MAP_FAILED ? (Region){ 0 } : (Region){ data, (size_t)status.st_size };
+    if (data == MAP_FAILED)
+        return (Region){ 0 };
+    return (Region){ data, (size_t)status.st_size };
 }
 
 /* NULL unless the file holds all of it. */

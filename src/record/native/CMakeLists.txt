@@ -5,11 +5,3 @@ target_link_libraries(prowl-native PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # Binding lazily would run the dynamic loader inside malloc or a signal handler.
 target_link_options(prowl-native PRIVATE -Wl,-z,now -Wl,-z,defs)
-
-# A probe or an allocation passes through several files, and each call between them counts.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT can_inline_across_files)
-if(can_inline_across_files)
-    target_compile_options(prowl-native PRIVATE -flto)
-    target_link_options(prowl-native PRIVATE -flto)
-endif()
