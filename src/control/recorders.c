@@ -111,7 +111,33 @@ static void admit(Recorders *recorders, const Notice *notice)
     if (notice->value != recorders->period)
         send_order(&recorder, (Order){ ORDER_PERIOD, recorders->period });
     array_push(&recorders->live, recorder);
-    recorders->kinds_seen |= 1U << recorder.kind;
+}
+
+/* Its numbers mean other processes here, and an order would kill one of those. */
+static bool is_foreign(const Notice *notice)
+{
+    return notice->pid_space && notice->pid_space != protocol_pid_space();
+}
+
+static void turn_away(Notice *notice)
+{
+    *notice = (Notice){
+        .kind = NOTICE_WARNING,
+        .text = "a process in a pid namespace of its own cannot be switched, and keeps logging on "
+                "or off as it started; run prowl inside that namespace",
+    };
+}
+
+static void keep_books(Recorders *recorders, const Notice *notice)
+{
+    Recorder *recorder = find(recorders, notice->pid);
+
+    if (!recorder || recorder->kind != notice->recorder)
+        return;
+    if (notice->kind == NOTICE_DONE && recorder->unanswered)
+        recorder->unanswered--;
+    if (notice->kind == NOTICE_EXIT || notice->kind == NOTICE_FAILED)
+        forget(recorders, recorder);
 }
 
 bool recorders_receive(Recorders *recorders, Notice *notice)
@@ -121,17 +147,14 @@ bool recorders_receive(Recorders *recorders, Notice *notice)
         return false;
     notice->text[sizeof notice->text - 1] = '\0';
     if (notice->kind == NOTICE_ANNOUNCE) {
-        admit(recorders, notice);
-        return true;
+        recorders->kinds_seen |= 1U << notice->recorder;
+        if (is_foreign(notice))
+            turn_away(notice);
+        else
+            admit(recorders, notice);
+    } else if (!is_foreign(notice)) {
+        keep_books(recorders, notice);
     }
-
-    Recorder *recorder = find(recorders, notice->pid);
-    if (!recorder || recorder->kind != notice->recorder)
-        return true;
-    if (notice->kind == NOTICE_DONE && recorder->unanswered)
-        recorder->unanswered--;
-    if (notice->kind == NOTICE_EXIT || notice->kind == NOTICE_FAILED)
-        forget(recorders, recorder);
     return true;
 }
 

@@ -22,6 +22,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/clock.h"
@@ -89,6 +90,7 @@ typedef struct {
     uint16_t recorder; /* RecorderKind */
     int32_t pid, tid;  /* `tid` is the thread that takes orders; only an announcement needs it */
     uint32_t value;
+    uint64_t pid_space; /* in which those two numbers hold */
     char text[240];
 } Notice;
 
@@ -138,6 +140,14 @@ static inline const char *protocol_path(char path[PATH_MAX], const char *folder,
     return path;
 }
 
+/* Tells pid namespaces apart; 0 if /proc does not say. */
+static inline uint64_t protocol_pid_space(void)
+{
+    struct stat status;
+
+    return stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;
+}
+
 /* The period being logged; 0 while paused and once the recording is over. */
 static inline uint32_t protocol_period(const char *run_folder)
 {
@@ -163,7 +173,7 @@ static inline bool protocol_controlled(const char *run_folder)
 }
 
 /*
- * Fills in the pid and sends. Never blocks. The FIFO is opened each time, since programs close
+ * Fills in the sender and sends. Never blocks. The FIFO is opened each time, since programs close
  * descriptors that are not theirs, and for reading too, which rules out SIGPIPE.
  */
 static inline bool protocol_notify(const char *run_folder, Notice notice)
@@ -175,6 +185,7 @@ static inline bool protocol_notify(const char *run_folder, Notice notice)
     if (fd < 0)
         return false;
     notice.pid = getpid();
+    notice.pid_space = protocol_pid_space();
     bool sent = write(fd, &notice, sizeof notice) == sizeof notice;
 
     close(fd);
