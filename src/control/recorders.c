@@ -1,59 +1,23 @@
 #include "control/recorders.h"
 
-#include <ftw.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 
-/* Room for some thousands of notices: recorders drop theirs rather than wait. */
-enum { NOTICE_PIPE_BYTES = 1 << 20, OPEN_FOLDERS = 8 };
-
-/* Not in $XDG_RUNTIME_DIR, which goes at logout, while a program may be left running. */
-static char *make_private_folder(Error *err)
-{
-    const char *const parents[] = { getenv("TMPDIR"), "/tmp", "/dev/shm" };
-
-    for (size_t i = 0; i < LENGTH(parents); i++) {
-        if (!parents[i] || parents[i][0] != '/')
-            continue;
-
-        char *folder = xformat("%s/prowl-XXXXXX", parents[i]);
-        if (mkdtemp(folder))
-            return folder;
-        free(folder);
-    }
-    fail_errno(err, "cannot make a folder in /tmp (TMPDIR names another place)");
-    return NULL;
-}
+#include "control/run_folder.h"
 
 bool recorders_open(Recorders *recorders, Error *err)
 {
-    char path[PATH_MAX];
-
-    *recorders = (Recorders){ .folder = make_private_folder(err), .notices = -1 };
-    if (!recorders->folder)
-        return false;
-    if (mkfifo(protocol_path(path, recorders->folder, PROTOCOL_NOTICE_FILE), 0600) == 0)
-        recorders->notices = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    if (recorders->notices < 0)
-        return fail_errno(err, "cannot make %s", path);
-    fcntl(recorders->notices, F_SETPIPE_SZ, NOTICE_PIPE_BYTES);
-    return true;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
+    *recorders = (Recorders){ 0 };
+    recorders->folder = run_folder_make(&recorders->notices, err);
+    return recorders->folder;
 }
 
 void recorders_close(Recorders *recorders)
 {
-    if (recorders->notices >= 0)
+    if (recorders->folder) {
         close(recorders->notices);
-    if (recorders->folder)
-        nftw(recorders->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        run_folder_remove(recorders->folder);
+    }
     free(recorders->folder);
     array_free(&recorders->live);
     *recorders = (Recorders){ .notices = -1 };

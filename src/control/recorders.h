@@ -1,5 +1,4 @@
-/* The controller's side of log/protocol.h: the run folder, and the recorders that have announced.
- */
+/* The controller's side of log/protocol.h: orders to the recorders that have announced. */
 #ifndef PROWL_CONTROL_RECORDERS_H
 #define PROWL_CONTROL_RECORDERS_H
 

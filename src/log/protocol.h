@@ -140,6 +140,14 @@ static inline const char *protocol_path(char path[PATH_MAX], const char *folder,
     return path;
 }
 
+/* A program may outlive the folder, and then anyone can make another of that name. */
+static inline bool protocol_folder_is_ours(const char *run_folder)
+{
+    struct stat status;
+
+    return lstat(run_folder, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
 /* Tells pid namespaces apart; 0 if /proc does not say. */
 static inline uint64_t protocol_pid_space(void)
 {

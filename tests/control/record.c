@@ -147,6 +147,18 @@ Test(record, killing_prowl_keeps_the_log_and_ends_the_program)
            "logged; grep x.prowl \"$XDG_STATE_HOME/prowl/history\"");
 }
 
+Test(record, the_folder_of_a_killed_prowl_goes_at_the_next_start)
+{
+    script("mkdir -p tmp/prowl-source; touch tmp/prowl-source/notices; export TMPDIR=$PWD/tmp\n"
+           "start() { prowl record sh -c \"printenv PROWL_RUN_FOLDER >$1; exec sleep 100\" &\n"
+           "          await test -s $1; }\n"
+           "start alive; start killed; killed=$!; start elsewhere\n"
+           "ln -sfn another-machine \"$(<elsewhere)/host\"\n"
+           "kill -KILL $killed $!; wait $killed $! || test -d \"$(<killed)\"\n"
+           "prowl record true\n"
+           "test ! -e \"$(<killed)\"; ls \"$(<alive)\" \"$(<elsewhere)\" tmp/prowl-source/notices");
+}
+
 Test(record, attaching_samples_a_process_and_leaves_it_running)
 {
     need_perf_events();
