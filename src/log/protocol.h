@@ -162,7 +162,8 @@ static inline uint32_t protocol_period(const char *run_folder)
     char path[PATH_MAX];
     char number[16] = "";
 
-    if (readlink(protocol_path(path, run_folder, PROTOCOL_PERIOD_FILE), number, 15) < 0)
+    if (!protocol_folder_is_ours(run_folder) ||
+        readlink(protocol_path(path, run_folder, PROTOCOL_PERIOD_FILE), number, 15) < 0)
         return 0;
     return (uint32_t)strtoul(number, NULL, 10);
 }
@@ -187,9 +188,12 @@ static inline bool protocol_controlled(const char *run_folder)
 static inline bool protocol_notify(const char *run_folder, Notice notice)
 {
     char path[PATH_MAX];
+
+    if (!protocol_folder_is_ours(run_folder))
+        return false;
+
     int fd = open(protocol_path(path, run_folder, PROTOCOL_NOTICE_FILE),
                   O_RDWR | O_NONBLOCK | O_CLOEXEC);
-
     if (fd < 0)
         return false;
     notice.pid = getpid();

@@ -35,3 +35,14 @@ Test(recorders, a_pid_of_another_namespace_gets_no_orders)
     cr_expect_eq(notice.kind, NOTICE_WARNING);
     expect_contains(notice.text, "pid namespace");
 }
+
+Test(recorders, a_stand_in_for_the_folder_is_not_used)
+{
+    const char *stand_in = scratch_file("stand-in");
+
+    recorders_set_period(&recorders, 3);
+    cr_assert_eq(symlink(recorders.folder, stand_in), 0);
+    cr_expect_eq(protocol_period(recorders.folder), 3);
+    cr_expect_eq(protocol_period(stand_in), 0);
+    cr_expect_not(protocol_notify(stand_in, (Notice){ .kind = NOTICE_EXIT }));
+}

@@ -63,7 +63,9 @@ int outbox_open(const char *run_folder)
     memset(&outbox.maps, 0, sizeof outbox.maps);
     outbox.head = (SpoolBatch){ .mark = SPOOL_MARK, .stream = clock_now(), .pid = getpid() };
     outbox.used = sizeof outbox.head;
-    outbox.error = log_file_open(&outbox.file, protocol_path(path, run_folder, SPOOL_FILE));
+    outbox.error = protocol_folder_is_ours(run_folder)
+                       ? log_file_open(&outbox.file, protocol_path(path, run_folder, SPOOL_FILE))
+                       : ENOENT;
     put_program();
     return outbox_flush();
 }
