@@ -1,10 +1,20 @@
 #include "control/parts.h"
 
 #include <libgen.h>
+#include <stdbool.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/memory.h"
+
+/* Such as /tmp, where anyone could leave code for prowl to load. */
+static bool is_shared(const char *folder)
+{
+    struct stat status;
+
+    return stat(folder, &status) == 0 && (status.st_mode & S_ISVTX) && (status.st_mode & S_IWOTH);
+}
 
 char *part_path(const char *name)
 {
@@ -14,7 +24,7 @@ char *part_path(const char *name)
     for (int level = 0; program && !found && level < 2; level++) {
         folder = dirname(folder);
         found = xformat("%s/lib/prowl/%s", folder, name);
-        if (access(found, R_OK) != 0) {
+        if (is_shared(folder) || access(found, R_OK) != 0) {
             free(found);
             found = NULL;
         }

@@ -159,6 +159,15 @@ Test(record, the_folder_of_a_killed_prowl_goes_at_the_next_start)
            "test ! -e \"$(<killed)\"; ls \"$(<alive)\" \"$(<elsewhere)\" tmp/prowl-source/notices");
 }
 
+Test(record, no_recorder_is_taken_from_a_shared_folder)
+{
+    const char *record = "shared/bin/prowl record --mode alloc true";
+
+    script(formatted("mkdir -p shared/bin; cp '%s/prowl' shared/bin; cp -r '%s/lib' shared; %s",
+                     plain_build_dir(), plain_build_dir(), record));
+    expect_failure(shell("chmod 1777 shared; %s", record), 1, "is missing");
+}
+
 Test(record, attaching_samples_a_process_and_leaves_it_running)
 {
     need_perf_events();
