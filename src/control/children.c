@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include "control/environment.h"
 #include "control/spawn.h"
 #include "control/supervisor_state.h"
 

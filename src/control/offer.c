@@ -1,9 +1,9 @@
 /* A script can start anything, so all but plain Mono programs are offered both recorders. */
 #include <inttypes.h>
 
+#include "control/environment.h"
 #include "control/parts.h"
 #include "control/recording.h"
-#include "control/spawn.h"
 #include "util/terms.h"
 
 /* Timers on CPU time fire no faster than the kernel's tick, which is commonly this. */

@@ -2,9 +2,9 @@
 
 #include <sys/stat.h>
 
+#include "control/environment.h"
 #include "control/project.h"
 #include "control/site.h"
-#include "control/spawn.h"
 
 #define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
 

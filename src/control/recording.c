@@ -2,9 +2,9 @@
 
 #include <stdarg.h>
 
+#include "control/environment.h"
 #include "control/processes.h"
 #include "control/session_keys.h"
-#include "control/spawn.h"
 #include "control/words.h"
 
 #define MONO_HAS_NO_EVENTS \

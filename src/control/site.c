@@ -6,6 +6,7 @@
 #include <libgen.h>
 #include <sys/socket.h>
 
+#include "control/environment.h"
 #include "control/parts.h"
 #include "control/spawn.h"
 #include "util/file.h"

@@ -1,11 +1,10 @@
-/* Starts processes, and builds their environments. */
+/* Starts processes. */
 #ifndef PROWL_CONTROL_SPAWN_H
 #define PROWL_CONTROL_SPAWN_H
 
 #include <sys/types.h>
 
 #include "util/error.h"
-#include "util/memory.h"
 
 /* In place of a descriptor. */
 enum { SPAWN_INHERIT = -1, SPAWN_NULL = -2 };
@@ -31,14 +30,5 @@ bool spawn_detached(const char *path, char *const arguments[], int input, int ou
 
 /* A wait status as a shell reports it. */
 int shell_status(int wait_status);
-
-StringList environment_copy(void);
-const char *environment_get(const StringList *environment, const char *name);
-void environment_put(StringList *environment, const char *assignment);
-void environment_set(StringList *environment, const char *name, const char *value);
-
-/* Adds to the end of a variable that holds a list. */
-void environment_append(StringList *environment, const char *name, const char *separator,
-                        const char *item);
 
 #endif
