@@ -67,6 +67,9 @@ static bool offer_native(const Recording *recording, StringList *environment, Er
     for (size_t i = 0; i < recording->native_settings.count; i++)
         environment_put(environment, recording->native_settings.items[i]);
 
+    /* A program built with AddressSanitizer otherwise refuses to start behind a preload. */
+    environment_append(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
+
     /* LD_PRELOAD is split at spaces, and the library path is not. */
     if (strchr(path, ' ')) {
         *strrchr(path, '/') = '\0';

@@ -20,6 +20,13 @@ Test(record, the_program_inherits_nothing_of_prowl)
     cr_expect_str_eq(shell_ok("prowl record -qo x.prowl -- %s", look), shell_ok("%s", look));
 }
 
+Test(record, prowl_adds_to_the_variables_that_the_program_is_given)
+{
+    expect_contains(script("prowl record --mode alloc --env ASAN_OPTIONS=verbosity=1 "
+                           "printenv ASAN_OPTIONS"),
+                    "verbosity=1:");
+}
+
 Test(record, says_why_a_program_cannot_start)
 {
     script("touch plain; mkdir empty");

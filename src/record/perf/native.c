@@ -134,17 +134,9 @@ void native_finish(NativeRecording *recording)
 
 bool native_environment(const NativeRecording *recording, StringList *settings)
 {
-    const char *sanitizer = getenv("ASAN_OPTIONS");
-
     if (!recording->spool)
         return false;
     strings_add(settings, recording->sampler ? ENV_SAMPLED_OUTSIDE "=1" : ENV_SAMPLED_OUTSIDE "=0");
-
-    /* A program built with AddressSanitizer otherwise refuses to start behind a preload. */
-    char *setting = xformat("ASAN_OPTIONS=verify_asan_link_order=0:%s", sanitizer ? sanitizer : "");
-
-    strings_add(settings, setting);
-    free(setting);
     return true;
 }
 
