@@ -41,11 +41,21 @@ static const SamplerOps sampler = {
     .take_notice = native_take_notice,
 };
 
+/* Or our messages would land in whatever took the number. The program still finds them closed. */
+static void reserve_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR | O_CLOEXEC) < 0)
+            return;
+}
+
 static int without_screen(const RecordRequest *request)
 {
     Error err;
-    int signals = signals_open(&err);
 
+    reserve_standard_descriptors();
+
+    int signals = signals_open(&err);
     if (signals < 0)
         return failure(&err);
 

@@ -27,6 +27,12 @@ Test(record, prowl_adds_to_the_variables_that_the_program_is_given)
                     "verbosity=1:");
 }
 
+Test(record, closed_descriptors_stay_closed_and_catch_no_messages)
+{
+    scratch_text("look", "test ! -e /proc/$$/fd/2 && test /proc/$PPID/fd/2 -ef /dev/null\n");
+    script("prowl record --paused sh look >&- 2>&-");
+}
+
 Test(record, says_why_a_program_cannot_start)
 {
     script("touch plain; mkdir empty");
