@@ -73,6 +73,8 @@ static void restart(Keeper *keeper)
         session->output = NULL;
         session->reports = xstrndup(log, MAX(slice_find_last(slice_of(log), '/'), 1));
     }
+    for (size_t i = 0; i < keeper->pty_count; i++)
+        pty_reset(&keeper->ptys[i]);
     lseek(STDIN_FILENO, 0, SEEK_SET);
     start_run(keeper);
 }
@@ -255,7 +257,7 @@ static void step(Keeper *keeper)
         hear_client(keeper);
     if (fds[POLL_LISTENER].revents)
         accept_client(keeper);
-    if (keeper->restarts && is_over(keeper))
+    if (keeper->restarts && !keeper->is_dismissed && is_over(keeper))
         restart(keeper);
     client->is_behind = client->socket >= 0 && !tell_client(keeper);
 }

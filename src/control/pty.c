@@ -14,6 +14,7 @@ bool pty_open(Pty *pty, Error *err)
     *pty = (Pty){ 0 };
     if (openpty(&pty->master, &pty->slave, NULL, NULL, &size) != 0)
         return fail_errno(err, "cannot open a pty (prowl record needs none)");
+    tcgetattr(pty->slave, &pty->first_modes);
     fcntl(pty->master, F_SETFL, O_NONBLOCK);
     fcntl(pty->master, F_SETFD, FD_CLOEXEC);
     fcntl(pty->slave, F_SETFD, FD_CLOEXEC);
@@ -26,6 +27,13 @@ void pty_close(Pty *pty)
     close(pty->slave);
     array_free(&pty->output.bytes);
     array_free(&pty->keys.bytes);
+}
+
+void pty_reset(Pty *pty)
+{
+    pty->keys.taken = pty->keys.bytes.count;
+    tcflush(pty->slave, TCIFLUSH);
+    tcsetattr(pty->slave, TCSANOW, &pty->first_modes);
 }
 
 struct pollfd pty_descriptor(const Pty *pty)

@@ -163,6 +163,18 @@ Test(run, a_restart_keeps_the_first_log)
     script("test -s first.prowl -a -s sleep-2*.prowl");
 }
 
+Test(run, a_restart_gets_the_terminal_as_new)
+{
+    start("sh -c 'stty -g >> modes; stty raw -echo; echo up $(wc -l < modes); exec sleep 100'",
+          NULL, NULL);
+    await(printed("up 1"));
+    run_restart(run);
+    await(printed("up 2"));
+    run_stop(run);
+    await(status()->state == RUN_EXITED);
+    cr_expect_str_eq(script("uniq modes | wc -l"), "1\n");
+}
+
 Test(run, a_hang_up_ends_the_program_and_the_keeper)
 {
     start("sh -c 'echo $PPID > keeper; echo $PROWL_RUN_FOLDER > folder; echo up; exec sleep 100'",
