@@ -210,11 +210,25 @@ static void take_exit_status(Supervisor *supervisor)
     }
 }
 
+/* Nothing waits for these, so a server that had crashed would otherwise go unnoticed. */
+static void warn_of_background_failures(Supervisor *supervisor)
+{
+    for (size_t i = 0; i < supervisor->jobs.count; i++) {
+        const Job *job = &supervisor->jobs.items[i];
+        int status = job->child.has_ended ? shell_status(job->child.wait_status) : 0;
+
+        if (job->program.target->background && status != 0)
+            recording_warn(&supervisor->recording, "the target %s ended early, with status %d",
+                           target_name(job->program.target), status);
+    }
+}
+
 static bool watch(Supervisor *supervisor)
 {
     pid_t attached = (pid_t)supervisor->session->attach;
     bool is_alive = attached ? process_is_alive(attached) : any_job_runs(supervisor, false);
 
+    warn_of_background_failures(supervisor);
     if (is_alive && !is_overdue(supervisor))
         return false;
     supervisor->ran_out_of_time = is_alive;

@@ -172,6 +172,14 @@ Test(session, a_target_that_cannot_start_ends_those_before_it)
                    "cannot start ./broken");
 }
 
+Test(session, a_background_target_that_fails_is_reported)
+{
+    scratch_text("s.ini", "[target server]\ncommand = sh -c 'exit 5'\nbackground = yes\n"
+                          "[target client]\ncommand = sleep 100\n");
+    script("prowl record --session s.ini 2>err &\n"
+           "await grep 'server ended early, with status 5' err");
+}
+
 Test(session, one_signal_switches_two_targets)
 {
     build_worker();
