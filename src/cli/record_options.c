@@ -154,6 +154,8 @@ static bool load_session(RecordRequest *request, Error *err)
         return false;
     if (request->session.rate || request->session.every)
         saved.every = saved.rate = 0;
+    if (request->session.reports)
+        override(&saved, "output", "");
     session_each_setting(&request->session, override, &saved);
     session_clear(&request->session);
     request->session = saved;

@@ -250,6 +250,16 @@ static char *relative_folder(const char *from, const char *to)
     return relative;
 }
 
+/* The same for a path that lies within `folder`; any other stays as it is. Borrowed. */
+static char *relative_within(const char *folder, char *path)
+{
+    Slice rest = slice_of(path);
+    bool is_within = take_prefix(&rest, folder) && take_prefix(&rest, "/") && rest.length &&
+                     !strchr("~-", rest.data[0]);
+
+    return is_within ? path + strlen(folder) + 1 : path;
+}
+
 bool session_write(const Session *session, const char *path, Error *err)
 {
     Output output;
@@ -263,6 +273,8 @@ bool session_write(const Session *session, const char *path, Error *err)
     Text text = { 0 };
 
     portable.folder = relative_folder(home, folder);
+    portable.output = relative_within(folder, session->output);
+    portable.reports = relative_within(folder, session->reports);
     session_print(&portable, &text);
     fputs(text_string(&text), output.stream);
     array_free(&text);

@@ -206,3 +206,17 @@ Test(session, a_command_line_can_be_saved_and_repeated)
                             "prowl record --session s.ini"),
                      "x y it's\nx y it's\n");
 }
+
+Test(session, a_saved_command_line_works_in_another_copy)
+{
+    script("mkdir mine; (cd mine; prowl record --save-session s.ini -o x.prowl true; rm x.prowl)\n"
+           "cp -r mine yours; prowl record --session yours/s.ini\n"
+           "test -s yours/x.prowl -a ! -e mine/x.prowl");
+}
+
+Test(session, a_report_folder_overrides_the_output_of_the_file)
+{
+    scratch_text("s.ini", "[session]\noutput = x.prowl\n[target]\ncommand = true\n");
+    script(
+        "prowl record --session s.ini --reports logs; test -s logs/true-*.prowl -a ! -e x.prowl");
+}
