@@ -13,15 +13,19 @@ typedef struct {
     void *context;
     Error *err;
     bool failed;
+    Slice rest; /* of the source's line, which may hold several that end with CR alone */
+    int line_number;
 } Reading;
 
 static char *next_line(char *buffer, int size, void *context)
 {
     Reading *reading = context;
-    Slice line;
 
-    if (reading->failed || !source_line(reading->source, &line))
+    if (reading->failed || (!reading->rest.length && !source_line(reading->source, &reading->rest)))
         return NULL;
+
+    Slice line = take_until(&reading->rest, '\r');
+    reading->line_number++;
     if (line.length >= (size_t)size) {
         reading->failed = !fail(reading->err, "the line is longer than %d bytes", size - 1);
         return NULL;
@@ -34,7 +38,7 @@ static char *next_line(char *buffer, int size, void *context)
 static int take_entry(void *context, const char *section, const char *name, const char *value)
 {
     Reading *reading = context;
-    IniEntry entry = { section, name, value, (int)source_line_number(reading->source) };
+    IniEntry entry = { section, name, value, reading->line_number };
 
     reading->failed = !reading->handler(reading->context, &entry, reading->err);
     return true;
@@ -51,14 +55,19 @@ static bool parse(Reading *reading, const char *path)
     if (bad_line)
         return fail(reading->err, "%s:%d: expected [section] or name = value", path, bad_line);
     if (reading->failed)
-        return fail_within(reading->err, "%s:%d", path, (int)source_line_number(reading->source));
+        return fail_within(reading->err, "%s:%d", path, reading->line_number);
     return source_state(reading->source, reading->err) == SOURCE_SOUND ||
            fail_within(reading->err, "%s", path);
 }
 
 bool ini_read(const char *path, IniHandler handler, void *context, Error *err)
 {
-    Reading reading = { source_open(path, (Watcher){ 0 }, err), handler, context, err, false };
+    Reading reading = {
+        .source = source_open(path, (Watcher){ 0 }, err),
+        .handler = handler,
+        .context = context,
+        .err = err,
+    };
     bool parsed = reading.source ? parse(&reading, path) : fail_within(err, "%s", path);
 
     source_free(reading.source);

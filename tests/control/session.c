@@ -51,6 +51,8 @@ Test(session, names_each_mistake_with_its_line)
 {
     static const char *const cases[][2] = {
         { "[session]\n\nmode = cals\n", "s.ini:3: mode: 'cals' is not one of sample, calls" },
+        { "[session]\r\rmode = cals\r", "s.ini:3: mode: 'cals'" },
+        { "; old Mac\r[session]\r\nname = x\rmode = cals\n", "s.ini:4: mode: 'cals'" },
         { "[session]\nrat = 5\n", "s.ini:2: rat: no such setting" },
         { "[session]\nrate = 0\n", "s.ini:2: rate: '0' is not a whole number" },
         { "[session]\nduration = -1\n", "s.ini:2: duration:" },
