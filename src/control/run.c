@@ -13,6 +13,9 @@
 
 enum { PACKETS_AT_ONCE = 16, SEND_PATIENCE_SECONDS = 1 };
 
+/* A session goes to the keeper as INI text, in one packet; this fits a line as well. */
+enum { LONGEST_SESSION = 60000 };
+
 struct Run {
     int socket;
     Session session;
@@ -62,6 +65,15 @@ static bool take_up_keeper(Run *run, const char *folder, Error *err)
     return run->socket >= 0 || fail_errno(err, "cannot reach the keeper in %s", folder);
 }
 
+static bool check_length(Slice session, Error *err)
+{
+    return session.length <= LONGEST_SESSION ||
+           fail(err,
+                "with a screen, the command and its settings may take %d bytes; put the "
+                "command in a script, or use prowl record",
+                LONGEST_SESSION);
+}
+
 static bool connect_keeper(Run *run, const Session *session, const char *prowl, Error *err)
 {
     char *keeper = find_keeper(session);
@@ -72,7 +84,8 @@ static bool connect_keeper(Run *run, const Session *session, const char *prowl, 
     anchored.folder = session_resolve(session, NULL);
     session_print(&anchored, &text);
 
-    bool connected = session_parse(&run->session, text_slice(&text), err) &&
+    bool connected = check_length(text_slice(&text), err) &&
+                     session_parse(&run->session, text_slice(&text), err) &&
                      (keeper ? take_up_keeper(run, keeper, err)
                              : start_keeper(run, text_slice(&text), input, prowl, err));
     array_free(&text);

@@ -138,6 +138,17 @@ Test(run, says_why_it_could_not_start)
     cr_expect_str_empty(status()->log);
 }
 
+Test(run, names_the_limit_on_a_command_line)
+{
+    Session session = { 0 };
+    Error err;
+
+    strings_add(&session_add_target(&session, NULL)->command, formatted("%070000d", 0));
+    cr_expect_null(run_start(&session, prowl_program(), &err));
+    expect_contains(err.message, "put the command in a script");
+    session_clear(&session);
+}
+
 Test(run, a_flood_does_not_get_in_the_way)
 {
     start("yes", NULL, NULL);
