@@ -25,7 +25,6 @@ static void narrate_logging(const Narrator *narrator, const RunStatus *status, b
 
 static void narrate(Narrator *narrator, const RunStatus *status, const Session *session)
 {
-
     if (status->address[0] && !narrator->address)
         inform("serving %s", status->address);
     if (status->attached && status->state == RUN_LOGGING && narrator->state == RUN_STARTING)

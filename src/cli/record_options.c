@@ -47,10 +47,11 @@ static const Option options[OPTION_COUNT] = {
     { MODE, "mode", "LIST", "what to record, with commas between; the first is the default",
       .choice = mode_name },
     { ONLY, "only", "NAME", .help = "instrument just this assembly or module; repeatable" },
-    { TRACE, "trace", "LIST", "Mono events to log as well", .choice = trace_name },
+    { TRACE, "trace", "LIST", "log these Mono events as well", .choice = trace_name },
     { WALL_CLOCK, "wall-clock", .help = "sample Mono's waiting threads too" },
     { EXACT_CALLERS, "exact",
-      .help = "Mono: take the whole stack of every allocation, and time private library methods" },
+      .help =
+          "in Mono, take the whole stack of every allocation, and time private library methods" },
     { ALLOC_EVERY, "alloc-every", "BYTES",
       .help = "sample native allocations, about one in so many bytes" },
 

@@ -133,7 +133,6 @@ bool log_place_create(LogPlace *place, const Session *session, Error *err)
 
 void log_place_confirm(LogPlace *place)
 {
-
     if (place->displaced)
         unlink(place->displaced);
     free(place->displaced);

@@ -10,9 +10,7 @@ typedef struct {
     int lock;        /* keeps another prowl from taking the name; -1 for a device */
 } LogPlace;
 
-/* Creates the file, empty, private and in the recent list. The session's `output` may replace a
- * log, but nothing else.
- */
+/* The file is empty, private and in the recent list. `output` may replace a log, nothing else. */
 bool log_place_create(LogPlace *place, const Session *session, Error *err);
 
 /* The program has started: forgets the older log. */

@@ -149,7 +149,6 @@ bool recording_begin(Recording *recording, bool only_mono, Error *err)
 void recording_confirm(Recording *recording)
 {
     log_place_confirm(&recording->place);
-
     if (recording->sampler)
         take_sampler_notices(recording);
 }
@@ -223,8 +222,8 @@ void recording_descriptors(const Recording *recording, struct pollfd fds[RECORDI
 void recording_work(Recording *recording, bool sampler_is_ready)
 {
     bool has_heard = take_notices(recording);
-    /* A native recorder hands its data to the sampler, which must log it before the status moves.
-     */
+
+    /* A native recorder's data goes through the sampler, and must be logged before we answer. */
     if ((has_heard || sampler_is_ready) && recording->sampler) {
         recording->ops->work(recording->sampler);
         take_sampler_notices(recording);

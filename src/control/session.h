@@ -38,9 +38,8 @@ typedef struct {
     bool wall_clock, exact_callers;
 
     bool paused, keep;
-    bool
-        shares_input; /* with a screen: if ours is a file or pipe, the targets read it; not saved */
-    int64_t duration; /* 0 is until the end */
+    bool shares_input;        /* with a screen, the targets read our file or pipe; not saved */
+    int64_t duration;         /* 0 is until the end */
     StringList before, after; /* shell commands */
 
     char *output;  /* the log; if NULL, it gets a name of its own in `reports` */

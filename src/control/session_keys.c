@@ -6,9 +6,9 @@
 #include "util/ini.h"
 #include "util/terms.h"
 
-/* A kind of value. `print` appends item `index`, and fails if there is none or it is the default.
- */
 typedef struct Key Key;
+
+/* `print` appends item `index`, and fails if there is none or it is the default. */
 typedef struct {
     bool (*parse)(const Key *key, void *field, const char *value, Error *err);
     bool (*print)(const Key *key, const void *field, size_t index, Text *out);
