@@ -1,8 +1,5 @@
 #include "model/calls.h"
 
-/* How many lost exits one exit can make up for. Unbounded, stray exits would be quadratic. */
-enum { FURTHEST_EXIT = 1024 };
-
 StackId calls_top(const CallStack *calls)
 {
     return calls->open.count ? array_last(&calls->open)->stack : 0;

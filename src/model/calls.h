@@ -4,6 +4,9 @@
 
 #include "model/builder.h"
 
+/* How many lost exits one exit can make up for. Unbounded, stray exits would be quadratic. */
+enum { FURTHEST_EXIT = 1024 };
+
 typedef struct {
     StackId stack;
     int64_t start;

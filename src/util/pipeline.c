@@ -12,44 +12,61 @@ enum { MOST_WORKERS = PIPELINE_DEPTH - 2 };
 
 typedef struct {
     void *job;
-    bool done;
+    bool past_first;
 } Place;
 
 struct Pipeline {
-    void (*work)(void *job);
+    Steps steps;
     pthread_t workers[MOST_WORKERS];
     size_t worker_count;
 
     pthread_mutex_t lock; /* over all that follows */
-    pthread_cond_t job_given, job_done;
+    pthread_cond_t changed;
     Place ring[PIPELINE_DEPTH];
-    size_t taken, begun, given;
-    bool closing;
+    size_t taken, done, begun, given; /* counts of jobs */
+    bool in_second, closing;
 };
 
-/* Called with the lock, which it lets go of meanwhile. */
-static void do_next_job(Pipeline *pipeline)
+/* These two let go of the lock while they work. False if there is nothing to do. */
+static bool try_first_step(Pipeline *pipeline)
 {
-    Place *place = &pipeline->ring[pipeline->begun++ % PIPELINE_DEPTH];
+    if (pipeline->begun == pipeline->given)
+        return false;
 
+    Place *place = &pipeline->ring[pipeline->begun++ % PIPELINE_DEPTH];
     pthread_mutex_unlock(&pipeline->lock);
-    pipeline->work(place->job);
+    pipeline->steps.first(place->job);
     pthread_mutex_lock(&pipeline->lock);
-    place->done = true;
-    pthread_cond_signal(&pipeline->job_done);
+    place->past_first = true;
+    pthread_cond_broadcast(&pipeline->changed);
+    return true;
 }
 
+static bool try_second_step(Pipeline *pipeline)
+{
+    const Place *place = &pipeline->ring[pipeline->done % PIPELINE_DEPTH];
+
+    if (pipeline->in_second || pipeline->done == pipeline->begun || !place->past_first)
+        return false;
+    pipeline->in_second = true;
+    pthread_mutex_unlock(&pipeline->lock);
+    pipeline->steps.second(pipeline->steps.context, place->job);
+    pthread_mutex_lock(&pipeline->lock);
+    pipeline->in_second = false;
+    pipeline->done++;
+    pthread_cond_broadcast(&pipeline->changed);
+    return true;
+}
+
+/* Workers prefer the second step and the caller the first, which keeps their caches warm. */
 static void *run_worker(void *context)
 {
     Pipeline *pipeline = context;
 
     pthread_mutex_lock(&pipeline->lock);
-    while (!pipeline->closing) {
-        if (pipeline->begun < pipeline->given)
-            do_next_job(pipeline);
-        else
-            pthread_cond_wait(&pipeline->job_given, &pipeline->lock);
-    }
+    while (!pipeline->closing)
+        if (!try_second_step(pipeline) && !try_first_step(pipeline))
+            pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     pthread_mutex_unlock(&pipeline->lock);
     return NULL;
 }
@@ -78,14 +95,13 @@ static void start_workers(Pipeline *pipeline)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-Pipeline *pipeline_new(void (*work)(void *job))
+Pipeline *pipeline_new(Steps steps)
 {
     Pipeline *pipeline = xcalloc(1, sizeof *pipeline);
 
-    pipeline->work = work;
+    pipeline->steps = steps;
     pthread_mutex_init(&pipeline->lock, NULL);
-    pthread_cond_init(&pipeline->job_given, NULL);
-    pthread_cond_init(&pipeline->job_done, NULL);
+    pthread_cond_init(&pipeline->changed, NULL);
     start_workers(pipeline);
     return pipeline;
 }
@@ -96,12 +112,11 @@ void pipeline_free(Pipeline *pipeline)
         return;
     pthread_mutex_lock(&pipeline->lock);
     pipeline->closing = true;
-    pthread_cond_broadcast(&pipeline->job_given);
+    pthread_cond_broadcast(&pipeline->changed);
     pthread_mutex_unlock(&pipeline->lock);
     for (size_t i = 0; i < pipeline->worker_count; i++)
         pthread_join(pipeline->workers[i], NULL);
-    pthread_cond_destroy(&pipeline->job_given);
-    pthread_cond_destroy(&pipeline->job_done);
+    pthread_cond_destroy(&pipeline->changed);
     pthread_mutex_destroy(&pipeline->lock);
     free(pipeline);
 }
@@ -111,7 +126,7 @@ void pipeline_give(Pipeline *pipeline, void *job)
     pthread_mutex_lock(&pipeline->lock);
     assert(pipeline->given - pipeline->taken < PIPELINE_DEPTH);
     pipeline->ring[pipeline->given++ % PIPELINE_DEPTH] = (Place){ .job = job };
-    pthread_cond_signal(&pipeline->job_given);
+    pthread_cond_signal(&pipeline->changed);
     pthread_mutex_unlock(&pipeline->lock);
 }
 
@@ -120,15 +135,10 @@ void *pipeline_take(Pipeline *pipeline)
     if (pipeline->taken == pipeline->given)
         return NULL;
 
-    const Place *oldest = &pipeline->ring[pipeline->taken % PIPELINE_DEPTH];
     pthread_mutex_lock(&pipeline->lock);
-    while (!oldest->done) {
-        if (pipeline->begun < pipeline->given)
-            do_next_job(pipeline);
-        else
-            pthread_cond_wait(&pipeline->job_done, &pipeline->lock);
-    }
-    pipeline->taken++;
+    while (pipeline->done == pipeline->taken)
+        if (!try_first_step(pipeline) && !try_second_step(pipeline))
+            pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     pthread_mutex_unlock(&pipeline->lock);
-    return oldest->job;
+    return pipeline->ring[pipeline->taken++ % PIPELINE_DEPTH].job;
 }

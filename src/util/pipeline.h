@@ -11,9 +11,16 @@ enum { PIPELINE_DEPTH = 6 };
 
 typedef struct Pipeline Pipeline;
 
-Pipeline *pipeline_new(void (*work)(void *job));
+/* Each job goes through both, on any thread. */
+typedef struct {
+    void (*first)(void *job);                 /* for many jobs at once */
+    void (*second)(void *context, void *job); /* for one at a time, in order */
+    void *context;
+} Steps;
 
-/* Waits for the jobs that have begun, and drops the others. */
+Pipeline *pipeline_new(Steps steps);
+
+/* Waits for the steps that have begun, and drops the others. */
 void pipeline_free(Pipeline *pipeline);
 
 /* At most PIPELINE_DEPTH jobs may be given and not yet taken. */

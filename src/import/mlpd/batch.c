@@ -88,7 +88,7 @@ static void decode_buffer(Decoder *decoder, Pairing *pairing, bool whole)
 static void forget_decoded(Batch *batch)
 {
     batch->records.count = batch->words.count = batch->calls.count = 0;
-    batch->long_calls.count = 0;
+    batch->long_calls.count = batch->new_paths.count = batch->sums.count = batch->spans.count = 0;
     if (batch->frames.count > MOST_FRAMES_KEPT) {
         batch->frames.count = 0;
         map_free(&batch->backtraces);
@@ -132,6 +132,9 @@ void batch_free(Batch *batch)
     array_free(&batch->words);
     array_free(&batch->calls);
     array_free(&batch->long_calls);
+    array_free(&batch->new_paths);
+    array_free(&batch->sums);
+    array_free(&batch->spans);
     array_free(&batch->frames);
     map_free(&batch->backtraces);
 }

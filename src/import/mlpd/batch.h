@@ -1,9 +1,9 @@
 /*
- * A run of a log's buffers, and what decoding makes of it.
+ * A run of a log's buffers, and what becomes of it in three steps.
  *
- * Decoding needs nothing from earlier batches, so any thread can do it. It hides the differences
- * between data versions, and pairs entries with their exits, which are most of a log. The records
- * are then replayed in file order.
+ * Decoding needs nothing from earlier batches, so several are decoded at once. It hides the
+ * differences between data versions, and pairs entries with their exits, which are most of a log.
+ * The tracer then adds the calls up by path, and the replay puts everything into the profile.
  */
 #ifndef PROWL_IMPORT_MLPD_BATCH_H
 #define PROWL_IMPORT_MLPD_BATCH_H
@@ -24,7 +24,7 @@ typedef enum {
     RECORD_VTABLE,         /* id; owner: domain; address: class */
     RECORD_ASSEMBLY,       /* text; detail: Change */
     RECORD_DOMAIN_END,     /* id */
-    RECORD_THREAD,         /* id; detail: Change; text if it is named */
+    RECORD_THREAD,         /* id; detail: Change; text; address, size: sums and spans before it */
     RECORD_ALLOCATION,     /* id: vtable, or class in old logs; address, size, backtrace */
     RECORD_GC_PHASE,       /* detail: GcPhase; id: generation */
     RECORD_HEAP_SIZE,      /* size */
@@ -91,8 +91,32 @@ typedef struct {
     Position last; /* its last moment */
 } LongCall;
 
+/* Paths count from 1, in the order that they are announced. */
+typedef uint32_t PathId;
+
+typedef struct {
+    uint64_t method;
+    PathId caller; /* 0 for a thread's root, which is no call */
+} NewPath;
+
+/* What one path did in one slice of time, or part of that. */
+typedef struct {
+    uint64_t thread;
+    PathId path;
+    bool unbroken; /* `self` runs on from `time`, through any number of slices */
+    int64_t time, self, calls;
+    Timing timing;
+} PathSum;
+
+typedef struct {
+    uint64_t thread;
+    PathId path;
+    int64_t start, end;
+} PathSpan;
+
 typedef struct {
     uint8_t kind, detail;
+    PathId path;       /* from the tracer, for the kinds that can have a backtrace */
     Position position; /* in the stretch under way, if there is one */
     int64_t time;
     uint64_t id, address, size;
@@ -119,6 +143,11 @@ typedef struct {
     int64_t earliest, latest;
     bool holds[RECORD_KINDS];
     Error damage; /* the first, if any */
+
+    /* Traced: */
+    ARRAY(NewPath) new_paths;
+    ARRAY(PathSum) sums;
+    ARRAY(PathSpan) spans;
 
     /* Kept from one use of the batch to the next, to save decoding them again: */
     ARRAY(uint64_t) frames; /* the methods of backtraces, the outermost first */

@@ -61,6 +61,11 @@ const Extent *extents_find(Extents *extents, uint64_t address)
     return low && address - sorted[low - 1].start < sorted[low - 1].size ? &sorted[low - 1] : NULL;
 }
 
+size_t extents_bytes(const Extents *extents)
+{
+    return array_bytes(&extents->sorted) + array_bytes(&extents->added);
+}
+
 void extents_free(Extents *extents)
 {
     array_free(&extents->sorted);

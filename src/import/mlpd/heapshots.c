@@ -16,7 +16,7 @@ enum { OLD_STACK, OLD_FINALIZER, OLD_HANDLE, OLD_KIND_MASK = 0xff, OLD_WEAK = 0x
 
 static StringId thread_name(const Heapshots *heapshots, uint64_t id)
 {
-    ThreadId thread = threads_at(heapshots->threads, id, heapshots->time)->calls.thread;
+    ThreadId thread = threads_at(heapshots->threads, id, heapshots->time)->id;
 
     return builder_profile(heapshots->builder)->threads.items[thread].name;
 }

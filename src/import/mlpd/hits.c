@@ -98,7 +98,7 @@ static void publish(Hits *hits, const struct Hit *hit)
 {
     Builder *builder = hits->methods->builder;
     const Extent *code = extents_find(&hits->code, hit->address);
-    Sample where = { .time = hit->time, .stack = hit->stack, .thread = hit->thread->calls.thread };
+    Sample where = { .time = hit->time, .stack = hit->stack, .thread = hit->thread->id };
 
     if (!code) {
         where.stack = native_stack(hits, hit);

@@ -1,13 +1,14 @@
 /*
  * Reads the log of Mono's stock profiler, mono --profile=log.
  *
- * This thread cuts the log into batches of buffers, a pipeline decodes them on every processor
- * (batch.h), and this thread plays the results into the profile in order (replay.h).
+ * This thread cuts the log into batches, a pipeline decodes and traces them on every processor,
+ * and this thread plays the results into the profile in order. batch.h describes the steps.
  */
 #include <inttypes.h>
 
 #include "import/formats.h"
 #include "import/mlpd/replay.h"
+#include "import/mlpd/tracer.h"
 #include "util/clock.h"
 #include "util/cursor.h"
 #include "util/pipeline.h"
@@ -86,10 +87,16 @@ static void decode_job(void *batch)
     batch_decode(batch);
 }
 
+static void trace_job(void *tracer, void *batch)
+{
+    tracer_run(tracer, batch);
+}
+
 static void read_buffers(Reader *reader, Replay *replay)
 {
-    Pipeline *pipeline = pipeline_new(decode_job);
-    Batch batches[PIPELINE_DEPTH] = { 0 };
+    Tracer *tracer = tracer_new();
+    Pipeline *pipeline = pipeline_new((Steps){ decode_job, trace_job, tracer });
+    Batch batches[PIPELINE_DEPTH] = { 0 }, last = { 0 };
 
     for (size_t i = 0; i < LENGTH(batches) && fill_batch(reader, &batches[i]); i++)
         pipeline_give(pipeline, &batches[i]);
@@ -101,18 +108,21 @@ static void read_buffers(Reader *reader, Replay *replay)
     pipeline_free(pipeline);
     for (size_t i = 0; i < LENGTH(batches); i++)
         batch_free(&batches[i]);
+    tracer_finish(tracer, &last);
+    if (builder_ok(reader->out, NULL))
+        replay_batch(replay, &last);
+    batch_free(&last);
 }
 
 static bool read_log(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Reader reader = { .in = in, .out = out };
 
-    (void)options;
     if (!mlpd_read_header(in, out, &reader.header, err))
         return false;
     builder_set_resolution(out, 100 * MICROSECOND);
 
-    Replay *replay = replay_new(out, &reader.header);
+    Replay *replay = replay_new(out, &reader.header, !options->costs_only);
     read_buffers(&reader, replay);
     if (reader.cut_short)
         builder_warn(out, "the log is cut short at byte %" PRIu64 "; what comes before is shown",

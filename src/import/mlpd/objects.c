@@ -15,7 +15,7 @@ typedef struct {
     uint32_t *place; /* in the address map, which holds 1 + its index */
     int64_t born;
     uint64_t size : 48;
-    bool old : 1, sighted : 1;
+    bool old : 1, sighted : 1, spared : 1;
     SiteId site;
     uint32_t identity;
     uint32_t born_after, alive_after; /* numbers of collections */
@@ -42,6 +42,12 @@ Objects *objects_new(Sites *sites, const LogHeader *header)
     return objects;
 }
 
+size_t objects_bytes(const Objects *objects)
+{
+    return address_map_bytes(&objects->addresses) + array_bytes(&objects->followed) +
+           array_bytes(&objects->collections);
+}
+
 static uint32_t collection_count(const Objects *objects)
 {
     return (uint32_t)objects->collections.count;
@@ -58,8 +64,7 @@ static uint32_t *make_place(Objects *objects, uint64_t address)
 {
     uint32_t *place = address_find(&objects->addresses, address);
 
-    if (!place && builder_can_hold(objects->builder, address_map_bytes(&objects->addresses) +
-                                                         array_bytes(&objects->followed)))
+    if (!place && builder_can_hold(objects->builder, objects_bytes(objects)))
         place = address_place(&objects->addresses, address);
     return place;
 }
@@ -239,7 +244,9 @@ void objects_sweep(Objects *objects, int64_t time)
     for (size_t i = objects->followed.count; i-- > 0;) {
         Object *object = &objects->followed.items[i];
 
-        if (object->sighted || object->born > time)
+        /* An old log can have an allocation before the heapshot that really preceded it. */
+        object->spared = !object->spared && object->born > time;
+        if (object->sighted || object->spared)
             object->sighted = false;
         else
             bury(objects, object);

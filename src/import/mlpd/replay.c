@@ -28,14 +28,14 @@ struct Replay {
     Counters counters;
 
     size_t batches;
-    Record buffer;     /* the RECORD_BUFFER that is being played */
-    LogThread *thread; /* its thread, once that has been needed */
+    uint64_t writer;   /* the id of the thread whose buffer is being played */
+    LogThread *thread; /* the thread itself, once that has been needed */
     Pause pause;
     int64_t heap_size;
-    bool saw_allocation_stack;
+    bool follow_objects, saw_allocation_stack;
 };
 
-Replay *replay_new(Builder *builder, const LogHeader *header)
+Replay *replay_new(Builder *builder, const LogHeader *header, bool follow_objects)
 {
     Replay *replay = xcalloc(1, sizeof *replay);
     Classes *classes = classes_new(builder, header);
@@ -47,7 +47,7 @@ Replay *replay_new(Builder *builder, const LogHeader *header)
         .sites = { .builder = builder },
         .methods = { .builder = builder, .classes = classes, .most_frames = header->most_frames },
         .threads = { .builder = builder, .pid = header->pid },
-        .graft = { .methods = &replay->methods },
+        .graft = { .methods = &replay->methods, .threads = &replay->threads },
         .hits = { .methods = &replay->methods,
                   .samples_all_threads = header->version >= SINCE_SAMPLE_THREADS },
         .heapshots = { .builder = builder,
@@ -56,6 +56,7 @@ Replay *replay_new(Builder *builder, const LogHeader *header)
                        .has_root_ranges = header->version >= SINCE_VTABLES },
         .counters = { .builder = builder },
         .pause.start = TIME_NONE,
+        .follow_objects = follow_objects,
     };
     replay->objects = replay->heapshots.objects = objects_new(&replay->sites, header);
     return replay;
@@ -82,7 +83,7 @@ static void make_metrics(Replay *replay, const Batch *batch)
 static LogThread *own_thread(Replay *replay)
 {
     if (!replay->thread)
-        replay->thread = threads_current(&replay->threads, replay->buffer.id);
+        replay->thread = threads_current(&replay->threads, replay->writer);
     return replay->thread;
 }
 
@@ -90,10 +91,10 @@ static LogThread *own_thread(Replay *replay)
 static Sample place_of(Replay *replay, const Batch *batch, const Record *record)
 {
     const LogThread *thread = own_thread(replay);
-    Sample where = { .time = record->time, .thread = thread->calls.thread };
+    Sample where = { .time = record->time, .thread = thread->id };
 
     where.stack = record->words.count ? methods_stack(&replay->methods, batch, record)
-                                      : graft_stack(&replay->graft, thread, record->position);
+                                      : graft_stack(&replay->graft, record->path);
     return where;
 }
 
@@ -104,7 +105,8 @@ static void play_allocation(Replay *replay, const Batch *batch, const Record *re
     where.type = classes_type(replay->classes, record->id);
 
     SiteId site = sites_allocate(&replay->sites, where, (int64_t)record->size);
-    objects_allocate(replay->objects, record->address, record->size, site, record->time);
+    if (replay->follow_objects)
+        objects_allocate(replay->objects, record->address, record->size, site, record->time);
     replay->saw_allocation_stack |= where.stack != 0;
 }
 
@@ -118,7 +120,7 @@ static void end_pause(Replay *replay, int64_t time)
         event.name = builder_string(replay->builder, slice_of(pause->major ? "major" : "minor"));
         event.value = replay->heap_size;
         event.unit = UNIT_BYTES;
-        event.thread = own_thread(replay)->calls.thread;
+        event.thread = own_thread(replay)->id;
         builder_add_event(replay->builder, event);
     }
     replay->pause = (Pause){ .start = TIME_NONE };
@@ -190,14 +192,15 @@ static void play_assembly(Replay *replay, const Record *record)
 
     event.name = builder_string(replay->builder, take_until(&full_name, ','));
     event.value = record->detail != CHANGE_UNLOADED;
-    event.thread = own_thread(replay)->calls.thread;
+    event.thread = own_thread(replay)->id;
     builder_add_event(replay->builder, event);
 }
 
-static void change_buffer(Replay *replay, const Record *next)
+/* What a thread did must be published before its id passes to another. */
+static void play_thread(Replay *replay, const Record *record)
 {
-    threads_note_time(&replay->threads, replay->buffer.id, replay->buffer.time);
-    replay->buffer = *next;
+    graft_publish(&replay->graft, record->address, record->size);
+    threads_change(&replay->threads, record);
     replay->thread = NULL;
 }
 
@@ -205,16 +208,8 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
 {
     switch ((RecordKind)record->kind) {
     case RECORD_BUFFER:
-        change_buffer(replay, record);
-        break;
-    case RECORD_STRETCH:
-        graft_begin_stretch(&replay->graft, own_thread(replay), record);
-        break;
-    case RECORD_STRETCH_END:
-        graft_end_stretch(&replay->graft, record);
-        break;
-    case RECORD_LEAVE:
-        graft_leave(&replay->graft, own_thread(replay), record);
+        replay->writer = record->id;
+        replay->thread = NULL;
         break;
     case RECORD_METHOD:
         play_method(replay, record);
@@ -235,8 +230,7 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
         classes_end_domain(replay->classes, record->id);
         break;
     case RECORD_THREAD:
-        threads_change(&replay->threads, record);
-        replay->thread = NULL;
+        play_thread(replay, record);
         break;
     case RECORD_ALLOCATION:
         play_allocation(replay, batch, record);
@@ -277,10 +271,23 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
     case RECORD_READING:
         counters_read(&replay->counters, record);
         break;
+    case RECORD_STRETCH: /* these three were for the tracer */
+    case RECORD_STRETCH_END:
+    case RECORD_LEAVE:
     case RECORD_NONE:
     case RECORD_KINDS:
         break;
     }
+}
+
+/* The tables that a log can swell without adding to the profile. */
+static size_t bytes_held(const Replay *replay)
+{
+    return classes_bytes(replay->classes) + methods_bytes(&replay->methods) +
+           objects_bytes(replay->objects) + array_bytes(&replay->heapshots.roots) +
+           extents_bytes(&replay->heapshots.root_ranges) + extents_bytes(&replay->hits.code) +
+           extents_bytes(&replay->hits.symbols) + array_bytes(&replay->counters.known) +
+           builder_profile(replay->builder)->threads.count * sizeof(LogThread);
 }
 
 void replay_batch(Replay *replay, const Batch *batch)
@@ -289,7 +296,7 @@ void replay_batch(Replay *replay, const Batch *batch)
 
     if (batch->damage.message[0])
         builder_warn(builder, "%s", batch->damage.message);
-    if (batch->earliest <= batch->latest) {
+    if (batch->records.count && batch->earliest <= batch->latest) {
         builder_reach(builder, batch->earliest);
         builder_reach(builder, batch->latest);
     }
@@ -297,12 +304,14 @@ void replay_batch(Replay *replay, const Batch *batch)
     graft_begin_batch(&replay->graft, batch);
     for (size_t i = 0; i < batch->records.count && builder_ok(builder, NULL); i++)
         play(replay, batch, &batch->records.items[i]);
+    graft_end_batch(&replay->graft);
     hits_publish(&replay->hits);
     if (replay->batches++ % BATCHES_PER_UPDATE == 0)
         sites_publish(&replay->sites);
     /* Ever more rarely, since some functions never find their class. */
     if ((replay->batches & (replay->batches - 1)) == 0)
         methods_place(&replay->methods);
+    builder_can_hold(builder, bytes_held(replay));
 }
 
 bool replay_was_cut_off(const Replay *replay)
@@ -315,7 +324,7 @@ void replay_finish(Replay *replay)
 {
     Findings findings = { replay->saw_allocation_stack, replay->methods.saw_cut_stack };
 
-    change_buffer(replay, &(Record){ 0 });
+    graft_free(&replay->graft);
     heapshots_finish(&replay->heapshots);
     threads_finish(&replay->threads);
     objects_finish(replay->objects);

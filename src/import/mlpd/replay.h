@@ -6,7 +6,8 @@
 
 typedef struct Replay Replay;
 
-Replay *replay_new(Builder *builder, const LogHeader *header);
+/* Following each object to its death is half the work on a log of allocations. */
+Replay *replay_new(Builder *builder, const LogHeader *header, bool follow_objects);
 
 /* The profile fills as the batches come, a little behind them. */
 void replay_batch(Replay *replay, const Batch *batch);

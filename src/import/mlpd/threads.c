@@ -2,16 +2,14 @@
 
 static Thread *model_of(const Threads *threads, const LogThread *thread)
 {
-    return &builder_profile(threads->builder)->threads.items[thread->calls.thread];
+    return &builder_profile(threads->builder)->threads.items[thread->id];
 }
 
 static LogThread *add_bearer(Threads *threads, ThreadList *bearers, uint64_t id)
 {
     LogThread *thread = xcalloc(1, sizeof *thread);
 
-    thread->calls.builder = threads->builder;
-    thread->calls.thread =
-        builder_thread(threads->builder, (Thread){ .tid = id, .pid = threads->pid });
+    thread->id = builder_thread(threads->builder, (Thread){ .tid = id, .pid = threads->pid });
     thread->started = thread->ended = TIME_NONE;
     array_push(bearers, thread);
     return thread;
@@ -66,12 +64,6 @@ static void start_thread(Threads *threads, const Record *record)
         threads->first = thread;
 }
 
-static void end_thread(LogThread *thread, int64_t time)
-{
-    thread->ended = time;
-    tallies_finish(&thread->tallies, &thread->calls);
-}
-
 static void name_thread(Threads *threads, const Record *record)
 {
     Slice name = slice_of(record->text);
@@ -92,18 +84,9 @@ void threads_change(Threads *threads, const Record *record)
         start_thread(threads, record);
         break;
     case CHANGE_UNLOADED:
-        end_thread(threads_current(threads, record->id), record->time);
+        threads_current(threads, record->id)->ended = record->time;
         break;
     }
-}
-
-void threads_note_time(Threads *threads, uint64_t id, int64_t time)
-{
-    if (!map_get(&threads->ids, id))
-        return;
-
-    LogThread *thread = threads_current(threads, id);
-    thread->last_time = MAX(thread->last_time, time);
 }
 
 bool threads_were_cut_off(const Threads *threads)
@@ -114,10 +97,8 @@ bool threads_were_cut_off(const Threads *threads)
 static void finish_thread(Threads *threads, LogThread *thread)
 {
     Thread model = *model_of(threads, thread);
-    Event event = { .kind = EVENT_THREAD, .name = model.name, .thread = thread->calls.thread };
+    Event event = { .kind = EVENT_THREAD, .name = model.name, .thread = thread->id };
 
-    tallies_finish(&thread->tallies, &thread->calls);
-    calls_finish(&thread->calls, thread->ended != TIME_NONE ? thread->ended : thread->last_time);
     for (event.value = 1; event.value >= 0 && !model.hidden; event.value--) {
         event.time = event.value ? thread->started : thread->ended;
         if (event.time != TIME_NONE)

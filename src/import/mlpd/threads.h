@@ -3,16 +3,13 @@
 #define PROWL_IMPORT_MLPD_THREADS_H
 
 #include "import/mlpd/batch.h"
-#include "import/mlpd/tallies.h"
 #include "util/hash.h"
 
 typedef struct {
-    CallStack calls;
-    Tallies tallies;
+    ThreadId id;
     int64_t started, ended; /* TIME_NONE until the log tells */
-    int64_t last_time;
-    Event wait;            /* for a lock; its `kind` is EVENT_LOCK while it lasts */
-    uint64_t last_address; /* where it was last sampled */
+    Event wait;             /* for a lock; its `kind` is EVENT_LOCK while it lasts */
+    uint64_t last_address;  /* where it was last sampled */
 } LogThread;
 
 typedef ARRAY(LogThread *) ThreadList;
@@ -35,13 +32,10 @@ LogThread *threads_at(Threads *threads, uint64_t id, int64_t time);
 /* Takes a RECORD_THREAD. */
 void threads_change(Threads *threads, const Record *record);
 
-/* Notes that a thread was alive, so that calls left open last until then. */
-void threads_note_time(Threads *threads, uint64_t id, int64_t time);
-
 /* Whether the program's first thread was never seen to end. */
 bool threads_were_cut_off(const Threads *threads);
 
-/* Ends the calls still open, adds the threads' starts and ends as events, and frees the table. */
+/* Adds the threads' starts and ends as events, and frees the table. */
 void threads_finish(Threads *threads);
 
 #endif

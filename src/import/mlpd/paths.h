@@ -1,0 +1,45 @@
+/* Every thread's calling paths, each with the sums of the calls that have not been handed on. */
+#ifndef PROWL_IMPORT_MLPD_PATHS_H
+#define PROWL_IMPORT_MLPD_PATHS_H
+
+#include "import/mlpd/batch.h"
+
+/* One cache line. */
+typedef struct {
+    uint64_t method;
+    PathId caller;
+    PathId successors[2]; /* the paths that were last called after this one */
+    uint32_t min, max;
+    uint64_t count, sum;
+    uint64_t callees; /* their part of the sum */
+    double squares;
+} Path;
+
+/* All zeros is empty. */
+typedef struct {
+    ARRAY(Path) known; /* aligned to cache lines */
+    Index index;
+} Paths;
+
+/* A new path is announced in the batch. A thread's root has no caller, and its id as the method. */
+PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method);
+
+/* Hands the path's sums on to the batch, and zeroes them. `row` has the thread and the time. */
+void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row);
+void paths_free(Paths *paths);
+
+static inline bool path_is(const Path *path, PathId caller, uint64_t method)
+{
+    return ((path->method ^ method) | (path->caller ^ caller)) == 0;
+}
+
+static inline void path_add_call(Path *path, uint32_t duration)
+{
+    path->count++;
+    path->sum += duration;
+    path->min = MIN(path->min, duration);
+    path->max = MAX(path->max, duration);
+    path->squares += (double)duration * duration;
+}
+
+#endif
