@@ -1,6 +1,10 @@
+#include <malloc.h>
+
 #include "cli/cli.h"
 
 int main(int argc, char **argv)
 {
+    /* Left to itself, glibc comes to grow big tables by copying, which leaves holes in the heap. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     return cli_main(argc, argv);
 }

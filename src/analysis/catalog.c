@@ -53,13 +53,13 @@ static Tree *threads(const View *view, const TreeRequest *request, Error *err)
 const TreeKind *tree_kind(size_t index)
 {
     static const TreeKind kinds[] = {
-        { "stats", .build = stats },
+        { "stats", .build = stats, .costs_only = true },
         { "summary", .build = summary },
-        { "tree", .build = call_tree },
-        { "callers", .build = callers, .needs_subject = true },
-        { "callees", .build = callees, .needs_subject = true },
-        { "allocations", .build = allocations },
-        { "threads", .build = threads },
+        { "tree", .build = call_tree, .costs_only = true },
+        { "callers", .build = callers, .needs_subject = true, .costs_only = true },
+        { "callees", .build = callees, .needs_subject = true, .costs_only = true },
+        { "allocations", .build = allocations, .costs_only = true },
+        { "threads", .build = threads, .costs_only = true },
         { "heap", .build = build_heap, .takes_since = true },
         { "retainers", .build = build_retainers, .needs_subject = true, .takes_since = true },
         { "births", .build = build_births, .needs_subject = true, .takes_since = true },

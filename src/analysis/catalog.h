@@ -19,6 +19,7 @@ typedef struct {
     Tree *(*build)(const View *view, const TreeRequest *request, Error *err);
     bool needs_subject; /* `of` */
     bool takes_since;
+    bool costs_only; /* it shows no lifetimes, events or snapshots */
 } TreeKind;
 
 /* NULL after the last. The first is the default. */

@@ -111,6 +111,7 @@ static int print(const Command *command, Job *job, Printing *printing, size_t ba
     printing->format = printing->format ? printing->format : report_format(0);
     if (printing->kind->needs_subject && !printing->request.of)
         return usage_error(command, "--view %s needs --of NAME", printing->kind->name);
+    job->import.costs_only = printing->kind->costs_only;
 
     int status = job_load(job, command, baselines);
     if (status != EXIT_DONE)

@@ -136,8 +136,13 @@ static void keep_to_sample_budget(Builder *builder)
     size_t budget = SPARE_SAMPLES + 2 * profile->stacks.count;
 
     if (profile->samples.count > budget && slice_count(profile) >= 2 * FEWEST_SLICES) {
-        /* Refiling is slow, and while slices are many, halving their number saves little. */
-        profile->slice_width *= slice_count(profile) >= 8 * FEWEST_SLICES ? 4 : 2;
+        /* Refiling is slow, so take at once the steps that would soon follow. */
+        int doublings = profile->stacks.count > SPARE_SAMPLES       ? 10
+                        : slice_count(profile) >= 8 * FEWEST_SLICES ? 2
+                                                                    : 1;
+
+        while (doublings-- && slice_count(profile) >= 2 * FEWEST_SLICES)
+            profile->slice_width *= 2;
         refile_samples(builder, NULL, NULL);
     }
     builder->sample_budget = MAX(budget, profile->samples.count + profile->samples.count / 4);

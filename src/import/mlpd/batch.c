@@ -85,10 +85,17 @@ static void decode_buffer(Decoder *decoder, Pairing *pairing, bool whole)
     batch->records.items[opening].time = last_time;
 }
 
+/* For the arrays that are large in only a few batches: keeps the room only while it is used. */
+#define empty_out(array) \
+    ((array)->count < (array)->capacity / 4 ? (void)array_free(array) : (void)((array)->count = 0))
+
 static void forget_decoded(Batch *batch)
 {
     batch->records.count = batch->words.count = batch->calls.count = 0;
-    batch->long_calls.count = batch->new_paths.count = batch->sums.count = batch->spans.count = 0;
+    empty_out(&batch->long_calls);
+    empty_out(&batch->new_paths);
+    empty_out(&batch->sums);
+    empty_out(&batch->spans);
     if (batch->frames.count > MOST_FRAMES_KEPT) {
         batch->frames.count = 0;
         map_free(&batch->backtraces);

@@ -29,9 +29,10 @@ static inline uint64_t load_word(const uint8_t *at)
 /* Joins the low seven bits of each byte. Lengths are too irregular for a loop to be predicted. */
 static inline uint64_t join_septets(uint64_t word)
 {
-    word = (word & 0x007f007f007f007fU) | (word & 0x7f007f007f007f00U) >> 1;
-    word = (word & 0x00003fff00003fffU) | (word & 0x3fff00003fff0000U) >> 2;
-    return (word & 0x000000000fffffffU) | (word & 0x0fffffff00000000U) >> 4;
+    word &= ~MORE_BITS;
+    word -= (word & 0x7f007f007f007f00U) >> 1;
+    word -= 3 * ((word & 0x3fff00003fff0000U) >> 2);
+    return (uint32_t)word | word >> 32 << 28;
 }
 
 static inline uint64_t low_bits(uint64_t value, unsigned bits)
