@@ -138,6 +138,47 @@ static Digest digest(const Profile *profile, int64_t grain, int64_t shortest_spa
     return sums;
 }
 
+typedef struct {
+    const Profile *profile;
+    uint64_t done_at_first_samples;
+} Onlooker;
+
+static bool look(void *context, uint64_t done, uint64_t size)
+{
+    Onlooker *onlooker = context;
+
+    (void)size;
+    if (onlooker->profile->samples.count == 0)
+        return true;
+    onlooker->done_at_first_samples = done;
+    return false;
+}
+
+Test(batches, fill_the_profile_early_and_can_be_cancelled)
+{
+    StockLog log = stock_log_new(17, 8);
+
+    emit_method(&log, 0x10000, "P:M ()");
+    for (int64_t time = 0; log.bytes.count < 12 << 20; time += 200) {
+        if (time % 1000000 == 0)
+            emit_buffer(&log, MAIN_THREAD, time);
+        emit_enter(&log, time, 0x10000);
+        emit_leave(&log, time + 100, 0x10000);
+    }
+
+    Profile *profile = profile_new();
+    Builder *builder = builder_new(profile, 0);
+    Onlooker onlooker = { .profile = profile };
+    ImportOptions options = { .watcher = { look, &onlooker } };
+    Error err;
+
+    cr_expect_not(import_into(builder, stock_log_finish(&log, "log"), &options, &err));
+    expect_contains(err.message, "cancelled");
+    cr_expect_leq(onlooker.done_at_first_samples, 8 << 20);
+    builder_free(builder);
+    profile_free(profile);
+}
+
 Test(batches, agree_with_a_plain_call_stack)
 {
     Profile *expected = profile_new();

@@ -29,15 +29,15 @@ void expect_cuts_noticed(Slice whole, size_t from, size_t to, int rounds)
 
 void expect_flips_survived(Slice whole, int rounds)
 {
-    char *copy = xcalloc(whole.length, 1);
+    uint8_t *copy = xcalloc(whole.length, 1);
     unsigned seed = 1;
     int noticed = 0;
 
     for (int i = 0; i < rounds; i++) {
         memcpy(copy, whole.data, whole.length);
         for (int flips = 1 + i % 16; flips; flips--)
-            copy[(size_t)rand_r(&seed) % whole.length] ^= (char)(1 + rand_r(&seed) % 255);
-        noticed += try_to_read((Slice){ copy, whole.length }) != 0;
+            copy[(size_t)rand_r(&seed) % whole.length] ^= (uint8_t)(1 + rand_r(&seed) % 255);
+        noticed += try_to_read((Slice){ (const char *)copy, whole.length }) != 0;
     }
     cr_expect_gt(noticed, 0);
     free(copy);
@@ -81,6 +81,13 @@ Test(damage, gzip)
     expect_cuts_noticed(zipped, 0, zipped.length, 20);
     expect_cuts_noticed(zipped, zipped.length - 10, zipped.length, 10);
     expect_flips_survived(zipped, 20);
+}
+
+Test(damage, a_cut_gzip_stream_gets_one_warning)
+{
+    shell_ok("head -c 100000 \"$SOURCE\"/samples/shop/calls.mlpd.gz >cut");
+    cr_expect_str_eq(warnings_of(ask("cut")),
+                     "the gzip stream is cut short at byte 100000; what comes before is shown\n");
 }
 
 Test(damage, reading_goes_on_after_bytes_that_are_no_buffer)

@@ -74,7 +74,7 @@ StackId methods_stack(Methods *methods, const Batch *batch, const Record *record
     if (stack || record->words.count == 0)
         return stack;
 
-    const uint64_t *pointers = &batch->frames.items[record->words.first];
+    const uint64_t *pointers = batch->frames.items + record->words.first;
     /* A deep stack keeps its innermost frames, with no mark of the cut. */
     if (record->words.count == methods->most_frames) {
         stack = methods_remark(methods, 0, slice_of("[callers not logged]"));

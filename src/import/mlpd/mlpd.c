@@ -114,6 +114,23 @@ static void read_buffers(Reader *reader, Replay *replay)
     batch_free(&last);
 }
 
+static void warn_of_early_end(const Reader *reader, const Replay *replay)
+{
+    Error problem;
+
+    /* A source that ended early has a warning of its own. */
+    if (source_state(reader->in, &problem) != SOURCE_SOUND)
+        return;
+    if (reader->cut_short)
+        builder_warn(reader->out,
+                     "the log is cut short at byte %" PRIu64 "; what comes before is shown",
+                     source_offset(reader->in));
+    else if (replay_was_cut_off(replay))
+        builder_warn(reader->out,
+                     "the log stops before the program's end, as when it is killed or still "
+                     "runs; its last events are missing");
+}
+
 static bool read_log(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Reader reader = { .in = in, .out = out };
@@ -124,12 +141,7 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
 
     Replay *replay = replay_new(out, &reader.header, !options->costs_only);
     read_buffers(&reader, replay);
-    if (reader.cut_short)
-        builder_warn(out, "the log is cut short at byte %" PRIu64 "; what comes before is shown",
-                     source_offset(in));
-    else if (replay_was_cut_off(replay))
-        builder_warn(out, "the log stops before the program's end, as when it is killed or still "
-                          "runs; its last events are missing");
+    warn_of_early_end(&reader, replay);
     replay_finish(replay);
     return true;
 }

@@ -28,7 +28,7 @@ void objects_note_collection(Objects *objects, int64_t time);
 TypeId objects_type_at(const Objects *objects, uint64_t address);
 
 /* For each object of a heapshot: fills in its birth and identity, as far as they are known. */
-void objects_sight(Objects *objects, uint64_t address, HeapObject *object);
+void objects_sight(Objects *objects, uint64_t address, HeapObject *sighted);
 
 /* After a heapshot that began at `time`: older objects that were not sighted are dead. */
 void objects_sweep(Objects *objects, int64_t time);

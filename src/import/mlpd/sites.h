@@ -28,7 +28,7 @@ typedef struct {
 SiteId sites_allocate(Sites *sites, Sample where, int64_t bytes);
 
 /* The site gives the type and the stack. */
-void sites_add_lifetime(Sites *sites, SiteId site, const Lifetime *lifetime);
+void sites_add_lifetime(Sites *sites, SiteId id, const Lifetime *lifetime);
 
 /* Allocations so far. */
 void sites_publish(Sites *sites);
