@@ -113,7 +113,8 @@ static bool is_own_socket(const char *folder)
            S_ISSOCK(status.st_mode) && status.st_uid == geteuid();
 }
 
-char *process_keeper(pid_t pid)
+/* NULL unless prowl started it. */
+static char *run_folder_of(pid_t pid)
 {
     Text environment = read_proc_file(pid, "environ");
     char *folder = NULL;
@@ -125,6 +126,28 @@ char *process_keeper(pid_t pid)
             folder = xstrndup(variable.data, variable.length);
     }
     array_free(&environment);
+    return folder;
+}
+
+bool processes_use(const char *run_folder)
+{
+    Census census = take_census();
+    bool found = false;
+
+    for (size_t i = 0; !found && i < census.count; i++) {
+        char *folder = run_folder_of(census.items[i].pid);
+
+        found = folder && strcmp(folder, run_folder) == 0;
+        free(folder);
+    }
+    array_free(&census);
+    return found;
+}
+
+char *process_keeper(pid_t pid)
+{
+    char *folder = run_folder_of(pid);
+
     if (folder && is_own_socket(folder) && protocol_controlled(folder))
         return folder;
     free(folder);

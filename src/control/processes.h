@@ -31,6 +31,9 @@ bool process_is_alive(pid_t pid);
 /* The run folder of the keeper that a process runs under, or NULL. The caller frees it. */
 char *process_keeper(pid_t pid);
 
+/* Whether a process that was given this run folder is still alive. */
+bool processes_use(const char *run_folder);
+
 typedef ARRAY(pid_t) PidList;
 
 /* This process's living descendants, but for those `spared` and theirs. */

@@ -14,10 +14,15 @@ bool recorders_open(Recorders *recorders, Error *err)
 
 void recorders_close(Recorders *recorders)
 {
-    if (recorders->folder) {
-        close(recorders->notices);
+    if (recorders->folder)
         run_folder_remove(recorders->folder);
-    }
+    recorders_leave(recorders);
+}
+
+void recorders_leave(Recorders *recorders)
+{
+    if (recorders->folder)
+        close(recorders->notices);
     free(recorders->folder);
     array_free(&recorders->live);
     *recorders = (Recorders){ .notices = -1 };

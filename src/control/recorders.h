@@ -25,6 +25,9 @@ bool recorders_open(Recorders *recorders, Error *err);
 /* Removes the folder with all that is in it. May be called again, and after a failure to open. */
 void recorders_close(Recorders *recorders);
 
+/* The same, but the folder stays until a later run finds it unused. */
+void recorders_leave(Recorders *recorders);
+
 /* 0 pauses. Reaches the processes that start later too. */
 void recorders_set_period(Recorders *recorders, uint32_t period);
 

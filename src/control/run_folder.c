@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <sys/utsname.h>
 
+#include "control/processes.h"
 #include "log/protocol.h"
 #include "util/memory.h"
 #include "util/slice.h"
@@ -38,7 +39,7 @@ static bool is_abandoned(const char *folder, const char *host)
            readlink(protocol_path(path, folder, HOST_FILE), maker, HOST_NAME_MAX) > 0 &&
            strcmp(maker, host) == 0 &&
            lstat(protocol_path(path, folder, PROTOCOL_NOTICE_FILE), &fifo) == 0 &&
-           S_ISFIFO(fifo.st_mode) && !protocol_controlled(folder);
+           S_ISFIFO(fifo.st_mode) && !protocol_controlled(folder) && !processes_use(folder);
 }
 
 static void sweep(const char *parent, const char *host)

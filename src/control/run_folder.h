@@ -6,7 +6,7 @@
 
 /*
  * The caller frees the path, and keeps `notices` open for as long as the folder is to stay: each
- * call removes the folders that a killed prowl has left. NULL, and -1, on failure.
+ * call removes the folders that have neither a prowl nor a program left. NULL, and -1, on failure.
  */
 char *run_folder_make(int *notices, Error *err);
 

@@ -44,16 +44,21 @@ void supervisor_free(Supervisor *supervisor)
     free(supervisor);
 }
 
-/* The first site, from its launch until its address has been told. */
-static const Job *awaited_site(const Supervisor *supervisor)
+static const Job *running_site(const Supervisor *supervisor)
 {
-    for (size_t i = 0; i < supervisor->jobs.count && !supervisor->status.address[0]; i++) {
+    for (size_t i = 0; i < supervisor->jobs.count; i++) {
         const Job *job = &supervisor->jobs.items[i];
 
         if (job->program.address && child_runs(&job->child))
             return job;
     }
     return NULL;
+}
+
+/* The first site, from its launch until its address has been told. */
+static const Job *awaited_site(const Supervisor *supervisor)
+{
+    return supervisor->status.address[0] ? NULL : running_site(supervisor);
 }
 
 static void check_answers(Supervisor *supervisor, int64_t now)
@@ -158,6 +163,15 @@ static bool await_work(Supervisor *supervisor, struct pollfd *others, size_t cou
     return sampler_is_ready;
 }
 
+/* A site that is left running has its compiled pages there. */
+static void give_up_run_folder(Supervisor *supervisor)
+{
+    if (supervisor->is_released && running_site(supervisor))
+        recorders_leave(&supervisor->recording.recorders);
+    else
+        recorders_close(&supervisor->recording.recorders);
+}
+
 void supervisor_step(Supervisor *supervisor, struct pollfd *others, size_t count)
 {
     bool sampler_is_ready = await_work(supervisor, others, count);
@@ -170,7 +184,7 @@ void supervisor_step(Supervisor *supervisor, struct pollfd *others, size_t count
     check_periodically(supervisor);
     phases_advance(supervisor);
     if (supervisor->phase == PHASE_OVER)
-        recorders_close(&supervisor->recording.recorders);
+        give_up_run_folder(supervisor);
     update_status(supervisor);
 }
 

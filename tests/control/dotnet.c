@@ -118,3 +118,14 @@ Test(dotnet, xsp_is_used_only_if_it_starts)
     expect_contains(arguments, "--nonstop --address 127.0.0.1 --port ");
     expect_contains(arguments, "/site\n");
 }
+
+Test(dotnet, a_kept_site_still_serves_after_a_hang_up)
+{
+    script("cp -r \"$SOURCE/tests/control/site\" .; mkdir tmp; export TMPDIR=$PWD/tmp\n"
+           "env --default-signal prowl record --keep site/ >err 2>&1 & await grep serving err\n"
+           "server=$(xargs </proc/$!/task/$!/children); trap 'kill $server || true' EXIT\n"
+           "kill -HUP $!; wait $!; prowl record true\n"
+           "curl -fsS --noproxy '*' \"$(sed -n 's/.*serving //p' err)\"\n"
+           "kill $server; await gone $server; trap - EXIT\n"
+           "swept() { prowl record true && rmdir tmp; }; await swept");
+}

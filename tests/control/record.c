@@ -168,8 +168,8 @@ Test(record, the_folder_of_a_killed_prowl_goes_at_the_next_start)
            "start alive; start killed; killed=$!; start elsewhere\n"
            "ln -sfn another-machine \"$(<elsewhere)/host\"\n"
            "kill -KILL $killed $!; wait $killed $! || test -d \"$(<killed)\"\n"
-           "prowl record true\n"
-           "test ! -e \"$(<killed)\"; ls \"$(<alive)\" \"$(<elsewhere)\" tmp/prowl-source/notices");
+           "swept() { prowl record true && test ! -e \"$(<killed)\"; }; await swept\n"
+           "ls \"$(<alive)\" \"$(<elsewhere)\" tmp/prowl-source/notices");
 }
 
 Test(record, no_recorder_is_taken_from_a_shared_folder)
