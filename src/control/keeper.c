@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
 #include "control/pty.h"
 #include "control/session_file.h"
@@ -66,8 +67,9 @@ static void restart(Keeper *keeper)
 {
     Session *session = &keeper->session;
     const char *log = supervisor_status(keeper->supervisor)->log;
+    struct stat file;
 
-    if (session->output && log[0]) {
+    if (session->output && stat(log, &file) == 0 && S_ISREG(file.st_mode)) {
         free(session->output);
         free(session->reports);
         session->output = NULL;

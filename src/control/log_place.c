@@ -99,6 +99,16 @@ static bool displace(LogPlace *place, Error *err)
     return place->displaced;
 }
 
+static bool is_terminal(const char *device)
+{
+    int fd = open(device, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    bool found = isatty(fd);
+
+    if (fd >= 0)
+        close(fd);
+    return found;
+}
+
 static bool create_named(LogPlace *place, const Session *session, Error *err)
 {
     struct stat old;
@@ -106,7 +116,7 @@ static bool create_named(LogPlace *place, const Session *session, Error *err)
     place->path = session_resolve(session, session->output);
 
     bool exists = stat(place->path, &old) == 0;
-    if (exists && S_ISCHR(old.st_mode))
+    if (exists && S_ISCHR(old.st_mode) && !is_terminal(place->path))
         return true;
     if (strcmp(session->output, "-") == 0 || (exists && !S_ISREG(old.st_mode)))
         return fail(err, "cannot record into %s: the log must be a file", session->output);

@@ -43,6 +43,7 @@ Test(record, says_why_a_program_cannot_start)
     expect_failure(shell("prowl record --folder nowhere true"), 1, "nowhere: No such file");
     expect_failure(shell("prowl record --port 8080 true"), 1, "a port is for an ASP.NET site");
     expect_failure(shell("prowl record -o nowhere/x.prowl true"), 1, "cannot create");
+    expect_failure(shell("prowl record -o /dev/ptmx true"), 1, "the log must be a file");
     expect_failure(shell("prowl record --event no-such-event true"), 1, "no-such-event");
     cr_expect_str_empty(script("find . -name '*.prowl'"));
 }

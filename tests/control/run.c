@@ -174,6 +174,17 @@ Test(run, a_restart_keeps_the_first_log)
     script("test -s first.prowl -a -s sleep-2*.prowl");
 }
 
+Test(run, a_restart_puts_no_log_beside_a_device)
+{
+    start("sleep 100", "output", "/dev/null");
+    await(status()->state == RUN_LOGGING);
+
+    pid_t first = status()->pid;
+    run_restart(run);
+    await(status()->state == RUN_LOGGING && status()->pid != first);
+    cr_expect_str_eq(status()->log, "/dev/null");
+}
+
 Test(run, a_restart_gets_the_terminal_as_new)
 {
     start("sh -c 'stty -g >> modes; stty raw -echo; echo up $(wc -l < modes); exec sleep 100'",
