@@ -50,6 +50,45 @@ Test(perf_script, finds_the_frame_after_a_tracepoints_fields)
     expect_answer(stats, "", "total", 1);
 }
 
+Test(perf_script, takes_the_instruction_and_not_the_data_address)
+{
+    const char *path = scratch_text(
+        "trace",
+        "  dd 7 1.5: 1 faults:     7f38765dd2c0 table+0x0 (/a)     55945d6f616b fill (/a)\n"
+        "  dd 7 1.6: 1 faults: fd: 0x03, count: 0x10     55945d6f616b fill (/a)\n"
+        "  dd 7 1.7: 1 faults:      55945d6f616b fill (/a) =>     55945d6f6000 to (/a)\n");
+
+    expect_answer(ask("%s", path), "fill", "self", 3);
+}
+
+Test(perf_script, reads_samples_with_few_fields_or_none)
+{
+    static const struct {
+        const char *fields;
+        int64_t period;
+    } rows[] = {
+        { "", 1 },
+        { "dd ", 1 },
+        { "    7 ", 1 },
+        { "cycles: ", 1 },
+        { "        30 ", 30 },
+        { "        30 cycles: ", 30 },
+        { "dd cycles: ", 1 },
+        { "dd         30 ", 30 },
+    };
+
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        const char *fields = rows[i].fields, *frame = "    55945d6f616b spin (/a)\n";
+        const char *chain = formatted("%s\n\t%s\t            1000 main (/a)\n\n", fields, frame);
+        const char *flat = formatted("%s %s", fields, frame);
+
+        expect_answer(ask("%s --view tree", scratch_text("a", formatted("%s%s", chain, chain))),
+                      "main > spin", "self", 2 * rows[i].period);
+        expect_answer(ask("%s", scratch_text("b", formatted("%s%s", flat, flat))), "spin", "self",
+                      2 * rows[i].period);
+    }
+}
+
 Test(perf_script, reads_headings_with_any_fields)
 {
     static const struct {

@@ -12,12 +12,16 @@ typedef struct {
     int periods, samples;
 } EventMetrics;
 
+/* `perf script -F` can leave out any field, or all. */
+typedef enum { HEADINGS_NONE, HEADINGS_BARE, HEADINGS_FULL } Headings;
+
 typedef struct {
     Builder *out;
     Chains chains;
     Dictionary threads, event_numbers;
     ARRAY(EventMetrics) events;
     Map process_names;
+    Headings headings; /* the fullest so far */
 
     bool open; /* the fields below are those of a sample whose frames may follow */
     Sample where;
@@ -39,6 +43,26 @@ static bool is_placed_frame(Slice line)
            (line.data[0] == '\t' || slice_ends(slice_trim(line), ")"));
 }
 
+/* With so few fields, only the first sample's exact layout tells the file from other text. */
+static bool starts_with_bare_sample(Slice text)
+{
+    Slice first = slice_of(""), second;
+
+    while (take_line(&text, &first) && is_comment(first))
+        continue;
+    if (slice_ends(find_perf_frame(first), ")"))
+        return true;
+    return (first.length == 0 || slice_ends(first, " ")) && take_line(&text, &second) &&
+           slice_starts(second, "\t") && find_perf_frame(second).length;
+}
+
+static bool is_telling(const PerfHeading *heading)
+{
+    return is_placed_frame(heading->rest) ||
+           (heading->time != TIME_NONE && heading->tid >= 0 && heading->event.length) ||
+           find_perf_frame(heading->rest).length;
+}
+
 static Match probe_script(Slice head)
 {
     enum { MOST_PREAMBLE_LINES = 50 };
@@ -52,16 +76,12 @@ static Match probe_script(Slice head)
         count++;
         if (after_heading && is_placed_frame(line))
             return MATCH_LIKELY;
-        if (!parse_perf_heading(line, &heading)) {
-            after_heading = parse_bare_perf_heading(line, &heading);
-            continue;
-        }
-        if (is_placed_frame(heading.rest) ||
-            (heading.time != TIME_NONE && heading.tid >= 0 && heading.event.length))
+        after_heading = parse_perf_heading(line, &heading);
+        if (after_heading && is_telling(&heading))
             return MATCH_LIKELY;
-        after_heading = true;
+        after_heading |= parse_bare_perf_heading(line, &heading) && heading.tid >= 0;
     }
-    return MATCH_NONE;
+    return starts_with_bare_sample(whole_lines(head)) ? MATCH_POSSIBLE : MATCH_NONE;
 }
 
 static EventMetrics add_event(Builder *out, Slice name, bool has_periods)
@@ -126,25 +146,9 @@ static void finish_sample(Script *script)
     builder_add_value(script->out, sample, script->event.samples, 1);
 }
 
-/* A tracepoint's own fields come first; then the address fills 16 columns after a blank. */
-static Slice frame_after_fields(Slice rest)
-{
-    enum { ADDRESS_COLUMNS = 17 };
-    Slice words = rest;
-    PerfFrame frame;
-
-    if (!slice_contains(rest, "=") || parse_perf_frame(rest, &frame))
-        return rest;
-    for (Slice from = words; take_word(&words).length; from = words)
-        if (from.length - words.length >= ADDRESS_COLUMNS &&
-            parse_perf_frame(slice_head(from, from.length - words.length), &frame))
-            return from;
-    return rest;
-}
-
 static void begin_sample(Script *script, const PerfHeading *heading)
 {
-    Slice rest = slice_trim(heading->rest);
+    Slice rest = slice_trim(heading->rest), frame = find_perf_frame(heading->rest);
 
     finish_sample(script);
     if (slice_starts(rest, "PERF_RECORD_") || slice_starts(heading->event, "PERF_RECORD_")) {
@@ -161,7 +165,7 @@ static void begin_sample(Script *script, const PerfHeading *heading)
     script->event = event_of(script, heading);
     script->period = heading->period >= 0 ? heading->period : 1;
     script->own_frame.count = 0;
-    text_add(&script->own_frame, frame_after_fields(rest));
+    text_add(&script->own_frame, frame.length ? frame : rest);
 }
 
 static void read_comment(Script *script, Slice line)
@@ -188,39 +192,55 @@ static bool is_source_place(Slice line)
     return slice_starts(line, "  ") && (slice_contains(line, ":") || slice_ends(line, "]"));
 }
 
+/* With no headings, a frame starts a sample unless it is the next of a call chain. */
 static bool read_frame(Script *script, Slice line, Source *in)
 {
+    if (script->headings == HEADINGS_NONE && !(script->open && line.data[0] == '\t') &&
+        find_perf_frame(line).length) {
+        PerfHeading none = blank_heading();
+
+        begin_sample(script, &none);
+    }
     if (!script->open || !chain_add(&script->chains, line))
         return false;
     chain_follow(&script->chains, in);
     return true;
 }
 
-static bool read_line(Script *script, Slice line, Source *in)
+static bool read_heading(Script *script, Slice line)
 {
     PerfHeading heading;
 
+    if (parse_perf_heading(line, &heading))
+        script->headings = HEADINGS_FULL;
+    else if (script->headings != HEADINGS_FULL && parse_bare_perf_heading(line, &heading))
+        script->headings = HEADINGS_BARE;
+    else
+        return false;
+    begin_sample(script, &heading);
+    return true;
+}
+
+static bool read_line(Script *script, Slice line, Source *in)
+{
     if (slice_starts(line, "\t") && read_frame(script, line, in))
         return true;
     if (slice_trim(line).length == 0) {
         /* A file that went through a mailer or an editor may have blank lines anywhere. */
+        if (script->headings == HEADINGS_NONE)
+            finish_sample(script);
         return true;
     }
     if (is_comment(line)) {
         read_comment(script, line);
         return true;
     }
-    if (!parse_perf_heading(line, &heading)) {
-        if (is_blank(line.data[0]))
-            return read_frame(script, line, in) || (script->open && is_source_place(line));
-        if (!parse_bare_perf_heading(line, &heading) ||
-            (script->events.count && script->where.time != TIME_NONE)) {
-            finish_sample(script);
-            return slice_starts(line, "PERF_RECORD_");
-        }
-    }
-    begin_sample(script, &heading);
-    return true;
+    if (read_heading(script, line))
+        return true;
+    if (is_blank(line.data[0]))
+        return read_frame(script, line, in) || (script->open && is_source_place(line));
+    finish_sample(script);
+    return slice_starts(line, "PERF_RECORD_");
 }
 
 static bool read_script(Source *in, Builder *out, const ImportOptions *options, Error *err)

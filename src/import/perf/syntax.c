@@ -6,6 +6,9 @@
 /* perf prints a blank and then ten columns; no id is that wide. */
 enum { PERIOD_COLUMNS = 11 };
 
+/* Likewise a blank and sixteen. */
+enum { ADDRESS_COLUMNS = 17 };
+
 static bool take_integer(Slice *text, int64_t *value)
 {
     uint64_t number;
@@ -104,11 +107,13 @@ static void take_period_and_event(Slice rest, PerfHeading *heading)
     heading->rest = rest;
 }
 
+/* At the start of a line, no blank comes before the period's columns. */
 static bool parse_timeless_task(Slice text, PerfHeading *heading)
 {
-    Slice rest = text = slice_trim(text), word = take_last_word(&rest);
+    Slice rest = text, word = take_last_word(&rest);
+    const char *field = rest.length ? rest.data + rest.length + 1 : text.data;
 
-    if (rest.length && text.length - rest.length >= PERIOD_COLUMNS &&
+    if (word.length && word.data + word.length - field >= PERIOD_COLUMNS - 1 &&
         parse_integer(word, &heading->period)) {
         parse_task(rest, heading);
         return true;
@@ -116,7 +121,7 @@ static bool parse_timeless_task(Slice text, PerfHeading *heading)
     return parse_task(text, heading);
 }
 
-static PerfHeading blank_heading(void)
+PerfHeading blank_heading(void)
 {
     Slice none = slice_of("");
 
@@ -150,16 +155,49 @@ bool parse_perf_heading(Slice line, PerfHeading *heading)
         heading->time = TIME_NONE;
         heading->event = word;
         heading->rest = after;
-        if (word.length && !is_digit(word.data[0]) && parse_timeless_task(before, heading))
+        if (word.length && !is_digit(word.data[0]) &&
+            parse_timeless_task(slice_head(line, colon - word.length), heading))
             return true;
     }
     return false;
 }
 
+static bool parse_address(Slice word, uint64_t *address)
+{
+    take_prefix(&word, "0x");
+    return take_digits(&word, 16, address) && word.length == 0;
+}
+
+/* A tracepoint's fields and a data address come before the frame, and a branch's target after. */
+Slice find_perf_frame(Slice text)
+{
+    Slice frame = slice_of(""), word;
+    uint64_t unused;
+
+    for (Slice from = text; (word = take_word(&text)).length; from = text) {
+        if (frame.length && slice_is(word, "=>"))
+            return slice_head(frame, frame.length - from.length);
+        if (from.length - text.length >= ADDRESS_COLUMNS && text.length &&
+            parse_address(word, &unused))
+            frame = from;
+    }
+    return frame;
+}
+
 bool parse_bare_perf_heading(Slice line, PerfHeading *heading)
 {
+    Slice frame = find_perf_frame(line);
+    Slice fields = frame.length ? slice_head(line, (size_t)(frame.data - line.data)) : line;
+    Slice task = fields, last = take_last_word(&task);
+
     *heading = blank_heading();
-    return parse_timeless_task(line, heading);
+    heading->rest = frame;
+    if (slice_ends(last, ":")) {
+        heading->event = slice_head(last, last.length - 1);
+        fields = task;
+    }
+    return last.length &&
+           (parse_timeless_task(fields, heading) || frame.length || slice_ends(line, " "));
 }
 
 /* Where the parenthesis opens that the last character closes. */
@@ -202,10 +240,7 @@ static Slice without_offset(Slice symbol)
 
 bool parse_perf_frame(Slice line, PerfFrame *frame)
 {
-    Slice address = take_word(&line);
-
-    take_prefix(&address, "0x");
-    if (!take_digits(&address, 16, &frame->address) || address.length)
+    if (!parse_address(take_word(&line), &frame->address))
         return false;
     line = slice_trim(line);
     frame->module = take_module(&line);

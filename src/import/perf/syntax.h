@@ -23,8 +23,14 @@ typedef struct {
 /* Needs a time or an event, without which a heading cannot be told from other text. */
 bool parse_perf_heading(Slice line, PerfHeading *heading);
 
-/* For a line that must be a heading, since frames follow it: just `comm pid`. */
+/* For files that have no such headings. Takes much else for one, too. */
 bool parse_bare_perf_heading(Slice line, PerfHeading *heading);
+
+/* One with no fields at all. */
+PerfHeading blank_heading(void);
+
+/* The frame on a heading's line, known by its address's width; empty if there is none. */
+Slice find_perf_frame(Slice text);
 
 bool parse_perf_frame(Slice line, PerfFrame *frame);
 
