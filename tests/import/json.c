@@ -96,6 +96,31 @@ Test(chrome, forgives_rounding)
     cr_expect_str_eq(warnings_of(tree), "");
 }
 
+Test(chrome, reads_samples_whose_frames_come_later)
+{
+    Answers tree = ask(SAMPLES "sampled.trace.json --view tree");
+
+    expect_answer(tree, "main > price", "self", 4);
+    expect_answer(tree, "main", "self", 1);
+    expect_answer(ask(SAMPLES "sampled.trace.json --thread script"), "", "total", 4);
+    cr_expect_str_eq(warnings_of(tree), "");
+}
+
+Test(chrome, refuses_a_cycle_of_frames)
+{
+    scratch_text("json",
+                 "{\"stackFrames\":{\"a\":{\"parent\":\"a\"}},\"samples\":[{\"sf\":\"a\"}]}");
+    expect_contains(shell("prowl report json").err, "frame a is its own ancestor");
+}
+
+Test(chrome, is_not_mistaken_for_what_its_arguments_look_like)
+{
+    Answers tree = tree_of("[{\"name\":\"a\",\"ph\":\"X\",\"ts\":1700000000000000,\"dur\":2,"
+                           "\"args\":{\"shared\":true,\"frames\":3}}]");
+
+    expect_answer(tree, "a", "self", 2 * MICROSECOND);
+}
+
 Test(cpuprofile, lets_each_sample_last_until_the_next)
 {
     Answers tree = ask(SAMPLES "shop.cpuprofile --view tree");

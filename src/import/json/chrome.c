@@ -1,11 +1,12 @@
 /*
  * Chrome's trace events, as an object with `traceEvents`, a bare array, or an event on each line.
  *
- * Times are microseconds. Only slices (B, E and X) take time; a V8 profile in the trace becomes a
- * metric of its own. Process and thread ids may be strings.
+ * Times are microseconds. Only slices (B, E and X) take time; samples and a V8 profile in the
+ * trace become metrics of their own. Process and thread ids may be strings.
  */
 #include "import/formats.h"
 #include "import/json/slices.h"
+#include "import/json/trace_samples.h"
 #include "import/json/v8.h"
 #include "import/label.h"
 #include "util/dictionary.h"
@@ -24,8 +25,8 @@ typedef struct {
 
 typedef struct {
     char phase;
-    int64_t time, duration;
-    Text name, pid, tid, id, named;
+    int64_t time, duration, weight;
+    Text name, pid, tid, id, named, frame;
     V8Profile piece;
 } TraceEvent;
 
@@ -37,6 +38,7 @@ typedef struct {
     Dictionary functions, track_numbers, sampler_numbers;
     ARRAY(Track) tracks;
     ARRAY(Sampler) samplers;
+    TraceSamples samples;
     Map process_names;
     size_t slice_count, timeless_count;
 } Trace;
@@ -50,7 +52,7 @@ static Match probe_chrome(Slice head)
     /* Long members of these kinds can come before the events. */
     return mentions_key(head, "displayTimeUnit") || mentions_key(head, "systemTraceEvents") ||
                    mentions_key(head, "deviceProperties") || mentions_key(head, "dataOrigin") ||
-                   mentions_key(head, "stackFrames")
+                   mentions_key(head, "stackFrames") || mentions_key(head, "sf")
                ? MATCH_POSSIBLE
                : MATCH_NONE;
 }
@@ -157,11 +159,31 @@ static void add_profile_piece(Trace *trace)
     v8_append(&trace->samplers.items[*number - 1].profile, &event->piece);
 }
 
+static void add_sample(Trace *trace)
+{
+    const TraceEvent *event = &trace->event;
+    TraceSample sample = { event->time, event->weight, .thread = track_of_event(trace)->thread };
+
+    trace_samples_add(&trace->samples, sample, text_slice(&event->frame));
+}
+
+static void begin_event(TraceEvent *event, char phase)
+{
+    v8_free(&event->piece);
+    event->phase = phase;
+    event->time = event->duration = TIME_NONE;
+    event->weight = 1;
+    event->name.count = event->pid.count = event->tid.count = 0;
+    event->id.count = event->named.count = event->frame.count = 0;
+}
+
 static void finish_event(Trace *trace)
 {
-    TraceEvent *event = &trace->event;
+    const TraceEvent *event = &trace->event;
     Slice name = text_slice(&event->name);
 
+    if (json_ended(trace->json))
+        return;
     if (event->phase == 'X')
         add_slice(trace, PHASE_COMPLETE);
     else if (event->phase == 'B')
@@ -170,15 +192,11 @@ static void finish_event(Trace *trace)
         add_slice(trace, PHASE_END);
     else if (event->phase == 'M')
         add_name(trace);
+    else if (event->phase == 'P' && event->frame.count)
+        add_sample(trace);
     else if (slice_is(name, "Profile") || slice_is(name, "ProfileChunk") ||
              slice_is(name, "CpuProfile"))
         add_profile_piece(trace);
-
-    v8_free(&event->piece);
-    event->phase = '\0';
-    event->time = event->duration = TIME_NONE;
-    event->name.count = event->pid.count = event->tid.count = 0;
-    event->id.count = event->named.count = 0;
 }
 
 static void read_data(Trace *trace)
@@ -233,6 +251,10 @@ static void read_event_member(Trace *trace, Slice key)
         set_text(&event->tid, json_text(json));
     } else if (slice_is(key, "id")) {
         set_text(&event->id, json_text(json));
+    } else if (slice_is(key, "sf")) {
+        set_text(&event->frame, json_text(json));
+    } else if (slice_is(key, "weight")) {
+        event->weight = json_number(json, 0, 1);
     } else if (slice_is(key, "args")) {
         read_arguments(trace);
     } else {
@@ -240,7 +262,8 @@ static void read_event_member(Trace *trace, Slice key)
     }
 }
 
-static void read_events(Trace *trace)
+/* `phase` is that of the events that give none. */
+static void read_events(Trace *trace, char phase)
 {
     Json *json = trace->json;
 
@@ -249,30 +272,38 @@ static void read_events(Trace *trace)
     while (json_item(json)) {
         if (!json_object(json))
             continue;
+        begin_event(&trace->event, phase);
         for (Slice key; json_member(json, &key);)
             read_event_member(trace, key);
-        if (!json_ended(json))
-            finish_event(trace);
+        finish_event(trace);
     }
+    begin_event(&trace->event, '\0');
 }
 
 /* An object at the top either holds the events or is one. */
-static void read_top_value(Trace *trace)
+static void read_top_object(Trace *trace)
 {
-    Json *json = trace->json;
-
-    if (json_is_array(json)) {
-        read_events(trace);
-    } else if (json_object(json)) {
-        for (Slice key; json_member(json, &key);) {
-            if (slice_is(key, "traceEvents"))
-                read_events(trace);
-            else
-                read_event_member(trace, key);
-        }
-        if (!json_ended(json))
-            finish_event(trace);
+    begin_event(&trace->event, '\0');
+    for (Slice key; json_member(trace->json, &key);) {
+        if (slice_is(key, "traceEvents"))
+            read_events(trace, '\0');
+        else if (slice_is(key, "samples"))
+            read_events(trace, 'P');
+        else if (slice_is(key, "stackFrames"))
+            trace_samples_read_frames(&trace->samples, trace->json);
+        else
+            read_event_member(trace, key);
     }
+    finish_event(trace);
+}
+
+/* Hermes marks each thread with a slice of no length, beside its samples. */
+static void prefer_samples_to_no_time(Profile *profile)
+{
+    int timed = profile_metric_by_role(profile, ROLE_TIMED);
+
+    if (timed != NO_METRIC && profile->metrics[timed].magnitude == 0)
+        profile->default_metric = profile_metric_by_role(profile, ROLE_COST);
 }
 
 static bool build(Trace *trace, Error *err)
@@ -294,13 +325,16 @@ static bool build(Trace *trace, Error *err)
     if (trace->timeless_count)
         builder_warn(out, "%zu slices have no usable `ts`, and are left out",
                      trace->timeless_count);
+    sound = sound && trace_samples_build(&trace->samples, err);
+    prefer_samples_to_no_time(builder_profile(out));
     return sound;
 }
 
 static void trace_free(Trace *trace)
 {
     Text *const texts[] = { &trace->event.name, &trace->event.pid,   &trace->event.tid,
-                            &trace->event.id,   &trace->event.named, &trace->key };
+                            &trace->event.id,   &trace->event.named, &trace->event.frame,
+                            &trace->key };
 
     for (size_t i = 0; i < LENGTH(texts); i++)
         array_free(texts[i]);
@@ -309,6 +343,7 @@ static void trace_free(Trace *trace)
     for (size_t i = 0; i < trace->samplers.count; i++)
         v8_free(&trace->samplers.items[i].profile);
     v8_free(&trace->event.piece);
+    trace_samples_free(&trace->samples);
     array_free(&trace->tracks);
     array_free(&trace->samplers);
     dictionary_free(&trace->functions);
@@ -322,18 +357,23 @@ static bool read_chrome(Source *in, Builder *out, const ImportOptions *options, 
     Trace trace = {
         .out = out,
         .json = json_open(in, out),
-        .event = { .time = TIME_NONE, .duration = TIME_NONE, .piece.out = out },
+        .event.piece.out = out,
+        .samples.out = out,
     };
 
     (void)options;
-    while (json_item(trace.json))
-        read_top_value(&trace);
+    while (json_item(trace.json)) {
+        if (json_is_array(trace.json))
+            read_events(&trace, '\0');
+        else if (json_object(trace.json))
+            read_top_object(&trace);
+    }
 
     bool sound = build(&trace, err);
     trace_free(&trace);
     return json_close(trace.json, err) && sound &&
            (profile_has_data(builder_profile(out)) ||
-            fail(err, "this trace has no events that take time (phases B and E, or X)"));
+            fail(err, "this trace has no samples, and no events that take time (B and E, or X)"));
 }
 
 const Importer chrome_importer = { "chrome trace", probe_chrome, read_chrome };

@@ -39,7 +39,8 @@ typedef struct {
 
 static Match probe_speedscope(Slice head)
 {
-    if (!looks_like_json(head))
+    /* A trace event's arguments can have any keys. */
+    if (!looks_like_json(head) || mentions_key(head, "ph"))
         return MATCH_NONE;
     return (mentions_key(head, "$schema") && slice_contains(head, "speedscope")) ||
                    (mentions_key(head, "shared") && mentions_key(head, "frames")) ||

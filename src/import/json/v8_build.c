@@ -1,6 +1,7 @@
 /* A sample lasts until the next one. Deltas can be negative, so samples are sorted first. */
 #include <inttypes.h>
 
+#include "import/json/ancestry.h"
 #include "import/json/v8.h"
 #include "util/hash.h"
 
@@ -13,48 +14,31 @@ typedef struct {
 typedef struct {
     const V8Profile *profile;
     Map numbers;
-    uint32_t *parents;
-    StackId *stacks;
+    LinkedFrame *frames;
 } Tree;
 
-static bool find_stacks(Tree *tree, Error *err)
+static bool link_nodes(Tree *tree, Error *err)
 {
-    enum { UNSEEN, ON_PATH, DONE };
     const V8Profile *profile = tree->profile;
-    uint8_t *states = xcalloc(profile->nodes.count + 1, sizeof *states);
-    ARRAY(uint32_t) path = { 0 };
-    uint32_t node = 0;
 
-    states[0] = DONE;
-    for (uint32_t start = 1; start <= profile->nodes.count; start++) {
-        for (node = start; states[node] == UNSEEN; node = tree->parents[node]) {
-            states[node] = ON_PATH;
-            array_push(&path, node);
-        }
-        if (states[node] == ON_PATH)
-            break;
-        while (path.count) {
-            uint32_t child = path.items[--path.count];
-            FunctionId function = profile->nodes.items[child - 1].function;
-            StackId above = tree->stacks[tree->parents[child]];
-
-            tree->stacks[child] = function ? builder_call(profile->out, above, function) : above;
-            states[child] = DONE;
-        }
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        map_put(&tree->numbers, (uint64_t)profile->nodes.items[i].id, i + 1);
+        tree->frames[i + 1].function = profile->nodes.items[i].function;
     }
+    for (size_t i = 0; i < profile->links.count; i++)
+        tree->frames[map_get(&tree->numbers, (uint64_t)profile->links.items[i].child)].parent =
+            map_get(&tree->numbers, (uint64_t)profile->links.items[i].parent);
 
-    bool cyclic = path.count > 0;
-    array_free(&path);
-    free(states);
-    return !cyclic || fail(err, "the call tree is damaged: node %" PRId64 " is its own ancestor",
-                           profile->nodes.items[node - 1].id);
+    uint32_t in_cycle = find_stacks(profile->out, tree->frames, profile->nodes.count);
+    return !in_cycle || fail(err, "the call tree is damaged: node %" PRId64 " is its own ancestor",
+                             profile->nodes.items[in_cycle - 1].id);
 }
 
 static Sample sample_at(const Tree *tree, uint32_t node, ThreadId thread, int64_t time)
 {
     Builder *out = tree->profile->out;
     const Profile *model = builder_profile(out);
-    StackId stack = tree->stacks[node];
+    StackId stack = tree->frames[node].stack;
 
     if (!stack)
         stack = builder_call(out, 0,
@@ -130,18 +114,9 @@ static void add_node_figures(const Tree *tree, ThreadId thread)
 
 bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric, Error *err)
 {
-    size_t count = profile->nodes.count;
-    Tree tree = { .profile = profile,
-                  .parents = xcalloc(count + 1, sizeof(uint32_t)),
-                  .stacks = xcalloc(count + 1, sizeof(StackId)) };
+    Tree tree = { profile, .frames = xcalloc(profile->nodes.count + 1, sizeof(LinkedFrame)) };
+    bool sound = link_nodes(&tree, err);
 
-    for (uint32_t i = 0; i < count; i++)
-        map_put(&tree.numbers, (uint64_t)profile->nodes.items[i].id, i + 1);
-    for (size_t i = 0; i < profile->links.count; i++)
-        tree.parents[map_get(&tree.numbers, (uint64_t)profile->links.items[i].child)] =
-            map_get(&tree.numbers, (uint64_t)profile->links.items[i].parent);
-
-    bool sound = find_stacks(&tree, err);
     if (sound && profile->samples.count && profile->deltas.count)
         add_ticks(&tree, thread, time_metric);
     else if (sound)
@@ -151,7 +126,6 @@ bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric
                      "there are %zu samples but %zu times; the extra ones are left out",
                      profile->samples.count, profile->deltas.count);
     map_free(&tree.numbers);
-    free(tree.parents);
-    free(tree.stacks);
+    free(tree.frames);
     return sound;
 }
