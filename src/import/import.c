@@ -14,7 +14,12 @@ static const Importer *const importers[] = {
     &cycles_importer,     &folded_importer,
 };
 
-const Importer *importer_for(Slice head)
+const Importer *importer_at(size_t index)
+{
+    return index < LENGTH(importers) ? importers[index] : NULL;
+}
+
+static const Importer *importer_for(Slice head)
 {
     const Importer *best = NULL;
     Match best_match = MATCH_NONE;

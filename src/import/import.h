@@ -32,8 +32,8 @@ typedef struct {
     bool (*read)(Source *in, Builder *out, const ImportOptions *options, Error *err);
 } Importer;
 
-/* The reader for a file that starts so; NULL if there is none. */
-const Importer *importer_for(Slice head);
+/* NULL after the last. */
+const Importer *importer_at(size_t index);
 
 /* Reads one file, or standard input for "-", into an empty profile. */
 bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err);

@@ -62,31 +62,42 @@ static void use_profile(const Profile *profile, size_t choice)
     fclose(out);
 }
 
-static void read_profile(Slice bytes)
+static bool is_named(const Importer *importer, const char *target)
 {
-    int fd = memfd_create("input", MFD_CLOEXEC);
-    char *path = xformat("/proc/self/fd/%d", fd);
-    Error err;
-
-    write_all(fd, bytes);
-
-    Profile *profile = import_file(path, &(ImportOptions){ .memory_limit = MEMORY_LIMIT }, &err);
-    if (profile && hash_slice(bytes) % 3 == 0)
-        use_profile(profile, hash_slice(bytes) >> 8);
-    profile_free(profile);
-    free(path);
-    close(fd);
-}
-
-static bool is_for(const char *target, Slice bytes)
-{
-    const Importer *importer =
-        slice_starts(bytes, "\x1f\x8b") ? NULL : importer_for(slice_head(bytes, PROBE_BYTES));
-    const char *name = importer ? importer->name : "";
+    const char *name = importer->name;
 
     for (; *name && *target == (*name == ' ' ? '-' : tolower(*name)); name++)
         target++;
     return !*name && !*target;
+}
+
+/* Goes straight to the one reader, since the others' probes would take most of the time. */
+static bool read_profile(const char *target, Slice bytes)
+{
+    const Importer *importer;
+
+    for (size_t i = 0; (importer = importer_at(i)) && !is_named(importer, target);)
+        i++;
+    if (!importer)
+        abort();
+    if (bytes.length == 0 || importer->probe(slice_head(bytes, PROBE_BYTES)) == MATCH_NONE)
+        return false;
+
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    write_all(fd, bytes);
+    lseek(fd, 0, SEEK_SET);
+
+    Source *in = source_from_fd(fd, (Watcher){ 0 });
+    Profile *profile = profile_new();
+    Builder *builder = builder_new(profile, MEMORY_LIMIT);
+    Error err;
+    if (importer->read(in, builder, &(ImportOptions){ 0 }, &err) && builder_ok(builder, &err) &&
+        profile_validate(profile, &err) && hash_slice(bytes) % 3 == 0)
+        use_profile(profile, hash_slice(bytes) >> 8);
+    builder_free(builder);
+    profile_free(profile);
+    source_free(in);
+    return true;
 }
 
 static void put_field(char *header, size_t offset, size_t size, uint64_t value)
@@ -114,7 +125,7 @@ static void read_records(Slice records)
     put_field(chunk.items, HEADER_PAYLOAD_CRC, 4,
               crc32_z(0, (Bytef *)chunk.items + HEADER_BYTES, chunk.count - HEADER_BYTES));
     put_field(chunk.items, HEADER_CRC, 4, crc32_z(0, (Bytef *)chunk.items, HEADER_CRC));
-    read_profile(text_slice(&chunk));
+    read_profile("prowl", text_slice(&chunk));
     array_free(&chunk);
 }
 
@@ -175,9 +186,7 @@ bool feed(const char *target, Slice bytes)
         read_settings(bytes);
     else if (strcmp(target, "history") == 0)
         read_history(bytes);
-    else if (is_for(target, bytes))
-        read_profile(bytes);
     else
-        return false;
+        return read_profile(target, bytes);
     return true;
 }
