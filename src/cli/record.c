@@ -29,6 +29,7 @@ static NativeRecording *start_sampler(const Session *session, const char *log_pa
 }
 
 static const SamplerOps sampler = {
+    .default_rate = NATIVE_DEFAULT_RATE,
     .start = start_sampler,
     .stop = native_stop,
     .finish = native_finish,

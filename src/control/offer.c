@@ -6,9 +6,6 @@
 #include "control/recording.h"
 #include "util/terms.h"
 
-/* Timers on CPU time fire no faster than the kernel's tick, which is commonly this. */
-enum { DEFAULT_TIMER_RATE = 250 };
-
 static void set_number(StringList *environment, const char *name, uint64_t value)
 {
     char digits[24];
@@ -29,7 +26,7 @@ static void offer_options(const Recording *recording, const Program *program,
         environment_append(environment, ENV_ONLY, ",", session->only.items[i]);
     set_number(environment, ENV_MODES, session_modes(session));
     set_number(environment, ENV_TRACE, session->trace | requests);
-    set_number(environment, ENV_RATE, session->rate ? session->rate : DEFAULT_TIMER_RATE);
+    set_number(environment, ENV_RATE, recording_rate(recording));
     set_number(environment, ENV_ALLOC_EVERY, session->alloc_every);
     set_number(environment, ENV_WALL_CLOCK, session->wall_clock);
     set_number(environment, ENV_EXACT_CALLERS, session->exact_callers);

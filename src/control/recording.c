@@ -16,6 +16,9 @@ enum {
     NATIVE_MODES = MODE_SAMPLE | MODE_CALLS | MODE_ALLOC,
 };
 
+/* Timers on CPU time fire no faster than the kernel's tick, which is commonly this. */
+enum { DEFAULT_TIMER_RATE = 250 };
+
 static bool add_warning(Recording *recording, const char *text)
 {
     for (size_t i = 0; i < recording->warnings.count; i++)
@@ -238,6 +241,14 @@ static bool samples_from_outside(const Recording *recording)
 
     return (session_modes(recording->session) & MODE_SAMPLE) &&
            (!recording->preloads || (outside && strcmp(outside, "1") == 0));
+}
+
+uint32_t recording_rate(const Recording *recording)
+{
+    if (recording->session->rate)
+        return recording->session->rate;
+    return recording->sampler && samples_from_outside(recording) ? recording->ops->default_rate
+                                                                 : DEFAULT_TIMER_RATE;
 }
 
 bool recording_is_heard(const Recording *recording)

@@ -60,6 +60,9 @@ void recording_snapshot(Recording *recording);
 void recording_descriptors(const Recording *recording, struct pollfd fds[RECORDING_DESCRIPTORS]);
 void recording_work(Recording *recording, bool sampler_is_ready);
 
+/* One for the whole log, since the samples of all its processes are added up. */
+uint32_t recording_rate(const Recording *recording);
+
 /* Whether anything is there to log. */
 bool recording_is_heard(const Recording *recording);
 

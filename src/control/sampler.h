@@ -7,6 +7,7 @@
 struct NativeRecording;
 
 typedef struct {
+    uint32_t default_rate; /* with perf events */
     struct NativeRecording *(*start)(const Session *session, const char *log_path,
                                      const char *run_folder, Error *err);
     void (*stop)(struct NativeRecording *sampler);
