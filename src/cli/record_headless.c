@@ -46,13 +46,12 @@ static void narrate(Narrator *narrator, const RunStatus *status, const Session *
 static void obey(Supervisor *supervisor, const Session *session, Signals signals)
 {
     const RunStatus *status = supervisor_status(supervisor);
-    bool was_on = supervisor_wants_logging(supervisor);
 
-    /* If both are pending their order is lost; most likely the first was the change. */
-    if (was_on ? signals.logging_off : signals.logging_on)
-        supervisor_switch(supervisor, !was_on);
-    if (signals.logging_off && signals.logging_on)
-        supervisor_switch(supervisor, was_on);
+    /* If both are pending their order is lost, and off wins. */
+    if (signals.logging_on)
+        supervisor_switch(supervisor, true);
+    if (signals.logging_off)
+        supervisor_switch(supervisor, false);
     if (signals.snapshot)
         supervisor_snapshot(supervisor);
 

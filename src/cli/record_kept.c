@@ -32,7 +32,7 @@ static void wait_for_news(Visit *visit, int64_t deadline)
     Signals signals = signals_take(visit->signals);
     bool is_logging = run_status(visit->run)->state == RUN_LOGGING;
     visit->is_interrupted |= signals.stop || signals.interrupt || signals.hang_up;
-    if (is_logging ? signals.logging_off : signals.logging_on)
+    if (is_logging ? signals.logging_off : signals.logging_on && !signals.logging_off)
         run_toggle(visit->run);
     if (signals.snapshot)
         run_snapshot(visit->run);

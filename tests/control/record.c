@@ -82,6 +82,13 @@ Test(record, signals_make_periods)
     expect_lacks(script("prowl report x.prowl"), "berries");
 }
 
+Test(record, off_wins_when_both_signals_are_pending)
+{
+    script("prowl record -o x.prowl sh -c 'touch up; exec sleep 100' 2>err & await test -e up\n"
+           "kill -STOP $!; await grep stopped /proc/$!/status\n"
+           "kill -USR1 $!; kill -USR2 $!; kill -CONT $!; await grep paused err");
+}
+
 Test(record, logs_are_private_listed_and_never_share_a_name)
 {
     const char *listing = script("umask 0; mkdir tmp; export TMPDIR=$PWD/tmp\n"
