@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include "control/processes.h"
 #include "log/format.h"
 #include "user/history.h"
 #include "util/file.h"
@@ -16,8 +17,12 @@ enum { LONGEST_STEM = 100 };
 /* The session's name without its extension, in characters that need no quoting. */
 static char *name_stem(const Session *session)
 {
-    Slice name = slice_of(session_name(session));
+    Target attached = { 0 };
 
+    if (session->attach && !session->name)
+        attached.command = process_arguments((pid_t)session->attach);
+
+    Slice name = slice_of(attached.command.count ? target_name(&attached) : session_name(session));
     if (!session->name)
         name = slice_head(name, MIN(slice_find_last(name, '.'), slice_find_last(name, '/')));
     name = slice_head(name, LONGEST_STEM);
@@ -26,6 +31,7 @@ static char *name_stem(const Session *session)
     for (char *c = stem; *c; c++)
         if (isascii(*c) && !isalnum(*c) && (c == stem || !strchr("+-.", *c)))
             *c = '_';
+    target_clear(&attached);
     return stem;
 }
 

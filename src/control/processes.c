@@ -90,6 +90,18 @@ bool process_is_alive(pid_t pid)
     return read_vitals(pid, &vitals);
 }
 
+StringList process_arguments(pid_t pid)
+{
+    Text line = read_proc_file(pid, "cmdline");
+    StringList arguments = { 0 };
+
+    text_string(&line);
+    for (Slice rest = text_slice(&line); rest.length;)
+        strings_add(&arguments, take_until(&rest, '\0').data);
+    array_free(&line);
+    return arguments;
+}
+
 char *process_command(pid_t pid)
 {
     Text arguments = read_proc_file(pid, "cmdline");

@@ -22,7 +22,8 @@ typedef ARRAY(ProcessInfo) ProcessList;
 ProcessList processes_list(void);
 void processes_free(ProcessList *list);
 
-/* Empty if the process has gone. The caller frees it. */
+/* Empty if the process has gone. The caller frees these. */
+StringList process_arguments(pid_t pid);
 char *process_command(pid_t pid);
 
 /* False for a zombie too. */

@@ -211,6 +211,14 @@ Test(record, attaching_samples_a_process_and_leaves_it_running)
                     "berries");
 }
 
+Test(record, the_log_of_an_attach_is_named_after_the_program)
+{
+    need_perf_events();
+    script("sleep 100 & await grep -qx sleep /proc/$!/comm\n"
+           "printf '[session]\\nattach = %d\\nduration = 0.01\\n' $! > s.ini\n"
+           "prowl record --session s.ini --reports logs; ls logs/sleep-*.prowl");
+}
+
 Test(record, events_says_what_can_be_had)
 {
     const char *events = script("prowl events");
