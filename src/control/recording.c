@@ -182,7 +182,7 @@ void recording_switch(Recording *recording, bool on)
 void recording_snapshot(Recording *recording)
 {
     if (!recorders_include(&recording->recorders, RECORDER_MONO))
-        recording_warn(recording, "a heap snapshot needs a running Mono program");
+        add_warning(recording, "a heap snapshot needs a running Mono program");
     else
         recorders_order(&recording->recorders,
                         (Order){ ORDER_SNAPSHOT, ++recording->snapshots_asked });

@@ -89,6 +89,15 @@ Test(record, off_wins_when_both_signals_are_pending)
            "kill -USR1 $!; kill -USR2 $!; kill -CONT $!; await grep paused err");
 }
 
+Test(record, a_refused_snapshot_is_not_held_against_the_log)
+{
+    expect_lacks(
+        script("prowl record -o x.prowl sh -c 'kill -s RTMIN $PPID; exec sleep 100' 2>err &\n"
+               "await grep 'snapshot needs' err; kill $!; status_of $!\n"
+               "prowl report x.prowl --view summary 2>&1"),
+        "snapshot needs");
+}
+
 Test(record, logs_are_private_listed_and_never_share_a_name)
 {
     const char *listing = script("umask 0; mkdir tmp; export TMPDIR=$PWD/tmp\n"
