@@ -24,23 +24,44 @@ static PER_THREAD volatile bool inside;
 EXPORTED void __cyg_profile_func_enter(void *function, void *returns_to);
 EXPORTED void __cyg_profile_func_exit(void *function, void *returns_to);
 
-/* Never reads past the new frame, since its return address is there to be found. */
-static bool lies_beneath(const uintptr_t *position, uintptr_t returns_to, const OpenFrame *frame)
+/*
+ * Never reads past the new frame, since its return address is there to be found. Searching a large
+ * frame at every call would take far longer than the call, so the place is remembered.
+ */
+static bool lies_beneath(const uintptr_t *position, uintptr_t returns_to, const OpenFrame *frame,
+                         ReturnSlot *slot)
 {
-    for (; (uintptr_t)position < frame->position; position++)
-        if (*position == returns_to)
+    if ((uintptr_t)(position + slot->index) < frame->position &&
+        position[slot->index] == returns_to)
+        return true;
+    for (size_t i = 0; (uintptr_t)(position + i) < frame->position; i++) {
+        if (position[i] == returns_to) {
+            slot->index = i;
             return true;
+        }
+    }
     return false;
 }
 
+static ReturnSlot *return_slot(NativeThread *own, uintptr_t hook)
+{
+    ReturnSlot *slot = &own->return_slots[(hook ^ hook >> 10) % RETURN_SLOTS];
+
+    if (slot->hook != hook)
+        *slot = (ReturnSlot){ .hook = hook };
+    return slot;
+}
+
 /* How many of the open calls are still under way when a function is entered at `position`. */
-static size_t live_depth(const Track *track, const CallOrigin *origins, const uintptr_t *position,
+static size_t live_depth(const Track *track, NativeThread *own, const uintptr_t *position,
                          CallOrigin entry)
 {
+    const CallOrigin *origins = own->origins.items;
+    ReturnSlot *slot = return_slot(own, entry.hook);
     size_t live = track->frames.count;
 
     for (size_t i = live; i-- > 0;) {
-        if (lies_beneath(position, entry.returns_to, &track->frames.items[i]))
+        if (lies_beneath(position, entry.returns_to, &track->frames.items[i], slot))
             break;
         /* Only the host of an inlined function remains, unless this very place comes again. */
         if (origins[i].returns_to != entry.returns_to ? live == i + 1
@@ -71,7 +92,7 @@ static void enter(RecordedThread *thread, uintptr_t function, const uintptr_t *p
 {
     Track *track = &thread->tracks[TRACK_CALLS];
     NativeThread *own = thread->own;
-    size_t depth = live_depth(track, own->origins.items, position, entry);
+    size_t depth = live_depth(track, own, position, entry);
 
     if (UNLIKELY(depth < track->frames.count) && !is_on_signal_stack())
         end_calls_from(track, depth);

@@ -14,9 +14,18 @@
 /* The root of a stack whose outer frames could not be found. */
 enum { KEY_INCOMPLETE = KEY_OWN };
 
+enum { RETURN_SLOTS = 1024 };
+
+/* Which word of its frame held the return address, when a function last called this entry hook. */
+typedef struct {
+    uintptr_t hook;
+    size_t index;
+} ReturnSlot;
+
 /* Hangs on a RecordedThread. */
 typedef struct {
     LIST(struct CallOrigin) origins; /* one for each open frame */
+    ReturnSlot return_slots[RETURN_SLOTS];
     Walker for_allocations;
     Unwinder for_samples;
 } NativeThread;
