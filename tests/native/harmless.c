@@ -25,6 +25,22 @@ Test(harmless, to_a_program_that_enters_a_user_namespace)
     record("--mode alloc -- unshare -U true");
 }
 
+Test(harmless, to_a_program_that_keeps_capabilities_as_another_user)
+{
+    const char *command = "setpriv --reuid=65534 --regid=65534 --clear-groups id -u";
+
+    if (shell("%s", command).status != 0)
+        cr_skip_test("changing the user takes root");
+    cr_expect_str_eq(shell_ok("prowl record --mode alloc -o log.prowl -- %s", command), "65534\n");
+}
+
+Test(harmless, by_taking_no_descriptors)
+{
+    build("gcc -O1", "descriptors.c");
+    cr_expect_str_eq(shell_ok("prowl record --mode alloc -o log.prowl -- ./program"),
+                     "0 surprises\n");
+}
+
 Test(harmless, by_loading_nothing_else)
 {
     const char *list = "awk '/\\.so/ { print $6 }' /proc/self/maps";

@@ -1,7 +1,6 @@
-/* The library calls that would lose what has been measured, or that a recorder would upset. */
+/* The library calls that would lose a thread, or what has been measured. */
 #include <alloca.h>
 #include <dlfcn.h>
-#include <sched.h>
 #include <stdarg.h>
 
 #include "record/native/outbox.h"
@@ -14,8 +13,6 @@ static struct {
     int (*execvpe)(const char *, char *const *, char *const *);
     int (*fexecve)(int, char *const *, char *const *);
     int (*dlclose)(void *);
-    int (*unshare)(int);
-    int (*setns)(int, int);
     void (*exit)(int);
 } next;
 
@@ -29,8 +26,6 @@ __attribute__((constructor)) static void find_originals(void)
     find_next(&next.execvpe, "execvpe");
     find_next(&next.fexecve, "fexecve");
     find_next(&next.dlclose, "dlclose");
-    find_next(&next.unshare, "unshare");
-    find_next(&next.setns, "setns");
     find_next(&next.exit, "_exit");
 }
 
@@ -163,42 +158,5 @@ EXPORTED int dlclose(void *handle)
     int result = next.dlclose(handle);
 
     recorder_forget();
-    return result;
-}
-
-/* Some namespaces admit only a process with one thread, so the recorder gives up its own. */
-static bool make_way(int *attempts)
-{
-    enum { MOST_ATTEMPTS = 200 };
-
-    if (errno != EINVAL || (*attempts == 0 && !active_modes) || ++*attempts > MOST_ATTEMPTS)
-        return false;
-    if (*attempts == 1) {
-        recorder_warn("a program has changed namespaces, and is not recorded until it execs");
-        recorder_finish();
-    }
-    nanosleep(&(struct timespec){ .tv_nsec = MILLISECOND }, NULL);
-    return true;
-}
-
-EXPORTED int unshare(int flags)
-{
-    int result, attempts = 0;
-
-    find_originals();
-    do
-        result = next.unshare(flags);
-    while (result != 0 && make_way(&attempts));
-    return result;
-}
-
-EXPORTED int setns(int fd, int nstype)
-{
-    int result, attempts = 0;
-
-    find_originals();
-    do
-        result = next.setns(fd, nstype);
-    while (result != 0 && make_way(&attempts));
     return result;
 }

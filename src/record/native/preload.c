@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <sys/prctl.h>
 
+#include "record/native/guest.h"
 #include "record/native/ledger.h"
 #include "record/native/outbox.h"
 #include "record/native/tallies.h"
@@ -42,10 +43,13 @@ static void on_thread_end(void *thread)
     if (!unwelcome) {
         unwelcome = true;
         pthread_setspecific(farewell, thread);
-    } else if (this_thread) {
-        note_own_name(this_thread);
-        thread_detach();
+        return;
     }
+    if (this_thread)
+        note_own_name(this_thread);
+    thread_detach();
+    if (gettid() == getpid())
+        guest_outlive_main();
 }
 
 RecordedThread *adopt_thread(void)
@@ -73,6 +77,7 @@ RecordedThread *adopt_thread(void)
 static int on_open(void)
 {
     unwelcome = true;
+    guest_arrive();
     tallies_restart();
     if (is_active(MODE_ALLOC) && !ledger_open())
         return ENOMEM;
