@@ -60,6 +60,22 @@ Test(calls, follow_threads_forks_libraries_and_execs)
     cr_expect_not(has_row(tree, "main"));
 }
 
+Test(calls, the_standard_library_in_the_program_is_system_code)
+{
+    static const char *const flags[] = { "-O0", "-O2", "-O0 -Wl,--strip-debug" };
+
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+        build(formatted("g++ -finstrument-functions %s", flags[i]), "templates.cpp");
+        record("--mode calls -- ./program");
+
+        Answers tree = ask("log.prowl --view tree");
+
+        expect_answer(tree, "worker()", "depth", 0);
+        expect_answer(tree, "worker() > core::Engine::run()", "calls", 1);
+        cr_expect_not(strstr(shell_ok("prowl report log.prowl --format csv"), "__fill_a"));
+    }
+}
+
 Test(calls, the_missing_flag_is_named)
 {
     expect_contains(record("--mode calls -- true"), "-finstrument-functions");

@@ -5,9 +5,10 @@
 #include <stdbool.h>
 
 #include "symbols/place.h"
+#include "util/terms.h"
 
-/* It would stand above main in every tree. */
-bool is_startup(const char *symbol);
+/* System for such code. OWNER_UNKNOWN leaves it to the log's reader. */
+Owner owner_of_place(const Place *place, Owner of_module);
 
 /* Such as operator new or std::vector, which would be the allocating function of everything. */
 bool serves_allocation(const Place *place, bool in_program);

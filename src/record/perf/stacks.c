@@ -143,13 +143,12 @@ static LogId function_of(Stacks *stacks, CodeModule *module, const Place *place)
 {
     if (module->id == 0 && module->kind != CODE_JIT)
         module->id = log_module(stacks->log, slice_of(module->path));
-    return function_id(
-        stacks, (LogFunction){ .symbol = slice_of(place->symbol),
-                               .module = module->id,
-                               .file = slice_of(place->file),
-                               .line = place->function_line,
-                               .language = module->language,
-                               .owner = is_startup(place->symbol) ? OWNER_SYSTEM : module->owner });
+    return function_id(stacks, (LogFunction){ .symbol = slice_of(place->symbol),
+                                              .module = module->id,
+                                              .file = slice_of(place->file),
+                                              .line = place->function_line,
+                                              .language = module->language,
+                                              .owner = owner_of_place(place, module->owner) });
 }
 
 static uint32_t add_site(Stacks *stacks, Location location, bool is_entry)
