@@ -203,6 +203,17 @@ void screen_wait_until_idle(Screen *screen)
     screen_poll(screen);
 }
 
+void screen_hold(Screen *screen)
+{
+    kill(screen->child, SIGSTOP);
+    waitid(P_PID, (id_t)screen->child, &(siginfo_t){ 0 }, WSTOPPED | WEXITED | WNOWAIT);
+}
+
+void screen_release(Screen *screen)
+{
+    kill(screen->child, SIGCONT);
+}
+
 void screen_type(Screen *screen, const char *text)
 {
     int64_t deadline = clock_now() + patience;

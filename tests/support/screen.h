@@ -35,6 +35,10 @@ void screen_poll(Screen *screen);
 /* Until the command, which must be prowl itself, has taken all input and sleeps; or has ended. */
 void screen_wait_until_idle(Screen *screen);
 
+/* What is sent between these two reaches the command at once, with no drawing in between. */
+void screen_hold(Screen *screen);
+void screen_release(Screen *screen);
+
 /* These end the test if the screen does not come to that in half a minute. `pattern` is an ERE. */
 #define wait_for(screen, text) screen_wait(screen, SCREEN_HOLDS, text, __FILE__, __LINE__)
 #define wait_until_gone(screen, text) screen_wait(screen, SCREEN_LACKS, text, __FILE__, __LINE__)

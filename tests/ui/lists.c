@@ -88,6 +88,21 @@ Test(lists, sorts_by_key_and_by_click)
     screen_quit(screen);
 }
 
+Test(lists, a_click_on_a_column_that_has_just_gone_does_nothing)
+{
+    Screen *screen = screen_browse(160, 24, shop);
+    int x, y;
+
+    wait_for(screen, "Max");
+    screen_find(screen, "Max", &x, &y);
+    screen_hold(screen);
+    screen_press(screen, "i");
+    screen_mouse(screen, MOUSE_CLICK, x, y);
+    screen_release(screen);
+    wait_for(screen, "invert");
+    screen_quit(screen);
+}
+
 Test(lists, mouse_selects_folds_and_switches_tabs)
 {
     Screen *screen = browse_folded(app);

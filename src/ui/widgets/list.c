@@ -311,7 +311,9 @@ bool list_point(List *list, Mouse mouse)
     if (mouse.y < 0 && (mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK)) {
         int column = columns_at(&list->columns, mouse.x);
 
-        sort_by(list, column, column == list->tree->sort_column && !list->tree->reversed);
+        /* The tree may have been replaced since its titles were drawn. */
+        if (column < list->tree->column_count)
+            sort_by(list, column, column == list->tree->sort_column && !list->tree->reversed);
     } else if (scroll_point(&list->scroll, mouse)) {
         NodeId node = list_node(list);
         int from_mark = mouse.x - list_mark_column(list, node);
