@@ -148,6 +148,16 @@ Test(terminal, pasted_text_is_never_keys)
     screen_quit(screen);
 }
 
+/* A slow line can split the closing mark, which then falls apart into keys. */
+Test(terminal, ctrl_c_gets_out_of_a_paste_that_never_ends)
+{
+    Screen *screen = browse_with("");
+
+    screen_type(screen, "\033[200~text");
+    screen_press(screen, "Ctrl-C");
+    screen_expect_clean_end(screen);
+}
+
 Test(terminal, recovers_from_an_endless_sequence)
 {
     Screen *screen = browse_with("");

@@ -156,6 +156,9 @@ static bool decode(Keyboard *keyboard, const TermKeyKey *raw, Input *input)
         note_paste_marker(keyboard, raw);
 
     Key key = key_of(raw);
+    /* The way out, should a paste's closing mark get lost. */
+    if (key == K_CTRL('C'))
+        keyboard->pasting = false;
     /* Nothing is bound to Alt, so this is a quick Esc and then a key. */
     if (key && raw->modifiers & TERMKEY_KEYMOD_ALT) {
         keyboard->held = key;
