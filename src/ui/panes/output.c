@@ -34,6 +34,49 @@ static void draw_silence(const Live *live, Canvas canvas)
         canvas_notice(canvas, "The program has printed nothing.");
 }
 
+static int rows_of(const Transcript *transcript, size_t line, Canvas canvas)
+{
+    return canvas_break(canvas_rows(canvas, 0, 0), 0, STYLE_PLAIN,
+                        transcript_line(transcript, line));
+}
+
+/* The last whole line on the canvas when it is scrolled to the very start. */
+static size_t least_bottom(const Transcript *transcript, Canvas canvas)
+{
+    size_t line = transcript_first(transcript);
+    int rows = rows_of(transcript, line, canvas);
+
+    while (line < transcript->last &&
+           (rows += rows_of(transcript, line + 1, canvas)) <= canvas.height)
+        line++;
+    return line;
+}
+
+/* In any case, as in the other panes. */
+static bool matches(Browser *browser, Slice line)
+{
+    char *text = xstrndup(line.data, line.length);
+    bool found = browser->search.count && strcasestr(text, text_string(&browser->search));
+
+    free(text);
+    return found;
+}
+
+static void draw_lines(Browser *browser, const Transcript *transcript, size_t bottom, Canvas canvas)
+{
+    size_t top = bottom + 1;
+    int rows = 0;
+
+    while (top > transcript_first(transcript) && rows < canvas.height)
+        rows += rows_of(transcript, --top, canvas);
+    for (int y = MIN(canvas.height - rows, 0); top <= transcript->last && y < canvas.height;
+         top++) {
+        Slice line = transcript_line(transcript, top);
+
+        y += canvas_break(canvas, y, matches(browser, line) ? STYLE_MATCH : STYLE_PLAIN, line);
+    }
+}
+
 static void draw(Pane *pane, Canvas canvas)
 {
     Screenful *output = pane->state;
@@ -46,20 +89,11 @@ static void draw(Pane *pane, Canvas canvas)
         draw_silence(pane->browser->live, canvas);
         return;
     }
-
-    size_t first = transcript_first(transcript);
-    output->bottom = MAX(output->bottom, first + (size_t)output->height - 1);
+    output->bottom = MAX(output->bottom, least_bottom(transcript, text));
     output->scrolled &= output->bottom < transcript->last;
     if (!output->scrolled)
         output->bottom = transcript->last;
-
-    size_t top = output->bottom + 1;
-    int rows = 0;
-    while (top > first && rows < text.height)
-        rows += canvas_break(canvas_rows(text, 0, 0), 0, STYLE_PLAIN,
-                             transcript_line(transcript, --top));
-    for (int y = MIN(text.height - rows, 0); top <= output->bottom && y < text.height; top++)
-        y += canvas_break(text, y, STYLE_PLAIN, transcript_line(transcript, top));
+    draw_lines(pane->browser, transcript, output->bottom, text);
 }
 
 typedef struct {
@@ -115,7 +149,6 @@ static void find(Pane *pane, bool backwards)
 {
     Screenful *output = pane->state;
     const Transcript *transcript = shown_transcript(pane);
-    const char *needle = text_string(&pane->browser->search);
     size_t first = transcript ? transcript_first(transcript) : 0;
     size_t count = transcript ? transcript->last - first + 1 : 0;
 
@@ -124,13 +157,14 @@ static void find(Pane *pane, bool backwards)
             first +
             (MAX(output->bottom, first) - first + (backwards ? count - step : step)) % count;
 
-        if (slice_contains(transcript_line(transcript, line), needle)) {
+        if (matches(pane->browser, transcript_line(transcript, line))) {
             output->bottom = line;
             output->scrolled = true;
             return;
         }
     }
-    browser_say(pane->browser, "The output does not hold \"%s\"", needle);
+    browser_say(pane->browser, "The output does not hold \"%s\"",
+                text_string(&pane->browser->search));
 }
 
 static bool scroll(Screenful *output, Action action)
@@ -156,7 +190,8 @@ static bool act(Pane *pane, Action action)
         start_typing(pane);
     else if (action == ACT_NEXT_PROGRAM)
         *output = (Screenful){ .target = (output->target + 1) % targets };
-    else if (action == ACT_NEXT_MATCH || action == ACT_PREVIOUS_MATCH)
+    else if ((action == ACT_NEXT_MATCH || action == ACT_PREVIOUS_MATCH) &&
+             pane->browser->search.count)
         find(pane, action == ACT_PREVIOUS_MATCH);
     else
         return scroll(output, action);
