@@ -66,6 +66,17 @@ static void show_stats(Screen *screen)
     screen_press(screen, "2");
 }
 
+static Screen *start_on_stats(void)
+{
+    prepare_worker();
+
+    Screen *screen = screen_start(80, 24, "prowl run -o x.prowl " WORKER);
+    work('a');
+    show_stats(screen);
+    wait_for(screen, "apples");
+    return screen;
+}
+
 static void log_period(Screen *screen, int period, char letter)
 {
     screen_press(screen, "r");
@@ -107,6 +118,12 @@ Test(live, a_period_becomes_the_baseline)
     wait_for(screen, "against period 1");
     wait_for_match(screen, "^ +-.* 0 ns +apples");
     wait_for_match(screen, "^ +\\+.* 0 ns .* berries");
+
+    /* A period is not compared with itself. */
+    screen_press(screen, "p 2");
+    wait_for_match(screen, " · period 1$");
+    wait_until_gone(screen, "berries");
+    wait_for(screen, "apples");
     end_and_quit(screen);
 }
 
@@ -132,12 +149,8 @@ Test(live, periods_are_shown_together_or_alone)
 
 Test(live, updates_keep_the_selection_and_z_holds_them_back)
 {
-    prepare_worker();
+    Screen *screen = start_on_stats();
 
-    Screen *screen = screen_start(80, 24, "prowl run -o x.prowl " WORKER);
-    work('a');
-    show_stats(screen);
-    wait_for(screen, "apples");
     screen_press(screen, "/ a p p l e s Enter");
     wait_for_detail(screen, "apples");
     work('b');
@@ -177,6 +190,23 @@ Test(live, what_a_program_prints_stays_text)
     cr_expect_not(slice_contains(screen_received(screen), "]0;title"));
     cr_expect_not(slice_contains(screen_received(screen), "\xc2\x9b"));
     cr_expect_not(slice_contains(screen_received(screen), "[6n"));
+    end_and_quit(screen);
+}
+
+Test(live, wrapped_output_is_scrolled_and_searched_to_its_start)
+{
+    script("for i in {1..15}; do printf 'Line%d %0100d\\n' $i 0; done >long");
+
+    Screen *screen = start_on_output("-- sh -c 'cat long; exec sleep 100'");
+    wait_for(screen, "Line15 ");
+    screen_press(screen, "g");
+    wait_for(screen, "Line1 ");
+    screen_press(screen, "G");
+    wait_for(screen, "Line15 ");
+    screen_press(screen, "/ l i n e 2 Enter");
+    wait_for_detail(screen, "scrolled back");
+    cr_expect_neq(screen_cell_of(screen, "Line2 ").background,
+                  screen_cell_of(screen, "Line3 ").background);
     end_and_quit(screen);
 }
 
@@ -274,6 +304,52 @@ Test(live, a_growing_log_is_followed)
     close(orders);
     cr_expect_eq(screen_finish(recorder), 0);
     wait_until_gone(screen, "following");
+    screen_quit(screen);
+}
+
+Test(live, a_save_never_replaces_a_log_that_is_being_written)
+{
+    Screen *screen = start_on_stats();
+
+    screen_press(screen, "w Enter");
+    wait_for_detail(screen, "x.prowl is being recorded");
+    work('b');
+    end_and_quit(screen);
+    expect_contains(script("prowl report x.prowl"), "berries");
+}
+
+Test(live, a_log_that_is_deleted_or_cut_says_so_and_can_be_saved)
+{
+    Screen *screen = start_on_stats();
+    int log = open("x.prowl", O_WRONLY | O_CLOEXEC);
+
+    unlink("x.prowl");
+    wait_for_detail(screen, "was deleted");
+    work('b');
+    wait_for(screen, "berries");
+    screen_press(screen, "r");
+    wait_for(screen, "○ paused");
+    cr_assert_eq(ftruncate(log, 0), 0);
+    wait_for_detail(screen, "was cut");
+    screen_press(screen, "w Enter");
+    wait_for_detail(screen, "Wrote x.prowl");
+    end_and_quit(screen);
+    expect_contains(script("prowl report x.prowl"), "berries");
+}
+
+Test(live, logging_off_comes_back_from_another_log)
+{
+    Screen *screen = start_on_stats();
+
+    scratch_text("other", "main;elsewhere 1\n");
+    screen_press(screen, "o o t h e r Enter");
+    wait_for_match(screen, "prowl  other .*● logging");
+    screen_press(screen, "r");
+    wait_for_match(screen, "prowl  x.prowl .*○ paused");
+    close(orders);
+    wait_for(screen, "exited");
+    screen_press(screen, "o o t h e r Enter");
+    wait_for_match(screen, "prowl  other$");
     screen_quit(screen);
 }
 

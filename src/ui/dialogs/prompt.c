@@ -20,10 +20,16 @@ static void draw_prompt(void *self, Canvas canvas)
     editor_draw_candidates(&asking->editor, canvas_rows(canvas, y - 1, 1));
 }
 
+/* Standard input and output are not to be had from the screen, so "-" is a file like any other. */
+static char *path_of(const char *typed)
+{
+    return expand_home(strcmp(typed, "-") == 0 ? "./-" : typed);
+}
+
 static void enter(Asking *asking)
 {
     const char *typed = text_string(&asking->editor.text);
-    char *text = asking->prompt.is_path ? expand_home(typed) : xstrdup(typed);
+    char *text = asking->prompt.is_path ? path_of(typed) : xstrdup(typed);
 
     dialog_close(asking->dialogs, asking);
     if (*text || !asking->prompt.is_path)

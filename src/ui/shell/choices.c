@@ -134,7 +134,11 @@ static void add_periods(Menu *menu, const Browser *browser, uint16_t current)
 
 static void period_chosen(void *context, const MenuItem *item)
 {
-    change_options(context)->period = (uint16_t)item->value;
+    ViewOptions *options = change_options(context);
+
+    options->period = (uint16_t)item->value;
+    if (options->period == options->baseline_period)
+        options->baseline_period = 0;
 }
 
 static void choose_period(App *app)
@@ -153,7 +157,7 @@ static void choose_period(App *app)
 
 static void baseline_typed(void *context, const char *path)
 {
-    request_baseline(context, strcmp(path, "-") == 0 ? "./-" : path);
+    request_baseline(context, path);
 }
 
 static void baseline_chosen(void *context, const MenuItem *item)

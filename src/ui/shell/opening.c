@@ -126,12 +126,14 @@ static void remember(const Document *document)
             history_add(HISTORY_LOG, document->files.items[i], &ignored);
 }
 
-static void announce_warnings(App *app)
+/* Shows the first of the warnings that came after the `known` ones. */
+static void announce_warning(App *app, size_t known)
 {
     const Profile *profile = app->document->profile;
 
-    if (profile->warnings.count && app_browser(app)->message.count == 0)
-        browser_say(app_browser(app), "%s", profile_string(profile, profile->warnings.items[0]));
+    if (profile->warnings.count > known)
+        browser_say(app_browser(app), "%s",
+                    profile_string(profile, profile->warnings.items[known]));
 }
 
 /* What was read before the user stopped it is worth showing. */
@@ -167,7 +169,8 @@ static bool replace_document(App *app, const OpenRequest *request, Error *err)
     document_free(before);
     if (request->kind == OPEN_NEW)
         remember(document);
-    announce_warnings(app);
+    if (app_browser(app)->message.count == 0)
+        announce_warning(app, 0);
     return true;
 }
 
@@ -204,6 +207,7 @@ bool open_requested(App *app, Error *err)
 void follow_log(App *app)
 {
     int64_t before = cpu_time(), limit = clock_now() + draw_interval;
+    size_t warnings = app->document->profile->warnings.count;
     FollowState state;
     Error problem;
 
@@ -215,8 +219,8 @@ void follow_log(App *app)
     app->tabs.filling = !state.ended;
     if (state.failed)
         browser_complain(app_browser(app), &problem);
-    else if (state.ended)
-        announce_warnings(app);
+    else if (!app_browser(app)->message_is_error || app_browser(app)->message.count == 0)
+        announce_warning(app, warnings);
     if (app_browser(app)->stale)
         draw_screen(app);
 
@@ -226,7 +230,7 @@ void follow_log(App *app)
 
 static void open_typed(void *context, const char *path)
 {
-    request_open(context, OPEN_NEW, strcmp(path, "-") == 0 ? "./-" : path);
+    request_open(context, OPEN_NEW, path);
 }
 
 /* -1 if what is open is not among them. */

@@ -102,6 +102,19 @@ static bool on_output(const App *app)
     return app->tabs.current && app->tabs.current->pane.ops == &output_pane;
 }
 
+static bool log_is_shown(App *app)
+{
+    const Document *document = app->document;
+
+    return document && (document->files.count == 0 || slice_is(slice_of(document_path(document)),
+                                                               app_browser(app)->live->seen.log));
+}
+
+bool running_matters(App *app)
+{
+    return app_browser(app)->live && (active_run(app) || log_is_shown(app));
+}
+
 static void show_profile(App *app)
 {
     app->frozen = false;
@@ -135,6 +148,8 @@ static void react(App *app, const RunStatus *before, const RunStatus *now)
         return;
     if (now->state == RUN_FAILED)
         browser_complain(browser, &now->problem);
+    if (before->state == RUN_LOGGING && now->state == RUN_PAUSED && !log_is_shown(app))
+        request_open(app, OPEN_RECENT, now->log);
     if (before->state == RUN_LOGGING || now->state == RUN_EXITED)
         show_profile(app);
 }

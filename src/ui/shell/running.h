@@ -23,6 +23,9 @@ bool running_act(App *app, Action action);
 /* Whether that is the log of a program that has not ended. `path` may be NULL. */
 bool running_writes(App *app, const char *path);
 
+/* Whether there is a program that still runs, or whose log is the one shown. */
+bool running_matters(App *app);
+
 /* These two need a program. */
 Style running_describe(App *app, Text *out);
 Hint running_hint(App *app);

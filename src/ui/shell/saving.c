@@ -47,20 +47,27 @@ static void write_confirmed(void *context, char answer)
         history_add(HISTORY_LOG, app->saving.path, &problem);
 }
 
+static void ask_to_replace(App *app)
+{
+    char *question = xformat("%s exists. Replace it?  y yes  n no", app->saving.path);
+
+    question_open(&app->dialogs, question, "y", write_confirmed, app);
+    free(question);
+}
+
 static void path_typed(void *context, const char *path)
 {
     App *app = context;
 
     free(app->saving.path);
-    app->saving.path = xstrdup(strcmp(path, "-") == 0 ? "./-" : path);
-    if (access(app->saving.path, F_OK) != 0) {
+    app->saving.path = xstrdup(path);
+    /* Its recorder would go on writing to a file that no longer has a name. */
+    if (log_is_growing(path))
+        browser_say(app_browser(app), "%s is being recorded; save a copy under another name", path);
+    else if (access(path, F_OK) == 0)
+        ask_to_replace(app);
+    else
         write_confirmed(app, 'y');
-        return;
-    }
-
-    char *question = xformat("%s exists. Replace it?  y yes  n no", path);
-    question_open(&app->dialogs, question, "y", write_confirmed, app);
-    free(question);
 }
 
 static void ask_for_path(App *app, const Exporter *exporter, bool whole)

@@ -109,7 +109,9 @@ static void add_breadcrumb(App *app, Text *out)
     if (options->period)
         text_format(out, " · period %u", options->period);
     if (options->baseline_period)
-        text_format(out, " · against period %u", options->baseline_period);
+        text_format(out, " · %sagainst period %u",
+                    !options->period && browser->profile->periods.count > 2 ? "all the rest " : "",
+                    options->baseline_period);
     if (is_comparison(options) && options->shares)
         text_add(out, slice_of(" · shares"));
     if (options->ranged)

@@ -46,7 +46,7 @@ static Style describe_state(App *app, Text *out)
             out, "loading %s",
             figure_amount((int64_t)loading->done, (Scale){ UNIT_BYTES, 0 }, (FigureStyle){ 0 })
                 .text);
-    else if (app_browser(app)->live)
+    else if (running_matters(app))
         return running_describe(app, out);
     else if (app->document && app->document->follower)
         text_add(out, slice_of("following"));
