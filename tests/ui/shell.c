@@ -161,6 +161,54 @@ Test(shell, saves_and_asks_before_replacing)
     screen_quit(screen);
 }
 
+/* A pipe holds the save up at a known point. */
+Test(shell, a_hang_up_lets_a_save_finish)
+{
+    shell_ok("seq -f 'main;part%%g 1' 20000 >wide; mkfifo pipe");
+
+    Screen *screen = screen_browse(80, 24, "wide");
+    screen_press(screen, "x");
+    screen_click_on(screen, "  folded");
+    screen_press(screen, "1 Ctrl-U p i p e Enter y");
+    cr_expect_str_eq(shell_ok("{ read -r; kill -HUP %d; wc -l; } <pipe", screen_pid(screen)),
+                     "19999\n");
+    screen_expect_clean_end(screen);
+}
+
+Test(shell, a_long_name_leaves_room_for_the_figures)
+{
+    scratch_text("long", formatted("main;Space.Kind:Method (%070d) 3\nmain 1\n", 0));
+
+    Screen *screen = screen_browse(80, 24, "long");
+    screen_press(screen, "j");
+    screen_click_on(screen, "Flame");
+    wait_for_match(screen, "^ Space.Kind:Method \\(0+… +3, 75.0%$");
+    screen_quit(screen);
+}
+
+Test(shell, every_pane_copes_with_an_empty_view)
+{
+    Screen *screen = screen_browse(100, 24, "new.folded");
+
+    screen_press(screen, "g d");
+    wait_for(screen, "drop main");
+    for (int tab = 0; tab < 8; tab++) {
+        screen_press(screen, "Tab");
+        screen_wait_until_idle(screen);
+    }
+    screen_quit(screen);
+}
+
+Test(shell, a_selection_that_the_profile_lacks_is_dropped_alone)
+{
+    Screen *screen =
+        screen_browse(80, 24, "--system --period 3 $SOURCE/samples/shop/calls.mlpd.gz");
+
+    wait_for_detail(screen, "there is no period 3");
+    wait_for(screen, "system shown");
+    screen_quit(screen);
+}
+
 Test(shell, exports_the_view)
 {
     Screen *screen = screen_browse(80, 24, "new.folded");

@@ -86,7 +86,7 @@ static void add_place(const Selection *selection, Text *out)
         text_format(out, ":%u", line);
 }
 
-/* The full name matters most, so the place is what gets cut. */
+/* The place is cut first, and then the name's end, since no other row has the pane's figures. */
 static void draw_detail(App *app, Canvas row)
 {
     Selection selection = tabs_selection(&app->tabs);
@@ -97,9 +97,13 @@ static void draw_detail(App *app, Canvas row)
     if (pane->ops->describe)
         pane->ops->describe(pane, &more);
     if (selection.label) {
+        int gap = more.count ? 3 : 0;
+        int kept = MIN(gap + slice_width(text_slice(&more)), row.width / 2);
+
         add_place(&selection, &place);
-        x = canvas_fit(row, x, 0, row.width - x, STYLE_PLAIN, slice_of(selection.label->name));
-        x += more.count ? 3 : 0;
+        x = canvas_fit(row, x, 0, row.width - x - kept, STYLE_PLAIN,
+                       slice_of(selection.label->name)) +
+            gap;
     }
     x = canvas_fit(row, x, 0, row.width - x, STYLE_PLAIN, slice_trim(text_slice(&more)));
     canvas_fit(row, x, 0, row.width - x, STYLE_DIM, text_slice(&place));

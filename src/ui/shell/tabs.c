@@ -64,18 +64,28 @@ void tabs_free(Tabs *tabs)
     free(tabs->metric);
 }
 
+/* Those that suit any profile. The transforms are borrowed. */
+static ViewOptions general_options(const Tabs *tabs)
+{
+    const ViewOptions *options = &tabs->browser.options;
+    ViewOptions general = {
+        .system = options->system,
+        .idle = options->idle,
+        .raw_names = options->raw_names,
+        .transforms = options->transforms,
+    };
+
+    general.transforms.count = tabs->fixed_transforms;
+    return general;
+}
+
 void tabs_reset_options(Tabs *tabs)
 {
     ViewOptions *options = &tabs->browser.options;
 
     while (options->transforms.count > tabs->fixed_transforms)
         transforms_undo(&options->transforms);
-    *options = (ViewOptions){
-        .system = options->system,
-        .idle = options->idle,
-        .raw_names = options->raw_names,
-        .transforms = options->transforms,
-    };
+    *options = general_options(tabs);
     tabs->browser.stale = true;
 }
 
@@ -91,7 +101,9 @@ static void make_view(Tabs *tabs)
         browser_complain(browser, &problem);
         tabs_reset_options(tabs);
     }
-    browser->view = view_new(browser->profile, &(ViewOptions){ 0 }, &problem);
+
+    ViewOptions general = general_options(tabs);
+    browser->view = view_new(browser->profile, &general, &problem);
 }
 
 static Tab *offered_tab(const Tabs *tabs, const PaneOps *ops)
