@@ -1,10 +1,9 @@
-/* Seeded random keys, clicks and resizes. PROWL_RANDOM_STEPS and PROWL_RANDOM_SEED make it longer.
- */
+/* Seeded random keys, clicks and resizes. PROWL_RANDOM_STEPS and PROWL_RANDOM_SEED vary them. */
 #include "support/screen.h"
 #include "ui/keymap.h"
 #include "util/hash.h"
 
-enum { STEPS = 400 };
+enum { STEPS = 400, LONGEST_BURST = 6 };
 
 typedef struct {
     Screen *screen;
@@ -13,9 +12,26 @@ typedef struct {
     int columns, rows;
 } Monkey;
 
-/* These would end the test, or reach outside it to programs, processes and files. */
-static const Action barred[] = {
-    ACT_QUIT, ACT_SUSPEND, ACT_EDIT, ACT_START_PAGE, ACT_OPEN, ACT_SAVE, ACT_EXPORT,
+/*
+ * At random, these would end the test, or reach outside it to programs, processes and files. So
+ * they move to keys that only the errands press.
+ */
+static const char settings[] = "[keys]\nsuspend =\nedit =\nquit = F12\n"
+                               "start-page = F2\nopen = F3\nsave = F4\nexport = F5\n";
+
+static const char *const errands[] = {
+    "F2 1",
+    "F2 j j G k",
+    "F2 s ? Esc n x Down Down Down Down Space",
+    "F2 n Tab Tab a",
+    "F3 s a m Tab Enter",
+    "F3 c a l Tab Enter",
+    "F3 h e a Tab Enter",
+    "F3 k e p t Enter",
+    "F4 Ctrl-U k e p t Enter y",
+    "F5 2 2 Ctrl-U o u t Enter y",
+    "F5 G Enter 2 Ctrl-U o u t Enter y",
+    "F5 G k k Enter 2 Ctrl-U o u t Enter y",
 };
 
 static int roll(Monkey *monkey, int sides)
@@ -27,19 +43,6 @@ static int roll(Monkey *monkey, int sides)
 static uint64_t number_from(const char *variable, uint64_t fallback)
 {
     return getenv(variable) ? strtoull(getenv(variable), NULL, 10) : fallback;
-}
-
-static void write_settings(void)
-{
-    Text text = { 0 };
-
-    text_format(&text, "[keys]\n");
-    for (size_t i = 0; i < LENGTH(barred); i++)
-        text_format(&text, "%s = %s\n", bindings[barred[i]].name,
-                    barred[i] == ACT_QUIT ? "F12" : "");
-    shell_ok("mkdir -p config/prowl");
-    scratch_text("config/prowl/config", text_string(&text));
-    array_free(&text);
 }
 
 /* Moves, tabs and undo come more often, so that the transforms do not leave every pane empty. */
@@ -56,21 +59,57 @@ static void press_any(Monkey *monkey)
     array_free(&name);
 }
 
-static void step(Monkey *monkey)
+static void press_or_point(Monkey *monkey)
 {
-    int kind = roll(monkey, 20);
-
-    if (kind == 0) {
-        monkey->columns = 1 + roll(monkey, roll(monkey, 2) ? 12 : 170);
-        monkey->rows = 1 + roll(monkey, roll(monkey, 2) ? 12 : 50);
-        screen_resize(monkey->screen, monkey->columns, monkey->rows);
-    } else if (kind < 4 && monkey->rows > 1) {
-        /* The last row has the button that quits. */
+    /* The last row has the button that quits. */
+    if (roll(monkey, 6) == 0 && monkey->rows > 1)
         screen_mouse(monkey->screen, (MouseKind)roll(monkey, MOUSE_WHEEL_DOWN + 1),
                      roll(monkey, monkey->columns + 2), roll(monkey, monkey->rows - 1));
-    } else {
+    else
         press_any(monkey);
-    }
+}
+
+/* As over a slow line, or while a log loads: a pane gets input before it has been drawn. */
+static void send_burst(Monkey *monkey)
+{
+    screen_hold(monkey->screen);
+    for (int left = 2 + roll(monkey, LONGEST_BURST - 1); left > 0; left--)
+        press_or_point(monkey);
+    screen_release(monkey->screen);
+}
+
+static void close_dialogs(Monkey *monkey)
+{
+    screen_press(monkey->screen, "Esc Esc Esc Esc");
+}
+
+static void run_errand(Monkey *monkey)
+{
+    close_dialogs(monkey);
+    screen_press(monkey->screen, errands[roll(monkey, LENGTH(errands))]);
+    screen_wait_until_idle(monkey->screen);
+    close_dialogs(monkey);
+}
+
+static void resize(Monkey *monkey)
+{
+    monkey->columns = 1 + roll(monkey, roll(monkey, 2) ? 12 : 170);
+    monkey->rows = 1 + roll(monkey, roll(monkey, 2) ? 12 : 50);
+    screen_resize(monkey->screen, monkey->columns, monkey->rows);
+}
+
+static void step(Monkey *monkey)
+{
+    int kind = roll(monkey, 100);
+
+    if (kind < 3)
+        run_errand(monkey);
+    else if (kind < 8)
+        resize(monkey);
+    else if (kind < 30)
+        send_burst(monkey);
+    else
+        press_or_point(monkey);
 }
 
 static void run_monkey(const char *arguments)
@@ -82,8 +121,8 @@ static void run_monkey(const char *arguments)
     Error err;
 
     enter_scratch();
-    shell_ok("cp $SOURCE/samples/shop/*.gz .");
-    write_settings();
+    shell_ok("cp $SOURCE/samples/shop/*.gz .; mkdir -p config/prowl");
+    scratch_text("config/prowl/config", settings);
     cr_assert(keymap_init(&monkey.keymap, &(Settings){ 0 }, &err));
     monkey.screen = screen_browse(monkey.columns, monkey.rows, arguments);
     for (uint64_t done = 0; done < number_from("PROWL_RANDOM_STEPS", STEPS); done++) {
@@ -91,7 +130,8 @@ static void run_monkey(const char *arguments)
         screen_wait_until_idle(monkey.screen);
     }
     screen_resize(monkey.screen, 80, 24);
-    screen_press(monkey.screen, "Esc Esc Esc Esc F12");
+    close_dialogs(&monkey);
+    screen_press(monkey.screen, "F12");
     screen_expect_clean_end(monkey.screen);
 }
 
