@@ -77,3 +77,14 @@ Test(allocations, the_sample_program_shows_its_leak)
     record("--mode alloc -- ./words 1000");
     expect_answer(ask("log.prowl --metric live-objects"), "copy_word", "total", 1000);
 }
+
+Test(allocations, survive_every_way_of_leaving)
+{
+    static const char *const ways[] = { "_exit", "quick_exit", "pthread_exit", "daemon" };
+
+    build("gcc -O1", "leaving.c");
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        record(formatted("--mode alloc -- ./program %s", ways[i]));
+        expect_allocated(ask("log.prowl --view allocations"), "last_deed", 777, 1);
+    }
+}

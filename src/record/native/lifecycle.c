@@ -13,6 +13,7 @@ static struct {
     int (*execvpe)(const char *, char *const *, char *const *);
     int (*fexecve)(int, char *const *, char *const *);
     int (*dlclose)(void *);
+    int (*daemon)(int, int);
     void (*exit)(int);
 } next;
 
@@ -26,6 +27,7 @@ __attribute__((constructor)) static void find_originals(void)
     find_next(&next.execvpe, "execvpe");
     find_next(&next.fexecve, "fexecve");
     find_next(&next.dlclose, "dlclose");
+    find_next(&next.daemon, "daemon");
     find_next(&next.exit, "_exit");
 }
 
@@ -74,6 +76,14 @@ EXPORTED void _exit(int status)
 EXPORTED void _Exit(int status)
 {
     _exit(status);
+}
+
+/* The parent leaves by the C library's own _exit, which is not the one above. */
+EXPORTED int daemon(int nochdir, int noclose)
+{
+    find_originals();
+    recorder_flush();
+    return next.daemon(nochdir, noclose);
 }
 
 static void before_exec(void)
