@@ -20,6 +20,12 @@ Test(calls, a_library_call_shows_under_each_caller)
     expect_contains(shell_ok("prowl report x.prowl --view summary"), "ns a call");
 }
 
+Test(calls, the_log_tells_the_share_of_the_probes)
+{
+    record_scene("--mode calls", "Chatter");
+    shell_ok("prowl report x.prowl --view summary | grep -E 'probe cost.*at least [0-9]+%%'");
+}
+
 Test(calls, private_library_methods_are_timed_on_request)
 {
     const char *report = "prowl report x.prowl --system --top 0";

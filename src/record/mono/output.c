@@ -3,6 +3,7 @@
 #include <mono/metadata/assembly.h>
 
 #include "record/mono/events.h"
+#include "record/mono/probes.h"
 
 LogWriter *stream;
 
@@ -65,6 +66,7 @@ static void write_calls(LogSample where, const Tally *tally)
 
     where.stack = harvest_id(tally->node);
     log_sample(stream, where, values, 2, &tally->timing);
+    probes_account(tally);
 }
 
 static void write_samples(LogSample where, const Tally *tally)

@@ -2,10 +2,18 @@
 #ifndef PROWL_RECORD_MONO_PROBES_H
 #define PROWL_RECORD_MONO_PROBES_H
 
+#include "record/core/track.h"
+
 void probes_install(void);
 
-/* For the control thread: the probes' cost, and at the end a warning if --only matched nothing. */
+/* The rest is for the control thread. This one comes first. */
 void probes_describe(void);
+
+/* Logs what share the probes have in the time of the calls accounted for. */
+void probes_account(const Tally *tally);
+void probes_write_cost(void);
+
+/* At the end: warns if --only matched nothing. */
 void probes_check_choice(void);
 
 #endif

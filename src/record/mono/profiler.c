@@ -46,6 +46,7 @@ static int open_stream(void)
 static int flush_stream(void)
 {
     counters_write(current_period);
+    probes_write_cost();
     allocations_describe();
     lifetimes_write(false);
     log_flush(stream);

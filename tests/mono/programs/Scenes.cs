@@ -30,6 +30,8 @@ static class Scenes {
     static void Doze() { Thread.Sleep(10); Thread.Sleep(30); }
     public static void Sleep() { Nap(); Doze(); }
 
+    public static void Chatter() { for (int i = 0; i < 3000000; i++) Leaf(); }
+
     static void Thrower() { throw new Refusal(); }
     static void Middle() { try { Thrower(); } finally { Leaf(); } }
     static void After() { }
