@@ -33,7 +33,8 @@ StringId builder_string(Builder *builder, Slice text);
 ModuleId builder_module(Builder *builder, Slice path);
 TypeId builder_type(Builder *builder, Slice name, ModuleId module);
 
-/* Only `symbol` is needed. Functions are the same if symbol, module, file and line are. */
+/* Only `symbol` is needed. Functions are the same if symbol, module, file and (but in Mono) line
+ * are. */
 typedef struct {
     Slice symbol;
     ModuleId module;

@@ -9,10 +9,16 @@ static uint64_t hash_type(Type type)
     return hash_mix(type.name, type.module);
 }
 
+/* A Mono name holds the signature, so it is the same method even after an edit has moved it. */
+static uint32_t telling_line(const Function *function)
+{
+    return function->language == LANGUAGE_MONO ? 0 : function->line;
+}
+
 /* Leaves the module out, so that builder_place_function need not move the entry. */
 static uint64_t hash_function(const Function *function)
 {
-    return hash_mix(pack_pair(function->symbol, function->file), function->line);
+    return hash_mix(pack_pair(function->symbol, function->file), telling_line(function));
 }
 
 static uint64_t hash_frame(Frame frame)
@@ -139,7 +145,7 @@ static FunctionId intern_function(Builder *builder, FunctionInfo info, FunctionI
         const Function *known = &profile->functions.items[id];
 
         if (known->symbol == function.symbol && known->module == function.module &&
-            known->file == function.file && known->line == function.line)
+            known->file == function.file && telling_line(known) == telling_line(&function))
             return id;
     }
     if (!builder_may_grow(builder))

@@ -85,6 +85,8 @@ Test(dotnet, pages_are_profiled_as_user_code)
         shell("prowl report x.prowl --view tree --format csv | grep 'Page_Load.*dll,0,'").status, 0,
         "the host's frames are above the page's");
     expect_lacks(tree, "Mono.CSharp");
+    expect_contains(tree, ",App_Web.dll,");
+    expect_contains(tree, ",App_Code.dll,");
 }
 
 Test(dotnet, the_host_serves_what_a_site_needs_and_no_more)

@@ -36,6 +36,21 @@ char *class_name(MonoClass *class)
     return mono_type_get_name(mono_class_get_type(class));
 }
 
+/* ASP.NET names what it compiles at random, which would keep two runs from being compared. */
+static const char *steady_name(const char *assembly)
+{
+    static const char *const stems[][2] = {
+        { "App_Web_", "App_Web.dll" },
+        { "App_Code.", "App_Code.dll" },
+        { "App_global.asax_", "App_global.asax.dll" },
+    };
+
+    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
+        if (slice_starts(slice_of(assembly), stems[i][0]))
+            return stems[i][1];
+    return NULL;
+}
+
 /* An assembly that was built in memory has only a name. */
 static LogId module_of(MonoClass *class)
 {
@@ -45,8 +60,9 @@ static LogId module_of(MonoClass *class)
     if (!name->id) {
         const char *path = mono_image_get_filename(image);
         bool is_file = path && path[0] == '/' && !strstr(path, "/data-0x");
+        const char *assembly = mono_image_get_name(image), *steady = steady_name(assembly);
 
-        name->id = log_module(stream, slice_of(is_file ? path : mono_image_get_name(image)));
+        name->id = log_module(stream, slice_of(steady ? steady : is_file ? path : assembly));
     }
     return name->id;
 }
