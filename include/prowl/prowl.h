@@ -28,17 +28,28 @@ typedef struct {
     char message[768];
 } ProwlError;
 
+/* An option of `prowl report`, without its dashes. Lists of them may be NULL if they are empty. */
+typedef struct {
+    const char *name;  /* such as "elf", "system" or "focus" */
+    const char *value; /* NULL for an option that takes none */
+} ProwlOption;
+
 /* Profiles */
 
 typedef struct ProwlProfile ProwlProfile;
 
-/* Reads one or more files of any format that prowl knows, and merges them. "-" is standard input.
+/*
+ * Reads one or more files of any format that prowl knows, and merges them. "-" is standard input.
+ * The options are those of reading.
  */
-ProwlProfile *prowl_profile_read(const char *const *paths, size_t count, ProwlError *error);
+ProwlProfile *prowl_profile_read(const char *const *paths, size_t path_count,
+                                 const ProwlOption *options, size_t option_count,
+                                 ProwlError *error);
 void prowl_profile_free(ProwlProfile *profile);
 
 /* Adds a file to compare with: views made afterwards give changes. Free earlier views first. */
-bool prowl_profile_add_baseline(ProwlProfile *profile, const char *path, ProwlError *error);
+bool prowl_profile_add_baseline(ProwlProfile *profile, const char *path, const ProwlOption *options,
+                                size_t count, ProwlError *error);
 
 /* Both count from 0, and give NULL after the last. */
 const char *prowl_profile_metric(const ProwlProfile *profile, size_t index);
@@ -48,12 +59,7 @@ const char *prowl_profile_warning(const ProwlProfile *profile, size_t index);
 
 typedef struct ProwlView ProwlView;
 
-/* One of the options by which `prowl report` selects and transforms, without its dashes. */
-typedef struct {
-    const char *name;  /* such as "system", "metric" or "focus" */
-    const char *value; /* NULL for an option that takes none */
-} ProwlOption;
-
+/* The options are those that select and transform, in order, and "shares". */
 ProwlView *prowl_view_new(const ProwlProfile *profile, const ProwlOption *options, size_t count,
                           ProwlError *error);
 void prowl_view_free(ProwlView *view);
@@ -73,13 +79,16 @@ ProwlTable *prowl_table_new(const ProwlView *view, const char *name, const char 
                             ProwlError *error);
 void prowl_table_free(ProwlTable *table);
 
-/* A column's name in JSON reports; NULL after the last. The first two are "total" and "self". */
+/* Every table starts with these columns. */
+enum { PROWL_TOTAL, PROWL_SELF };
+
+/* A column's name in JSON reports; NULL after the last. */
 const char *prowl_column_key(const ProwlTable *table, size_t column);
 
 /* "ns", "bytes", "count", "percent" or "text". */
 const char *prowl_column_unit(const ProwlTable *table, size_t column);
 
-/* Children are made as they are asked for, heaviest first. Some tables have no end. */
+/* Children are made as they are asked for, in the order of the report. Some tables have no end. */
 ProwlRow prowl_row_first_child(ProwlTable *table, ProwlRow row);
 ProwlRow prowl_row_next_sibling(const ProwlTable *table, ProwlRow row);
 ProwlRow prowl_row_parent(const ProwlTable *table, ProwlRow row);
@@ -97,7 +106,8 @@ bool prowl_row_is_system(const ProwlTable *table, ProwlRow row);
 /* In the column's unit; NaN for text, and for a blank cell. */
 double prowl_row_value(const ProwlTable *table, ProwlRow row, size_t column);
 
-/* As the panes show it, such as "5.99 ms". Holds until the next call for this table. */
+/* As the panes show it, such as "5.99 ms". Holds until the next call for the same table and column.
+ */
 const char *prowl_row_text(ProwlTable *table, ProwlRow row, size_t column);
 
 #pragma GCC visibility pop

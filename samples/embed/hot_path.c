@@ -2,8 +2,6 @@
 #include <prowl/prowl.h>
 #include <stdio.h>
 
-enum { TOTAL = 0 };
-
 /* Prints a row beneath its callers, and returns its depth. */
 static int print_path(ProwlTable *tree, ProwlRow row)
 {
@@ -11,9 +9,9 @@ static int print_path(ProwlTable *tree, ProwlRow row)
         return 0;
 
     int depth = print_path(tree, prowl_row_parent(tree, row));
-    printf("%10s %5.1f%%  %*s%s\n", prowl_row_text(tree, row, TOTAL),
-           100 * prowl_row_value(tree, row, TOTAL) / prowl_row_value(tree, 0, TOTAL), 2 * depth, "",
-           prowl_row_name(tree, row));
+    printf("%10s %5.1f%%  %*s%s\n", prowl_row_text(tree, row, PROWL_TOTAL),
+           100 * prowl_row_value(tree, row, PROWL_TOTAL) / prowl_row_value(tree, 0, PROWL_TOTAL),
+           2 * depth, "", prowl_row_name(tree, row));
     return depth + 1;
 }
 
@@ -22,7 +20,7 @@ int main(int argc, char **argv)
     const ProwlOption options[] = { { "collapse", NULL } };
     ProwlError error;
     ProwlProfile *profile =
-        prowl_profile_read((const char *const *)argv + 1, (size_t)argc - 1, &error);
+        prowl_profile_read((const char *const *)argv + 1, (size_t)argc - 1, NULL, 0, &error);
     ProwlView *view = profile ? prowl_view_new(profile, options, 1, &error) : NULL;
     ProwlTable *tree = view ? prowl_table_new(view, "tree", NULL, &error) : NULL;
     int status = tree ? 0 : 1;

@@ -5,7 +5,7 @@
 
 #include "analysis/catalog.h"
 #include "analysis/view_setting.h"
-#include "import/import.h"
+#include "import/setting.h"
 
 struct ProwlProfile {
     Profile *profile;
@@ -18,7 +18,7 @@ struct ProwlView {
 
 struct ProwlTable {
     Tree *tree;
-    Figure figure;
+    Figure figures[MOST_COLUMNS];
 };
 
 static void *refuse(ProwlError *error, const Error *err)
@@ -33,15 +33,27 @@ const char *prowl_version(void)
     return PROWL_VERSION;
 }
 
-ProwlProfile *prowl_profile_read(const char *const *paths, size_t count, ProwlError *error)
+static bool set_reading(ImportOptions *chosen, const ProwlOption *options, size_t count, Error *err)
 {
-    ProwlProfile *profile = xcalloc(1, sizeof *profile);
-    Builder *builder = builder_new(profile->profile = profile_new(), 0);
-    Error err;
-    bool read = count
-                    ? import_all(builder, (char *const *)paths, count, &(ImportOptions){ 0 }, &err)
-                    : fail(&err, "no file was named");
+    for (size_t i = 0; i < count; i++)
+        if (!import_set(chosen, options[i].name, options[i].value, err))
+            return fail_within(err, "%s", options[i].name);
+    return true;
+}
 
+ProwlProfile *prowl_profile_read(const char *const *paths, size_t path_count,
+                                 const ProwlOption *options, size_t option_count, ProwlError *error)
+{
+    ImportOptions chosen = { 0 };
+    Error err;
+
+    if (!set_reading(&chosen, options, option_count, &err))
+        return refuse(error, &err);
+
+    ProwlProfile *profile = xcalloc(1, sizeof *profile);
+    Builder *builder = builder_new(profile->profile = profile_new(), chosen.memory_limit);
+    bool read = path_count ? import_all(builder, (char *const *)paths, path_count, &chosen, &err)
+                           : fail(&err, "no file was named");
     builder_free(builder);
     if (read)
         return profile;
@@ -56,11 +68,14 @@ void prowl_profile_free(ProwlProfile *profile)
     free(profile);
 }
 
-bool prowl_profile_add_baseline(ProwlProfile *profile, const char *path, ProwlError *error)
+bool prowl_profile_add_baseline(ProwlProfile *profile, const char *path, const ProwlOption *options,
+                                size_t count, ProwlError *error)
 {
-    Builder *builder = builder_new(profile->profile, 0);
+    ImportOptions chosen = { 0 };
     Error err;
-    bool read = import_more(builder, path, true, &(ImportOptions){ 0 }, &err);
+    bool understood = set_reading(&chosen, options, count, &err);
+    Builder *builder = builder_new(profile->profile, chosen.memory_limit);
+    bool read = understood && import_more(builder, path, true, &chosen, &err);
 
     builder_free(builder);
     profile->compared |= read;
@@ -226,6 +241,6 @@ const char *prowl_row_text(ProwlTable *table, ProwlRow row, size_t column)
 
     if (!about || about->kind == CELL_TEXT)
         return about ? tree_text(table->tree, row, (int)column) : "";
-    table->figure = tree_figure(table->tree, row, (int)column, (FigureStyle){ 0 });
-    return table->figure.text;
+    table->figures[column] = tree_figure(table->tree, row, (int)column, (FigureStyle){ 0 });
+    return table->figures[column].text;
 }

@@ -8,7 +8,7 @@ Test(library, gives_the_rows_of_a_view)
 {
     const char *path = scratch_text("a", "main;parse;scan 30\nmain;parse 10\nmain;draw 20\n");
     ProwlError error;
-    ProwlProfile *profile = prowl_profile_read(&path, 1, &error);
+    ProwlProfile *profile = prowl_profile_read(&path, 1, NULL, 0, &error);
     ProwlView *view = prowl_view_new(profile, &(ProwlOption){ "merge", "scan" }, 1, &error);
     ProwlTable *table = prowl_table_new(view, "callees", "main", &error);
     ProwlRow row = prowl_row_first_child(table, 0);
@@ -34,13 +34,33 @@ Test(library, compares_with_a_baseline)
 {
     const char *path = scratch_text("after", "main 30\n");
     ProwlError error;
-    ProwlProfile *profile = prowl_profile_read(&path, 1, &error);
+    ProwlProfile *profile = prowl_profile_read(&path, 1, NULL, 0, &error);
 
-    cr_assert(prowl_profile_add_baseline(profile, scratch_text("before", "main 50\n"), &error));
+    cr_assert(
+        prowl_profile_add_baseline(profile, scratch_text("before", "main 50\n"), NULL, 0, &error));
 
     ProwlView *view = prowl_view_new(profile, NULL, 0, &error);
     ProwlTable *table = prowl_table_new(view, "stats", NULL, &error);
     cr_expect_eq(prowl_row_value(table, prowl_row_first_child(table, 0), 0), -20);
+    prowl_table_free(table);
+    prowl_view_free(view);
+    prowl_profile_free(profile);
+}
+
+Test(library, takes_the_options_of_reading)
+{
+    const char *path = scratch_text("trace", "cycles,event,function\n900,enter,f\n400,exit,f\n");
+    const ProwlOption options[] = { { "count-down", NULL }, { "clock-hz", "1MHz" } };
+    ProwlError error;
+    ProwlProfile *profile = prowl_profile_read(&path, 1, options, 2, &error);
+
+    cr_assert_not_null(profile, "%s", error.message);
+
+    ProwlView *view = prowl_view_new(profile, NULL, 0, &error);
+    ProwlTable *table = prowl_table_new(view, "stats", NULL, &error);
+    cr_expect_str_eq(prowl_row_text(table, 0, PROWL_TOTAL), "500 µs");
+    cr_expect_null(prowl_profile_read(&path, 1, &(ProwlOption){ "focus", "f" }, 1, &error));
+    expect_contains(error.message, "focus: there is no such option");
     prowl_table_free(table);
     prowl_view_free(view);
     prowl_profile_free(profile);

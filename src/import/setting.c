@@ -1,0 +1,70 @@
+#include "import/setting.h"
+
+/* A number, and then the power of k, M, G or T that follows it; what is left stays in `text`. */
+static bool take_prefixed(Slice *text, double base, uint64_t *value)
+{
+    static const char prefixes[] = "kmgt";
+    int64_t millionths;
+
+    if (!take_scaled(text, 6, &millionths))
+        return false;
+    take_blanks(text);
+
+    double amount = (double)millionths / 1e6;
+    const char *prefix = text->length ? memchr(prefixes, *text->data | 0x20, 4) : NULL;
+    for (const char *step = prefixes; prefix && step <= prefix; step++)
+        amount *= base;
+    *text = slice_tail(*text, prefix != NULL);
+    if (amount < 1 || amount > 1e18)
+        return false;
+    *value = (uint64_t)(amount + 0.5);
+    return true;
+}
+
+static bool take_size(ImportOptions *options, const char *value, Error *err)
+{
+    Slice text = slice_of(value);
+    uint64_t bytes;
+
+    if (!take_prefixed(&text, 1024, &bytes) ||
+        (text.length && !slice_is_nocase(text, "b") && !slice_is_nocase(text, "ib")))
+        return fail(err, "'%s' is not a size such as 500M or 4G", value);
+    options->memory_limit = bytes;
+    return true;
+}
+
+static bool take_rate(ImportOptions *options, const char *value, Error *err)
+{
+    Slice text = slice_of(value);
+
+    return (take_prefixed(&text, 1000, &options->clock_hz) &&
+            (text.length == 0 || slice_is_nocase(text, "hz"))) ||
+           fail(err, "'%s' is not a rate such as 48000000 or 48MHz", value);
+}
+
+static bool take_bits(ImportOptions *options, const char *value, Error *err)
+{
+    uint64_t bits;
+
+    if (!parse_unsigned(slice_of(value), &bits) || bits < 8 || bits > 64)
+        return fail(err, "'%s' is not a whole number from 8 to 64", value);
+    options->counter_bits = (unsigned)bits;
+    return true;
+}
+
+bool import_set(ImportOptions *options, const char *name, const char *value, Error *err)
+{
+    if (strcmp(name, "count-down") == 0 && !value)
+        options->count_down = true;
+    else if (strcmp(name, "elf") == 0 && value)
+        options->elf = value;
+    else if (strcmp(name, "max-memory") == 0 && value)
+        return take_size(options, value, err);
+    else if (strcmp(name, "clock-hz") == 0 && value)
+        return take_rate(options, value, err);
+    else if (strcmp(name, "counter-bits") == 0 && value)
+        return take_bits(options, value, err);
+    else
+        return fail(err, "there is no such option %s a value", value ? "with" : "without");
+    return true;
+}
