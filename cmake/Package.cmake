@@ -14,6 +14,7 @@ prowl_document(bash prowl ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 prowl_document(zsh _prowl ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 prowl_document(fish prowl.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES README.md LICENSE TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs samples TYPE DOC USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB)

@@ -44,10 +44,25 @@ static void write_bash_choices(const Command *command, const Option *option)
     puts("' ;;");
 }
 
+/* Bash splits --view=tree into three words, and leaves a list with commas as one. */
+static const char bash_head[] =
+    "_prowl() {\n"
+    "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}\n"
+    "    local command=${COMP_WORDS[1]} words= listed=\n"
+    "    [[ $word == = ]] && word=\n"
+    "    [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}\n"
+    "    [[ $word == *,* ]] && listed=${word%,*},\n"
+    "    if [[ \" ${COMP_WORDS[*]:0:COMP_CWORD} \" == *' -- '* ]]; then\n"
+    "        [[ $before == -- ]] && mapfile -t COMPREPLY < <(compgen -c -- \"$word\")\n"
+    "        return\n"
+    "    fi\n"
+    "    case $command:$before in\n"
+    "        attach:attach) words=$(cd /proc && compgen -G '[0-9]*') ;;\n"
+    "        manual:manual) words='man markdown bash zsh fish' ;;";
+
 void write_bash_completion(void)
 {
-    puts("_prowl() {\n    local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} words=\n"
-         "    case $command:${COMP_WORDS[COMP_CWORD - 1]} in");
+    puts(bash_head);
     for (const Command *const *command = commands + 1; *command; command++)
         each_option(*command, write_bash_choices);
     puts("    esac\n    [[ $word == -* ]] && case $command in");
@@ -58,8 +73,11 @@ void write_bash_completion(void)
     }
     fputs("    esac\n    ((COMP_CWORD == 1)) && words+=' --version ", stdout);
     write_command_names();
-    puts("'\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\n"
-         "complete -o default -F _prowl prowl");
+    puts(
+        "'\n    mapfile -t COMPREPLY < <(compgen -P \"$listed\" -W \"$words\" -- \"${word##*,}\")\n"
+        "    ((COMP_CWORD > 1)) || mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- "
+        "\"$word\")\n"
+        "}\ncomplete -o default -o filenames -F _prowl prowl");
 }
 
 static void write_zsh_option(const Command *command, const Option *option)

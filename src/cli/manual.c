@@ -89,6 +89,7 @@ static void write_man_page(void)
 
     puts(".TH PROWL 1 \"\" \"prowl " PROWL_VERSION "\"\n"
          ".SH NAME\nprowl \\- a terminal profiler for Mono and native programs\n"
+         ".SH SYNOPSIS\n.B prowl\n.RI [ FILE ...]\n.br\n.B prowl\n.I COMMAND\n.RI [ ARGUMENT ...]\n"
          ".SH DESCRIPTION\nprowl starts a program, turns logging on and off with a key, and shows "
          "where time and memory went in terms of your own code.\nIt also opens the profiles that "
          "other tools wrote.\n.SH COMMANDS");
@@ -98,6 +99,9 @@ static void write_man_page(void)
     puts(".SH EXIT STATUS\n0 done; 1 a file or program failed; 2 wrong usage; 3 the threshold of\n"
          ".B diff \\-\\-fail\\-above\nwas passed.\n.B prowl record\nexits with the program's "
          "status.\n"
+         ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nDraw without colours.\n.TP\n.B EDITOR\nWhat the key e "
+         "opens a source file with.\n"
+         ".TP\n.B PROWL_THREADS\nHow many threads may read a Mono log.\n"
          ".SH FILES\n.TP\n.I $XDG_CONFIG_HOME/prowl/config\nSettings and key bindings.\n"
          ".TP\n.I $XDG_STATE_HOME/prowl\nRecent logs and sessions.\n"
          ".SH SEE ALSO\nThe full manual is in\n.IR share/doc/prowl ,\nunder the prefix where prowl "

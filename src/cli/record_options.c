@@ -44,11 +44,11 @@ static const Option options[OPTION_COUNT] = {
     { EVERY, "every", "N", .help = "sample once in so many events, not at a rate" },
     { COUNTER, "counter", "NAME", .help = "add a column for another event; repeatable" },
 
-    { MODE, "mode", "LIST", "what to record, with commas between; the first is the default",
+    { MODE, "mode", "LIST", "what to record, with commas between; by default sample",
       .choice = mode_name },
     { ONLY, "only", "NAME", .help = "instrument just this assembly or module; repeatable" },
     { TRACE, "trace", "LIST", "log these Mono events as well", .choice = trace_name },
-    { WALL_CLOCK, "wall-clock", .help = "sample Mono's waiting threads too" },
+    { WALL_CLOCK, "wall-clock", .help = "sample waiting threads too" },
     { EXACT_CALLERS, "exact",
       .help =
           "in Mono, take the whole stack of every allocation, and time private library methods" },

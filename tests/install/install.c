@@ -40,6 +40,8 @@ Test(install, works_after_a_move_for_an_ordinary_user)
 {
     install_and_move();
     expect_working_prowl("prefix");
+    need_program("qemu-system-arm");
+    shell_ok("prefix/share/doc/prowl/samples/firmware/run && test -s trace.csv");
 }
 
 Test(install, the_package_works_and_names_its_libraries)

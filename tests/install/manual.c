@@ -48,9 +48,10 @@ Test(manual, every_link_leads_somewhere)
 Test(completions, bash)
 {
     cr_expect_str_eq(shell_ok("source <(prowl manual bash); try() { COMP_WORDS=(prowl \"$@\"); "
-                              "COMP_CWORD=$#; _prowl; echo ${COMPREPLY[*]}; };"
-                              "try rep; try report --raw; try export a --to sp"),
-                     "report\n--raw-names\nspeedscope\n");
+                              "COMP_CWORD=$# COMPREPLY=(); _prowl; echo ${COMPREPLY[*]}; };"
+                              "try rep; try report --raw; try export a --to = sp; try run --mode "
+                              "calls,al; try run -- ./app --"),
+                     "report\n--raw-names\nspeedscope\ncalls,alloc\n\n");
 }
 
 Test(completions, fish)
