@@ -5,7 +5,6 @@
 #include "control/environment.h"
 #include "control/processes.h"
 #include "control/session_keys.h"
-#include "control/words.h"
 
 #define MONO_HAS_NO_EVENTS \
     "--event, --every and --counter are for native programs; Mono is sampled on time alone"
@@ -107,12 +106,7 @@ static void write_facts(Recording *recording)
     Text value = { 0 };
 
     text_add(&value, slice_of(attached));
-    for (size_t i = 0; i < session->targets.count; i++) {
-        if (session->targets.items[i].unprofiled)
-            continue;
-        text_add(&value, slice_of(value.count ? " + " : ""));
-        words_join(&session->targets.items[i].command, &value);
-    }
+    session_profiled_commands(session, &value);
     write_fact(recording, "command", &value);
     describe_modes(&value, session_modes(session));
     write_fact(recording, "modes", &value);

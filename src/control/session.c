@@ -90,6 +90,19 @@ void session_describe(const Session *session, Text *text)
     text_add(text, slice_of(")"));
 }
 
+void session_profiled_commands(const Session *session, Text *text)
+{
+    const char *separator = "";
+
+    for (size_t i = 0; i < session->targets.count; i++) {
+        if (session->targets.items[i].unprofiled)
+            continue;
+        text_add(text, slice_of(separator));
+        words_join(&session->targets.items[i].command, text);
+        separator = " + ";
+    }
+}
+
 char *resolve_path(const char *folder, const char *path)
 {
     char *expanded = expand_home(path);

@@ -64,6 +64,9 @@ const char *target_name(const Target *target);
 /* Appends one line: the commands and the modes. */
 void session_describe(const Session *session, Text *text);
 
+/* Appends what its logs give as their command. */
+void session_profiled_commands(const Session *session, Text *text);
+
 /* The caller frees these absolute paths. ~ is expanded, and NULL is the folder at hand. */
 char *resolve_path(const char *folder, const char *path);
 char *session_resolve(const Session *session, const char *path);

@@ -97,6 +97,24 @@ Test(pages, sessions_are_listed_with_targets_and_reports_and_run)
     screen_quit(screen);
 }
 
+Test(pages, a_session_lists_only_its_own_reports)
+{
+    scratch_text("s.ini", "[session]\ntimestamp = no\n[target]\ncommand = echo a\n");
+    scratch_text("other", "[session]\ntimestamp = no\n[target]\ncommand = echo b\n");
+    script("prowl record --session s.ini; prowl record --session s.ini --mode alloc\n"
+           "prowl record --session other; rm \"$XDG_STATE_HOME/prowl/history\"");
+
+    Screen *screen = start_page();
+    screen_press(screen, "s");
+    wait_for(screen, "echo-1.prowl");
+    screen_wait_until_idle(screen);
+    expect_lacks(screen_text(screen), "echo-2.prowl");
+    expect_lacks(screen_text(screen), "echo-3.prowl");
+    screen_press(screen, "Esc");
+    wait_until_gone(screen, "echo-1.prowl");
+    screen_quit(screen);
+}
+
 Test(pages, a_session_is_created_and_edited_and_a_mistake_named)
 {
     scratch_text("edit", "#!/bin/sh\necho 'order = soon' >> session.ini\n");

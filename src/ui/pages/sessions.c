@@ -5,6 +5,7 @@
 #include "control/session_file.h"
 #include "control/session_keys.h"
 #include "control/words.h"
+#include "import/prowl/preface.h"
 #include "ui/dialogs/prompt.h"
 #include "ui/pages/pages.h"
 #include "ui/shell/running.h"
@@ -12,7 +13,7 @@
 #include "user/history.h"
 #include "util/file.h"
 
-enum { LINE_SESSION = 1, LINE_REPORT, REPORTS_SHOWN = 5 };
+enum { LINE_SESSION = 1, LINE_REPORT, REPORTS_SHOWN = 5, REPORTS_SEARCHED = 100 };
 
 typedef struct {
     App *app;
@@ -43,14 +44,39 @@ static void add_targets(Board *board, const Session *session)
     array_free(&command);
 }
 
+/* Set-ups with no name or place of their own share the names of their program's logs. */
+static bool is_report_of(const Session *session, const char *log)
+{
+    if (session->name || session->reports || session->output || session->attach)
+        return true;
+
+    Profile *preface = log_preface(log);
+    Text command = { 0 }, modes = { 0 };
+
+    session_profiled_commands(session, &command);
+    describe_modes(&modes, session_modes(session));
+
+    bool matches = slice_equal(slice_of(profile_fact(preface, "command")), text_slice(&command)) &&
+                   slice_equal(slice_of(profile_fact(preface, "modes")), text_slice(&modes));
+    array_free(&modes);
+    array_free(&command);
+    profile_free(preface);
+    return matches;
+}
+
 static void add_reports(SessionsPage *page, const Session *session)
 {
     StringList logs = session_logs(session);
+    size_t shown = 0;
 
-    for (size_t i = 0; i < MIN(logs.count, REPORTS_SHOWN); i++)
+    for (size_t i = 0; i < MIN(logs.count, REPORTS_SEARCHED) && shown < REPORTS_SHOWN; i++) {
+        if (!is_report_of(session, logs.items[i]))
+            continue;
         board_add_log(&page->board,
                       (BoardLine){ .indent = 2, .kind = LINE_REPORT, .path = logs.items[i] },
                       app_browser(page->app)->figures);
+        shown++;
+    }
     strings_free(&logs);
 }
 
