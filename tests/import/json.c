@@ -131,6 +131,19 @@ Test(cpuprofile, lets_each_sample_last_until_the_next)
     expect_answer(ask(SAMPLES "shop.cpuprofile --idle"), "(idle)", "self", 400 * MICROSECOND);
 }
 
+Test(cpuprofile, shares_a_functions_samples_among_its_lines)
+{
+    const char *path = scratch_text(
+        "json",
+        "{\"nodes\":[{\"positionTicks\":[{\"line\":4,\"ticks\":1},{\"line\":7,\"ticks\":2}],"
+        "\"id\":1,\"callFrame\":{\"functionName\":\"a\",\"url\":\"a.js\",\"lineNumber\":1}}],"
+        "\"samples\":[1,1,1,1],\"timeDeltas\":[1,1,1,1]}");
+
+    expect_answer(ask("%s --metric samples", path), "a", "self", 4);
+    expect_contains(shell_ok("prowl report %s --metric samples --format quickfix", path),
+                    "a.js:7:");
+}
+
 Test(cpuprofile, reads_the_old_nested_form)
 {
     Answers tree = tree_of("{\"head\":{\"functionName\":\"(root)\",\"children\":[{\"functionName\":"

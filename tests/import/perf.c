@@ -89,6 +89,19 @@ Test(perf_script, reads_samples_with_few_fields_or_none)
     }
 }
 
+Test(perf_script, reads_source_lines)
+{
+    const char *path =
+        scratch_text("trace", "dd 7 1.5: 3 cycles:\n\t10 spin+0x1 (/a)\n  /my a.c:9\n"
+                              "\t20 main+0x1 (/a)\n  a[20]\n\n"
+                              "dd 7 1.6: 1 cycles:  30 price+0x1 (/a)\n  /b.c:4\n");
+    const char *places = shell_ok("prowl report %s --format quickfix", path);
+
+    expect_contains(places, "/my a.c:9:");
+    expect_contains(places, "/b.c:4:");
+    cr_expect_str_eq(warnings_of(ask("%s", path)), "");
+}
+
 Test(perf_script, reads_headings_with_any_fields)
 {
     static const struct {

@@ -9,7 +9,8 @@ typedef struct {
     StringId name, url;
     int64_t line; /* from 1 */
     int64_t parent;
-    size_t first_child; /* in the list of children that wait for their parent's id */
+    size_t first_child;          /* in the list of children that wait for their parent's id */
+    size_t first_line, end_line; /* among the profile's */
     bool in_children;
 } Draft;
 
@@ -22,7 +23,8 @@ static void check_memory(const V8Profile *profile)
 
     builder_can_hold(profile->out,
                      BYTES_PER_NODE * MAX(profile->nodes.count, profile->links.count) +
-                         BYTES_PER_SAMPLE * MAX(profile->samples.count, profile->deltas.count));
+                         BYTES_PER_SAMPLE * MAX(profile->samples.count, profile->deltas.count) +
+                         array_bytes(&profile->lines));
 }
 
 static void read_frame_member(Builder *out, Json *json, Slice key, Draft *draft)
@@ -46,7 +48,29 @@ static void read_call_frame(Builder *out, Json *json, Draft *draft)
     draft->line += draft->line < INT64_MAX;
 }
 
-static void read_node_member(Builder *out, Json *json, Slice key, Draft *draft)
+static void read_lines(V8Profile *profile, Json *json, Draft *draft)
+{
+    draft->first_line = profile->lines.count;
+    for (bool is_array = json_array(json); is_array && json_item(json);) {
+        V8Line line = { .node = NO_ID };
+
+        if (!json_object(json))
+            continue;
+        for (Slice key; json_member(json, &key);) {
+            if (slice_is(key, "line"))
+                line.line = json_number(json, 0, 0);
+            else if (slice_is(key, "ticks"))
+                line.hits = json_number(json, 0, 0);
+            else
+                json_skip(json);
+        }
+        array_push(&profile->lines, line);
+        check_memory(profile);
+    }
+    draft->end_line = profile->lines.count;
+}
+
+static void read_node_member(V8Profile *profile, Json *json, Slice key, Draft *draft)
 {
     if (slice_is(key, "id"))
         draft->node.id = json_number(json, 0, NO_ID);
@@ -59,9 +83,11 @@ static void read_node_member(Builder *out, Json *json, Slice key, Draft *draft)
     else if (slice_is(key, "children"))
         draft->in_children = json_array(json);
     else if (slice_is(key, "callFrame"))
-        read_call_frame(out, json, draft);
+        read_call_frame(profile->out, json, draft);
+    else if (slice_is(key, "positionTicks"))
+        read_lines(profile, json, draft);
     else
-        read_frame_member(out, json, key, draft);
+        read_frame_member(profile->out, json, key, draft);
 }
 
 static FunctionId function_of(Builder *out, const Draft *draft)
@@ -87,6 +113,8 @@ static int64_t finish_node(V8Profile *profile, Draft *draft, Numbers *children)
         node.id = -1 - (int64_t)profile->nodes.count;
     node.function = function_of(profile->out, draft);
     array_push(&profile->nodes, node);
+    for (size_t i = draft->first_line; i < draft->end_line; i++)
+        profile->lines.items[i].node = node.id;
     if (draft->parent != NO_ID)
         array_push(&profile->links, (V8Link){ draft->parent, node.id });
     while (children->count > draft->first_child)
@@ -127,7 +155,7 @@ static void read_node(V8Profile *profile, Json *json, bool nested)
                 array_last(&path)->first_child = children.count;
             }
         } else if (json_member(json, &key)) {
-            read_node_member(profile->out, json, key, draft);
+            read_node_member(profile, json, key, draft);
         } else {
             int64_t id = finish_node(profile, draft, &children);
 
@@ -188,6 +216,7 @@ void v8_append(V8Profile *profile, V8Profile *piece)
 {
     APPEND(&profile->nodes, &piece->nodes);
     APPEND(&profile->links, &piece->links);
+    APPEND(&profile->lines, &piece->lines);
     APPEND(&profile->samples, &piece->samples);
     APPEND(&profile->deltas, &piece->deltas);
     profile->start = piece->start ? piece->start : profile->start;
@@ -200,6 +229,7 @@ void v8_free(V8Profile *profile)
 {
     array_free(&profile->nodes);
     array_free(&profile->links);
+    array_free(&profile->lines);
     array_free(&profile->samples);
     array_free(&profile->deltas);
     *profile = (V8Profile){ .out = profile->out };

@@ -14,11 +14,17 @@ typedef struct {
     int64_t parent, child;
 } V8Link;
 
+/* How many of a node's samples fell on a line. Those of one node lie together. */
+typedef struct {
+    int64_t node, line, hits;
+} V8Line;
+
 /* Set `out` and zero the rest. Times are in nanoseconds. */
 typedef struct {
     Builder *out;
     ARRAY(V8Node) nodes;
     ARRAY(V8Link) links;
+    ARRAY(V8Line) lines;
     ARRAY(int64_t) samples; /* ids of nodes */
     ARRAY(int64_t) deltas;  /* before each sample */
     int64_t start, end;

@@ -10,11 +10,18 @@ typedef struct {
     uint32_t node, order;
 } Tick;
 
+/* How far a node's samples have got through its lines. */
+typedef struct {
+    size_t line;
+    int64_t dealt;
+} Deal;
+
 /* Nodes are numbered from 1 here, so that 0 is the root's parent and any unknown id. */
 typedef struct {
     const V8Profile *profile;
     Map numbers;
     LinkedFrame *frames;
+    Deal *deals;
 } Tree;
 
 static bool link_nodes(Tree *tree, Error *err)
@@ -28,6 +35,8 @@ static bool link_nodes(Tree *tree, Error *err)
     for (size_t i = 0; i < profile->links.count; i++)
         tree->frames[map_get(&tree->numbers, (uint64_t)profile->links.items[i].child)].parent =
             map_get(&tree->numbers, (uint64_t)profile->links.items[i].parent);
+    for (size_t i = profile->lines.count; i-- > 0;)
+        tree->deals[map_get(&tree->numbers, (uint64_t)profile->lines.items[i].node)].line = i;
 
     uint32_t in_cycle = find_stacks(profile->out, tree->frames, profile->nodes.count);
     return !in_cycle || fail(err, "the call tree is damaged: node %" PRId64 " is its own ancestor",
@@ -50,6 +59,27 @@ static Sample sample_at(const Tree *tree, uint32_t node, ThreadId thread, int64_
                      .stack = stack,
                      .thread = thread,
                      .idle = slice_is(model->strings.items[name], "(idle)") };
+}
+
+/* The file counts each line's samples, but does not say which they are, so they go in turn. */
+static StackId with_next_line(const Tree *tree, uint32_t node, StackId stack)
+{
+    const V8Profile *profile = tree->profile;
+    const Profile *model = builder_profile(profile->out);
+    Deal *deal = &tree->deals[node];
+
+    for (; node && deal->line < profile->lines.count; *deal = (Deal){ .line = deal->line + 1 }) {
+        V8Line line = profile->lines.items[deal->line];
+        Frame frame = { stack_function(model, stack),
+                        .line = (uint32_t)CLAMP(line.line, 0, UINT32_MAX) };
+
+        if (line.node != profile->nodes.items[node - 1].id)
+            break;
+        if (deal->dealt++ < line.hits)
+            return builder_stack(profile->out, model->stacks.items[stack].parent,
+                                 builder_frame(profile->out, frame));
+    }
+    return stack;
 }
 
 static int by_time(const void *left, const void *right)
@@ -85,8 +115,11 @@ static void add_ticks(const Tree *tree, ThreadId thread, const char *time_metric
         int64_t usual = i ? (tick.time - ticks.items[0].time) / (int64_t)i : 0;
         int64_t end = i + 1 < ticks.count ? ticks.items[i + 1].time
                                           : CLAMP(profile->end, tick.time, tick.time + usual);
-        size_t sample = builder_sample(out, sample_at(tree, tick.node, thread, tick.time));
+        Sample where = sample_at(tree, tick.node, thread, tick.time);
 
+        where.stack = with_next_line(tree, tick.node, where.stack);
+
+        size_t sample = builder_sample(out, where);
         builder_add_value(out, sample, time, end - tick.time);
         builder_add_value(out, sample, samples, 1);
     }
@@ -114,7 +147,9 @@ static void add_node_figures(const Tree *tree, ThreadId thread)
 
 bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric, Error *err)
 {
-    Tree tree = { profile, .frames = xcalloc(profile->nodes.count + 1, sizeof(LinkedFrame)) };
+    Tree tree = { .profile = profile,
+                  .frames = xcalloc(profile->nodes.count + 1, sizeof(LinkedFrame)),
+                  .deals = xcalloc(profile->nodes.count + 1, sizeof(Deal)) };
     bool sound = link_nodes(&tree, err);
 
     if (sound && profile->samples.count && profile->deltas.count)
@@ -127,5 +162,6 @@ bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric
                      profile->samples.count, profile->deltas.count);
     map_free(&tree.numbers);
     free(tree.frames);
+    free(tree.deals);
     return sound;
 }

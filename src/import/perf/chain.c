@@ -12,11 +12,6 @@ static Language language_at(uint64_t address, Slice module)
     return module.length == 0 && address >> 48 == 0xffff ? LANGUAGE_KERNEL : LANGUAGE_UNKNOWN;
 }
 
-static FrameId frame_for(Builder *out, FunctionInfo info)
-{
-    return builder_frame(out, (Frame){ .function = builder_function(out, info) });
-}
-
 static uint32_t learn_line(Chains *chains, Slice text)
 {
     PerfFrame frame;
@@ -28,7 +23,7 @@ static uint32_t learn_line(Chains *chains, Slice text)
     if (frame.inlined && frame.module.length == 0 && frame.symbol.length)
         line.inlined = builder_string(chains->out, frame.symbol);
     else
-        line.frame = frame_for(
+        line.frame.function = builder_function(
             chains->out, (FunctionInfo){ .symbol = frame.symbol,
                                          .module = builder_module(chains->out, frame.module),
                                          .language = language_at(frame.address, frame.module) });
@@ -58,6 +53,17 @@ bool chain_add(Chains *chains, Slice line)
     return true;
 }
 
+void chain_place(Chains *chains, Slice file, uint32_t line)
+{
+    ChainLine *last = chains->chain.count ? line_of(chains, *array_last(&chains->chain)) : NULL;
+
+    if (!last || last->frame.line == line)
+        return;
+    last->frame.file = builder_string(chains->out, file);
+    last->frame.line = line;
+    last->stack = 0;
+}
+
 void chain_follow(Chains *chains, Source *in)
 {
     uint32_t number = *array_last(&chains->chain);
@@ -68,14 +74,14 @@ void chain_follow(Chains *chains, Source *in)
 }
 
 /* An inlined function lies in the module of the function with which it shares its address. */
-static FrameId inlined_frame(Builder *out, const ChainLine *line, const ChainLine *caller)
+static FunctionId inlined_function(Builder *out, const ChainLine *line, const ChainLine *caller)
 {
     const Profile *profile = builder_profile(out);
     FunctionInfo info = { .symbol = profile->strings.items[line->inlined] };
 
     if (caller && caller->address == line->address)
         info.module = profile->functions.items[stack_function(profile, caller->stack)].module;
-    return frame_for(out, info);
+    return builder_function(out, info);
 }
 
 StackId chain_finish(Chains *chains)
@@ -87,9 +93,10 @@ StackId chain_finish(Chains *chains)
         ChainLine *line = line_of(chains, chains->chain.items[--chains->chain.count]);
 
         if (!line->stack || line->parent != stack) {
-            FrameId frame = line->inlined ? inlined_frame(chains->out, line, caller) : line->frame;
-
-            line->stack = builder_stack(chains->out, stack, frame);
+            if (line->inlined)
+                line->frame.function = inlined_function(chains->out, line, caller);
+            line->stack =
+                builder_stack(chains->out, stack, builder_frame(chains->out, line->frame));
             line->parent = stack;
         }
         stack = line->stack;

@@ -10,7 +10,7 @@ typedef struct {
     Slice text;
     uint64_t address;
     StringId inlined; /* the symbol, if the module depends on the caller */
-    FrameId frame;
+    Frame frame;
     uint32_t next;
     StackId parent, stack;
 } ChainLine;
@@ -25,6 +25,9 @@ typedef struct {
 
 /* False if the line is no frame. */
 bool chain_add(Chains *chains, Slice line);
+
+/* Says where in the source the frame added last is. */
+void chain_place(Chains *chains, Slice file, uint32_t line);
 
 /* Adds the lines ahead for as long as each is the one that last followed the line before it. */
 void chain_follow(Chains *chains, Source *in);

@@ -131,14 +131,20 @@ static ThreadId thread_of(Script *script, const PerfHeading *heading)
     return *known;
 }
 
+/* Unless a call chain came. */
+static void add_own_frame(Script *script)
+{
+    if (script->chains.chain.count == 0 &&
+        !chain_add(&script->chains, text_slice(&script->own_frame)))
+        chain_add(&script->chains, slice_of("0 [unknown]"));
+}
+
 static void finish_sample(Script *script)
 {
     if (!script->open)
         return;
     script->open = false;
-    if (script->chains.chain.count == 0 &&
-        !chain_add(&script->chains, text_slice(&script->own_frame)))
-        chain_add(&script->chains, slice_of("0 [unknown]"));
+    add_own_frame(script);
     script->where.stack = chain_finish(&script->chains);
 
     size_t sample = builder_sample(script->out, script->where);
@@ -187,9 +193,18 @@ static void read_comment(Script *script, Slice line)
 }
 
 /* `-F +srcline` puts a line such as `  cart.c:12` or `  libc.so.6[29d8f]` after each frame. */
-static bool is_source_place(Slice line)
+static bool read_source_place(Script *script, Slice line)
 {
-    return slice_starts(line, "  ") && (slice_contains(line, ":") || slice_ends(line, "]"));
+    Slice file = slice_trim(slice_head(line, slice_find(line, " (inlined)")));
+    uint32_t number = take_line_suffix(&file);
+
+    if (!script->open || !slice_starts(line, "  "))
+        return false;
+    if (number) {
+        add_own_frame(script);
+        chain_place(&script->chains, file, number);
+    }
+    return slice_contains(line, ":") || slice_ends(file, "]");
 }
 
 /* With no headings, a frame starts a sample unless it is the next of a call chain. */
@@ -238,7 +253,7 @@ static bool read_line(Script *script, Slice line, Source *in)
     if (read_heading(script, line))
         return true;
     if (is_blank(line.data[0]))
-        return read_frame(script, line, in) || (script->open && is_source_place(line));
+        return read_frame(script, line, in) || read_source_place(script, line);
     finish_sample(script);
     return slice_starts(line, "PERF_RECORD_");
 }
