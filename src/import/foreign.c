@@ -16,6 +16,7 @@ typedef struct {
 #define VISUAL_STUDIO                                                                          \
     "this seems to be from Visual Studio; export its Call Tree view as CSV, with the columns " \
     "Level and Function Name"
+#define OLD_PPROF "this is pprof's old text form; try: pprof -proto PROGRAM FILE | prowl -"
 #define FOLD(tool, script) "this is " tool "; convert it with FlameGraph's " script
 
 /* The first that fits wins. */
@@ -34,7 +35,7 @@ static const Foreign foreign_files[] = {
       "this is a .NET trace; try: dotnet-trace convert --format speedscope FILE" },
     { AT_START, "FLR",
       "this is a Java Flight Recorder file; convert it with async-profiler: jfrconv -o collapsed "
-      "FILE" },
+      "FILE stacks.txt" },
     { AT_START, "JAVA PROFILE",
       "this is a Java heap dump, which prowl cannot read; open it in Eclipse MAT or VisualVM" },
     { AT_START, "SIMPLEPERF",
@@ -42,13 +43,16 @@ static const Foreign foreign_files[] = {
       "prints" },
     { AT_START, "go 1.",
       "this is a Go execution trace; try: go tool trace -pprof=sched FILE > sched.pprof" },
-    { AT_START, "heap profile:",
-      "this is a heap profile in pprof's old text form; try: pprof -proto PROGRAM FILE > "
-      "heap.pb.gz" },
+    { AT_START, "heap profile:", OLD_PPROF },
+    { AT_START, "goroutine profile:", OLD_PPROF },
+    { AT_START, "--- contention", OLD_PPROF },
+    { AT_START, "--- mutex", OLD_PPROF },
     { AT_START, "heap_v2/",
       "this is a jemalloc heap profile; try: jeprof --collapsed PROGRAM FILE | prowl -" },
-    { AT_START, "Ftrace!", "this is uftrace's data; try: uftrace dump --chrome | prowl -" },
-    { AT_START, "NYTProf", "this is a Perl NYTProf profile; convert it with nytprofcg" },
+    { AT_START, "Ftrace!",
+      "this is uftrace's data; try: uftrace dump --chrome -d FOLDER | prowl -" },
+    { AT_START, "NYTProf",
+      "this is a Perl NYTProf profile; try: nytprofcg --file=FILE --out=FILE.callgrind" },
     { AT_START, "v8-version,",
       "this is a log of node --prof; record with node --cpu-prof, and open the .cpuprofile" },
     { AT_START, "SQLite format 3",
@@ -61,7 +65,7 @@ static const Foreign foreign_files[] = {
       "record with perf or prowl record instead" },
     { AS_JSON_KEY, "root_frame", "this is pyinstrument's JSON; run it with -r speedscope instead" },
     { AS_JSON_KEY, "missed_samples",
-      "this is a stackprof profile; try: stackprof --stackcollapse FILE" },
+      "this is stackprof's JSON; from a dump, try: stackprof --callgrind DUMP | prowl -" },
     { IN_TEXT, "\nheap_tree=",
       "this is a Massif profile; record with valgrind --xtree-memory=full "
       "instead, and open xtmemory.kcg.PID" },
@@ -111,7 +115,7 @@ static const char *describe_binary(Slice head)
     if (slice_starts(slice_tail(head, TAR_MAGIC_OFFSET), "ustar"))
         return "this is a tar archive; unpack it and open the profile inside";
     if (slice_equal(slice_head(head, sizeof gperftools), (Slice){ gperftools, sizeof gperftools }))
-        return "this is a gperftools CPU profile; try: pprof -proto PROGRAM FILE > cpu.pb.gz";
+        return "this is a gperftools CPU profile; try: pprof -proto PROGRAM FILE | prowl -";
     if (head.length > 4 && head.data[0] && !head.data[1] && head.data[2] && !head.data[3])
         return "this seems to be UTF-16 with no byte order mark; try: iconv -f UTF-16LE FILE | "
                "prowl -";

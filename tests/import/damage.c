@@ -97,6 +97,7 @@ Test(foreign, files_get_advice)
     expect_refusal("printf 'Nettrace\\024\\0\\0\\0'", "", "dotnet-trace convert");
     expect_refusal("printf 'desc: (none)\\nsnapshot=0\\nheap_tree=empty\\n'", "", "Massif");
     expect_refusal("printf '@[\\n    read+5\\n    main+9\\n]: 12\\n'", "", "bpftrace");
+    expect_refusal("printf 'goroutine profile: total 7\\n7 @ 0x43 0x44\\n'", "", "pprof -proto");
     expect_refusal("echo '{\"name\": \"shop\"}'", "", "this is JSON, but");
     expect_refusal("printf 'Dear all,\\nsee page 3\\nThanks\\n'", "", "folded stacks");
 }
