@@ -7,6 +7,7 @@
 #include "import/formats.h"
 #include "import/pprof/fields.h"
 #include "import/pprof/reader.h"
+#include "import/whole.h"
 #include "util/clock.h"
 
 /* Ample for the deepest stack allowed, and bounds what unpacking can allocate. */
@@ -75,17 +76,6 @@ static bool has_room(PprofReader *reader, Slice file)
                          2 * (array_bytes(&reader->strings) + array_bytes(&reader->columns) +
                               array_bytes(&reader->functions) + array_bytes(&reader->frames)) +
                          4 * (array_bytes(&reader->mappings) + array_bytes(&reader->locations)));
-}
-
-static Slice read_whole(Source *in, Builder *out)
-{
-    Slice file = slice_of("");
-
-    for (size_t had = SIZE_MAX; file.length != had && builder_can_hold(out, 2 * file.length);) {
-        had = file.length;
-        file = source_peek(in, had + 1);
-    }
-    return file;
 }
 
 /* Returns the part of the file that is sound. */
@@ -177,12 +167,13 @@ static bool read_file(PprofReader *reader, Slice file, Error *err)
 
 static bool read_pprof(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
+    enum { HELD_PER_BYTE = 2 }; /* as the buffer grows */
     PprofReader reader = { .out = out };
 
     if (!program_open(&reader.program, out, options, err))
         return false;
 
-    bool understood = read_file(&reader, read_whole(in, out), err);
+    bool understood = read_file(&reader, peek_whole(in, out, HELD_PER_BYTE), err);
     program_close(&reader.program);
     array_free(&reader.strings);
     array_free(&reader.columns);

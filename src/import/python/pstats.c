@@ -10,6 +10,7 @@
 #include "import/estimate.h"
 #include "import/formats.h"
 #include "import/python/marshal.h"
+#include "import/whole.h"
 #include "util/clock.h"
 
 enum { KEY_ITEMS = 3, ENTRY_ITEMS = 5, CALLER_ITEMS = 4 };
@@ -111,24 +112,10 @@ static void read_entry(Pstats *reader)
         read_caller(reader, function, calls, total);
 }
 
-/* References reach back anywhere, so the file is held whole. */
-static Slice whole_file(Source *in, Builder *out)
-{
-    enum { HELD_PER_BYTE = 24 }; /* at worst, by shared values */
-    Slice bytes = source_peek(in, 1);
-
-    for (size_t wanted = 1; bytes.length >= wanted;) {
-        wanted = 2 * bytes.length;
-        if (!builder_can_hold(out, HELD_PER_BYTE * bytes.length))
-            return slice_of("");
-        bytes = source_peek(in, wanted);
-    }
-    return bytes;
-}
-
 static bool read_pstats(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Slice bytes = whole_file(in, out);
+    enum { HELD_PER_BYTE = 24 }; /* at worst, by shared values */
+    Slice bytes = peek_whole(in, out, HELD_PER_BYTE);
     Pstats reader = { .out = out, .marshal.cursor = cursor_over(bytes) };
     const Cursor *cursor = &reader.marshal.cursor;
 
