@@ -102,6 +102,14 @@ Test(perf_script, reads_source_lines)
     cr_expect_str_eq(warnings_of(ask("%s", path)), "");
 }
 
+Test(perf_script, finds_the_module_of_a_function_inlined_on_a_source_line)
+{
+    const char *path = scratch_text("trace", "dd 7 1.5: 3 cycles:\n\t10 inner\n  a.c:1 (inlined)\n"
+                                             "\t10 outer (/shop)\n  a.c:2\n");
+
+    expect_contains(shell_ok("prowl report %s --format csv", path), "inner,shop,");
+}
+
 Test(perf_script, reads_headings_with_any_fields)
 {
     static const struct {

@@ -53,12 +53,15 @@ bool chain_add(Chains *chains, Slice line)
     return true;
 }
 
-void chain_place(Chains *chains, Slice file, uint32_t line)
+void chain_place(Chains *chains, Slice file, uint32_t line, bool inlined)
 {
+    const Profile *profile = builder_profile(chains->out);
     ChainLine *last = chains->chain.count ? line_of(chains, *array_last(&chains->chain)) : NULL;
 
     if (!last || last->frame.line == line)
         return;
+    if (inlined && !last->inlined && !profile->functions.items[last->frame.function].module)
+        last->inlined = profile->functions.items[last->frame.function].symbol;
     last->frame.file = builder_string(chains->out, file);
     last->frame.line = line;
     last->stack = 0;

@@ -26,8 +26,8 @@ typedef struct {
 /* False if the line is no frame. */
 bool chain_add(Chains *chains, Slice line);
 
-/* Says where in the source the frame added last is. */
-void chain_place(Chains *chains, Slice file, uint32_t line);
+/* Says where in the source the frame added last is; perf then marks inlining here too. */
+void chain_place(Chains *chains, Slice file, uint32_t line, bool inlined);
 
 /* Adds the lines ahead for as long as each is the one that last followed the line before it. */
 void chain_follow(Chains *chains, Source *in);

@@ -202,7 +202,7 @@ static bool read_source_place(Script *script, Slice line)
         return false;
     if (number) {
         add_own_frame(script);
-        chain_place(&script->chains, file, number);
+        chain_place(&script->chains, file, number, slice_ends(line, " (inlined)"));
     }
     return slice_contains(line, ":") || slice_ends(file, "]");
 }
