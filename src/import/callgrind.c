@@ -343,6 +343,8 @@ static bool read_callgrind(Source *in, Builder *out, const ImportOptions *option
     warn_of_skipped(&skipped, out, "in the Callgrind format");
     if (reader.expects_totals || reader.in_call)
         builder_warn(out, "the file ends early; what comes before is shown");
+    else
+        warn_if_cut(in, out);
     estimate_tree(out);
     return true;
 }

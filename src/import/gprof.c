@@ -259,6 +259,7 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
 
     if (!reader.has_tables)
         return fail(err, "the report has neither a flat profile nor a call graph");
+    warn_if_cut(in, out);
     warn_of_skipped(&skipped, out, "a row of the flat profile");
     if (builder_profile(out)->metrics[reader.time_metric].magnitude == 0)
         builder_warn(out, "no time accumulated: the program ended before gprof's first sample");

@@ -19,6 +19,13 @@ void warn_of_skipped(const Skipped *skipped, Builder *out, const char *expected)
                      skipped->first, expected, skipped->count - 1);
 }
 
+void warn_if_cut(const Source *in, Builder *out)
+{
+    if (source_ended_mid_line(in))
+        builder_warn(out, "the file ends in the middle of line %" PRIu64 "; was it cut short?",
+                     source_line_number(in));
+}
+
 Slice whole_lines(Slice head)
 {
     enum { TELLING_BYTES = 1024 };

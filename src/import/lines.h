@@ -15,6 +15,9 @@ void skip_line(Skipped *skipped, const Source *in);
 /* `expected` completes "is not ...". Says nothing if no line was skipped. */
 void warn_of_skipped(const Skipped *skipped, Builder *out, const char *expected);
 
+/* For formats whose writers end every line. Call it after the last. */
+void warn_if_cut(const Source *in, Builder *out);
+
 /* A probe's head without a last line that may have been cut; empty if the head is not text. */
 Slice whole_lines(Slice head);
 

@@ -26,7 +26,7 @@ struct Source {
     size_t start; /* of the bytes not yet consumed */
     uint64_t offset, line_number;
     char line_end; /* NUL until the first line is read */
-    bool ended;
+    bool ended, ended_mid_line;
     SourceState state;
     Error problem;
 };
@@ -158,6 +158,7 @@ bool source_line(Source *source, Slice *line)
     if (ahead.length == 0)
         return false;
     source_skip(source, searched + (newline != NULL));
+    source->ended_mid_line = !newline;
     source->line_number++;
     while (searched && ahead.data[searched - 1] == '\r')
         searched--;
@@ -285,6 +286,11 @@ SourceState source_state(const Source *source, Error *problem)
         }
     }
     return state;
+}
+
+bool source_ended_mid_line(const Source *source)
+{
+    return source->ended_mid_line;
 }
 
 uint64_t source_offset(const Source *source)

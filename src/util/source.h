@@ -59,6 +59,9 @@ bool source_line(Source *source, Slice *line);
 /* Consumes the next line only if it is `line`, ends with LF and has already arrived. */
 bool source_take_line(Source *source, Slice line);
 
+/* Whether the line last returned had no line end. */
+bool source_ended_mid_line(const Source *source);
+
 /* Decoded bytes consumed, and the number of the line last returned. */
 uint64_t source_offset(const Source *source);
 uint64_t source_line_number(const Source *source);

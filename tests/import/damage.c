@@ -62,6 +62,14 @@ Test(damage, json_keeps_what_comes_before_a_cut)
     expect_contains(warnings_of(stats), "ends early, at byte 200");
 }
 
+Test(damage, text_that_is_cut_within_a_line_says_so)
+{
+    expect_contains(warnings_of(ask("<(printf 'dd 7 1.5: cycles:\\n\\t10 spin (/a)\\n\\t20 ma')")),
+                    "cut short");
+    expect_contains(warnings_of(ask("<(printf 'events: Ir\\nfn=main\\n1 12')")),
+                    "middle of line 3");
+}
+
 static void expect_refusal(const char *writer, const char *options, const char *reason)
 {
     Result result = shell("(%s) > file; prowl report file %s", writer, options);

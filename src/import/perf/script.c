@@ -268,6 +268,7 @@ static bool read_script(Source *in, Builder *out, const ImportOptions *options, 
         if (!read_line(&script, line, in))
             skip_line(&skipped, in);
     finish_sample(&script);
+    warn_if_cut(in, out);
     warn_of_skipped(&skipped, out, "a sample of perf script");
 
     chains_free(&script.chains);
