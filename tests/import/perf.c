@@ -89,6 +89,14 @@ Test(perf_script, reads_samples_with_few_fields_or_none)
     }
 }
 
+Test(perf_script, takes_no_message_for_a_sample)
+{
+    Answers stats = ask("<(echo 'Warning: '; echo 'lost 12'; cat " SAMPLES "two-events.perf.txt)");
+
+    expect_answer(stats, "", "total", 400);
+    expect_contains(warnings_of(stats), "line 1 is not");
+}
+
 Test(perf_script, reads_source_lines)
 {
     const char *path =

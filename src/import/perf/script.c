@@ -8,6 +8,8 @@
 #include "import/perf/syntax.h"
 #include "util/text.h"
 
+enum { MOST_PREAMBLE_LINES = 50 };
+
 typedef struct {
     int periods, samples;
 } EventMetrics;
@@ -65,7 +67,6 @@ static bool is_telling(const PerfHeading *heading)
 
 static Match probe_script(Slice head)
 {
-    enum { MOST_PREAMBLE_LINES = 50 };
     Slice text = whole_lines(head), line;
     PerfHeading heading;
     bool after_heading = false;
@@ -258,12 +259,27 @@ static bool read_line(Script *script, Slice line, Source *in)
     return slice_starts(line, "PERF_RECORD_");
 }
 
+/* Known beforehand, so that perf's own messages above the first do not pass for bare headings. */
+static bool has_full_headings(Slice head)
+{
+    PerfHeading heading;
+    Slice line;
+
+    for (int count = 0; count < MOST_PREAMBLE_LINES && take_line(&head, &line);
+         count += !is_comment(line))
+        if (!is_comment(line) && !slice_starts(line, "\t") && parse_perf_heading(line, &heading))
+            return true;
+    return false;
+}
+
 static bool read_script(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Script script = { .out = out, .chains.out = out };
     Skipped skipped = { 0 };
 
     (void)options;
+    if (has_full_headings(source_peek(in, PROBE_BYTES)))
+        script.headings = HEADINGS_FULL;
     for (Slice line; source_line(in, &line);)
         if (!read_line(&script, line, in))
             skip_line(&skipped, in);
