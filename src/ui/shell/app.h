@@ -80,10 +80,12 @@ Scopes active_scopes(App *app);
 
 /* frame.c */
 void draw_screen(App *app);
+void add_button(App *app, Canvas row, int from, int to, Button button);
 
-/* title.c and status.c: one row each. The title needs no view, so it can show a load's progress. */
+/* A row and a file each. The title needs no view, so it can show a load's progress. */
 void draw_title(App *app, Canvas row);
 void draw_status(App *app, Canvas row);
+void draw_key_bar(App *app, Canvas row, const DialogOps *dialog);
 
 /* opening.c */
 void request_open(App *app, OpenKind kind, const char *path);

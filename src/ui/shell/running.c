@@ -1,7 +1,5 @@
 #include "ui/shell/running.h"
 
-#include <signal.h>
-
 #include "control/session_file.h"
 #include "ui/dialogs/prompt.h"
 #include "ui/live/live.h"
@@ -185,41 +183,6 @@ void running_update(App *app)
         app->dirty = true;
     }
     app->quitting |= live->quit_when_over && run_is_over(status);
-}
-
-static void describe_end(const RunStatus *status, Text *out)
-{
-    if (status->attached)
-        text_add(out, slice_of("detached"));
-    else if (status->exit_signal)
-        text_format(out, "exited: %s", strsignal(status->exit_signal));
-    else if (status->exit_status)
-        text_format(out, "exited with status %d", status->exit_status);
-    else
-        text_add(out, slice_of("exited"));
-}
-
-Style running_describe(App *app, Text *out)
-{
-    const RunStatus *status = &app_browser(app)->live->seen;
-    long seconds = (long)((clock_now() - status->since) / SECOND);
-
-    if (status->state == RUN_EXITED)
-        describe_end(status, out);
-    else if (status->state == RUN_FAILED)
-        text_add(out, slice_of("failed"));
-    else if (status->stopping)
-        text_add(out, slice_of("stopping…"));
-    else if (status->state == RUN_LOGGING)
-        text_format(out, "● logging %ld:%02ld  period %u", seconds / 60, seconds % 60,
-                    status->period);
-    else
-        text_add(out, slice_of(status->state == RUN_PAUSED    ? "○ paused"
-                               : status->state == RUN_RUNNING ? "running"
-                                                              : "starting"));
-    if (status->switching && !run_is_over(status))
-        text_add(out, slice_of(" …"));
-    return status->state == RUN_LOGGING || status->state == RUN_FAILED ? STYLE_ALERT : STYLE_TITLE;
 }
 
 Hint running_hint(App *app)

@@ -1,4 +1,4 @@
-/* The shell's side of a running program: its keys, its state in the title, and quitting. */
+/* The shell's side of a running program: its keys, its news, and quitting. */
 #ifndef PROWL_UI_SHELL_RUNNING_H
 #define PROWL_UI_SHELL_RUNNING_H
 
@@ -26,8 +26,7 @@ bool running_writes(App *app, const char *path);
 /* Whether there is a program that still runs, or whose log is the one shown. */
 bool running_matters(App *app);
 
-/* These two need a program. */
-Style running_describe(App *app, Text *out);
+/* Needs a program. */
 Hint running_hint(App *app);
 
 #endif

@@ -1,6 +1,7 @@
 /* The top row: what is open, and how its loading or its program stands. */
 #include "ui/shell/app.h"
 
+#include "ui/live/live.h"
 #include "ui/shell/running.h"
 
 static void add_file_name(const char *path, Text *out)
@@ -33,6 +34,40 @@ static void name_screen(App *app, Text *out)
         name_document(app->document, app_browser(app), out);
 }
 
+static void describe_end(const RunStatus *status, Text *out)
+{
+    if (status->attached)
+        text_add(out, slice_of("detached"));
+    else if (status->exit_signal)
+        text_format(out, "exited: %s", strsignal(status->exit_signal));
+    else if (status->exit_status)
+        text_format(out, "exited with status %d", status->exit_status);
+    else
+        text_add(out, slice_of("exited"));
+}
+
+static Style describe_run(const RunStatus *status, Text *out)
+{
+    long seconds = (long)((clock_now() - status->since) / SECOND);
+
+    if (status->state == RUN_EXITED)
+        describe_end(status, out);
+    else if (status->state == RUN_FAILED)
+        text_add(out, slice_of("failed"));
+    else if (status->stopping)
+        text_add(out, slice_of("stopping…"));
+    else if (status->state == RUN_LOGGING)
+        text_format(out, "● logging %ld:%02ld  period %u", seconds / 60, seconds % 60,
+                    status->period);
+    else
+        text_add(out, slice_of(status->state == RUN_PAUSED    ? "○ paused"
+                               : status->state == RUN_RUNNING ? "running"
+                                                              : "starting"));
+    if (status->switching && !run_is_over(status))
+        text_add(out, slice_of(" …"));
+    return status->state == RUN_LOGGING || status->state == RUN_FAILED ? STYLE_ALERT : STYLE_TITLE;
+}
+
 static Style describe_state(App *app, Text *out)
 {
     const Loading *loading = &app->loading;
@@ -47,7 +82,7 @@ static Style describe_state(App *app, Text *out)
             figure_amount((int64_t)loading->done, (Scale){ UNIT_BYTES, 0 }, (FigureStyle){ 0 })
                 .text);
     else if (running_matters(app))
-        return running_describe(app, out);
+        return describe_run(&app_browser(app)->live->seen, out);
     else if (app->document && app->document->follower)
         text_add(out, slice_of("following"));
     return STYLE_TITLE;
