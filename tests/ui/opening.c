@@ -105,6 +105,21 @@ Test(opening, fills_in_while_keys_work)
     screen_quit(screen);
 }
 
+Test(opening, the_chosen_tab_comes_back_once_the_next_log_has_data)
+{
+    scratch_text("first", "main;work 1\n");
+    shell_ok("mkfifo second");
+
+    int pipe = open("second", O_RDWR | O_CLOEXEC);
+    Screen *screen = screen_browse(80, 24, "first");
+    screen_press(screen, "2 o s e Tab Enter");
+    wait_for_match(screen, "prowl  second +loading");
+    write_all(pipe, slice_of("main;late 1\n"));
+    close(pipe);
+    wait_for_match(screen, "Called by.*\n.* main");
+    screen_quit(screen);
+}
+
 Test(opening, a_stopped_load_keeps_what_was_read)
 {
     int pipe;

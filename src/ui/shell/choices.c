@@ -94,7 +94,7 @@ static void metric_chosen(void *context, const MenuItem *item)
 
     free(app->tabs.metric);
     app->tabs.metric = xstrdup(item->text);
-    app->tabs.chosen = true;
+    app->tabs.chosen = app->tabs.current;
     change_options(app)->metric = app->tabs.metric;
 }
 

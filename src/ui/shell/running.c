@@ -46,7 +46,7 @@ bool running_start(App *app, const Session *session, const char *path, Error *er
     app_browser(app)->live = live;
     remember(session, path);
     tabs_reset_options(&app->tabs);
-    app->tabs.chosen = false;
+    app->tabs.chosen = NULL;
     request_open(app, OPEN_RECENT, NULL);
     return true;
 }
@@ -118,7 +118,7 @@ static void show_profile(App *app)
     app->frozen = false;
     app->next_follow = 0;
     if (on_output(app)) {
-        app->tabs.chosen = false;
+        app->tabs.chosen = NULL;
         browser_reshape(app_browser(app));
     }
 }

@@ -123,17 +123,23 @@ static void build(Tab *tab)
     tab->built = true;
 }
 
+/* A log that has only begun to load offers few tabs, so the user's choice is kept for later. */
+static Tab *tab_to_show(Tabs *tabs)
+{
+    Tab *suited = offered_tab(tabs, suited_pane(&tabs->browser));
+
+    if (tabs->chosen && tabs->chosen->offered)
+        return tabs->chosen;
+    return suited ? suited : tabs_nth(tabs, 0);
+}
+
 static void rebuild(Tabs *tabs)
 {
     release_view(tabs);
     make_view(tabs);
     for (Tab *tab = tabs->all.items; tab < tabs->all.items + tabs->all.count; tab++)
         tab->offered = tab->pane.ops->available(&tabs->browser);
-    if (!tabs->chosen || !tabs->current || !tabs->current->offered) {
-        Tab *suited = offered_tab(tabs, suited_pane(&tabs->browser));
-
-        tabs->current = suited ? suited : tabs_nth(tabs, 0);
-    }
+    tabs->current = tab_to_show(tabs);
     if (offered_tab(tabs, tabs->awaited)) {
         browser_go(&tabs->browser, tabs->awaited, 0);
         tabs->awaited = NULL;
@@ -142,8 +148,7 @@ static void rebuild(Tabs *tabs)
 
 static void show(Tabs *tabs, Tab *tab, uint64_t label_key)
 {
-    tabs->current = tab;
-    tabs->chosen = true;
+    tabs->current = tabs->chosen = tab;
     tab->touched = false;
     build(tab);
     if (label_key && tab->pane.ops->select)
@@ -211,6 +216,8 @@ void tabs_switch(Tabs *tabs, Tab *tab)
 {
     const Label *label = tabs_selection(tabs).label;
 
+    if (tab)
+        tabs->chosen = tab;
     if (!tab || tab == tabs->current)
         return;
     if (label && tabs->current->touched)
@@ -244,8 +251,10 @@ void tabs_draw(Tabs *tabs, Canvas canvas)
 
 static bool note_touch(Tabs *tabs, bool handled)
 {
-    tabs->current->touched |= handled;
-    tabs->chosen |= handled;
+    if (handled) {
+        tabs->current->touched = true;
+        tabs->chosen = tabs->current;
+    }
     return handled;
 }
 

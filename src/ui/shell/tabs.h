@@ -14,10 +14,10 @@ typedef struct {
     Browser browser;
     ARRAY(Tab) all;
     Tab *current;              /* NULL if none is offered */
+    Tab *chosen;               /* by the user; without one on offer, the tab that suits is shown */
     Tab *origin;               /* that a jump came from */
     const PaneOps *awaited;    /* to go to as soon as it is offered */
     uint64_t carried;          /* the key of the label that goes from tab to tab */
-    bool chosen;               /* by the user; until then the tab that suits the profile is shown */
     bool filling;              /* the profile may yet gain what the options name */
     size_t fixed_transforms;   /* the first ones, which come from the settings */
     char *metric, process[24]; /* what the options point to, once the user has chosen */
