@@ -60,6 +60,17 @@ Test(lists, system_nodes_come_and_go_around_the_selection)
     screen_quit(screen);
 }
 
+Test(lists, a_transform_opens_the_hot_path_from_the_selection)
+{
+    Screen *screen = browse_folded(app);
+
+    screen_press(screen, "k k h m");
+    wait_for_match(screen, "▾ main\n.*▾ parse\n.* scan");
+    screen_press(screen, "u i f");
+    wait_for_match(screen, "▾ scan\n.*▾ parse\n.*▾ load");
+    screen_quit(screen);
+}
+
 Test(lists, search_looks_inside_folds)
 {
     Screen *screen = browse_folded(app);

@@ -116,10 +116,18 @@ static Tab *offered_tab(const Tabs *tabs, const PaneOps *ops)
 
 static void build(Tab *tab)
 {
-    if (!tab->pane.state)
-        tab->pane.state = xcalloc(1, tab->pane.ops->state_size);
-    if (!tab->built && tab->pane.ops->build)
-        tab->pane.ops->build(&tab->pane);
+    Pane *pane = &tab->pane;
+    size_t transforms = pane->browser->options.transforms.count;
+
+    if (tab->built)
+        return;
+    if (!pane->state)
+        pane->state = xcalloc(1, pane->ops->state_size);
+    if (pane->ops->build)
+        pane->ops->build(pane);
+    if (transforms > tab->transforms && list_of(pane))
+        list_open_up(list_of(pane));
+    tab->transforms = transforms;
     tab->built = true;
 }
 

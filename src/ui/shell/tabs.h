@@ -7,7 +7,8 @@
 typedef struct {
     Pane pane;
     bool offered, built;
-    bool touched; /* the user has chosen a row in it */
+    bool touched;      /* the user has chosen a row in it */
+    size_t transforms; /* how many there were when it was last built */
 } Tab;
 
 typedef struct {

@@ -179,6 +179,16 @@ void list_show(List *list, Tree *tree)
     list->scroll.top = 0;
 }
 
+void list_open_up(List *list)
+{
+    NodeId node = list_node(list);
+
+    if (!node || list->tree->flat || (list->folded && list->outline.rows.count > 1))
+        return;
+    open_hot_path(list, node, list->hot_levels);
+    settle_on(list, node);
+}
+
 void list_release(List *list)
 {
     tree_free(list->tree);

@@ -35,6 +35,9 @@ struct List {
 /* Takes over the tree, which may be NULL, and frees the one before. */
 void list_show(List *list, Tree *tree);
 
+/* After a transform, whose paths are new and so folded: unfolds the hot path from the selection. */
+void list_open_up(List *list);
+
 /* Frees the tree, but remembers the user's choices for the next. */
 void list_release(List *list);
 
