@@ -64,6 +64,9 @@ struct PaneOps {
     /* In the canvas's coordinates. If passed on, the wheel moves and a double click is Enter. */
     bool (*point)(Pane *pane, Mouse mouse);
 
+    /* Whether one of its hints is of any use just now. */
+    bool (*offers)(const Pane *pane, Action action);
+
     List *(*list)(Pane *pane); /* the one that has the keys, or NULL */
     Selection (*selection)(Pane *pane);
     /* Go to the function or class of that Label.key, if it is here. May come before any draw. */

@@ -169,14 +169,21 @@ Test(live, updates_keep_the_selection_and_z_holds_them_back)
     end_and_quit(screen);
 }
 
-Test(live, keys_go_to_the_program_until_escape)
+Test(live, keys_go_to_the_program_until_escape_or_its_end)
 {
     Screen *screen = start_on_output("-- sh -c 'read word; echo \"got $word\"; read x; exit 3'");
 
-    screen_press(screen, "Enter q r Enter");
+    screen_press(screen, "Enter q r Enter Esc");
     wait_for(screen, "got qr");
-    screen_press(screen, "Enter Esc");
+    wait_for(screen, "Enter type");
+    screen_press(screen, "Enter Enter");
     wait_for(screen, "exited with status 3");
+    wait_for(screen, "R run again");
+    screen_press(screen, "0");
+    wait_for(screen, "got qr");
+    wait_until_gone(screen, "Enter type");
+    screen_press(screen, "O");
+    wait_until_gone(screen, "exited");
     screen_quit(screen);
 }
 
@@ -226,6 +233,8 @@ Test(live, k_stops_and_r_runs_again_into_a_new_log)
     int first = program_pid();
 
     screen_press(screen, "K");
+    wait_for(screen, "End the program?");
+    screen_press(screen, "y");
     wait_for(screen, "exited: Terminated");
     script("gone $(<pid); rm pid");
     screen_press(screen, "R");

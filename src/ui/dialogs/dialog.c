@@ -45,3 +45,11 @@ Dialog dialogs_top(const Dialogs *dialogs)
             return dialogs->stack.items[i];
     return (Dialog){ 0 };
 }
+
+Dialog dialogs_page(const Dialogs *dialogs)
+{
+    for (size_t i = dialogs->stack.count; i-- > 0;)
+        if (!dialogs->stack.items[i].closed && dialogs->stack.items[i].ops->kind == DIALOG_PAGE)
+            return dialogs->stack.items[i];
+    return (Dialog){ 0 };
+}

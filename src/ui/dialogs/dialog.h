@@ -45,7 +45,8 @@ void dialog_close(Dialogs *dialogs, const void *self);
 void dialogs_close_all(Dialogs *dialogs);
 void dialogs_sweep(Dialogs *dialogs);
 
-/* `ops` is NULL if none is open. */
+/* The topmost dialog, and the topmost page; `ops` is NULL if none is open. */
 Dialog dialogs_top(const Dialogs *dialogs);
+Dialog dialogs_page(const Dialogs *dialogs);
 
 #endif

@@ -124,25 +124,41 @@ static bool pass_key(void *self, Key key)
     return true;
 }
 
-static void start_typing(Pane *pane)
+static const DialogOps typing_ops = {
+    .kind = DIALOG_LINE,
+    .draw = draw_typing,
+    .key = pass_key,
+    .takes_text = true,
+};
+
+/* A program that was attached to has a terminal of its own, and no recorder of the heap. */
+static bool offers(const Pane *pane, Action action)
 {
-    static const DialogOps ops = {
-        .kind = DIALOG_LINE,
-        .draw = draw_typing,
-        .key = pass_key,
-        .takes_text = true,
-    };
-    Screenful *output = pane->state;
     const RunStatus *status = run_status(pane->browser->live->run);
 
+    return !run_is_over(status) && (action == ACT_STOP || !status->attached);
+}
+
+static void start_typing(Pane *pane)
+{
+    Screenful *output = pane->state;
+
     output->scrolled = false;
-    if (run_is_over(status) || status->attached) {
+    if (!offers(pane, ACT_ENTER)) {
         browser_say(pane->browser, "There is no program to type to");
         return;
     }
 
-    Typing *typing = dialog_open(pane->browser->dialogs, &ops, sizeof *typing);
+    Typing *typing = dialog_open(pane->browser->dialogs, &typing_ops, sizeof *typing);
     *typing = (Typing){ pane->browser, output->target };
+}
+
+void output_stop_typing(Browser *browser)
+{
+    Dialog top = dialogs_top(browser->dialogs);
+
+    if (top.ops == &typing_ops)
+        dialog_close(browser->dialogs, top.self);
 }
 
 static void find(Pane *pane, bool backwards)
@@ -224,5 +240,6 @@ const PaneOps output_pane = {
     .available = available,
     .draw = draw,
     .act = act,
+    .offers = offers,
     .describe = describe,
 };

@@ -14,6 +14,9 @@ extern const PaneOps *const all_panes[];
 /* An `available` for panes that show any cost along stacks. */
 bool has_stacks(const Browser *browser);
 
+/* Takes the keys back, if the Output pane is passing them to the program. */
+void output_stop_typing(Browser *browser);
+
 /* The pane that answers best for such a profile. It may not be available. */
 const PaneOps *suited_pane(const Browser *browser);
 

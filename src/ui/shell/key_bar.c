@@ -6,10 +6,20 @@
 
 typedef ARRAY(Hint) Hints;
 
-static void add_hints(Hints *hints, const Hint given[MOST_HINTS])
+static void add_once(Hints *hints, Hint hint)
+{
+    for (size_t i = 0; i < hints->count; i++)
+        if (hints->items[i].action == hint.action)
+            return;
+    array_push(hints, hint);
+}
+
+/* `pane` is NULL for a dialog's. */
+static void add_hints(Hints *hints, const Hint given[MOST_HINTS], const Pane *pane)
 {
     for (size_t i = 0; i < MOST_HINTS && given[i].action; i++)
-        array_push(hints, given[i]);
+        if (!pane || !pane->ops->offers || pane->ops->offers(pane, given[i].action))
+            add_once(hints, given[i]);
 }
 
 /* In the order of their worth, since the bar may not hold them all. */
@@ -31,9 +41,9 @@ static void add_pane_hints(App *app, Hints *hints)
     if (browser->search.count)
         array_push(hints, (Hint){ .action = ACT_NEXT_MATCH });
     if (app->tabs.current)
-        add_hints(hints, app->tabs.current->pane.ops->hints);
+        add_hints(hints, app->tabs.current->pane.ops->hints, &app->tabs.current->pane);
     for (size_t i = 0; i < LENGTH(general); i++)
-        array_push(hints, (Hint){ .action = general[i] });
+        add_once(hints, (Hint){ .action = general[i] });
 }
 
 /* Returns the column after the hint. */
@@ -65,7 +75,7 @@ void draw_key_bar(App *app, Canvas row, const DialogOps *dialog)
     int x = 1;
 
     if (dialog)
-        add_hints(&hints, dialog->hints);
+        add_hints(&hints, dialog->hints, NULL);
     else
         add_pane_hints(app, &hints);
     if (hints.count == 0)

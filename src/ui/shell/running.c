@@ -110,7 +110,8 @@ static bool log_is_shown(App *app)
 
 bool running_matters(App *app)
 {
-    return app_browser(app)->live && (active_run(app) || log_is_shown(app));
+    return app_browser(app)->live &&
+           (active_run(app) || (log_is_shown(app) && !dialogs_page(&app->dialogs).ops));
 }
 
 static void show_profile(App *app)
@@ -144,6 +145,8 @@ static void react(App *app, const RunStatus *before, const RunStatus *now)
         browser_say(browser, "Serving %s", now->address);
     if (now->state == before->state)
         return;
+    if (run_is_over(now))
+        output_stop_typing(browser);
     if (now->state == RUN_FAILED)
         browser_complain(browser, &now->problem);
     if (before->state == RUN_LOGGING && now->state == RUN_PAUSED && !log_is_shown(app))
@@ -231,6 +234,28 @@ static void quit(App *app)
                       quit_answered, app);
 }
 
+static void stop_confirmed(void *context, char answer)
+{
+    (void)answer;
+    if (active_run(context))
+        run_stop(active_run(context));
+}
+
+static void restart_confirmed(void *context, char answer)
+{
+    (void)answer;
+    run_restart(app_browser(context)->live->run);
+}
+
+/* Asks first if that would end a program: K is only a Caps Lock away from a move. */
+static void confirm(App *app, const char *question, void (*confirmed)(void *context, char answer))
+{
+    if (active_run(app) && !run_status(active_run(app))->attached)
+        question_open(&app->dialogs, question, "y", confirmed, app);
+    else
+        confirmed(app, 'y');
+}
+
 static void freeze(App *app)
 {
     if (app->document->follower)
@@ -252,7 +277,7 @@ bool running_act(App *app, Action action)
     else if (action == ACT_FREEZE)
         freeze(app);
     else if (action == ACT_RESTART && live)
-        run_restart(live->run);
+        confirm(app, "End the program and run it again?  y yes  n no", restart_confirmed);
     else if (!run)
         browser_say(app_browser(app), "No program is running");
     else if (action == ACT_LOGGING)
@@ -260,6 +285,6 @@ bool running_act(App *app, Action action)
     else if (action == ACT_SNAPSHOT)
         run_snapshot(run);
     else
-        run_stop(run);
+        confirm(app, "End the program?  y yes  n no", stop_confirmed);
     return true;
 }

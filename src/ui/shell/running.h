@@ -23,7 +23,7 @@ bool running_act(App *app, Action action);
 /* Whether that is the log of a program that has not ended. `path` may be NULL. */
 bool running_writes(App *app, const char *path);
 
-/* Whether there is a program that still runs, or whose log is the one shown. */
+/* Whether there is a program that still runs, or whose log is on the screen. */
 bool running_matters(App *app);
 
 /* Needs a program. */

@@ -24,13 +24,11 @@ static void name_document(const Document *document, const Browser *browser, Text
 
 static void name_screen(App *app, Text *out)
 {
-    for (size_t i = app->dialogs.stack.count; i-- > 0;) {
-        if (app->dialogs.stack.items[i].ops->kind == DIALOG_PAGE) {
-            text_add(out, slice_of(app->dialogs.stack.items[i].ops->title));
-            return;
-        }
-    }
-    if (app->document)
+    const DialogOps *page = dialogs_page(&app->dialogs).ops;
+
+    if (page)
+        text_add(out, slice_of(page->title));
+    else if (app->document)
         name_document(app->document, app_browser(app), out);
 }
 
