@@ -115,12 +115,12 @@ Test(live, a_period_becomes_the_baseline)
     show_stats(screen);
     wait_for(screen, "berries");
     screen_press(screen, "b 1");
-    wait_for(screen, "against period 1");
+    wait_for(screen, "period 2 against period 1");
     wait_for_match(screen, "^ +-.* 0 ns +apples");
     wait_for_match(screen, "^ +\\+.* 0 ns .* berries");
 
     /* A period is not compared with itself. */
-    screen_press(screen, "p 2");
+    screen_press(screen, "p 1");
     wait_for_match(screen, " · period 1$");
     wait_until_gone(screen, "berries");
     wait_for(screen, "apples");
@@ -140,7 +140,7 @@ Test(live, periods_are_shown_together_or_alone)
     wait_for(screen, "berries");
     screen_press(screen, "p");
     wait_for(screen, "Period 2");
-    screen_press(screen, "End Enter");
+    screen_press(screen, "2");
     wait_until_gone(screen, "Period 1");
     wait_until_gone(screen, "apples");
     wait_for(screen, "berries");

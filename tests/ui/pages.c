@@ -145,9 +145,6 @@ Test(pages, the_picker_attaches_and_quitting_detaches)
     screen_press(screen, "p /");
     screen_type(screen, formatted("%d  %s", screen_pid(sleeper), name));
     screen_press(screen, "Enter");
-    wait_until_gone(screen, "Search");
-    wait_for(screen, name);
-    screen_press(screen, "Enter");
     wait_for(screen, "● logging");
     screen_quit(screen);
     script(formatted("if gone %d; then exit 1; fi", screen_pid(sleeper)));

@@ -60,7 +60,9 @@ Test(shell, chooses_thread_metric_and_idle_time)
 {
     Screen *screen = screen_browse(100, 24, "$SOURCE/samples/shop/calls.mlpd.gz");
 
-    screen_press(screen, "M / c a l Enter Enter");
+    screen_press(screen, "M / z");
+    wait_for(screen, "No match");
+    screen_press(screen, "Ctrl-U c a l Enter");
     wait_for_match(screen, "^ calls [0-9,]+ · all threads");
     screen_press(screen, "t");
     screen_click_on(screen, "Finalizer");
@@ -83,8 +85,9 @@ Test(shell, processes_are_viewed_apart)
     Screen *screen = screen_browse(80, 24, "perf.txt");
     wait_for(screen, "query");
     screen_press(screen, "t");
+    wait_for_match(screen, "Process db \\(20\\) +3 ");
     screen_click_on(screen, "(10)");
-    wait_for(screen, "process 10");
+    wait_for(screen, "process 10 web");
     wait_for_match(screen, "100.0%.* serve");
     screen_quit(screen);
 }

@@ -67,6 +67,8 @@ static void draw(void *self, Canvas canvas)
     canvas_print(canvas_part(canvas, box), 2, 0, STYLE_BOLD, " %s ", menu->title);
 
     Canvas rows = canvas_part(canvas, menu->rows);
+    if (menu->shown.count == 0)
+        canvas_center(rows, 0, STYLE_DIM, slice_of("No match"));
     for (int y = 0; y < rows.height && menu->scroll.top + (size_t)y < menu->shown.count; y++)
         draw_item(menu, menu->scroll.top + (size_t)y, canvas_rows(rows, y, 1));
 }
@@ -91,6 +93,15 @@ static void narrow(void *context, const char *text)
     menu->scroll = (Scroll){ .count = menu->shown.count };
 }
 
+static void search_entered(void *context, const char *text)
+{
+    Menu *menu = context;
+
+    narrow(menu, text);
+    if (*text && menu->shown.count == 1)
+        choose(menu, 0);
+}
+
 static bool take_key(void *self, Key key)
 {
     if (key < '1' || key > '9')
@@ -106,8 +117,8 @@ static bool act(void *self, Action action)
     if (action == ACT_ENTER)
         choose(menu, menu->scroll.cursor);
     else if (action == ACT_SEARCH)
-        prompt_open(menu->dialogs,
-                    (Prompt){ "Search", .entered = narrow, .changed = narrow, .context = menu });
+        prompt_open(menu->dialogs, (Prompt){ "Search", .entered = search_entered, .changed = narrow,
+                                             .context = menu });
     else
         return scroll_act(&menu->scroll, action);
     return true;

@@ -102,6 +102,9 @@ bool saving_act(App *app, Action action);
 bool selection_act(App *app, Action action);
 bool help_act(App *app, Action action);
 
+/* choices.c: that of a thread's process, or failing that the thread's own. */
+const char *process_name(const Profile *profile, const Thread *thread);
+
 /* selection.c: runs $EDITOR; a line of 0 is the file's start. */
 bool edit_file(App *app, const char *path, uint32_t line, Error *err);
 

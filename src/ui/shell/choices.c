@@ -1,6 +1,8 @@
 /* What is counted: system nodes, idle time, and the menus of threads, metrics and baselines. */
 #include "ui/shell/app.h"
 
+#include <inttypes.h>
+
 #include "analysis/trees.h"
 #include "ui/dialogs/menu.h"
 #include "ui/dialogs/prompt.h"
@@ -30,43 +32,63 @@ static void thread_chosen(void *context, const MenuItem *item)
     }
 }
 
-static void add_processes(Menu *menu, const Profile *profile)
+typedef struct {
+    const Thread *first;
+    int64_t total;
+} Process;
+
+const char *process_name(const Profile *profile, const Thread *thread)
 {
-    ARRAY(const Thread *) firsts = { 0 };
-    Map seen = { 0 };
-
-    for (size_t i = 1; i < profile->threads.count; i++) {
-        const Thread *thread = &profile->threads.items[i];
-
-        if (thread->pid > 0 && thread->pid <= INT64_MAX && !map_get(&seen, thread->pid))
-            array_push(&firsts, thread);
-        map_put(&seen, thread->pid, true);
-    }
-    for (size_t i = 0; firsts.count > 1 && i < firsts.count; i++) {
-        const Thread *thread = firsts.items[i];
-        char *text = xformat("Process %s (%llu)", profile_string(profile, thread->process),
-                             (unsigned long long)thread->pid);
-
-        menu_add(menu, (MenuItem){ .value = -(int64_t)thread->pid, .text = text });
-        free(text);
-    }
-    array_free(&firsts);
-    map_free(&seen);
+    return profile_string(profile, thread->process ? thread->process : thread->name);
 }
 
-static void add_threads(Menu *menu, const Browser *browser, const View *view)
+static void add_process(Menu *menu, const Browser *browser, const Tree *threads, Process process)
 {
-    Tree *tree = view_threads(view);
+    Figure amount =
+        figure_amount(process.total, threads->columns[COLUMN_TOTAL].scale, browser->figures);
+    char pid[sizeof "18446744073709551615"];
 
-    for (NodeId node = tree_next(tree, 0, true); node; node = tree_next(tree, node, false)) {
-        const Label *label = tree_node(tree, node)->label;
-        Figure amount = tree_figure(tree, node, COLUMN_TOTAL, browser->figures);
+    snprintf(pid, sizeof pid, "%" PRIu64, process.first->pid);
+
+    char *text = xformat("Process %s (%s)", process_name(browser->profile, process.first), pid);
+    menu_add(menu, (MenuItem){ -(int64_t)process.first->pid, text, amount.text,
+                               slice_is(slice_of(browser->options.process), pid) });
+    free(text);
+}
+
+static void add_processes(Menu *menu, const Browser *browser, Tree *threads)
+{
+    ARRAY(Process) processes = { 0 };
+    Map numbers = { 0 }; /* by pid, from 1 */
+
+    for (NodeId node = 0; (node = tree_next(threads, node, false));) {
+        const Thread *thread =
+            &browser->profile->threads.items[tree_node(threads, node)->label->id];
+
+        if (thread->pid == 0 || thread->pid > INT64_MAX)
+            continue;
+        if (!map_get(&numbers, thread->pid)) {
+            array_push(&processes, (Process){ thread, 0 });
+            map_put(&numbers, thread->pid, (uint32_t)processes.count);
+        }
+        processes.items[map_get(&numbers, thread->pid) - 1].total += tree_total(threads, node);
+    }
+    for (size_t i = 0; processes.count > 1 && i < processes.count; i++)
+        add_process(menu, browser, threads, processes.items[i]);
+    array_free(&processes);
+    map_free(&numbers);
+}
+
+static void add_threads(Menu *menu, const Browser *browser, Tree *threads)
+{
+    for (NodeId node = 0; (node = tree_next(threads, node, false));) {
+        const Label *label = tree_node(threads, node)->label;
+        Figure amount = tree_figure(threads, node, COLUMN_TOTAL, browser->figures);
 
         if (label->id)
             menu_add(menu, (MenuItem){ label->id, label->name, amount.text,
                                        label->id == browser->options.thread_id });
     }
-    tree_free(tree);
 }
 
 static void choose_thread(App *app)
@@ -78,13 +100,18 @@ static void choose_thread(App *app)
 
     menu_add(menu, (MenuItem){ ALL, "All threads", NULL,
                                !everyone.thread && !everyone.thread_id && !everyone.process });
-    add_processes(menu, browser->profile);
     everyone.thread = everyone.process = NULL;
     everyone.thread_id = 0;
+    everyone.compare = false;
 
     View *view = view_new(browser->profile, &everyone, &ignored);
-    if (view)
-        add_threads(menu, browser, view);
+    if (!view)
+        return;
+
+    Tree *threads = view_threads(view);
+    add_processes(menu, browser, threads);
+    add_threads(menu, browser, threads);
+    tree_free(threads);
     view_free(view);
 }
 
@@ -115,13 +142,17 @@ static void choose_metric(App *app)
                              unit_name(profile->metrics[i].unit), i == browser->view->metric });
 }
 
-static void add_periods(Menu *menu, const Browser *browser, uint16_t current)
+/*
+ * They come first in a menu, so that each has its own number for a key. If the `shown` one becomes
+ * the baseline, the others take its place.
+ */
+static void add_periods(Menu *menu, const Browser *browser, uint16_t current, uint16_t shown)
 {
     const Profile *profile = browser->profile;
 
     for (size_t i = 0; i < profile->periods.count; i++) {
         Period period = profile->periods.items[i];
-        char *text = xformat("Period %zu", i + 1);
+        char *text = xformat("Period %zu%s", i + 1, i + 1 == shown ? ", and show the others" : "");
         Figure length = { "still logging" };
 
         if (period.start != TIME_NONE && period.end != TIME_NONE)
@@ -151,8 +182,8 @@ static void choose_period(App *app)
     }
 
     Menu *menu = menu_open(&app->dialogs, "Period", period_chosen, app);
+    add_periods(menu, browser, browser->options.period, 0);
     menu_add(menu, (MenuItem){ ALL, "All periods", NULL, browser->options.period == 0 });
-    add_periods(menu, browser, browser->options.period);
 }
 
 static void baseline_typed(void *context, const char *path)
@@ -207,10 +238,10 @@ static void choose_baseline(App *app)
     }
 
     Menu *menu = menu_open(&app->dialogs, "Compare with", baseline_chosen, app);
+    if (browser->profile->periods.count > 1)
+        add_periods(menu, browser, browser->options.baseline_period, browser->options.period);
     if (is_comparison(&browser->options))
         menu_add(menu, (MenuItem){ .value = ALL, .text = "Nothing" });
-    if (browser->profile->periods.count > 1)
-        add_periods(menu, browser, browser->options.baseline_period);
     add_other_logs(menu, app->document);
     menu_add(menu, (MenuItem){ .value = ANOTHER_FILE, .text = "Another file…" });
 }

@@ -94,6 +94,34 @@ static void add_range(const Browser *browser, Text *out)
                 figure_amount(MIN(browser->options.to, end), scale, browser->figures).text);
 }
 
+/* One that was chosen by its id gets its name too. */
+static void add_process(const Profile *profile, const char *process, Text *out)
+{
+    uint64_t pid;
+
+    text_format(out, " · process %s", process);
+    if (!parse_unsigned(slice_of(process), &pid))
+        return;
+    for (size_t i = 1; i < profile->threads.count; i++) {
+        if (profile->threads.items[i].pid == pid) {
+            text_format(out, " %s", process_name(profile, &profile->threads.items[i]));
+            return;
+        }
+    }
+}
+
+static void add_periods(const Browser *browser, Text *out)
+{
+    unsigned shown = browser->options.period, baseline = browser->options.baseline_period;
+
+    if (!shown && baseline && browser->profile->periods.count == 2)
+        shown = baseline == 1 ? 2 : 1;
+    if (shown)
+        text_format(out, " · period %u", shown);
+    if (baseline)
+        text_format(out, "%s against period %u", shown ? "" : " · the other periods", baseline);
+}
+
 static void add_breadcrumb(App *app, Text *out)
 {
     const Browser *browser = app_browser(app);
@@ -105,13 +133,8 @@ static void add_breadcrumb(App *app, Text *out)
                     options->thread ? options->thread
                                     : thread_title(browser->profile, options->thread_id, &title));
     if (options->process)
-        text_format(out, " · process %s", options->process);
-    if (options->period)
-        text_format(out, " · period %u", options->period);
-    if (options->baseline_period)
-        text_format(out, " · %sagainst period %u",
-                    !options->period && browser->profile->periods.count > 2 ? "all the rest " : "",
-                    options->baseline_period);
+        add_process(browser->profile, options->process, out);
+    add_periods(browser, out);
     if (is_comparison(options) && options->shares)
         text_add(out, slice_of(" · shares"));
     if (options->ranged)
