@@ -162,6 +162,35 @@ Test(lists, stats_goes_to_a_neighbour_and_back)
     screen_quit(screen);
 }
 
+Test(lists, callers_of_a_leaf_have_room_for_their_times)
+{
+    Screen *screen = screen_browse(80, 24, shop);
+
+    screen_press(screen, "2");
+    wait_for_match(screen, "Calls +Mean +Called by.*\n.* Validator.IsSku");
+    screen_quit(screen);
+}
+
+Test(lists, namesakes_show_their_places)
+{
+    scratch_text("out", "events: Ir\nfl=a.c\nfn=init\n7 100\nfl=b.c\nfn=init\n9 50\n");
+
+    Screen *screen = screen_browse(80, 24, "out");
+    wait_for_match(screen, " init a\\.c.*\n.* init b\\.c");
+    screen_quit(screen);
+}
+
+Test(lists, bars_of_changes_go_by_the_largest)
+{
+    scratch_text("old", "main;up 100\nmain;down 100\n");
+    scratch_text("new", "main;up 180\nmain;down 60\n");
+
+    Screen *screen = screen_browse(100, 24, "diff old new");
+    screen_press(screen, "1 g E");
+    wait_for_match(screen, "\\+80 (█){10} .* up\n.*40 (█){5} .* down");
+    screen_quit(screen);
+}
+
 Test(lists, the_chosen_function_goes_from_tab_to_tab)
 {
     Screen *screen = browse_folded(app);

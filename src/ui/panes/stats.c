@@ -5,7 +5,7 @@
 
 typedef enum { PART_FUNCTIONS, PART_CALLERS, PART_CALLEES, PART_COUNT } Part;
 
-enum { LEAST_HEIGHT_TO_SPLIT = 8 };
+enum { LEAST_HEIGHT_TO_SPLIT = 8, EMPTY_WIDTH = 16 };
 
 typedef struct {
     uint64_t function;
@@ -78,19 +78,27 @@ static void destroy(Pane *pane)
     array_free(&stats->visits);
 }
 
+/* The column between callers and callees. Where there are no callees, the callers need the room. */
+static int divide(const Stats *stats, int width)
+{
+    return list_node(&stats->lists[PART_CALLEES]) ? width / 2 : MAX(width / 2, width - EMPTY_WIDTH);
+}
+
 static void draw(Pane *pane, Canvas canvas)
 {
     Stats *stats = pane->state;
+
+    list_neighbours(stats, pane->browser->view);
+
     int lower = canvas.height < LEAST_HEIGHT_TO_SPLIT ? 0 : canvas.height / 3;
     int rule = lower ? canvas.height - lower - 1 : canvas.height;
-    int middle = canvas.width / 2;
+    int middle = divide(stats, canvas.width);
     const Rect areas[PART_COUNT] = {
         { 0, 0, canvas.width, rule },
         { 0, rule + 1, middle, lower },
         { middle + 1, rule + 1, canvas.width - middle - 1, lower },
     };
 
-    list_neighbours(stats, pane->browser->view);
     canvas_fill(canvas, (Rect){ 0, rule, canvas.width, 1 }, STYLE_DIM, "─");
     canvas_fill(canvas, (Rect){ middle, rule, 1, lower + 1 }, STYLE_DIM, "│");
     canvas_text(canvas, middle, rule, STYLE_DIM, slice_of("┬"));

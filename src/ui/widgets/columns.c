@@ -7,7 +7,7 @@
 enum { SHARE_WIDTH = 6, WIDEST_TEXT = 32, NARROWEST_NAMES = 34, MARGIN = 1 };
 
 /* How readily the leading column's other fields go. They fall between the doubled Column.spares. */
-enum { SPARE_BAR = 3, SPARE_BRIEF_BAR = 5, SPARE_SECOND_FORM = 7 };
+enum { SPARE_BAR = 3, SPARE_SECOND_FORM = 7 };
 
 const char *sort_mark(const Tree *tree, int column)
 {
@@ -64,6 +64,9 @@ static void add_fields(Columns *columns, const Browser *browser, Sheet sheet, in
     int spare = index == tree->sort_column            ? 0
                 : sheet.brief && index == COLUMN_SELF ? SPARE_SECOND_FORM
                                                       : 2 * column->spare;
+    /* Beside a change, the present says more than the past. */
+    spare += spare && strcmp(column->key, "before") == 0;
+
     /* Memory is best known in bytes, and time as a share. */
     bool amounts = browser->amounts != (column->scale.unit == UNIT_BYTES);
 
@@ -78,7 +81,7 @@ static void add_fields(Columns *columns, const Browser *browser, Sheet sheet, in
         add_field(columns, index, FIELD_SHARE, amounts ? SPARE_SECOND_FORM : spare);
     }
     if (index == columns->lead)
-        add_field(columns, index, FIELD_BAR, sheet.brief ? SPARE_BRIEF_BAR : SPARE_BAR);
+        add_field(columns, index, FIELD_BAR, sheet.brief ? SPARE_SECOND_FORM : SPARE_BAR);
 }
 
 /* The title goes over a column's last figure, and needs room for the mark of the sort order. */
@@ -135,6 +138,26 @@ static void forget_other_widths(Columns *columns, const Tree *tree)
         *columns = (Columns){ .measured = identity };
 }
 
+static double size_of(const Tree *tree, NodeId node, int column)
+{
+    int64_t value = tree_value(tree, node, column);
+
+    return value == NO_VALUE ? 0 : fabs((double)value);
+}
+
+/* Changes cancel out on the way up, so a row's may be far larger than the whole's. */
+static double whole_of(Sheet sheet, int column)
+{
+    const Tree *tree = sheet.tree;
+    double whole = size_of(tree, 0, COLUMN_TOTAL);
+
+    if (column < 0 || tree->columns[column].kind != CELL_CHANGE)
+        return whole;
+    for (size_t i = 0; i < sheet.row_count; i++)
+        whole = MAX(whole, size_of(tree, sheet.rows[i], column));
+    return MAX(whole, size_of(tree, tree_node(tree, 0)->first_child, column));
+}
+
 void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
 {
     const Tree *tree = sheet.tree;
@@ -145,6 +168,7 @@ void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
     columns->lead = has_size(tree, tree->sort_column) ? tree->sort_column
                     : has_size(tree, COLUMN_TOTAL)    ? COLUMN_TOTAL
                                                       : -1;
+    columns->whole = whole_of(sheet, columns->lead);
     if (columns->lead >= 0)
         add_fields(columns, browser, sheet, columns->lead);
     for (int i = 0; i < tree->column_count; i++)
@@ -173,32 +197,22 @@ void columns_draw_titles(const Columns *columns, const Tree *tree, Canvas row)
     }
 }
 
-/* A change is measured against the largest at the top, since the whole may not have changed. */
-static double size_of(const Tree *tree, NodeId node, int column)
+static double part_of(double whole, const Tree *tree, NodeId node, int column)
 {
-    int64_t value = tree_value(tree, node, column);
-    double whole = fabs((double)tree_total(tree, 0));
-
-    if (tree->columns[column].kind == CELL_CHANGE)
-        whole = MAX(whole, fabs((double)tree_value(tree, tree_node(tree, 0)->first_child, column)));
-    return value == NO_VALUE || whole == 0 ? 0 : fabs((double)value) / whole;
+    return whole > 0 ? size_of(tree, node, column) / whole : 0;
 }
 
 static Style field_style(const Tree *tree, NodeId node, Field field)
 {
     int64_t value = tree_value(tree, node, field.column);
     CellKind kind = tree->columns[field.column].kind;
+    Style heat = style_of_share(part_of(size_of(tree, 0, COLUMN_TOTAL), tree, node, field.column));
 
     if (kind == CELL_CHANGE)
         return value > 0 ? STYLE_HOT : value < 0 ? STYLE_GOOD : STYLE_DIM;
-    if (field.kind == FIELD_BAR) {
-        Style heat = style_of_share(size_of(tree, node, field.column));
-
+    if (field.kind == FIELD_BAR)
         return heat == STYLE_PLAIN ? STYLE_DIM : heat;
-    }
-    if (kind == CELL_SHARE && field.column == COLUMN_SELF)
-        return style_of_share(size_of(tree, node, field.column));
-    return STYLE_PLAIN;
+    return kind == CELL_SHARE && field.column == COLUMN_SELF ? heat : STYLE_PLAIN;
 }
 
 void columns_draw_figures(const Columns *columns, const Browser *browser, const Tree *tree,
@@ -210,7 +224,8 @@ void columns_draw_figures(const Columns *columns, const Browser *browser, const 
         Figure figure;
 
         if (field.kind == FIELD_BAR)
-            canvas_bar(row, field.x, 0, field.width, style, size_of(tree, node, field.column));
+            canvas_bar(row, field.x, 0, field.width, style,
+                       part_of(columns->whole, tree, node, field.column));
         else if (field.kind == FIELD_TEXT)
             canvas_fit(row, field.x, 0, field.width, style,
                        cell_text(browser, tree, node, field, &figure));

@@ -21,6 +21,7 @@ typedef struct {
     int count;
     int names_x;
     int lead;                 /* the column that has the bar, or -1 */
+    double whole;             /* the value of that column which fills the bar */
     int widest[MOST_COLUMNS]; /* only grows, so that nothing jumps while scrolling */
     uint64_t measured;        /* which columns `widest` is for */
 } Columns;

@@ -44,12 +44,17 @@ static Style name_style(const List *list, Browser *browser, NodeId node)
     return label->system ? STYLE_DIM : STYLE_PLAIN;
 }
 
-/* Equal for siblings whose short names are, such as a method's overloads. */
-static uint64_t short_name_hash(const Tree *tree, NodeId node, Text *name)
+/* Equal for siblings whose names are in that form, as a method's overloads are in the short one. */
+static uint64_t name_hash(const Tree *tree, NodeId node, NameForm form, Text *name)
 {
     const Node *row = tree_node(tree, node);
 
-    return hash_mix(row->parent, hash_slice(label_name(row->label, NAME_SHORT, name)));
+    return hash_mix(hash_mix(row->parent, form), hash_slice(label_name(row->label, form, name)));
+}
+
+static void count_name(Map *namesakes, uint64_t hash)
+{
+    map_put(namesakes, hash, map_get(namesakes, hash) + 1);
 }
 
 /* Where the short name lies within a longer form, which may have Mono's ":" for its ".". */
@@ -81,9 +86,22 @@ static void dim_all_but_core(Canvas row, int x, const Label *label, Slice name)
     array_free(&text);
 }
 
-/* Only the name is lit, which keeps a move to a few dozen bytes on a slow line. */
-static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, NameForm longest,
-                      Text *name)
+/* Tells apart rows whose names do not, such as a script's anonymous functions. */
+static void draw_place(Canvas row, int x, const Label *label)
+{
+    Text place = { 0 };
+
+    text_add(&place, slice_basename(slice_of(*label->file ? label->file : label->module)));
+    if (*label->file && label->line)
+        text_format(&place, ":%u", label->line);
+    canvas_fit_end(row, x, 0, row.width - x, STYLE_DIM, text_slice(&place));
+    array_free(&place);
+}
+
+/* Returns the column after it. Only the name is lit, which keeps a move to a few dozen bytes on a
+ * slow line. */
+static int draw_name(List *list, Browser *browser, NodeId node, Canvas row, NameForm longest,
+                     Text *name)
 {
     Style style = name_style(list, browser, node);
     Style lead_in = style == STYLE_SELECTED || style == STYLE_MARKED ? style : STYLE_PLAIN;
@@ -95,9 +113,10 @@ static void draw_name(List *list, Browser *browser, NodeId node, Canvas row, Nam
 
     const Label *label = tree_node(list->tree, node)->label;
     Slice shown = label_fit(label, longest, row.width - x, name);
-    canvas_text(row, canvas_fit(row, x, 0, row.width - x, style, shown), 0, lead_in, slice_of(" "));
+    int end = canvas_fit(row, x, 0, row.width - x, style, shown);
     if (style == STYLE_PLAIN && longest != NAME_SHORT && slice_width(shown) <= row.width - x)
         dim_all_but_core(row, x, label, shown);
+    return canvas_text(row, end, 0, lead_in, slice_of(" "));
 }
 
 static void draw_rows(List *list, Browser *browser, Sheet sheet, Canvas canvas)
@@ -107,17 +126,20 @@ static void draw_rows(List *list, Browser *browser, Sheet sheet, Canvas canvas)
     Text name = { 0 };
 
     for (size_t i = 0; i < sheet.row_count; i++) {
-        uint64_t hash = short_name_hash(list->tree, sheet.rows[i], &name);
-
-        map_put(&namesakes, hash, map_get(&namesakes, hash) + 1);
+        count_name(&namesakes, name_hash(list->tree, sheet.rows[i], NAME_SHORT, &name));
+        count_name(&namesakes, name_hash(list->tree, sheet.rows[i], NAME_FULL, &name));
     }
     for (size_t i = 0; i < sheet.row_count; i++) {
         NodeId node = sheet.rows[i];
         Canvas row = canvas_rows(canvas, (int)i, 1);
-        bool ambiguous = map_get(&namesakes, short_name_hash(list->tree, node, &name)) > 1;
+        bool ambiguous = map_get(&namesakes, name_hash(list->tree, node, NAME_SHORT, &name)) > 1;
 
         columns_draw_figures(&list->columns, browser, list->tree, node, row);
-        draw_name(list, browser, node, row, roomy || ambiguous ? NAME_FULL : NAME_SHORT, &name);
+
+        int end =
+            draw_name(list, browser, node, row, roomy || ambiguous ? NAME_FULL : NAME_SHORT, &name);
+        if (map_get(&namesakes, name_hash(list->tree, node, NAME_FULL, &name)) > 1)
+            draw_place(row, end, tree_node(list->tree, node)->label);
     }
     map_free(&namesakes);
     array_free(&name);
