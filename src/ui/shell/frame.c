@@ -11,6 +11,12 @@ void add_button(App *app, Canvas row, int from, int to, Button button)
     array_push(&app->buttons, button);
 }
 
+static void add_tab_button(App *app, Canvas row, int from, int to, Tab *tab)
+{
+    if (!dialogs_top(&app->dialogs).ops)
+        add_button(app, row, from, to, (Button){ .tab = tab });
+}
+
 /* The key that goes to a tab, or an empty text. */
 static void spell_tab_key(const App *app, size_t number, Text *out)
 {
@@ -40,18 +46,19 @@ static int draw_tabs_from(App *app, Canvas row, size_t first, size_t wanted)
         if (number > wanted &&
             x + slice_width(text_slice(&key)) + (int)strlen(tab->pane.ops->title) + 1 >=
                 row.width) {
-            canvas_right(row, row.width, 0, STYLE_DIM, slice_of("›"));
+            start = canvas_right(row, row.width, 0, STYLE_DIM, slice_of("›"));
+            add_tab_button(app, row, start, row.width, tab);
             break;
         }
         x = canvas_print(row, x, 0, style ? style : STYLE_ACCENT, " %s", text_string(&key));
         x = canvas_print(row, x, 0, style, "%s ", tab->pane.ops->title);
-        if (!dialogs_top(&app->dialogs).ops)
-            add_button(app, row, start, x, (Button){ .tab = tab });
+        add_tab_button(app, row, start, x, tab);
         if (number <= wanted)
             wanted_end = x;
     }
     if (first > 0)
-        canvas_text(row, 0, 0, STYLE_DIM, slice_of("‹"));
+        add_tab_button(app, row, 0, canvas_text(row, 0, 0, STYLE_DIM, slice_of("‹")),
+                       tabs_nth(&app->tabs, first - 1));
     array_free(&key);
     return wanted_end;
 }

@@ -49,7 +49,9 @@ static bool edit_selection(App *app, Error *err)
         selection.line = selection.label->line;
     }
     if (!selection.file || !*selection.file)
-        return fail(err, "the profile names no source file for this; build with debug symbols");
+        return fail(err,
+                    "this profile names no source file for it; prowl's own recordings do, of a "
+                    "program with debug symbols");
 
     char *path = find_source(selection.file);
     bool edited =

@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "util/file.h"
+
 enum { KEY_X = 2, TEXT_X = 5, NARROWEST_TEXT = 24 };
 
 void board_add(Board *board, BoardLine line)
@@ -17,7 +19,9 @@ static void add_age(time_t then, Text *out)
 {
     long minutes = (long)MAX(time(NULL) - then, 0) / 60, hours = minutes / 60;
 
-    if (hours < 1)
+    if (minutes < 1)
+        text_add(out, slice_of("   just now"));
+    else if (hours < 1)
         text_format(out, "%3ld min ago", minutes);
     else if (hours < 48)
         text_format(out, "%5ld h ago", hours);
@@ -25,11 +29,29 @@ static void add_age(time_t then, Text *out)
         text_format(out, "%5ld d ago", hours / 24);
 }
 
+static bool is_usual_folder(Slice folder)
+{
+    char *usual = state_path("logs/");
+    bool same = usual && slice_is(folder, usual);
+
+    free(usual);
+    return same;
+}
+
+static void add_folder(Slice folder, Text *out)
+{
+    const char *home = getenv("HOME");
+    Slice rest = folder;
+    bool at_home = home && strlen(home) > 1 && take_prefix(&rest, home) && slice_starts(rest, "/");
+
+    text_add(out, slice_of(at_home ? "~" : ""));
+    text_add(out, at_home ? rest : folder);
+}
+
 void board_add_log(Board *board, BoardLine line, FigureStyle figures)
 {
     Slice path = slice_of(line.path), name = slice_basename(path);
     Slice folder = slice_head(path, path.length - name.length);
-    const char *home = getenv("HOME");
     Text aside = { 0 };
     struct stat status;
 
@@ -38,12 +60,8 @@ void board_add_log(Board *board, BoardLine line, FigureStyle figures)
         text_format(&aside, " %8s  ",
                     figure_amount(status.st_size, (Scale){ UNIT_BYTES, 0 }, figures).text);
     }
-    if (home && strlen(home) > 1 && slice_starts(folder, home) &&
-        folder.data[strlen(home)] == '/') {
-        take_prefix(&folder, home);
-        text_add(&aside, slice_of("~"));
-    }
-    text_add(&aside, folder);
+    if (!is_usual_folder(folder))
+        add_folder(folder, &aside);
     line.text = name.data;
     line.aside = text_string(&aside);
     board_add(board, line);
