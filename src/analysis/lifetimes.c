@@ -10,6 +10,7 @@ enum {
     COLUMN_PROMOTED,
     COLUMN_DIED_OLD,
     COLUMN_ALIVE,
+    COLUMN_UNKNOWN,
     COLUMN_COLLECTIONS,
     COLUMN_AGE,
     COLUMN_ESTIMATED,
@@ -38,6 +39,12 @@ static Tree *lifetime_tree_new(void)
           { UNIT_COUNT, 0 },
           6 },
         { "alive", "Alive", "Not yet collected at the end.", CELL_AMOUNT, { UNIT_COUNT, 0 }, 0 },
+        { "unknown",
+          NULL,
+          "Old, and the log does not say whether they were collected: record heap snapshots too.",
+          CELL_AMOUNT,
+          { UNIT_COUNT, 0 },
+          0 },
         { "age_collections",
           "GCs",
           "Their mean age in collections.",
@@ -74,16 +81,19 @@ static int64_t mean_of(int64_t sum, int64_t objects, int scale)
 static void fill_row(Tree *tree, NodeId node, const int64_t *sums, const void *context)
 {
     int64_t alive = add_capped(sums[FATE_ALIVE_YOUNG], sums[FATE_ALIVE_OLD]);
-    int64_t objects = add_capped(alive, add_capped(sums[FATE_DIED_YOUNG], sums[FATE_DIED_OLD]));
+    int64_t old =
+        add_capped(add_capped(sums[FATE_DIED_OLD], sums[FATE_ALIVE_OLD]), sums[FATE_UNKNOWN]);
+    int64_t objects = add_capped(old, add_capped(sums[FATE_DIED_YOUNG], sums[FATE_ALIVE_YOUNG]));
 
     (void)context;
     tree_set(tree, node, COLUMN_TOTAL, objects);
     tree_set(tree, node, COLUMN_SELF, tree_node(tree, node)->depth ? 0 : objects);
     tree_set(tree, node, COLUMN_BYTES, sums[SUM_BYTES]);
     tree_set(tree, node, COLUMN_DIED_YOUNG, sums[FATE_DIED_YOUNG]);
-    tree_set(tree, node, COLUMN_PROMOTED, add_capped(sums[FATE_DIED_OLD], sums[FATE_ALIVE_OLD]));
+    tree_set(tree, node, COLUMN_PROMOTED, old);
     tree_set(tree, node, COLUMN_DIED_OLD, sums[FATE_DIED_OLD]);
     tree_set(tree, node, COLUMN_ALIVE, alive);
+    tree_set(tree, node, COLUMN_UNKNOWN, sums[FATE_UNKNOWN]);
     tree_set(tree, node, COLUMN_COLLECTIONS, mean_of(sums[SUM_COLLECTIONS], objects, 10));
     tree_set(tree, node, COLUMN_AGE, mean_of(sums[SUM_TIME], objects, 1));
     tree_set_text(tree, node, COLUMN_ESTIMATED, sums[SUM_ESTIMATES] ? "yes" : "");
@@ -120,6 +130,8 @@ Tree *view_lifetimes(const View *view)
         sums[lifetime->fate] = lifetime->objects;
         origins_add(origins, class_row(tree, &rows, label_of_type(profile, lifetime->type)), place,
                     sums);
+        if (lifetime->fate == FATE_UNKNOWN)
+            tree->columns[COLUMN_UNKNOWN].title = "Unknown";
         any_exact |= !lifetime->estimated;
         any_estimated |= lifetime->estimated;
     }

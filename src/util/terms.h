@@ -90,6 +90,7 @@ typedef enum {
     FATE_DIED_OLD, /* promoted first */
     FATE_ALIVE_YOUNG,
     FATE_ALIVE_OLD,
+    FATE_UNKNOWN, /* old, and the log does not say whether a later major collection took it */
     FATE_KINDS
 } Fate;
 

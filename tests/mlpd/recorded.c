@@ -1,6 +1,7 @@
 /* Logs that the installed Mono records, compared with known counts and with mprof-report. */
 #include "support/answers.h"
 #include "util/clock.h"
+#include "util/memory.h"
 
 /* The stock profiler listens on every interface, so it gets no network where that is allowed. */
 #define OFFLINE                                                                               \
@@ -93,6 +94,21 @@ Test(recorded, samples_leave_out_idle_threads)
     cr_expect_gt(answer(busy, "Work:Spin ()", "self"), 0);
     expect_answer(all, "Work:Spin ()", "self", answer(busy, "Work:Spin ()", "self"));
     cr_expect_gt(answer(all, "Work:Long ()", "total"), answer(busy, "Work:Long ()", "total"));
+}
+
+Test(recorded, the_summary_says_when_mscorlib_is_not_traced)
+{
+    const char *const ways[] = { "", "-O=-aot" };
+
+    for (size_t i = 0; i < LENGTH(ways); i++) {
+        shell_ok(OFFLINE "$offline mono %s --profile=log:calls,output=log%zu Work.exe return",
+                 ways[i], i);
+
+        bool traced = has_row(ask("log%zu --system", i), "int:Parse (string)");
+        cr_expect(traced || i == 0);
+        cr_expect_neq(strstr(shell_ok("prowl report log%zu --view summary", i), "-O=-aot") != NULL,
+                      traced);
+    }
 }
 
 Test(recorded, exit_leaves_calls_open_and_is_no_damage)

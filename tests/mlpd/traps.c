@@ -195,6 +195,33 @@ Test(traps, an_unfinished_heapshot_is_left_out)
     profile_free(profile);
 }
 
+static void emit_stop(StockLog *log, int64_t start, int64_t wait, const char *phases)
+{
+    emit_gc_phase(log, start, 6, 1);
+    emit_gc_phase(log, start + wait, 7, 1);
+    for (; *phases; phases += 2)
+        emit_gc_phase(log, start + wait, phases[0] == '(' ? 0 : 5, phases[1] == '1');
+    emit_gc_phase(log, start + wait + 10, 9, 1);
+}
+
+Test(traps, concurrent_collections_and_the_wait_at_shutdown)
+{
+    StockLog log = log_with_methods(17);
+
+    emit_allocation(&log, VTABLE, HEAP, 9000, NULL); /* large, so born old */
+    emit_stop(&log, 100, 1, "(0)0(1");
+    emit_stop(&log, 200, 2, ")1");
+    emit_stop(&log, 300, 1000000000, "(1)1");
+    emit_allocation(&log, VTABLE, HEAP + 16000, 9000, NULL);
+    stock_log_finish(&log, "log");
+
+    Answers events = ask("log --view events"), lifetime = ask("log --view lifetime");
+    expect_answer(events, "minor", "duration", 11);
+    expect_answer(events, "major", "duration", 22);
+    expect_answer(lifetime, "[unknown class]", "unknown", 1);
+    expect_answer(lifetime, "[unknown class]", "alive", 1);
+}
+
 Test(traps, a_log_says_what_it_lacks)
 {
     StockLog empty = log_with_methods(17), old = log_with_methods(4);

@@ -45,7 +45,13 @@ typedef enum {
 } RecordKind;
 
 typedef enum { CHANGE_NAMED = 0, CHANGE_LOADED = 2, CHANGE_UNLOADED = 4 } Change;
-typedef enum { GC_STARTS = 0, GC_ENDS = 5, GC_STOPPING = 6, GC_RESTARTED = 9 } GcPhase;
+typedef enum {
+    GC_STARTS = 0,
+    GC_ENDS = 5,
+    GC_STOPPING = 6,
+    GC_STOPPED = 7,
+    GC_RESTARTED = 9
+} GcPhase;
 typedef enum { MONITOR_CONTENDED = 1, MONITOR_ACQUIRED, MONITOR_GAVE_UP } MonitorState;
 
 typedef enum {

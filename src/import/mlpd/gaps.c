@@ -21,6 +21,16 @@ static bool has_counters(const Profile *profile)
     return false;
 }
 
+/* The runtime calls this as it starts, so it is a witness to whether mscorlib was traced. */
+static bool traces_mscorlib(const Profile *profile)
+{
+    for (size_t i = 1; i < profile->functions.count; i++)
+        if (slice_is(profile->strings.items[profile->functions.items[i].symbol],
+                     "System.OutOfMemoryException:.ctor (string)"))
+            return true;
+    return false;
+}
+
 void explain_gaps(Builder *out, const LogHeader *header, Findings findings)
 {
     const Profile *profile = builder_profile(out);
@@ -31,6 +41,8 @@ void explain_gaps(Builder *out, const LogHeader *header, Findings findings)
         const char *key, *sentence;
     } gaps[] = {
         { !calls, "no calls", "This log has no timed calls; --profile=log:calls records them." },
+        { calls && header->version >= SINCE_UNIFORM_EVENTS && !traces_mscorlib(profile),
+          "untraced code", "Calls into mscorlib are missing; mono -O=-aot traces them." },
         { !samples, "no samples", "This log has no samples; --profile=log:sample records them." },
         { samples && header->version < SINCE_SAMPLE_FRAMES, "no sample stacks",
           "Logs of data versions 4 and 5 have no callers for their samples." },

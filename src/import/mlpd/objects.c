@@ -27,6 +27,7 @@ struct Objects {
     AddressMap addresses;
     ARRAY(Object) followed;
     ARRAY(int64_t) collections; /* their times */
+    uint32_t last_major;        /* the number of collections when it began, itself included */
     uint32_t last_identity;
     bool saw_moves, has_heapshots;
 };
@@ -99,11 +100,12 @@ static void add_death(const Objects *objects, const Object *object)
                  survived < count ? objects->collections.items[survived] : object->born);
 }
 
-static void add_survival(const Objects *objects, const Object *object)
+/* For an object that is followed no further. */
+static void add_last_known(const Objects *objects, const Object *object, Fate fate)
 {
     uint32_t count = collection_count(objects);
     Lifetime lifetime = {
-        .fate = object->old ? FATE_ALIVE_OLD : FATE_ALIVE_YOUNG,
+        .fate = fate,
         .estimated = !objects->has_heapshots || object->alive_after < count,
         .age_collections = count - object->born_after,
     };
@@ -186,7 +188,7 @@ static void move(Objects *objects, uint32_t *source, uint64_t to)
         if (object)
             object->place = target;
     } else if (object) {
-        add_survival(objects, object);
+        add_last_known(objects, object, FATE_UNKNOWN);
         forget(objects, object);
     }
 }
@@ -200,9 +202,11 @@ void objects_move(Objects *objects, const uint64_t *addresses, size_t count)
         move(objects, address_find(&objects->addresses, addresses[i - 1]), addresses[i]);
 }
 
-void objects_note_collection(Objects *objects, int64_t time)
+void objects_note_collection(Objects *objects, int64_t time, bool major)
 {
     array_push(&objects->collections, time);
+    if (major)
+        objects->last_major = collection_count(objects);
 }
 
 TypeId objects_type_at(const Objects *objects, uint64_t address)
@@ -258,8 +262,12 @@ void objects_finish(Objects *objects)
     for (size_t i = 0; i < objects->followed.count; i++) {
         const Object *object = &objects->followed.items[i];
 
-        if (object->old || object->alive_after == collection_count(objects))
-            add_survival(objects, object);
+        if (object->old)
+            add_last_known(objects, object,
+                           object->alive_after < objects->last_major ? FATE_UNKNOWN
+                                                                     : FATE_ALIVE_OLD);
+        else if (object->alive_after == collection_count(objects))
+            add_last_known(objects, object, FATE_ALIVE_YOUNG);
         else
             add_death(objects, object);
     }

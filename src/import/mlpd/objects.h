@@ -22,7 +22,7 @@ void objects_allocate(Objects *objects, uint64_t address, uint64_t size, SiteId 
 
 /* Takes the old and the new address of each object in turn. */
 void objects_move(Objects *objects, const uint64_t *addresses, size_t count);
-void objects_note_collection(Objects *objects, int64_t time);
+void objects_note_collection(Objects *objects, int64_t time, bool major);
 
 /* 0 unless the object's allocation was logged. */
 TypeId objects_type_at(const Objects *objects, uint64_t address);

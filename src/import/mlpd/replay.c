@@ -5,14 +5,9 @@
 #include "import/mlpd/graft.h"
 #include "import/mlpd/heapshots.h"
 #include "import/mlpd/hits.h"
+#include "import/mlpd/pauses.h"
 
 enum { BATCHES_PER_UPDATE = 16 };
-
-/* The world stops once for any number of collections, and a concurrent one spans several stops. */
-typedef struct {
-    int64_t start;
-    bool collected, major;
-} Pause;
 
 struct Replay {
     Builder *builder;
@@ -26,12 +21,11 @@ struct Replay {
     Hits hits;
     Heapshots heapshots;
     Counters counters;
+    Pauses pauses;
 
     size_t batches;
     uint64_t writer;   /* the id of the thread whose buffer is being played */
     LogThread *thread; /* the thread itself, once that has been needed */
-    Pause pause;
-    int64_t heap_size;
     bool follow_objects, saw_allocation_stack;
 };
 
@@ -55,7 +49,7 @@ Replay *replay_new(Builder *builder, const LogHeader *header, bool follow_object
                        .threads = &replay->threads,
                        .has_root_ranges = header->version >= SINCE_VTABLES },
         .counters = { .builder = builder },
-        .pause.start = TIME_NONE,
+        .pauses = { .builder = builder },
         .follow_objects = follow_objects,
     };
     replay->objects = replay->heapshots.objects = objects_new(&replay->sites, header);
@@ -110,38 +104,13 @@ static void play_allocation(Replay *replay, const Batch *batch, const Record *re
     replay->saw_allocation_stack |= where.stack != 0;
 }
 
-static void end_pause(Replay *replay, int64_t time)
-{
-    const Pause *pause = &replay->pause;
-
-    if (pause->collected && pause->start != TIME_NONE) {
-        Event event = { .kind = EVENT_GC, .time = pause->start, .duration = time - pause->start };
-
-        event.name = builder_string(replay->builder, slice_of(pause->major ? "major" : "minor"));
-        event.value = replay->heap_size;
-        event.unit = UNIT_BYTES;
-        event.thread = own_thread(replay)->id;
-        builder_add_event(replay->builder, event);
-    }
-    replay->pause = (Pause){ .start = TIME_NONE };
-}
-
 static void play_gc_phase(Replay *replay, const Record *record)
 {
-    GcPhase phase = (GcPhase)record->detail;
-
-    if (phase == GC_STOPPING)
-        replay->pause.start = record->time;
-    if (phase == GC_STARTS) {
-        objects_note_collection(replay->objects, record->time);
+    pauses_take(&replay->pauses, record, own_thread(replay)->id);
+    if (record->detail == GC_STARTS) {
+        objects_note_collection(replay->objects, record->time, record->id > 0);
         heapshots_note_collection(&replay->heapshots);
     }
-    if (phase == GC_STARTS || phase == GC_ENDS) {
-        replay->pause.collected = true;
-        replay->pause.major |= record->id > 0;
-    }
-    if (phase == GC_RESTARTED)
-        end_pause(replay, record->time);
 }
 
 /* The log gives only the object's address, so its class is known if its allocation was logged. */
@@ -239,7 +208,7 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
         play_gc_phase(replay, record);
         break;
     case RECORD_HEAP_SIZE:
-        replay->heap_size = (int64_t)record->size;
+        replay->pauses.heap_size = (int64_t)record->size;
         break;
     case RECORD_MOVES:
         objects_move(replay->objects, batch_words(batch, record), record->words.count);
@@ -324,6 +293,7 @@ void replay_finish(Replay *replay)
 {
     Findings findings = { replay->saw_allocation_stack, replay->methods.saw_cut_stack };
 
+    pauses_finish(&replay->pauses, !threads_were_cut_off(&replay->threads));
     graft_free(&replay->graft);
     heapshots_finish(&replay->heapshots);
     threads_finish(&replay->threads);

@@ -13,6 +13,8 @@ static Tree *with_caveat(Tree *tree, const Profile *profile)
 
     if (!tree->note)
         tree->note = profile_fact(profile, "cut stacks");
+    if (!tree->note)
+        tree->note = profile_fact(profile, "untraced code");
     if (!tree->note && probe_cost && tree_find_column(tree, "mean") >= 0)
         tree->note = tree_keep_text(tree, "The probes take %s.", probe_cost);
     return tree;
