@@ -3,7 +3,6 @@
 #include <linux/futex.h>
 #include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "record/core/sampling.h"
@@ -146,20 +145,6 @@ static bool run_errands(void)
     return true;
 }
 
-/*
- * A program whose main thread calls pthread_exit ends with its last thread, which must not be
- * this one. The main thread stays listed, but loses its link to the executable.
- */
-static bool is_last_thread(void)
-{
-    enum { LINKS_WITH_TWO_THREADS = 4 };
-    struct stat tasks;
-    char target;
-
-    return readlink("/proc/self/exe", &target, 1) < 0 && errno == ENOENT &&
-           stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == LINKS_WITH_TWO_THREADS;
-}
-
 static void flush_on_time(void)
 {
     bool wanted = current_period && protocol_controlled(recorder_options.run_folder);
@@ -168,8 +153,7 @@ static void flush_on_time(void)
     flush();
 }
 
-/* Flushes fall on multiples of the interval, so that all processes cut time into the same slices.
- */
+/* On multiples of the interval, so that all processes cut time into the same slices. */
 static int64_t next_flush_time(void)
 {
     return (clock_now() / FLUSH_INTERVAL + 1) * FLUSH_INTERVAL;
@@ -186,7 +170,7 @@ static void take_orders(void)
         if (protocol_wait(MAX(left, 0), &order)) {
             obey(order);
         } else if (clock_now() >= due) {
-            if (is_last_thread())
+            if (threads_have_ended(1))
                 return;
             flush_on_time();
             due = next_flush_time();

@@ -1,6 +1,8 @@
 #include "record/core/threads.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "record/core/calls.h"
@@ -109,6 +111,17 @@ RecordedThread *thread_find(pthread_t handle)
         if (thread->state == THREAD_LIVE && pthread_equal(thread->handle, handle))
             return thread;
     return NULL;
+}
+
+/* The main thread stays listed once it has ended, but loses its link to the executable. */
+bool threads_have_ended(unsigned own)
+{
+    enum { LINKS_WITH_MAIN_ALONE = 3 };
+    struct stat tasks;
+    char target;
+
+    return readlink("/proc/self/exe", &target, 1) < 0 && errno == ENOENT &&
+           stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == LINKS_WITH_MAIN_ALONE + own;
 }
 
 void thread_recycle(RecordedThread *thread)

@@ -60,6 +60,12 @@ RecordedThread *thread_find(pthread_t handle);
 /* All records, in whatever state, linked by `next`. */
 RecordedThread *threads_first(void);
 
+/*
+ * Whether only the recorder's `own` threads are left. They must not keep alive a program whose main
+ * thread has called pthread_exit.
+ */
+bool threads_have_ended(unsigned own);
+
 /* For the control thread, once an ended thread's data is written. */
 void thread_recycle(RecordedThread *thread);
 

@@ -28,15 +28,10 @@ static bool is_present(void)
     return control_tid && tgkill(getpid(), control_tid, 0) == 0;
 }
 
-/* The main thread stays listed once it has ended, but loses its link to the executable. */
+/* Besides the watcher there is the control thread, unless it has left. */
 static bool program_has_threads(void)
 {
-    enum { LINKS_WITH_MAIN_AND_WATCHER = 4 };
-    struct stat tasks;
-    char target;
-
-    return readlink("/proc/self/exe", &target, 1) >= 0 || stat("/proc/self/task", &tasks) != 0 ||
-           tasks.st_nlink > LINKS_WITH_MAIN_AND_WATCHER + (nlink_t)is_present();
+    return !threads_have_ended(1) && !(threads_have_ended(2) && is_present());
 }
 
 /* The last thread calls exit, which needs the program's descriptors to flush its output. */

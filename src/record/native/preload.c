@@ -121,7 +121,7 @@ __attribute__((constructor)) static void start(void)
         active_modes = modes;
         if (!modes || !adopt_thread() || !recorder_start(&hooks))
             active_modes = 0;
-        at_quick_exit(recorder_finish);
+        (void)at_quick_exit(recorder_finish);
     }
     errno = programs_errno;
 }
