@@ -41,6 +41,12 @@ Test(harmless, by_taking_no_descriptors)
                      "0 surprises\n");
 }
 
+Test(harmless, to_a_program_that_handles_the_timers_signal)
+{
+    build("gcc -O1", "urgent.c");
+    cr_expect_str_eq(shell_ok("%s prowl record -o log.prowl -- ./program", deny_perf()), "quiet\n");
+}
+
 Test(harmless, by_loading_nothing_else)
 {
     const char *list = "awk '/\\.so/ { print $6 }' /proc/self/maps";

@@ -54,7 +54,7 @@ void sampling_switch(RecordedThread *thread, bool on)
 
     if (!thread->sampling.exists && !(on && create_timer(thread)))
         return;
-    if (on) {
+    if (on && enabled) {
         uint64_t interval = (uint64_t)MAX(SECOND / settings.rate, 1);
         uint64_t chance = hash_mix((uint64_t)thread->tid, (uint64_t)clock_now());
 
@@ -62,6 +62,14 @@ void sampling_switch(RecordedThread *thread, bool on)
         schedule.it_value = timespec_of((int64_t)(1 + chance % interval));
     }
     timer_settime(thread->sampling.timer, 0, &schedule, NULL);
+}
+
+void sampling_stop(void)
+{
+    enabled = false;
+    for (RecordedThread *thread = threads_first(); thread; thread = thread->next)
+        if (thread->state >= THREAD_LIVE)
+            sampling_switch(thread, false);
 }
 
 void sampling_release(RecordedThread *thread)

@@ -17,6 +17,9 @@ typedef struct {
 bool sampling_begin(RecordedThread *thread);
 void sampling_end(RecordedThread *thread);
 
+/* For the control thread: raises the signal no more. */
+void sampling_stop(void);
+
 /* The rest is for the core. */
 
 void sampling_configure(Sampling sampling);

@@ -52,5 +52,6 @@ void timer_check(void)
     if (warned || sigaction(SAMPLE_SIGNAL, NULL, &action) != 0 || action.sa_sigaction == on_sample)
         return;
     warned = true;
+    sampling_stop();
     recorder_warn("a program has taken over SIGURG, so the timer no longer samples it");
 }

@@ -5,7 +5,7 @@
 /* Installs the handler, and returns its signal. */
 int timer_install(void);
 
-/* Warns, once, if the program has taken the signal over. */
+/* Stops the timers, with a warning, if the program has taken the signal over. */
 void timer_check(void);
 
 /* For a new thread, which may have been born with all signals blocked. */
