@@ -28,8 +28,12 @@ EXPORTED void mono_profiler_init_prowl(const char *description);
 
 MonoProfilerHandle profiler;
 
-/* Between the two ends of a domain's unloading its classes are in the heap, yet cannot be named. */
-static atomic_int unloads_under_way;
+/*
+ * Between the two ends of a domain's unloading its classes are in the heap, yet cannot be named.
+ * One request to forget may serve several domains.
+ */
+static atomic_int unloads_begun, unloads_ended;
+static int unloads_forgotten;
 static atomic_bool finished;
 
 /* A tools thread may call Mono, but is never suspended and does not keep the program alive. */
@@ -69,7 +73,7 @@ static void switch_callbacks(bool on)
 
 static void forget_domain(void)
 {
-    unloads_under_way++;
+    unloads_forgotten = unloads_begun;
     names_forget();
 }
 
@@ -77,9 +81,9 @@ static bool await_unloads(void)
 {
     int64_t deadline = clock_now() + UNLOAD_PATIENCE;
 
-    while (unloads_under_way > 0 && clock_now() < deadline)
+    while (unloads_ended < unloads_forgotten && clock_now() < deadline)
         nanosleep(&(struct timespec){ .tv_nsec = MILLISECOND }, NULL);
-    return unloads_under_way <= 0;
+    return unloads_ended >= unloads_forgotten;
 }
 
 static void take_snapshot(uint16_t period, bool is_last)
@@ -125,13 +129,14 @@ static void wait_outside_runtime(void (*request)(void))
 
 static void on_domain_unloading(UNUSED MonoProfiler *self, UNUSED MonoDomain *domain)
 {
+    unloads_begun++;
     if (!finished)
         wait_outside_runtime(recorder_forget);
 }
 
 static void on_domain_unloaded(UNUSED MonoProfiler *self, UNUSED MonoDomain *domain)
 {
-    unloads_under_way--;
+    unloads_ended++;
 }
 
 /* An unhandled exception skips Mono's shutdown, and runs only the handlers of exit. */
