@@ -1,7 +1,7 @@
 /* Hands each key and click to a dialog, the pane or the shell, in that order. */
 #include "ui/shell/app.h"
 
-#include "ui/pages/pages.h"
+#include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"
 
 Scopes active_scopes(App *app)

@@ -1,7 +1,7 @@
 /* Lays out the screen: title, tabs, status, the body, the detail line and the key bar. */
 #include "ui/shell/app.h"
 
-#include "ui/pages/pages.h"
+#include "ui/shell/pages/pages.h"
 
 enum { MOST_MESSAGE_ROWS = 5 };
 

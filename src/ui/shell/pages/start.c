@@ -1,6 +1,6 @@
 /* The start page: recent logs, the last sessions, and the ways to make a new profile. */
 #include "control/session_file.h"
-#include "ui/pages/pages.h"
+#include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"
 #include "ui/widgets/board.h"
 #include "user/history.h"

@@ -4,7 +4,7 @@
 #include "control/session_file.h"
 #include "control/session_keys.h"
 #include "control/words.h"
-#include "ui/pages/pages.h"
+#include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"
 #include "ui/widgets/editor.h"
 #include "user/history.h"
