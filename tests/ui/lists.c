@@ -180,6 +180,14 @@ Test(lists, namesakes_show_their_places)
     screen_quit(screen);
 }
 
+Test(lists, a_comparison_has_both_sides_at_80_columns)
+{
+    Screen *screen = screen_browse(80, 24, formatted("diff %s %s", shop, shop));
+
+    wait_for_match(screen, "Before +After +Function");
+    screen_quit(screen);
+}
+
 Test(lists, bars_of_changes_go_by_the_largest)
 {
     scratch_text("old", "main;up 100\nmain;down 100\n");
