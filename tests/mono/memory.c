@@ -67,6 +67,12 @@ Test(memory, logged_objects_have_birth_stacks)
                   "objects", 70);
 }
 
+Test(memory, the_collections_that_snapshots_force_are_events)
+{
+    record_keeper("--trace gc");
+    expect_answer(ask("x.prowl --view events --of gc"), "major, forced by prowl", "count", 2);
+}
+
 Test(memory, the_last_snapshot_has_what_background_threads_hold)
 {
     compile_scenes();

@@ -7,6 +7,7 @@
 /* One stop of the world, which may hold several collections or none. Mono's lock guards it. */
 static struct {
     int64_t start;
+    int64_t own_time; /* spent following objects, which is left out of the pause */
     bool follows, collected, finished_major;
     HeapCopy *copy;
 } stop;
@@ -64,6 +65,7 @@ static void before_stop(void)
 {
     set_collecting(true);
     stop.start = clock_now();
+    stop.own_time = 0;
     stop.collected = stop.finished_major = false;
     stop.copy = wanted_copy;
     if (!stop.follows && objects_are_followed()) {
@@ -86,13 +88,21 @@ static void before_restart(void)
     lifetimes_end_collection();
 }
 
+static void do_own_work(void (*work)(void))
+{
+    int64_t start = clock_now();
+
+    work();
+    stop.own_time += clock_now() - start;
+}
+
 static void after_restart(void)
 {
     set_collecting(false);
     if (stop.collected)
         events_add((Note){ .kind = EVENT_GC,
                            .time = stop.start,
-                           .duration = clock_now() - stop.start,
+                           .duration = clock_now() - stop.start - stop.own_time,
                            .value = mono_gc_get_heap_size() },
                    stop.finished_major ? "major" : "minor");
 }
@@ -106,7 +116,7 @@ static void on_gc_event(UNUSED MonoProfiler *self, MonoProfilerGCEvent event, ui
         break;
     case MONO_GC_EVENT_POST_STOP_WORLD:
         if (stop.follows)
-            objects_gather_births();
+            do_own_work(objects_gather_births);
         break;
     case MONO_GC_EVENT_START:
         /* Each collection reports all the roots anew. */
@@ -118,7 +128,7 @@ static void on_gc_event(UNUSED MonoProfiler *self, MonoProfilerGCEvent event, ui
         stop.finished_major |= generation > 0;
         break;
     case MONO_GC_EVENT_PRE_START_WORLD:
-        before_restart();
+        do_own_work(before_restart);
         break;
     case MONO_GC_EVENT_POST_START_WORLD:
         after_restart();
@@ -133,10 +143,26 @@ void collections_install(void)
     mono_profiler_set_gc_event_callback(profiler, on_gc_event);
 }
 
+/* The control thread has no track for events_add, and writes to the log itself. */
+static void write_forced_collection(int64_t start)
+{
+    log_event(stream, (LogEvent){ .time = start,
+                                  .duration = clock_now() - start,
+                                  .value = mono_gc_get_heap_size(),
+                                  .kind = EVENT_GC,
+                                  .unit = UNIT_BYTES,
+                                  .name = slice_of("major, forced by prowl"),
+                                  .period = current_period });
+}
+
 void collections_run(HeapCopy *copy)
 {
+    int64_t start = clock_now();
+
     objects_follow();
     wanted_copy = copy;
     mono_gc_collect(mono_gc_max_generation());
     wanted_copy = NULL;
+    if (current_period && is_traced(EVENT_GC))
+        write_forced_collection(start);
 }

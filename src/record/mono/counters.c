@@ -22,7 +22,7 @@ static Counter chosen[] = {
     { .name = "Major GC time" },        { .name = "Compiled methods" },
 };
 
-static Counter heap_size = { .name = "Heap size" };
+static Counter heap_size = { .name = "Heap reserved" };
 
 static void write_reading(Counter *counter, int64_t reading, Unit unit, uint16_t period)
 {
