@@ -128,6 +128,21 @@ static bool drop_sparest(Columns *columns, int least_spare)
     return true;
 }
 
+/* Leaves out those that have been blank in every row so far. */
+static void measure_fields(Columns *columns, const Browser *browser, Sheet sheet)
+{
+    int kept = 0;
+
+    for (int i = 0; i < columns->count; i++) {
+        Field field = columns->fields[i];
+
+        field.width = measure(columns, browser, sheet, field);
+        if (field.width > 0 || field.column == sheet.tree->sort_column)
+            columns->fields[kept++] = field;
+    }
+    columns->count = kept;
+}
+
 static void forget_other_widths(Columns *columns, const Tree *tree)
 {
     uint64_t identity = hash_slice(slice_of(tree->metric));
@@ -174,8 +189,7 @@ void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
     for (int i = 0; i < tree->column_count; i++)
         if (tree->columns[i].title && i != columns->lead)
             add_fields(columns, browser, sheet, i);
-    for (int i = 0; i < columns->count; i++)
-        columns->fields[i].width = measure(columns, browser, sheet, columns->fields[i]);
+    measure_fields(columns, browser, sheet);
     while (sheet.brief && drop_sparest(columns, SPARE_SECOND_FORM + 1))
         continue;
     do

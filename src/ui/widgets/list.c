@@ -53,7 +53,8 @@ static void jump_to(List *list, NodeId node)
     size_t top = scroll->top;
 
     settle_on(list, node);
-    if (scroll->cursor < top || scroll->cursor >= top + scroll->height)
+    /* Before it is first drawn a list has no height; drawing brings the cursor into sight. */
+    if (scroll->height && (scroll->cursor < top || scroll->cursor >= top + scroll->height))
         top = scroll->cursor - MIN(scroll->cursor, scroll->height * 2 / 3);
     scroll->top = top;
 }
