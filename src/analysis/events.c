@@ -39,7 +39,7 @@ static Tree *event_tree_new(const char *title)
         { "value", NULL, "The figure behind the reading.", CELL_AMOUNT, { UNIT_COUNT, 0 }, 0 },
         { "reading",
           "Value",
-          "The latest heap size, code size, status or counter reading.",
+          "The latest reserved heap size, code size, status or counter reading.",
           CELL_TEXT,
           { UNIT_COUNT, 0 },
           1 },
@@ -96,9 +96,17 @@ static bool is_selected(const View *view, const Event *event, EventKind kind)
            view_selects(view, event->thread, event->period, event->time);
 }
 
+/* A thread gets its name only after it has started. */
+static StringId name_of(const Profile *profile, const Event *event)
+{
+    return event->kind == EVENT_THREAD ? profile->threads.items[event->thread].name : event->name;
+}
+
 static Label label_of_event(const Profile *profile, const Event *event)
 {
-    return label_of_text(event->name ? profile_string(profile, event->name) : "[unnamed]");
+    StringId name = name_of(profile, event);
+
+    return label_of_text(name ? profile_string(profile, name) : "[unnamed]");
 }
 
 static PlaceId place_of(const View *view, const Event *event)
@@ -162,7 +170,7 @@ static void note_event(const Digest *digest, NodeId node, const Event *event)
 static void digest_event(Digest *digest, Origins *origins, const Event *event, PlaceId place)
 {
     NodeId *kind_row = &digest->kind_rows[event->kind];
-    uint64_t key = pack_pair(event->kind, event->name);
+    uint64_t key = pack_pair(event->kind, name_of(digest->profile, event));
 
     if (digest->by_kind && !*kind_row)
         *kind_row = add_row(digest, 0, label_of_text(kinds[event->kind].title));
@@ -186,6 +194,10 @@ static void fill_row(Digest *digest, NodeId node)
     bool is_kind = node == digest->kind_rows[kind];
 
     fill_sums(tree, node, row->sums, NULL);
+    if (kind == EVENT_COUNTER)
+        tree_set(tree, node, COLUMN_COUNT, NO_VALUE);
+    if (kind == EVENT_GC && row->latest->value)
+        tree->note = "heap sizes are the memory reserved, not the bytes alive";
     if (!is_counted(digest, kind))
         tree_set(tree, node, COLUMN_TOTAL, 0);
     if (!is_kind)
@@ -223,7 +235,8 @@ Tree *view_events(const View *view, EventKind kind)
                                     .kind = CELL_TEXT,
                                     .help = "From start to end: the heap size, a counter's "
                                             "reading, or else how often it happened." });
-    tree->sort_column = kind == EVENT_COUNTER ? COLUMN_COUNT : COLUMN_TIME;
+    if (kind == EVENT_COUNTER)
+        tree->metric = "readings";
     for (size_t i = 0; i < profile->events.count; i++) {
         const Event *event = &profile->events.items[i];
 
@@ -233,6 +246,9 @@ Tree *view_events(const View *view, EventKind kind)
     origins_finish(origins);
     for (NodeId node = 1; node < digest.rows.count; node++)
         fill_row(&digest, node);
+    tree->sort_column = kind == EVENT_COUNTER                  ? SORT_BY_NAME
+                        : tree_value(tree, 0, COLUMN_TIME) > 0 ? COLUMN_TIME
+                                                               : COLUMN_COUNT;
     array_free(&digest.rows);
     map_free(&digest.name_rows);
     return tree;

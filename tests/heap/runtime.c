@@ -62,6 +62,23 @@ Test(runtime, events_are_summed_by_kind_name_and_stack)
                 "Counters 0\n Threads 0 1\n");
 }
 
+Test(runtime, counts_add_up_without_the_readings_of_counters)
+{
+    add_events();
+    expect_rows(view_events(view_with((ViewOptions){ 0 }), ALL_EVENTS), "count",
+                "Collections 2\n major 1\n minor 1\n"
+                "Exceptions 1\n Oops 1\n  A:Parse 1\n   A:Main 1\nCounters\n Threads\n");
+}
+
+Test(runtime, a_thread_starts_under_the_name_that_it_gets_later)
+{
+    ThreadId worker = builder_thread(builder, (Thread){ .name = string_of("worker") });
+
+    builder_add_event(builder, (Event){ .kind = EVENT_THREAD, .thread = worker, .value = 1 });
+    builder_add_event(builder, (Event){ .kind = EVENT_THREAD, .thread = worker, .time = 9 });
+    expect_rows(view_events(view_with((ViewOptions){ 0 }), EVENT_THREAD), "count", "worker 2\n");
+}
+
 Test(runtime, a_counter_is_charted_from_its_first_reading)
 {
     add_events();

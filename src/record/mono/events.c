@@ -53,9 +53,6 @@ static void write_event(const RecordedThread *thread, uint16_t period, const Sto
                  : note->method ? method_name(note->method)
                                 : NULL;
 
-    /* A thread gets its name only after it has started. */
-    if (note->kind == EVENT_THREAD)
-        text = slice_of(thread->name);
     log_event(stream, (LogEvent){
                           .time = note->time,
                           .duration = note->duration,
