@@ -3,7 +3,14 @@
 
 enum { MOST_CANDIDATES = 5 };
 
-typedef enum { FIT_NONE, FIT_ANY_CASE, FIT_PART, FIT_SHORT_NAME, FIT_WHOLE } Fit;
+typedef enum {
+    FIT_NONE,
+    FIT_ANY_CASE,
+    FIT_PART,
+    FIT_SHORT_ANY_CASE,
+    FIT_SHORT_NAME,
+    FIT_WHOLE
+} Fit;
 
 /* "Fib" means Program:Fib (int), even beside Program:FibTable (). */
 static bool is_short_name(const Label *label, const char *name, Text *scratch)
@@ -21,8 +28,8 @@ static Fit fit_of(const Label *label, const char *name, Text *scratch)
         return FIT_WHOLE;
     if (!label_matches(label, name))
         return FIT_NONE;
-    if (is_short_name(label, name, scratch) && (strstr(label->name, name) || strchr(name, '.')))
-        return FIT_SHORT_NAME;
+    if (is_short_name(label, name, scratch))
+        return strstr(label->name, name) || strchr(name, '.') ? FIT_SHORT_NAME : FIT_SHORT_ANY_CASE;
     return strstr(label->name, name) ? FIT_PART : FIT_ANY_CASE;
 }
 

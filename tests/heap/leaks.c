@@ -1,6 +1,6 @@
 /* Real Mono programs that leak, through Mono's stock profiler and through prowl's recorder. */
 #include "support/answers.h"
-#include "support/script.h"
+#include "support/command.h"
 #include "util/memory.h"
 
 #define SHOP "$SOURCE/samples/shop/heap.mlpd.gz"
@@ -47,12 +47,10 @@ Test(leaks, a_stock_log_names_the_class_or_thread_that_holds_each)
                   "Program:Block ()", "objects", 200);
 }
 
-Test(leaks, the_recorder_names_the_field_or_thread_that_holds_each)
+Test(leaks, the_snapshot_at_exit_names_the_field_or_thread_that_holds_each)
 {
     compile_leaks();
-    script("mkfifo input; prowl record --mode heap -o leaks.prowl -- Leaks.exe <input >output &\n"
-           "exec 3>input; await grep -q leaked output; kill -USR2 $!\n"
-           "await prowl report leaks.prowl --view heap; exec 3>&-; wait $!");
+    shell_ok("prowl record --mode heap -o leaks.prowl -- Leaks.exe");
     expect_holder("leaks.prowl", "Listed",
                   "System.Collections.Generic.List<Listed> > static Registry.Open");
     expect_holder("leaks.prowl", "Subscriber", "System.Action > static Bus.Changed");
@@ -141,6 +139,12 @@ Test(leaks, diff_compares_snapshots_and_files)
     expect_answer(between, "Shop.Session", "objects", 80);
     cr_expect_eq(shell("prowl diff " SHOP " --view heap --fail-above 50").status, 3);
     cr_expect_eq(shell("prowl diff " SHOP " " SHOP " --view heap --fail-above 0").status, 0);
+}
+
+Test(leaks, a_short_name_picks_its_class_in_any_case)
+{
+    cr_expect(has_row(ask(SHOP " --view retainers --of 'byte[]'"), "System.Byte[]"));
+    cr_expect(has_row(ask(SHOP " --view retainers --of string"), "System.String"));
 }
 
 Test(leaks, what_is_missing_is_named)

@@ -1,5 +1,5 @@
 // Leaks 100 objects a round in each of four ways, and holds 100 more only weakly.
-// Each of the three rounds ends with a full collection. Then it waits for the end of its input.
+// Each of the three rounds ends with a full collection.
 using System;
 using System.Collections.Generic;
 using System.Threading;
@@ -52,7 +52,5 @@ static class Program {
             filled.WaitOne();
             GC.Collect();
         }
-        Console.WriteLine("leaked");
-        Console.ReadLine();
     }
 }
