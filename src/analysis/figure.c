@@ -91,6 +91,14 @@ Figure figure_change(int64_t value, Scale scale, FigureStyle style)
     return figure_of("%s%s", value > 0 ? "+" : "", figure_amount(value, scale, style).text);
 }
 
+Figure figure_serial(int64_t value)
+{
+    Figure figure;
+
+    snprintf(figure.text, sizeof figure.text, "#%" PRId64, value);
+    return figure;
+}
+
 Figure figure_share(int64_t part, int64_t whole)
 {
     return figure_of("%.1f%%", whole && part ? 100 * (double)part / (double)whole : 0);

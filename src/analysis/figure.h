@@ -28,6 +28,9 @@ Figure figure_amount(int64_t value, Scale scale, FigureStyle style);
 /* The same with its sign. */
 Figure figure_change(int64_t value, Scale scale, FigureStyle style);
 
+/* "#606". */
+Figure figure_serial(int64_t value);
+
 /* "71.3%". */
 Figure figure_share(int64_t part, int64_t whole);
 

@@ -196,6 +196,14 @@ static void add_function_name(Text *out, const Label *label, NameForm form)
     add_without_type_arguments(out, between(name, parts.method_start, parts.end));
 }
 
+static void add_short_static(Text *out, Slice name)
+{
+    size_t class_start = split_name(name).class_start;
+
+    text_add(out, slice_of(class_start ? "static " : ""));
+    add_without_type_arguments(out, slice_tail(name, class_start));
+}
+
 Slice label_name(const Label *label, NameForm form, Text *out)
 {
     out->count = 0;
@@ -203,6 +211,8 @@ Slice label_name(const Label *label, NameForm form, Text *out)
         add_function_name(out, label, form);
     else if (label->kind == LABEL_TYPE && form >= NAME_SHORT)
         add_without_namespaces(out, slice_of(label->name));
+    else if (label->kind == LABEL_STATIC && form >= NAME_SHORT)
+        add_short_static(out, slice_of(label->name));
     if (out->count == 0)
         text_add(out, slice_of(label->name));
     text_string(out);

@@ -10,6 +10,7 @@ typedef enum {
     LABEL_FUNCTION,
     LABEL_TYPE,
     LABEL_THREAD,
+    LABEL_STATIC, /* a root of the heap: "static Shop.Bus.Changed" */
 } LabelKind;
 
 /* The strings are never NULL, and belong to the profile, the view or the tree. */

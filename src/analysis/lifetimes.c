@@ -37,7 +37,7 @@ static Tree *lifetime_tree_new(void)
           "Promoted and then collected: the costly way to die.",
           CELL_AMOUNT,
           { UNIT_COUNT, 0 },
-          6 },
+          0 },
         { "alive", "Alive", "Not yet collected at the end.", CELL_AMOUNT, { UNIT_COUNT, 0 }, 0 },
         { "unknown",
           NULL,

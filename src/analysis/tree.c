@@ -130,6 +130,8 @@ Figure tree_figure(const Tree *tree, NodeId node, int column, FigureStyle style)
         return (Figure){ "" };
     if (about->kind == CELL_ID)
         return figure_exact(value, about->scale);
+    if (about->kind == CELL_SERIAL)
+        return figure_serial(value);
     return (about->kind == CELL_CHANGE ? figure_change : figure_amount)(value, about->scale, style);
 }
 

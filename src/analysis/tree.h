@@ -22,6 +22,7 @@ typedef enum {
     CELL_SHARE,  /* an amount that also reads as a part of the root's total */
     CELL_CHANGE, /* has a sign, and sorts by size */
     CELL_ID,     /* digits alone */
+    CELL_SERIAL, /* the same after a #, as the user would write it */
     CELL_TEXT,
 } CellKind;
 

@@ -18,6 +18,15 @@ static Screen *open_shop(int columns, int rows, const char *tab)
     return open_tab(columns, rows, "$SOURCE/samples/shop/heap.mlpd.gz", tab);
 }
 
+static Screen *open_model(const char *tab)
+{
+    FILE *file = fopen(scratch_file("model.prowl"), "w");
+    Error err;
+
+    cr_assert(file && profile_save(profile, file, &err) && fclose(file) == 0);
+    return open_tab(80, 24, "model.prowl", tab);
+}
+
 Test(panes, the_first_screen_names_the_holder_and_the_maker)
 {
     Screen *screen = open_shop(80, 24, "Heap");
@@ -97,15 +106,46 @@ Test(panes, events_are_filtered_by_kind)
     screen_quit(screen);
 }
 
+Test(panes, a_narrow_screen_keeps_both_ends_of_a_path, .init = model_start, .fini = model_end)
+{
+    add_snapshot("1 System.Threading.Timer.Scheduler 16 queue:2\n"
+                 "2 System.Threading.TimerQueueOfLongName 16 first:3\n"
+                 "3 System.Threading.TimerCallback 16 target:4\n4 Connection 900\n"
+                 "static System.Threading.Timer.Scheduler.instance 1\n");
+
+    Screen *screen = open_model("Heap");
+    wait_for(screen, "Held by");
+    screen_press(screen, "G");
+    wait_for(screen, "static Scheduler.instance › … › TimerCallback › Connection");
+    screen_press(screen, "Enter");
+    wait_for_match(screen, "Objects +Class, held by");
+    wait_for_match(screen, " 1 +static Scheduler.instance");
+    screen_press(screen, "v v Right");
+    wait_for_match(screen, "#4 +Connection");
+    screen_quit(screen);
+}
+
+Test(panes, lifetimes_open_on_the_selected_class_with_the_heaviest_in_sight)
+{
+    Screen *screen = open_shop(160, 24, "Heap");
+
+    wait_for(screen, "snapshot 4 of 4");
+    screen_press(screen, "j j");
+    wait_for_detail(screen, "Shop.Session");
+    screen_click_on(screen, "Lifetime");
+    wait_for(screen, "Died young");
+    wait_for_detail(screen, "Shop.Session");
+    wait_for_match(screen, "▸ System.String( |$)");
+    screen_resize(screen, 80, 24);
+    wait_for_match(screen, "Objects▾ +Died young +Promoted +Died old +Alive +Class");
+    screen_quit(screen);
+}
+
 Test(panes, native_blocks_are_compared_between_periods, .init = model_start, .fini = model_end)
 {
-    FILE *file = fopen(scratch_file("blocks.prowl"), "w");
-    Error err;
-
     add_live_blocks();
-    cr_assert(file && profile_save(profile, file, &err) && fclose(file) == 0);
 
-    Screen *screen = open_tab(80, 24, "blocks.prowl", "Heap");
+    Screen *screen = open_model("Heap");
     wait_for(screen, "Blocks still live at the end");
     wait_for_match(screen, "150 B .*A.Leak");
     screen_press(screen, "}");

@@ -76,8 +76,27 @@ Test(views, paths_list_every_root_with_the_most_telling_first)
 {
     add_snapshot(cache);
     expect_rows(heap_paths(flattened(), about("Image")), "steps field",
-                "static Cache.Users 4\n " DICTIONARY "\n User Avatar\n Image\n"
+                "static Cache.Users 3\n " DICTIONARY "\n User Avatar\n Image\n"
                 "stack of Worker 3\n Job Owner\n User Avatar\n Image\n");
+}
+
+static void expect_meeting(const char *class, const char *note)
+{
+    Tree *tree = heap_paths(flattened(), about(class));
+
+    cr_expect_str_eq(tree->note ? tree->note : "", note);
+    tree_free(tree);
+}
+
+Test(views, paths_say_where_they_meet)
+{
+    add_snapshot("1 Thread 8 2\n2 Scheduler 16 3 4 5\n3 Job 100\n4 Job 100\n5 Timer 24\n"
+                 "6 Job 100\n7 Loner 8\nstatic A.Scheduler 2\nstack Clock 1\nstack Main 6\n"
+                 "stack Main 7\n");
+    expect_meeting("Timer", "the paths meet at Scheduler #2, which retains 240 B");
+    expect_meeting("Job", "the paths to most of them meet at Scheduler #2, which retains 240 B");
+    expect_meeting("Scheduler", "");
+    expect_meeting("Loner", "");
 }
 
 Test(views, neighbours_go_both_ways)
@@ -101,7 +120,8 @@ Test(views, the_retained_tree_sets_shared_objects_apart)
 {
     add_snapshot(cache);
     expect_rows(heap_retained(flattened(), about("")), "total self",
-                "[held by several roots] 1032 0\n Image 1000 1000\n User 32 32\n"
+                "[held by several roots] 1032 0\n static Cache.Users and others 1032 0\n"
+                "  Image 1000 1000\n  User 32 32\n"
                 "static Cache.Users 372 0\n " DICTIONARY
                 " 372 320\n  User 52 32\n   System.String 20 20\n"
                 "stack of Worker 16 0\n Job 16 16\n");

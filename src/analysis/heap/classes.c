@@ -209,5 +209,10 @@ Tree *heap_classes(const View *view, HeapQuery query)
 
 Tree *heap_steady_growth(const View *view, HeapQuery query)
 {
-    return list_classes(view, query, grows_steadily);
+    Tree *tree = list_classes(view, query, grows_steadily);
+
+    for (NodeId node = 1; node < tree->nodes.count; node++)
+        if (tree_value(tree, node, COLUMN_RISES) < query.snapshot - query.before)
+            tree->note = "a class may stay level in the last step, or when the whole heap does";
+    return tree;
 }

@@ -43,7 +43,10 @@ Tree *heap_cycles(const View *view, HeapQuery query);
 /* The class, then its holders up to roots. Each object counts once, on its most telling path. */
 Tree *heap_retainers(const View *view, HeapQuery query);
 
-/* A row for every root that leads to the class, the most telling first, over its shortest path. */
+/*
+ * A row for every root that leads to the class, the most telling first, over its shortest path. The
+ * note names the object where the paths meet, if there is one.
+ */
 Tree *heap_paths(const View *view, HeapQuery query);
 
 /*

@@ -7,7 +7,7 @@ enum { MOST_STEPS_SHOWN = 100 };
 typedef struct {
     Vertex anchor;
     Tier tier;
-    uint32_t length; /* in objects */
+    uint32_t length; /* in the objects that are shown */
 } Path;
 
 typedef struct {
@@ -18,35 +18,84 @@ typedef struct {
     ARRAY(Path) paths; /* the top rows, in order */
 } Paths;
 
+static bool is_shown(const Paths *paths, ObjectId id)
+{
+    return paths->toward[id] == id || !(paths->fold && graph_is_inner(paths->graph, id));
+}
+
 static void search_backwards(Paths *paths, Vertices *queue)
 {
     const HeapGraph *graph = paths->graph;
-    size_t level_end = 0;
-    uint32_t length = 0;
+    ARRAY(uint32_t) beyond = { 0 }; /* by place in the queue: the length of the rest of its path */
 
     memset(paths->toward, 0xff, graph_top(graph) * sizeof *paths->toward);
     for (size_t i = 0; i < queue->count; i++)
         paths->toward[queue->items[i]] = queue->items[i];
+    array_resize(&beyond, queue->count);
     for (size_t head = 0; head < queue->count; head++) {
         ObjectId id = queue->items[head];
+        uint32_t length = beyond.items[head] + is_shown(paths, id);
 
-        if (head == level_end) {
-            level_end = queue->count;
-            length++;
-        }
         for (uint32_t i = graph->referrer_starts[id]; i < graph->referrer_starts[id + 1]; i++) {
             Vertex referrer = graph->referrers[i];
 
             if (paths->toward[referrer] != NO_OBJECT)
                 continue;
             paths->toward[referrer] = id;
-            if (is_object(graph, referrer))
+            if (is_object(graph, referrer)) {
                 array_push(queue, referrer);
-            else
+                array_push(&beyond, length);
+            } else {
                 array_push(&paths->paths,
                            (Path){ referrer, graph_anchor(graph, referrer)->tier, length });
+            }
         }
     }
+    array_free(&beyond);
+}
+
+static bool is_studied(const Paths *paths, Vertex vertex)
+{
+    return is_object(paths->graph, vertex) && paths->toward[vertex] == vertex;
+}
+
+/* How many of the objects under study the vertex at that position dominates. */
+static size_t count_held(const Paths *paths, uint32_t position)
+{
+    const HeapGraph *graph = paths->graph;
+    size_t held = 0;
+
+    for (uint32_t i = 0; i < graph->extents[position]; i++)
+        held += is_studied(paths, graph->vertex_at[position + i]);
+    return held;
+}
+
+/*
+ * Roots that share an object retain nothing of what lies behind it, yet that object can let go of
+ * it all. Such objects lie beside the roots, at the top of the dominator tree.
+ */
+static const char *describe_meeting(Tree *tree, const Paths *paths, size_t studied)
+{
+    const HeapGraph *graph = paths->graph;
+
+    for (uint32_t position = 1; position < graph->extents[0];
+         position += graph->extents[position]) {
+        Vertex vertex = graph->vertex_at[position];
+
+        if (!is_object(graph, vertex) || is_studied(paths, vertex))
+            continue;
+
+        size_t held = count_held(paths, position);
+        if (held <= studied / 2)
+            continue;
+
+        Figure retained = figure_amount(graph_retained(graph, vertex),
+                                        tree->columns[COLUMN_TOTAL].scale, (FigureStyle){ 0 });
+        return tree_keep_text(tree, "the paths%s meet at %s #%u, which retains %s",
+                              held < studied ? " to most of them" : "",
+                              graph_holder(graph, vertex)->label.name, vertex + 1, retained.text);
+    }
+    return NULL;
 }
 
 static int compare_paths(const void *left, const void *right)
@@ -97,7 +146,7 @@ static void expand(Tree *tree, NodeId node)
     uint32_t steps = 0;
 
     for (; paths->toward[id] != id; id = paths->toward[id])
-        if (!(paths->fold && graph_is_inner(paths->graph, id)) && ++steps <= MOST_STEPS_SHOWN)
+        if (is_shown(paths, id) && ++steps <= MOST_STEPS_SHOWN)
             add_step(tree, node, id);
     if (steps > MOST_STEPS_SHOWN)
         add_gap(tree, node, steps - MOST_STEPS_SHOWN);
@@ -129,6 +178,7 @@ Tree *heap_paths(const View *view, HeapQuery query)
     Tree *tree = heap_tree_new("Root, and its shortest path", false);
     Paths *paths = xcalloc(1, sizeof *paths);
     Members members = members_of(view->profile, query);
+    size_t studied = members.objects[SIDE_AFTER].count;
 
     paths->graph = graph_acquire(view->profile, query.snapshot);
     paths->fold = folds_collections(view);
@@ -136,7 +186,7 @@ Tree *heap_paths(const View *view, HeapQuery query)
     paths->length_column =
         tree_add_column(tree, (Column){ "steps",
                                         "Steps",
-                                        "The references on the shortest path from this root.",
+                                        "The objects on the shortest path from this root.",
                                         CELL_AMOUNT,
                                         { UNIT_COUNT, 0 },
                                         0 });
@@ -148,6 +198,7 @@ Tree *heap_paths(const View *view, HeapQuery query)
     set_whole(tree, paths->graph->snapshot);
 
     search_backwards(paths, &members.objects[SIDE_AFTER]);
+    tree->note = describe_meeting(tree, paths, studied);
     array_sort(&paths->paths, compare_paths);
     for (size_t i = 0; i < paths->paths.count; i++)
         add_path_row(tree, paths, paths->paths.items[i]);

@@ -6,20 +6,31 @@ typedef struct {
     RouteId route;
 } OpenVertex;
 
+/* An object that several roots share goes under the most telling of them. */
+static RouteId shared_route(HeapGraph *graph, ObjectId object)
+{
+    const Route *route = route_at(&graph->routes, graph->route_of[object]);
+
+    while (route->parent)
+        route = route_at(&graph->routes, route->parent);
+    return routes_step(&graph->dominance, routes_step(&graph->dominance, 0, 0, &graph->shared), 0,
+                       route->holder);
+}
+
 static void sum_up_dominance(HeapGraph *graph)
 {
     ARRAY(OpenVertex) open = { 0 };
 
     graph->shared.label = label_of_text("[held by several roots]");
-    array_push(&open, (OpenVertex){ graph->extents[0],
-                                    routes_step(&graph->dominance, 0, 0, &graph->shared) });
     for (uint32_t position = 1; position < graph->extents[0]; position++) {
         Vertex vertex = graph->vertex_at[position];
 
-        while (array_last(&open)->end <= position)
+        while (open.count && array_last(&open)->end <= position)
             open.count--;
 
-        RouteId from = is_object(graph, vertex) ? array_last(&open)->route : 0;
+        RouteId from = open.count                 ? array_last(&open)->route
+                       : is_object(graph, vertex) ? shared_route(graph, vertex)
+                                                  : 0;
         RouteId route = routes_step(&graph->dominance, from, 0, graph_holder(graph, vertex));
         array_resize(&graph->holdings, graph->dominance.routes.count);
         graph->holdings.items[route].objects += is_object(graph, vertex);
@@ -27,6 +38,16 @@ static void sum_up_dominance(HeapGraph *graph)
         array_push(&open, (OpenVertex){ position + graph->extents[position], route });
     }
     array_free(&open);
+}
+
+static const Label *label_of_route(Tree *tree, const HeapGraph *graph, const Route *route)
+{
+    Label label = route->holder->label;
+
+    if (!route->parent || route_at(&graph->dominance, route->parent)->holder != &graph->shared)
+        return &route->holder->label;
+    label.name = tree_keep_text(tree, "%s and others", label.name);
+    return tree_keep_label(tree, label);
 }
 
 /* Returns each route's row. */
@@ -42,7 +63,7 @@ static NodeId *add_rows(Tree *tree, const HeapGraph *graph, bool fold)
         bool folded = fold && route_folds_into(route, tree_node(tree, parent)->label);
 
         if (!folded && !map_get(&children, key))
-            map_put(&children, key, tree_add(tree, parent, &route->holder->label));
+            map_put(&children, key, tree_add(tree, parent, label_of_route(tree, graph, route)));
         row_of[id] = folded ? parent : map_get(&children, key);
         if (!folded || !route->inner)
             tree_increase(tree, row_of[id], COLUMN_OBJECTS, graph->holdings.items[id].objects);

@@ -43,7 +43,7 @@ void add_object_column(Tree *tree)
     tree_add_column(tree, (Column){ .key = "object",
                                     .title = "Object",
                                     .help = "The object's number in its snapshot.",
-                                    .kind = CELL_ID,
+                                    .kind = CELL_SERIAL,
                                     .spare = 2 });
 }
 

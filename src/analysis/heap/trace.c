@@ -5,6 +5,7 @@
 typedef struct {
     Tier tier;
     HeapRoot root;
+    const char *name;
 } RankedRoot;
 
 static const struct {
@@ -29,13 +30,16 @@ static Tier tier_of(const Profile *profile, HeapRoot root)
     return root_kinds[root.kind].tier;
 }
 
+/* By the names' text, since their ids depend on the file and the order settles ties. */
 static int compare_roots(const void *left, const void *right)
 {
     const RankedRoot *a = left, *b = right;
 
     if (a->tier != b->tier)
         return ORDER(a->tier, b->tier);
-    return ORDER(pack_pair(a->root.name, a->root.object), pack_pair(b->root.name, b->root.object));
+    if (a->root.name != b->root.name)
+        return strcmp(a->name, b->name);
+    return ORDER(a->root.object, b->root.object);
 }
 
 static void add_anchor(HeapGraph *graph, Tier tier, const char *prefix, const char *name)
@@ -44,6 +48,7 @@ static void add_anchor(HeapGraph *graph, Tier tier, const char *prefix, const ch
     Label label = label_of_text(arena_copy(&graph->arena, slice_of(title)));
     uint32_t start = (uint32_t)graph->anchored.count;
 
+    label.kind = tier <= TIER_LIBRARY_STATIC ? LABEL_STATIC : LABEL_OTHER;
     label.system = tier == TIER_LIBRARY_STATIC || tier >= TIER_FINALIZER;
     array_push(&graph->anchors, (Anchor){ { .label = label }, tier, start, start });
     free(title);
@@ -60,9 +65,12 @@ void find_anchors(HeapGraph *graph)
     const Heap *heap = graph->heap;
     ARRAY(RankedRoot) ranked = { 0 };
 
-    for (size_t i = 0; i < heap->roots.count; i++)
-        array_push(&ranked, (RankedRoot){ tier_of(graph->profile, heap->roots.items[i]),
-                                          heap->roots.items[i] });
+    for (size_t i = 0; i < heap->roots.count; i++) {
+        HeapRoot root = heap->roots.items[i];
+
+        array_push(&ranked, (RankedRoot){ tier_of(graph->profile, root), root,
+                                          profile_string(graph->profile, root.name) });
+    }
     array_sort(&ranked, compare_roots);
     for (size_t i = 0; i < ranked.count; i++) {
         Tier tier = ranked.items[i].tier;
@@ -72,7 +80,7 @@ void find_anchors(HeapGraph *graph)
             root.name != ranked.items[i - 1].root.name)
             add_anchor(graph, tier,
                        root.name ? root_kinds[root.kind].prefix : root_kinds[root.kind].unnamed,
-                       profile_string(graph->profile, root.name));
+                       ranked.items[i].name);
         anchor_object(graph, root.object);
     }
     add_anchor(graph, TIER_UNKNOWN, "", "[no known root]");

@@ -1,6 +1,6 @@
 #include "ui/panes/heap_clues.h"
 
-enum { TEXT_START = 16 };
+enum { TEXT_START = 16, ARROW_WIDTH = 3, GAP_WIDTH = ARROW_WIDTH + 1 };
 
 void clues_release(Clues *clues)
 {
@@ -16,16 +16,22 @@ static NodeId heaviest_leaf(Tree *tree, NodeId node)
     return node;
 }
 
+static Slice step_name(const Tree *tree, NodeId node, Text *out)
+{
+    int field = tree_find_column(tree, "field");
+
+    label_name(tree_node(tree, node)->label, NAME_SHORT, out);
+    if (field >= 0 && *tree_text(tree, node, field))
+        text_format(out, ".%s", tree_text(tree, node, field));
+    return text_slice(out);
+}
+
 /* Returns the column after it. */
 static int draw_step(Canvas row, int x, Style style, Tree *tree, NodeId node)
 {
-    int field = tree_find_column(tree, "field");
     Text name = { 0 };
 
-    x = canvas_fit(row, x, 0, row.width - x, style,
-                   label_name(tree_node(tree, node)->label, NAME_SHORT, &name));
-    if (field >= 0 && *tree_text(tree, node, field))
-        x = canvas_print(row, x, 0, style, ".%s", tree_text(tree, node, field));
+    x = canvas_fit(row, x, 0, row.width - x, style, step_name(tree, node, &name));
     array_free(&name);
     return x;
 }
@@ -47,7 +53,23 @@ static void draw_share(Canvas row, const char *title, const Tree *tree, NodeId n
                      slice_of(figure_share(tree_total(tree, node), tree_total(tree, 0)).text));
 }
 
-/* From the root down, since the root is what the user has to change. */
+/* Of the steps from `node` to the class, the first from which the rest fit; else the last. */
+static NodeId first_that_fits(const Tree *tree, NodeId node, int room)
+{
+    Text name = { 0 };
+    int width = 0;
+
+    for (NodeId step = node; step; step = tree_node(tree, step)->parent)
+        width += ARROW_WIDTH + slice_width(step_name(tree, step, &name));
+    if (width > room)
+        room -= GAP_WIDTH;
+    for (; width > room && tree_node(tree, node)->parent; node = tree_node(tree, node)->parent)
+        width -= ARROW_WIDTH + slice_width(step_name(tree, node, &name));
+    array_free(&name);
+    return node;
+}
+
+/* From the root down. A path that is too long loses its middle, since its ends tell the most. */
 static void draw_holders(Canvas row, Tree *tree)
 {
     NodeId top = tree_first_child(tree, 0), root = top ? heaviest_leaf(tree, top) : 0;
@@ -59,8 +81,10 @@ static void draw_holders(Canvas row, Tree *tree)
     }
 
     int x = draw_step(row, TEXT_START, STYLE_ACCENT, tree, root);
-    for (NodeId node = tree_node(tree, root)->parent; node && x < row.width;
-         node = tree_node(tree, node)->parent)
+    NodeId node = first_that_fits(tree, tree_node(tree, root)->parent, row.width - x);
+    if (node != tree_node(tree, root)->parent)
+        x = canvas_text(row, x, 0, STYLE_DIM, slice_of(" › …"));
+    for (; node && x < row.width; node = tree_node(tree, node)->parent)
         x = draw_next_step(row, x, "›", tree, node);
 }
 
