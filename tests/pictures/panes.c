@@ -235,3 +235,17 @@ Test(pictures, survive_every_small_size)
     wait_for(screen, "Hot path");
     screen_quit(screen);
 }
+
+Test(pictures, survive_a_view_with_nothing_in_it)
+{
+    static const char *const tabs[] = { "Flame", "Graph", "Treemap", "Timeline" };
+
+    write_trace();
+    for (size_t i = 0; i < LENGTH(tabs); i++) {
+        Screen *screen = open_tab("prowl trace --drop .", tabs[i]);
+
+        wait_for(screen, "Nothing has any cost");
+        screen_press(screen, "j l Enter H g G Esc");
+        screen_quit(screen);
+    }
+}

@@ -121,7 +121,8 @@ static NodeId cursor_row(FlowGraph *graph)
 {
     const Tier *tier = cursor_tier(graph);
 
-    if (!tier || graph->box + tier->more >= tier->box_count)
+    if (!tier || graph->box + tier->more >= tier->box_count ||
+        tier->first + graph->box >= tier->rows.count)
         return 0;
     return tier->rows.items[tier->first + graph->box];
 }
@@ -289,7 +290,8 @@ static void describe(Pane *pane, Text *out)
 {
     Selection selected = selection(pane);
 
-    describe_cost(pane->browser, selected.tree, selected.node, out);
+    if (selected.tree)
+        describe_cost(pane->browser, selected.tree, selected.node, out);
 }
 
 const PaneOps graph_pane = {

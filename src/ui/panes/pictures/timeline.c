@@ -287,7 +287,8 @@ static void click(Pane *pane, Mouse mouse)
 
     if (mouse.y >= timeline->lanes_area.y &&
         mouse.y < timeline->lanes_area.y + timeline->lanes_area.height) {
-        timeline->lane = timeline->first_lane + (size_t)(mouse.y - timeline->lanes_area.y);
+        timeline->lane = MIN(timeline->first_lane + (size_t)(mouse.y - timeline->lanes_area.y),
+                             timeline->lanes.count - 1);
         timeline->level = 0;
     } else if (rect_holds(timeline->calls_area, mouse.x, mouse.y)) {
         timeline->level = timeline->first_level + mouse.y - timeline->calls_area.y + 1;
