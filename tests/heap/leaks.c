@@ -12,13 +12,11 @@ static void compile_leaks(void)
     shell_ok("mcs -out:Leaks.exe $SOURCE/tests/heap/programs/Leaks.cs");
 }
 
-/* The stock profiler listens on every interface, so it gets no network where that is allowed. */
+/* The stock profiler listens on every interface, so it gets no network. */
 static void record_stock_log(void)
 {
     compile_leaks();
-    shell_ok("offline=; for how in -n -rn; do unshare $how true && offline=\"unshare $how\" && "
-             "break; done;"
-             "$offline mono --profile=log:alloc,heapshot,output=leaks.mlpd Leaks.exe");
+    shell_ok("%s mono --profile=log:alloc,heapshot,output=leaks.mlpd Leaks.exe", need_offline());
 }
 
 static void expect_holder(const char *file, const char *class, const char *path)

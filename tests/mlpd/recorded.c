@@ -3,11 +3,6 @@
 #include "util/clock.h"
 #include "util/memory.h"
 
-/* The stock profiler listens on every interface, so it gets no network where that is allowed. */
-#define OFFLINE                                                                               \
-    "offline=; for flags in -n -rn; do unshare $flags true 2>/dev/null && offline=\"unshare " \
-    "$flags\" && break; done\n"
-
 static void compile(void)
 {
     need_program("mcs");
@@ -17,9 +12,10 @@ static void compile(void)
 
 TestSuite(recorded, .init = compile);
 
+/* The stock profiler listens on every interface, so it gets no network. */
 static void record(const char *options, const char *ending)
 {
-    shell_ok(OFFLINE "$offline mono --profile=log:%s,output=log Work.exe %s && test -s log",
+    shell_ok("%s mono --profile=log:%s,output=log Work.exe %s && test -s log", need_offline(),
              options, ending);
 }
 
@@ -122,11 +118,12 @@ Test(recorded, exit_leaves_calls_open_and_is_no_damage)
 
 Test(recorded, a_killed_program_leaves_a_log_with_a_warning)
 {
-    shell_ok(OFFLINE "$offline mono --profile=log:calls,output=log Work.exe hang &\n"
-                     "for ((i = 0; i < 600; i++)); do\n"
-                     "    prowl report log --top 0 2>&1 | grep -c 'Work:Hoard' && break\n"
-                     "    sleep 0.1\n"
-                     "done; kill -9 $!; wait");
+    shell_ok("%s mono --profile=log:calls,output=log Work.exe hang &\n"
+             "for ((i = 0; i < 600; i++)); do\n"
+             "    prowl report log --top 0 2>&1 | grep -c 'Work:Hoard' && break\n"
+             "    sleep 0.1\n"
+             "done; kill -9 $!; wait",
+             need_offline());
 
     Answers stats = ask("log");
     expect_answer(stats, "Work:Fib (int)", "calls", 465);

@@ -107,3 +107,12 @@ void expect_text(const char *text, const char *part, bool present, const char *f
     cr_expect_eq(strstr(text, part) != NULL, present, "%s:%d: \"%s\" is %s:\n%.4000s", file, line,
                  part, present ? "missing from" : "unwanted in", text);
 }
+
+const char *need_offline(void)
+{
+    if (shell("unshare -n true").status == 0)
+        return "unshare -n";
+    if (shell("unshare -rn true").status != 0)
+        skip_test("a network namespace is refused here");
+    return "unshare -rn";
+}

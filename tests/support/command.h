@@ -27,6 +27,9 @@ const char *shell_ok(const char *format, ...) __attribute__((format(printf, 1, 2
 void skip_test(const char *reason);
 void need_program(const char *name);
 
+/* What to put before a command that must have no network. Skips the test if nothing will do. */
+const char *need_offline(void);
+
 #define expect_contains(text, part) expect_text(text, part, true, __FILE__, __LINE__)
 #define expect_lacks(text, part) expect_text(text, part, false, __FILE__, __LINE__)
 void expect_text(const char *text, const char *part, bool present, const char *file, int line);
