@@ -23,15 +23,13 @@ static NodeId row_for(Code *code, NodeId parent, const Label *label, const Cost 
     return row;
 }
 
-static NodeId group_for(Code *code, NodeId parent, Slice name, const Label *member,
+static NodeId group_for(Code *code, NodeId parent, Slice name, LabelKind kind, const Label *member,
                         const Cost *cost)
 {
     if (name.length == 0)
         return parent;
 
-    Label label = label_of_text(arena_copy(&code->tree->arena, name));
-    label.module = member->module;
-    label.system = member->system;
+    Label label = label_of_group(arena_copy(&code->tree->arena, name), kind, member);
     return row_for(code, parent, &label, cost);
 }
 
@@ -49,8 +47,8 @@ Tree *view_code_tree(const View *view)
         if (!sums[id].self[SIDE_AFTER] && !sums[id].self[SIDE_BEFORE])
             continue;
 
-        NodeId row = group_for(&code, 0, slice_of(label->module), label, &sums[id]);
-        row = group_for(&code, row, label_class(label), label, &sums[id]);
+        NodeId row = group_for(&code, 0, slice_of(label->module), LABEL_OTHER, label, &sums[id]);
+        row = group_for(&code, row, label_class(label), LABEL_CLASS, label, &sums[id]);
         row = row_for(&code, row, label, &sums[id]);
         cost_add(&code.costs.items[row], &sums[id], false);
     }

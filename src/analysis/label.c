@@ -57,6 +57,16 @@ Label label_of_text(const char *name)
     return with_key((Label){ .name = name, .module = "", .file = "" });
 }
 
+Label label_of_group(const char *name, LabelKind kind, const Label *member)
+{
+    Label label = label_of_text(name);
+
+    label.kind = kind;
+    label.module = member->module;
+    label.system = member->system;
+    return label;
+}
+
 static int folded(char c)
 {
     return c == ':' ? '.' : tolower((unsigned char)c);
@@ -209,6 +219,8 @@ Slice label_name(const Label *label, NameForm form, Text *out)
     out->count = 0;
     if (label->kind == LABEL_FUNCTION && form != NAME_FULL)
         add_function_name(out, label, form);
+    else if (label->kind == LABEL_CLASS && form >= NAME_SHORT)
+        add_function_name(out, label, NAME_METHOD);
     else if (label->kind == LABEL_TYPE && form >= NAME_SHORT)
         add_without_namespaces(out, slice_of(label->name));
     else if (label->kind == LABEL_STATIC && form >= NAME_SHORT)

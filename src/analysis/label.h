@@ -6,7 +6,8 @@
 #include "util/text.h"
 
 typedef enum {
-    LABEL_OTHER, /* such as [system], or a module or class that functions were grouped by */
+    LABEL_OTHER, /* such as [system], or a module that functions were grouped by */
+    LABEL_CLASS, /* that functions were grouped by */
     LABEL_FUNCTION,
     LABEL_TYPE,
     LABEL_THREAD,
@@ -27,6 +28,9 @@ typedef struct {
 Label label_of_function(const Profile *profile, FunctionId function, bool raw_name);
 Label label_of_type(const Profile *profile, TypeId type);
 Label label_of_text(const char *name);
+
+/* For functions that are taken together with `member`, under a class or another name. */
+Label label_of_group(const char *name, LabelKind kind, const Label *member);
 
 /* Whether the name holds `needle`, in any case. The "." of short names matches Mono's ":". */
 bool label_matches(const Label *label, const char *needle);

@@ -153,6 +153,7 @@ static LabelId group_of(View *view, LabelId id, bool by_class, Map *groups)
 {
     Label member = view->labels.items[id];
     Slice name = by_class ? label_class(&member) : slice_of("");
+    LabelKind kind = name.length ? LABEL_CLASS : LABEL_OTHER;
 
     if (member.kind != LABEL_FUNCTION && (by_class || !*member.module))
         return id;
@@ -161,10 +162,8 @@ static LabelId group_of(View *view, LabelId id, bool by_class, Map *groups)
 
     uint64_t hash = hash_slice(name);
     if (!map_get(groups, hash)) {
-        Label label = label_of_text(arena_copy(&view->arena, name));
+        Label label = label_of_group(arena_copy(&view->arena, name), kind, &member);
 
-        label.module = member.module;
-        label.system = member.system;
         map_put(groups, hash, (LabelId)view->labels.count);
         array_push(&view->labels, label);
     }

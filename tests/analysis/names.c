@@ -59,6 +59,12 @@ Test(names, a_search_finds_what_the_screen_shows)
     cr_expect_not(label_matches(&label, "Regex.Match"));
 }
 
+Test(names, a_group_loses_its_namespace)
+{
+    expect_forms(LABEL_CLASS, "System.Text.Regex", "System.Text.Regex", "Regex", "Regex");
+    expect_forms(LABEL_CLASS, "app::Pool<std::string>", "app::Pool<std::string>", "Pool", "Pool");
+}
+
 Test(figures, have_three_digits_and_a_unit)
 {
     static const struct {
