@@ -79,6 +79,9 @@ ProwlTable *prowl_table_new(const ProwlView *view, const char *name, const char 
                             ProwlError *error);
 void prowl_table_free(ProwlTable *table);
 
+/* A caveat to show with the rows, such as that they are estimates; or NULL. */
+const char *prowl_table_note(const ProwlTable *table);
+
 /* Every table starts with these columns. */
 enum { PROWL_TOTAL, PROWL_SELF };
 

@@ -164,6 +164,11 @@ void prowl_table_free(ProwlTable *table)
     free(table);
 }
 
+const char *prowl_table_note(const ProwlTable *table)
+{
+    return table->tree->note;
+}
+
 static const Column *column_at(const ProwlTable *table, size_t column)
 {
     return column < (size_t)table->tree->column_count ? &table->tree->columns[column] : NULL;

@@ -30,6 +30,20 @@ Test(library, gives_the_rows_of_a_view)
     prowl_profile_free(profile);
 }
 
+Test(library, marks_an_estimated_tree)
+{
+    const char *path =
+        scratch_text("edges", "events: Ir\nfn=main\n1 5\ncfn=work\ncalls=1 1\n1 9\nfn=work\n1 9\n");
+    ProwlProfile *profile = prowl_profile_read(&path, 1, NULL);
+    ProwlView *view = prowl_view_new(profile, NULL, 0, NULL);
+    ProwlTable *table = prowl_table_new(view, "tree", NULL, NULL);
+
+    expect_contains(prowl_table_note(table), "estimated");
+    prowl_table_free(table);
+    prowl_view_free(view);
+    prowl_profile_free(profile);
+}
+
 Test(library, compares_with_a_baseline)
 {
     const char *path = scratch_text("after", "main 30\n");
