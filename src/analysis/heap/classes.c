@@ -35,12 +35,8 @@ static ClassGrowth *class_of(Growth *growth, TypeId type)
     return &growth->classes.items[map_get(&growth->numbers, label.key) - 1];
 }
 
-static void measure_side(Growth *growth, Side side)
+static void measure_side(Growth *growth, const HeapGraph *graph, Side side)
 {
-    HeapQuery query = growth->query;
-    HeapGraph *graph =
-        graph_acquire(growth->profile, side == SIDE_BEFORE ? query.before : query.snapshot);
-
     for (size_t i = 0; i < graph->snapshot->census.count; i++) {
         Tally tally = graph->snapshot->census.items[i];
         ClassGrowth *class = class_of(growth, tally.type);
@@ -50,7 +46,6 @@ static void measure_side(Growth *growth, Side side)
         figures->self += tally.bytes;
         figures->objects += tally.objects;
     }
-    graph_release(graph);
 }
 
 static size_t point_count(const Growth *growth)
@@ -110,10 +105,15 @@ static void follow_series(Growth *growth)
 static Growth measure_growth(const Profile *profile, HeapQuery query)
 {
     Growth growth = { .profile = profile, .query = query };
+    /* Held together, or making the later graph would push out the earlier. */
+    HeapGraph *before = query.before ? graph_acquire(profile, query.before) : NULL;
+    HeapGraph *after = graph_acquire(profile, query.snapshot);
 
-    if (query.before)
-        measure_side(&growth, SIDE_BEFORE);
-    measure_side(&growth, SIDE_AFTER);
+    if (before)
+        measure_side(&growth, before, SIDE_BEFORE);
+    measure_side(&growth, after, SIDE_AFTER);
+    graph_release(before);
+    graph_release(after);
     if (query.before && query.before < query.snapshot &&
         snapshot_numbered(profile, query.before)->baseline ==
             snapshot_numbered(profile, query.snapshot)->baseline) {
