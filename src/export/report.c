@@ -13,70 +13,88 @@ const ReportFormat *report_format(size_t index)
     return index < LENGTH(formats) ? &formats[index] : NULL;
 }
 
+typedef struct {
+    NodeId row;
+    int64_t weight;
+    size_t serial; /* the earlier of two wins a tie */
+} Candidate;
+
 /* A binary heap of the rows that could be taken next, with the heaviest on top. */
 typedef struct {
-    const Tree *tree;
-    ARRAY(NodeId) rows;
+    ARRAY(Candidate) heap;
+    size_t added;
 } Frontier;
 
-static bool heavier(const Tree *tree, NodeId a, NodeId b)
+static bool heavier(Candidate a, Candidate b)
 {
-    int64_t first = tree_size(tree, a), second = tree_size(tree, b);
-
-    return first != second ? first > second : a < b;
+    return a.weight != b.weight ? a.weight > b.weight : a.serial < b.serial;
 }
 
-static void frontier_add(Frontier *frontier, NodeId row)
+static void frontier_add(Frontier *frontier, NodeId row, int64_t weight)
 {
-    size_t at = frontier->rows.count;
+    const Candidate added = { row, weight, frontier->added++ };
+    size_t at = frontier->heap.count;
 
-    array_push(&frontier->rows, row);
-    for (NodeId *rows = frontier->rows.items;
-         at && heavier(frontier->tree, row, rows[(at - 1) / 2]); at = (at - 1) / 2)
-        rows[at] = rows[(at - 1) / 2];
-    frontier->rows.items[at] = row;
+    array_push(&frontier->heap, added);
+    for (Candidate *heap = frontier->heap.items; at && heavier(added, heap[(at - 1) / 2]);
+         at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    frontier->heap.items[at] = added;
 }
 
-static NodeId frontier_take(Frontier *frontier)
+static Candidate frontier_take(Frontier *frontier)
 {
-    NodeId *rows = frontier->rows.items, top = rows[0], last = rows[--frontier->rows.count];
+    Candidate *heap = frontier->heap.items, top = heap[0], last = heap[--frontier->heap.count];
     size_t at = 0;
 
-    for (size_t child; (child = 2 * at + 1) < frontier->rows.count; at = child) {
-        child += child + 1 < frontier->rows.count &&
-                 heavier(frontier->tree, rows[child + 1], rows[child]);
-        if (!heavier(frontier->tree, rows[child], last))
+    for (size_t child; (child = 2 * at + 1) < frontier->heap.count; at = child) {
+        child += child + 1 < frontier->heap.count && heavier(heap[child + 1], heap[child]);
+        if (!heavier(heap[child], last))
             break;
-        rows[at] = rows[child];
+        heap[at] = heap[child];
     }
-    rows[at] = last;
+    heap[at] = last;
     return top;
+}
+
+/* Where the total is not what a tree is sorted by, the top rows go first and then take turns. */
+static void add_children(Frontier *frontier, Tree *tree, Candidate parent)
+{
+    int64_t turn = parent.weight;
+
+    for (NodeId child = tree_first_child(tree, parent.row); child;
+         child = tree_node(tree, child)->next_sibling) {
+        turn -= parent.row != 0;
+        frontier_add(frontier, child,
+                     tree->sort_column == COLUMN_TOTAL ? tree_size(tree, child) : turn);
+    }
 }
 
 /* Marks the heaviest rows whose parents are marked too. Returns whether any others remain. */
 static bool mark_heaviest(Tree *tree, size_t count, Map *marked)
 {
-    Frontier frontier = { .tree = tree };
+    Frontier frontier = { 0 };
+    bool more = false;
 
-    for (NodeId row = 0;; map_put(marked, row = frontier_take(&frontier), 1)) {
-        bool deep = tree->brief_depth && tree_node(tree, row)->depth >= tree->brief_depth;
+    add_children(&frontier, tree, (Candidate){ 0 });
+    while (frontier.heap.count && marked->count < count) {
+        Candidate taken = frontier_take(&frontier);
 
-        for (NodeId child = deep ? 0 : tree_first_child(tree, row); child;
-             child = tree_node(tree, child)->next_sibling)
-            frontier_add(&frontier, child);
-        if (frontier.rows.count == 0 || marked->count == count)
-            break;
+        map_put(marked, taken.row, true);
+        if (!tree->brief_depth || tree_node(tree, taken.row)->depth < tree->brief_depth)
+            add_children(&frontier, tree, taken);
+        else
+            more |= tree_has_children(tree, taken.row);
     }
-
-    bool more = frontier.rows.count > 0;
-    array_free(&frontier.rows);
+    more |= frontier.heap.count > 0;
+    array_free(&frontier.heap);
     return more;
 }
 
 ReportRows report_rows(const Report *report)
 {
     Tree *tree = report->tree;
-    bool in_order = !report->top || tree->flat || tree->sort_column != COLUMN_TOTAL;
+    bool in_order = !report->top || tree->flat || tree->sort_column == SORT_AS_ADDED;
     ReportRows rows = { 0 };
     Map marked = { 0 };
     bool wanted = true;
