@@ -5,11 +5,8 @@ static bool edges_apply(const View *view)
 {
     const Profile *profile = view->profile;
 
-    for (ThreadId thread = 0; thread < profile->threads.count; thread++)
-        if (!view->threads[thread])
-            return false;
-    return profile->edges.count && !view->reshaped && !view->options.period &&
-           !view->options.ranged && view->metric != NO_METRIC &&
+    return profile->edges.count && view_selects_all_threads(view) && !view->reshaped &&
+           !view->options.period && !view->options.ranged && view->metric != NO_METRIC &&
            profile->metrics[view->metric].role != ROLE_CALLS;
 }
 

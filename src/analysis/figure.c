@@ -116,15 +116,3 @@ Figure figure_exact(int64_t value, Scale scale)
     return figure_of("%s%.*s%s%.*s", value < 0 ? "-" : "", whole, digits.text, decimals ? "." : "",
                      decimals, digits.text + whole);
 }
-
-const char *unit_name(Unit unit)
-{
-    static const char *const names[UNIT_KINDS] = {
-        [UNIT_COUNT] = "count",
-        [UNIT_NS] = "ns",
-        [UNIT_BYTES] = "bytes",
-        [UNIT_PERCENT] = "percent",
-    };
-
-    return names[unit];
-}

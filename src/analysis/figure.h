@@ -37,7 +37,4 @@ Figure figure_share(int64_t part, int64_t whole);
 /* Every digit and no unit, for programs: "1502000000", "12.5". */
 Figure figure_exact(int64_t value, Scale scale);
 
-/* "ns", "bytes", "count" or "percent". */
-const char *unit_name(Unit unit);
-
 #endif

@@ -123,7 +123,66 @@ static bool check_times(const Profile *profile, const ViewOptions *options, Erro
                     profile->periods.count);
     if (options->ranged && profile->start == TIME_NONE)
         return fail(err, "the profile holds no times, so no range of time can be selected");
+    if (options->ranged && options->in_seconds && profile->clock_unit != UNIT_NS)
+        return fail(err,
+                    "the trace counts cycles of unknown rate; to select seconds, give --clock-hz");
     return true;
+}
+
+static void warn_of_short_range(View *view)
+{
+    const ViewOptions *options = &view->options;
+    int64_t width = view->profile->slice_width;
+
+    if (options->ranged && options->in_seconds && (options->to - options->from) / 2 < width)
+        view_warn(view,
+                  "times are kept in slices of %s, so the figures for a range this short are rough",
+                  figure_amount(width, (Scale){ UNIT_NS, 0 }, (FigureStyle){ .ascii = true }).text);
+}
+
+/* Ids differ from run to run, so a thread picked by its id stands for its namesakes there. */
+static void select_baseline_threads(View *view)
+{
+    const Profile *profile = view->profile;
+    Map names = { 0 };
+    bool found = false;
+
+    for (ThreadId id = 1; id < profile->threads.count; id++) {
+        const Thread *thread = &profile->threads.items[id];
+
+        found |= view->threads[id] && thread->baseline;
+        if (view->threads[id] && thread->name)
+            map_put(&names, pack_pair(thread->process, thread->name), true);
+    }
+    for (ThreadId id = 1; !found && id < profile->threads.count; id++) {
+        const Thread *thread = &profile->threads.items[id];
+
+        if (thread->baseline && map_get(&names, pack_pair(thread->process, thread->name)))
+            view->threads[id] = true;
+    }
+    map_free(&names);
+}
+
+static bool baseline_has_period(const Profile *profile, uint16_t period)
+{
+    for (size_t i = 0; i < profile->samples.count; i++)
+        if (profile->samples.items[i].baseline && profile->samples.items[i].period == period)
+            return true;
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        if (profile->snapshots.items[i]->baseline && profile->snapshots.items[i]->period == period)
+            return true;
+    return false;
+}
+
+static void select_baseline(View *view)
+{
+    uint16_t period = view->options.period;
+
+    select_baseline_threads(view);
+    if (period && baseline_has_period(view->profile, period))
+        view->period_before = period;
+    else if (period)
+        view_warn(view, "the baseline has nothing in period %u, so all of it counts", period);
 }
 
 static bool *all_true(size_t count)
@@ -139,9 +198,22 @@ bool view_select(View *view, const ViewOptions *options, Error *err)
     view->threads = all_true(profile->threads.count);
     for (ThreadId id = 0; options->thread_id && id < profile->threads.count; id++)
         view->threads[id] = id == options->thread_id;
-    return select_metric(view, options->metric, err) && check_times(profile, options, err) &&
-           narrow_threads(view, options->thread, false, err) &&
-           narrow_threads(view, options->process, true, err);
+    if (!select_metric(view, options->metric, err) || !check_times(profile, options, err) ||
+        !narrow_threads(view, options->thread, false, err) ||
+        !narrow_threads(view, options->process, true, err))
+        return false;
+    warn_of_short_range(view);
+    if (options->compare)
+        select_baseline(view);
+    return true;
+}
+
+bool view_selects_all_threads(const View *view)
+{
+    for (ThreadId id = 0; id < view->profile->threads.count; id++)
+        if (!view->threads[id])
+            return false;
+    return true;
 }
 
 /* The first slice may begin before the profile does. */
@@ -161,6 +233,12 @@ bool view_selects_moment(const View *view, uint16_t period, int64_t time)
     return (!view->options.period || period == view->options.period) && in_range(view, time);
 }
 
+bool view_selects_baseline(const View *view, uint16_t period, int64_t time)
+{
+    return view->options.compare && (!view->period_before || period == view->period_before) &&
+           (time == TIME_NONE || in_range(view, time));
+}
+
 bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time)
 {
     return view->threads[thread] && view_selects_moment(view, period, time);
@@ -173,7 +251,8 @@ Side view_side(const View *view, const Sample *sample)
     if (!view->types[sample->type] || (sample->idle && !options->idle))
         return SIDE_NONE;
     if (sample->baseline)
-        return options->compare && (view->threads[sample->thread] || options->thread_id)
+        return view->threads[sample->thread] &&
+                       view_selects_baseline(view, sample->period, sample->time)
                    ? SIDE_BEFORE
                    : SIDE_NONE;
     if (options->baseline_period && sample->period == options->baseline_period)

@@ -41,7 +41,7 @@ static size_t shown_threads(const Profile *profile)
     size_t count = 0;
 
     for (ThreadId id = 1; id < profile->threads.count; id++)
-        count += !profile->threads.items[id].hidden;
+        count += !profile->threads.items[id].hidden && !profile->threads.items[id].baseline;
     return count;
 }
 
@@ -65,6 +65,8 @@ static void add_recording(Summary *s)
                   figure_amount(profile->end - profile->start, (Scale){ profile->clock_unit, 0 },
                                 s->style)
                       .text);
+    if (profile->estimated)
+        add_words(s, section, "call paths", "estimated from who called whom");
     add_count(s, section, "threads", shown_threads(profile));
     add_count(s, section, "periods", profile->periods.count);
     add_count(s, section, "heap snapshots", profile->snapshots.count);

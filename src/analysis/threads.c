@@ -5,6 +5,7 @@
 typedef struct {
     Cost cost;
     int64_t idle;
+    bool absorbed; /* by the row of a namesake */
 } ThreadCost;
 
 static ThreadCost *costs_by_thread(const View *view)
@@ -30,6 +31,39 @@ static ThreadCost *costs_by_thread(const View *view)
             thread->cost.total[side] = thread->cost.self[side] += value;
     }
     return costs;
+}
+
+/* Two runs have no thread in common, so they are compared by title. */
+static void join_namesakes(const Profile *profile, ThreadCost *costs)
+{
+    Map firsts = { 0 };
+    Text title = { 0 };
+
+    for (ThreadId id = 1; id < profile->threads.count; id++) {
+        uint64_t key = hash_slice(slice_of(thread_title(profile, id, &title)));
+        ThreadId first = map_get(&firsts, key);
+
+        if (first) {
+            cost_add(&costs[first].cost, &costs[id].cost, true);
+            costs[first].idle += costs[id].idle;
+            costs[id].absorbed = true;
+        } else {
+            map_put(&firsts, key, id);
+        }
+    }
+    map_free(&firsts);
+    array_free(&title);
+}
+
+static bool is_listed(const View *view, ThreadId id, const ThreadCost *spent)
+{
+    const Thread *thread = &view->profile->threads.items[id];
+
+    if (spent->absorbed || (thread->baseline && !view->options.compare))
+        return false;
+    if (thread->hidden)
+        return spent->cost.total[SIDE_AFTER] || spent->cost.total[SIDE_BEFORE];
+    return spent->cost.present || (id && view->threads[id]);
 }
 
 static const Label *thread_label(Tree *tree, const Profile *profile, ThreadId id)
@@ -66,12 +100,12 @@ Tree *view_threads(const View *view)
     tree->flat = true;
     tree->title = "Thread";
     tree->columns[COLUMN_SELF].title = NULL;
+    if (view->options.compare)
+        join_namesakes(profile, costs);
     for (ThreadId id = 0; id < profile->threads.count; id++) {
         const Thread *thread = &profile->threads.items[id];
-        bool listed = id && view->threads[id] && !thread->hidden;
 
-        if (!listed && !costs[id].cost.total[SIDE_AFTER] &&
-            (thread->hidden || !costs[id].cost.present))
+        if (!is_listed(view, id, &costs[id]))
             continue;
 
         NodeId row = tree_add(tree, 0, thread_label(tree, profile, id));

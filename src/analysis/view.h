@@ -19,6 +19,7 @@ typedef struct {
     const char *process; /* likewise a name or a pid */
     uint16_t period;
     bool ranged;
+    bool in_seconds;  /* the range was given so, and means nothing on another clock */
     int64_t from, to; /* since the profile's start; slices that begin in [from, to) count */
 
     bool compare;             /* with the samples marked as baseline, or else: */
@@ -42,7 +43,8 @@ typedef struct {
     bool flattened;
     bool no_user_code; /* so it is not flattened, though that was asked for */
     bool inverted;
-    bool reshaped; /* some transform changed the stacks */
+    bool reshaped;          /* some transform changed the stacks */
+    uint16_t period_before; /* selected in a baseline file; 0 if it lacks the one asked for */
     double threshold;
 
     int64_t total, total_before; /* of the metric */
@@ -84,13 +86,17 @@ const char *view_metric_name(const View *view);
 /* Whether something that happened then is within the selected threads, period and time. */
 bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time);
 bool view_selects_moment(const View *view, uint16_t period, int64_t time);
+bool view_selects_all_threads(const View *view);
+
+/* The same for a baseline file, which is narrowed as far as it has such periods and times. */
+bool view_selects_baseline(const View *view, uint16_t period, int64_t time);
 
 /* Where an allocation made at `stack` is charged: when flattened, the nearest user function. */
 PlaceId view_allocator(const View *view, StackId stack);
 
 /*
  * The view as a plain profile with all its metrics, for exports. It belongs to the view, and is
- * the view's own profile if nothing narrows or reshapes that.
+ * the view's own profile if nothing narrows or reshapes that. A baseline is left out.
  */
 const Profile *view_profile(View *view);
 

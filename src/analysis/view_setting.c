@@ -17,7 +17,7 @@ static bool take_range(ViewOptions *view, const char *value, Error *err)
     enum { NANOSECOND_DECIMALS = 9 };
     Slice to = slice_of(value), from = take_until(&to, ':');
 
-    view->ranged = true;
+    view->ranged = view->in_seconds = true;
     view->from = 0;
     view->to = INT64_MAX;
     return (strchr(value, ':') &&

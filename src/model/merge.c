@@ -41,14 +41,13 @@ static int64_t reconcile_decimals(Merge *merge, const Metric *metric, int match)
 /* Namesakes in different units must not be added up. */
 static int match_metric(Merge *merge, const Metric *metric)
 {
-    static const char *const units[UNIT_KINDS] = { "count", "ns", "bytes", "percent" };
     const char *name = profile_string(merge->from, metric->name);
     int match = builder_metric(merge->builder, slice_of(name), metric->unit, metric->role);
 
     if (match == NO_METRIC || merge->into->metrics[match].unit == metric->unit)
         return match;
 
-    char *other_name = xformat("%s.%s", name, units[metric->unit]);
+    char *other_name = xformat("%s.%s", name, unit_name(metric->unit));
     builder_warn(merge->builder, "the files measure %s in different units; see --metric %s", name,
                  other_name);
     match = builder_metric(merge->builder, slice_of(other_name), metric->unit, metric->role);
@@ -107,7 +106,7 @@ static void merge_clocks(Merge *merge)
     builder_set_resolution(merge->builder, from->slice_width);
     builder_reach(merge->builder, rebased(merge, from->start));
     builder_reach(merge->builder, rebased(merge, from->end));
-    for (size_t i = 0; i < from->periods.count; i++) {
+    for (size_t i = 0; !merge->as_baseline && i < from->periods.count; i++) {
         Period period = from->periods.items[i];
 
         builder_join_period(merge->builder, (uint16_t)(i + 1),
@@ -266,7 +265,7 @@ static void merge_remarks(Merge *merge)
     into->format =
         !into->format[0] || strcmp(into->format, from->format) == 0 ? from->format : "mixed";
     into->estimated |= from->estimated;
-    for (size_t i = 0; i < from->facts.count; i++) {
+    for (size_t i = 0; !merge->as_baseline && i < from->facts.count; i++) {
         Fact fact = from->facts.items[i];
         const char *key = profile_string(from, fact.key);
 
@@ -281,8 +280,11 @@ bool profile_merge(Builder *into, const Profile *from, bool as_baseline, Error *
 {
     Merge merge = { into, builder_profile(into), from, as_baseline, .shift = 0 };
     bool keeps_edges = !has_only_stacks(merge.into) && !has_only_stacks(from);
+    size_t own_threads = merge.into->threads.count;
 
     merge.ids = matches_find(into, from);
+    for (size_t i = own_threads; i < merge.into->threads.count; i++)
+        merge.into->threads.items[i].baseline |= as_baseline;
     merge_remarks(&merge);
     merge_metrics(&merge);
     merge_clocks(&merge);

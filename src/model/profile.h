@@ -47,7 +47,8 @@ typedef struct {
 typedef struct {
     StringId name, process;
     uint64_t tid, pid;
-    bool hidden; /* a profiler's own thread */
+    bool hidden;   /* a profiler's own thread */
+    bool baseline; /* belongs to the profile that this one is compared with */
 } Thread;
 
 /* A class of allocated objects. */

@@ -12,6 +12,18 @@
 
 typedef enum { UNIT_COUNT, UNIT_NS, UNIT_BYTES, UNIT_PERCENT, UNIT_KINDS } Unit;
 
+static inline const char *unit_name(Unit unit)
+{
+    static const char *const names[UNIT_KINDS] = {
+        [UNIT_COUNT] = "count",
+        [UNIT_NS] = "ns",
+        [UNIT_BYTES] = "bytes",
+        [UNIT_PERCENT] = "percent",
+    };
+
+    return names[unit];
+}
+
 typedef enum {
     ROLE_COST,    /* anything that adds up along a stack */
     ROLE_TIMED,   /* a cost whose single calls were measured: it has a Timing */

@@ -5,8 +5,9 @@ static bool is_selected(const View *view, uint32_t number, Side side)
 {
     const Snapshot *snapshot = snapshot_numbered(view->profile, number);
 
-    if (snapshot->baseline ||
-        (view->options.baseline_period && snapshot->period == view->options.baseline_period))
+    if (snapshot->baseline)
+        return side == SIDE_BEFORE && view_selects_baseline(view, snapshot->period, snapshot->time);
+    if (view->options.baseline_period && snapshot->period == view->options.baseline_period)
         return side == SIDE_BEFORE;
     return side == SIDE_AFTER && view_selects_moment(view, snapshot->period, snapshot->time);
 }
