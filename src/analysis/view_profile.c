@@ -25,7 +25,6 @@ static Profile *copy_without_samples(const Profile *from)
     COPY_TABLE(to, from, types);
     COPY_TABLE(to, from, periods);
     COPY_TABLE(to, from, lifetimes);
-    COPY_TABLE(to, from, snapshots);
     COPY_TABLE(to, from, facts);
     COPY_TABLE(to, from, warnings);
     for (int i = 0; i < from->metric_count; i++) {
@@ -34,6 +33,8 @@ static Profile *copy_without_samples(const Profile *from)
         to->metrics[i] =
             (Metric){ metric->name, metric->unit, metric->role, .decimals = metric->decimals };
     }
+    for (size_t i = 0; i < to->threads.count; i++)
+        to->threads.items[i].hidden |= to->threads.items[i].baseline;
     to->format = from->format;
     to->metric_count = from->metric_count;
     to->estimated = from->estimated;
@@ -178,24 +179,48 @@ static void copy_spans_and_events(Copy *copy)
     }
 }
 
+static void share_snapshots(const View *view, Profile *to)
+{
+    for (size_t i = 0; i < view->profile->snapshots.count; i++) {
+        Snapshot *snapshot = view->profile->snapshots.items[i];
+
+        if (!snapshot->baseline && view_selects_moment(view, snapshot->period, snapshot->time))
+            array_push(&to->snapshots, snapshot);
+    }
+}
+
 static void copy_edges(Copy *copy)
 {
     const Profile *from = copy->view->profile;
 
     for (size_t i = 0; i < from->edges.count; i++)
-        for (int metric = 0; metric < from->metric_count; metric++)
+        for (int metric = 0; !from->edges.items[i].baseline && metric < from->metric_count;
+             metric++)
             builder_add_edge(copy->builder, from->edges.items[i], metric,
                              edge_value(from, i, metric));
 }
 
+static bool has_baseline(const Profile *profile)
+{
+    for (size_t i = 0; i < profile->samples.count; i++)
+        if (profile->samples.items[i].baseline)
+            return true;
+    for (size_t i = 0; i < profile->snapshots.count; i++)
+        if (profile->snapshots.items[i]->baseline)
+            return true;
+    return false;
+}
+
+/* A baseline is no part of the whole. */
 static bool selects_all(const View *view)
 {
     const Profile *profile = view->profile;
 
     for (size_t i = 0; i < profile->samples.count; i++)
-        if (view_side(view, &profile->samples.items[i]) != SIDE_AFTER)
+        if (!profile->samples.items[i].baseline &&
+            view_side(view, &profile->samples.items[i]) != SIDE_AFTER)
             return false;
-    return !view->options.ranged && !view->options.period;
+    return !view->options.ranged && !view->options.period && view_selects_all_threads(view);
 }
 
 const Profile *view_profile(View *view)
@@ -208,7 +233,8 @@ const Profile *view_profile(View *view)
         return view->reshaped_profile;
 
     bool whole = copy.same_stacks && selects_all(view);
-    if (whole && view->metric == profile_default_metric(view->profile))
+    if (whole && view->metric == profile_default_metric(view->profile) &&
+        !has_baseline(view->profile))
         return view->profile;
 
     view->reshaped_profile = copy_without_samples(view->profile);
@@ -219,6 +245,7 @@ const Profile *view_profile(View *view)
         make_stacks(&copy);
     copy_samples(&copy);
     copy_spans_and_events(&copy);
+    share_snapshots(view, view->reshaped_profile);
     if (whole)
         copy_edges(&copy);
     builder_free(copy.builder);

@@ -1,5 +1,6 @@
 /* What each view of a heap says about heaps that are small enough to work out by hand. */
 #include "model.h"
+#include "model/merge.h"
 
 TestSuite(views, .init = model_start, .fini = model_end);
 
@@ -222,4 +223,33 @@ Test(views, live_blocks_are_compared_between_moments)
     expect_rows(heap_live_blocks(view_with((ViewOptions){ .ranged = true, .from = 18, .to = 30 }),
                                  (HeapQuery){ 0 }),
                 "total before", "A:Leak 50 100\n A:Main 50 100\n");
+}
+
+Test(views, what_is_saved_keeps_its_edges_and_leaves_the_baseline_out)
+{
+    Profile *before = profile_new();
+    Builder *earlier = builder_new(before, 0), *const sides[] = { builder, earlier };
+    Error err;
+
+    for (size_t i = 0; i < LENGTH(sides); i++) {
+        int metric = builder_metric(sides[i], slice_of("Ir"), UNIT_COUNT, ROLE_COST);
+        FunctionId top = builder_function(sides[i], (FunctionInfo){ .symbol = slice_of("top") });
+        SnapshotDraft *draft = draft_new(sides[i], TIME_NONE, 0);
+
+        builder_add(sides[i], (Sample){ TIME_NONE, .stack = builder_call(sides[i], 0, top) },
+                    metric, 5);
+        builder_add_edge(sides[i], (Edge){ top, top, false }, metric, 2);
+        draft_object(draft, 1, (HeapObject){ .size = 8 });
+        draft_commit(draft);
+    }
+    cr_assert(profile_merge(builder, before, true, &err));
+
+    View *view = view_new(profile, &(ViewOptions){ .system = true }, &err);
+    const Profile *saved = view_profile(view);
+    cr_expect_eq(saved->samples.count, 1);
+    cr_expect_eq(saved->edges.count, 1);
+    cr_expect_eq(saved->snapshots.count, 1);
+    view_free(view);
+    builder_free(earlier);
+    profile_free(before);
 }
