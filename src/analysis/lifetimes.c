@@ -106,6 +106,14 @@ static NodeId class_row(Tree *tree, Map *rows, Label label)
     return map_get(rows, label.key);
 }
 
+/* An object's life belongs to no one thread or moment. */
+static const char *note_on(const View *view, bool estimated)
+{
+    if (view->options.ranged || view->options.period || !view_selects_all_threads(view))
+        return estimated ? "estimated; of all threads and times" : "of all threads and times";
+    return estimated ? "estimated" : NULL;
+}
+
 Tree *view_lifetimes(const View *view)
 {
     const Profile *profile = view->profile;
@@ -138,8 +146,7 @@ Tree *view_lifetimes(const View *view)
     origins_finish(origins);
     if (any_estimated && any_exact)
         tree->columns[COLUMN_ESTIMATED].title = "Est.";
-    else if (any_estimated)
-        tree->note = "estimated";
+    tree->note = note_on(view, any_estimated && !any_exact);
     map_free(&rows);
     return tree;
 }

@@ -114,3 +114,16 @@ Test(runtime, lifetimes_add_up_and_mark_their_estimates)
                 "total died_young promoted alive age_collections age_time estimated",
                 "Job 8 4 4 2 25 100 yes\n A:Start 6 4 2 0 10 40\n A:Retry 2 0 2 2 70 280 yes\n");
 }
+
+Test(runtime, lifetimes_say_that_a_selection_does_not_narrow_them)
+{
+    builder_reach(builder, 0);
+    builder_add_lifetime(builder, (Lifetime){ class_named("Job"), .objects = 1 });
+
+    Tree *whole = view_lifetimes(view_with((ViewOptions){ 0 }));
+    Tree *ranged = view_lifetimes(view_with((ViewOptions){ .ranged = true, .to = 1 }));
+    cr_expect_null(whole->note);
+    cr_expect_str_eq(ranged->note, "of all threads and times");
+    tree_free(whole);
+    tree_free(ranged);
+}
