@@ -68,12 +68,12 @@ const TreeKind *tree_kind(size_t index)
         { "references", .build = build_references, .needs_subject = true, .takes_since = true },
         { "objects", .build = build_objects, .needs_subject = true, .takes_since = true },
         { "growing", .build = build_growing, .takes_since = true },
-        { "retained", .build = build_retained },
-        { "cycles", .build = build_cycles },
-        { "snapshots", .build = build_snapshots },
-        { "lifetime", .build = build_lifetimes },
-        { "events", .build = build_events },
-        { "event-log", .build = build_event_log },
+        { "retained", .build = build_retained, .one_sided = true },
+        { "cycles", .build = build_cycles, .one_sided = true },
+        { "snapshots", .build = build_snapshots, .one_sided = true },
+        { "lifetime", .build = build_lifetimes, .one_sided = true },
+        { "events", .build = build_events, .one_sided = true },
+        { "event-log", .build = build_event_log, .one_sided = true },
     };
 
     return index < LENGTH(kinds) ? &kinds[index] : NULL;

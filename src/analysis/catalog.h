@@ -20,6 +20,7 @@ typedef struct {
     bool needs_subject; /* `of` */
     bool takes_since;
     bool costs_only; /* it shows no lifetimes, events or snapshots */
+    bool one_sided;  /* cannot show a comparison */
 } TreeKind;
 
 /* NULL after the last. The first is the default. */

@@ -111,6 +111,8 @@ static int print(const Command *command, Job *job, Printing *printing, size_t ba
     printing->format = printing->format ? printing->format : report_format(0);
     if (printing->kind->needs_subject && !printing->request.of)
         return usage_error(command, "--view %s needs --of NAME", printing->kind->name);
+    if (printing->request.since && !printing->kind->takes_since)
+        return usage_error(command, "--since does not go with --view %s", printing->kind->name);
     job->import.costs_only = printing->kind->costs_only;
 
     int status = job_load(job, command, baselines);
@@ -194,12 +196,12 @@ static bool take_comparing(void *target, int id, const char *value, Error *err)
 static const OptionGroup comparing_options = { "Comparing", comparing_table,
                                                LENGTH(comparing_table), take_comparing };
 
+/* The summary has no such columns, and is about the view's own totals. */
 static int judge_growth(const Tree *tree, const View *view, double limit)
 {
     int before_column = tree_find_column(tree, "before");
-    bool own_figures = before_column >= 0 && !view->options.shares;
-    int64_t before = own_figures ? tree_value(tree, 0, before_column) : view->total_before;
-    int64_t growth = own_figures ? tree_total(tree, 0) : view->total - before;
+    int64_t before = before_column >= 0 ? tree_value(tree, 0, before_column) : view->total_before;
+    int64_t growth = before_column >= 0 ? tree_total(tree, 0) : view->total - before;
 
     if (100 * (double)growth <= limit * (double)llabs(before))
         return EXIT_DONE;
@@ -209,6 +211,19 @@ static int judge_growth(const Tree *tree, const View *view, double limit)
     else
         fputs("prowl: the total grew from nothing\n", stderr);
     return EXIT_THRESHOLD;
+}
+
+/* Shares always add up to the same, so it takes the amounts to judge growth. */
+static int judge_amounts(Job *job, const Printing *printing, double limit)
+{
+    Error err;
+
+    job->view->options.shares = false;
+
+    Tree *tree = printing->kind->build(job->view, &printing->request, &err);
+    int status = tree ? judge_growth(tree, job->view, limit) : failure(&err);
+    tree_free(tree);
+    return status;
 }
 
 static bool wants_panes(const Printing *printing, const Comparing *comparing)
@@ -240,6 +255,14 @@ static int compare(Job *job, Printing *printing, const Comparing *comparing)
     size_t wanted = job->options.baseline_period || of_snapshots ? 1 : 2;
     Tree *tree = NULL;
 
+    if (printing->kind && printing->kind->one_sided)
+        return usage_error(&diff_command, "--view %s cannot be compared; prowl report shows it",
+                           printing->kind->name);
+    if (printing->kind && printing->kind->needs_subject && printing->kind->takes_since &&
+        comparing->has_limit)
+        return usage_error(&diff_command,
+                           "--view %s has no total for --fail-above; --view heap has",
+                           printing->kind->name);
     if (job->files.count != wanted)
         return usage_error(&diff_command, "name two profiles, or one and --baseline-period");
     job->options.compare = wanted == 2;
@@ -250,7 +273,8 @@ static int compare(Job *job, Printing *printing, const Comparing *comparing)
 
     int status = print(&diff_command, job, printing, wanted - 1, &tree);
     if (status == EXIT_DONE && comparing->has_limit)
-        status = judge_growth(tree, job->view, comparing->limit);
+        status = job->options.shares ? judge_amounts(job, printing, comparing->limit)
+                                     : judge_growth(tree, job->view, comparing->limit);
     tree_free(tree);
     return status;
 }

@@ -92,6 +92,35 @@ Test(report, text_keeps_the_heaviest_rows_of_a_tree)
     expect_contains(text, "--top 0 shows all");
 }
 
+Test(report, one_kind_of_event_crowds_out_no_other)
+{
+    const char *text = shell_ok("prowl report $SOURCE/samples/shop/heap.mlpd.gz --view events");
+
+    expect_contains(text, "  JIT\n");
+    expect_contains(text, "  Assemblies\n");
+    expect_contains(text, "CultureNotFoundException");
+}
+
+Test(report, says_when_callers_were_too_deep_to_show)
+{
+    expect_contains(shell_ok("prowl report shop --view tree --invert"), "--top 0 shows all");
+}
+
+Test(report, warns_of_a_range_within_a_slice)
+{
+    const char *log = "$SOURCE/samples/shop/calls.mlpd.gz";
+
+    expect_contains(warnings_of(ask("%s --time 0.1:0.10001", log)), "a range this short");
+    expect_lacks(warnings_of(ask("%s --time 0.1:0.2", log)), "a range this short");
+}
+
+Test(report, seconds_are_not_taken_for_cycles)
+{
+    scratch_text("trace", "1000,enter,f\n3000,exit,f\n");
+    expect_contains(shell("prowl report trace --time 0:1").err, "give --clock-hz");
+    expect_answer(ask("trace --time 0:3 --clock-hz 1000"), "f", "self", 2000000000);
+}
+
 Test(report, the_summary_is_short)
 {
     const char *text = shell_ok("prowl report $SOURCE/samples/shop/calls.mlpd.gz --view summary | "
@@ -138,6 +167,9 @@ Test(report, exit_statuses_tell_usage_from_failure)
         { "report shop --frobnicate", "no option --frobnicate", 2 },
         { "export shop", "--to", 2 },
         { "diff shop", "two profiles", 2 },
+        { "diff shop shop --view events", "cannot be compared", 2 },
+        { "diff shop --view retainers --of A --fail-above 1", "no total for --fail-above", 2 },
+        { "report shop --since 1", "does not go with --view stats", 2 },
     };
 
     for (size_t i = 0; i < LENGTH(cases); i++) {
@@ -180,4 +212,43 @@ Test(report, the_hot_path_is_in_user_code_however_long_the_system_waits)
     scratch_text("server", "System.Threading.Pool:Wait () 980\nApp:Serve ();App:Query () 20\n");
     expect_contains(shell_ok("prowl report server --view summary | grep -A2 'Hot path'"),
                     "App:Query");
+}
+
+Test(diff, a_selection_narrows_both_sides)
+{
+    const char *const selections[] = { "--time 0:0.1", "--view threads",
+                                       "--thread Main --view threads" };
+    const char *log = "$SOURCE/samples/shop/calls.mlpd.gz";
+
+    for (size_t i = 0; i < LENGTH(selections); i++)
+        cr_expect_str_eq(
+            shell_ok("prowl diff %s %s %s --format json | grep -o '\"total\": [^,]*' | sort -u",
+                     log, log, selections[i]),
+            "\"total\": 0\n", "%s", selections[i]);
+}
+
+Test(diff, a_thread_picked_by_id_meets_its_namesake)
+{
+    shell_ok("trace() { echo "
+             "'[{\"ph\":\"M\",\"pid\":1,\"tid\":'$1',\"name\":\"thread_name\",\"args\":{\"name\":"
+             "\"Worker\"}},"
+             "{\"ph\":\"X\",\"pid\":1,\"tid\":'$1',\"name\":\"work\",\"ts\":0,\"dur\":'$2'},"
+             "{\"ph\":\"X\",\"pid\":1,\"tid\":9,\"name\":\"other\",\"ts\":0,\"dur\":7}]'; };"
+             "trace 20 3 > before; trace 30 5 > after");
+
+    Answers change = parse_answers(shell_ok("prowl diff before after --thread 30 --format json"));
+    expect_answer(change, "", "before", 3000);
+    expect_answer(change, "", "after", 5000);
+}
+
+Test(diff, the_limit_is_for_the_views_own_amounts_even_with_shares)
+{
+    const char *log = "$SOURCE/samples/shop/heap.mlpd.gz";
+
+    shell_ok("prowl export %s --drop System.String -o fewer.prowl", log);
+    cr_expect_eq(
+        shell("prowl diff fewer.prowl %s --view allocations --shares --fail-above 1", log).status,
+        3);
+    cr_expect_eq(shell("prowl diff fewer.prowl %s --view heap --shares --fail-above 1", log).status,
+                 0);
 }
