@@ -72,14 +72,14 @@ Test(figures, have_three_digits_and_a_unit)
         Scale scale;
         const char *text;
     } cases[] = {
-        { 999, { UNIT_NS }, "999 ns" },
-        { 72340, { UNIT_NS }, "72.3 µs" },
-        { 999600, { UNIT_NS }, "1.00 ms" },
-        { -4200000000, { UNIT_NS }, "-4.20 s" },
-        { 7200000000000, { UNIT_NS }, "7,200 s" },
-        { 1450000, { UNIT_BYTES }, "1.45 MB" },
-        { 40000, { UNIT_COUNT }, "40,000" },
-        { 12345678, { UNIT_COUNT }, "12.3 M" },
+        { 999, { UNIT_NS, 0 }, "999 ns" },
+        { 72340, { UNIT_NS, 0 }, "72.3 µs" },
+        { 999600, { UNIT_NS, 0 }, "1.00 ms" },
+        { -4200000000, { UNIT_NS, 0 }, "-4.20 s" },
+        { 7200000000000, { UNIT_NS, 0 }, "7,200 s" },
+        { 1450000, { UNIT_BYTES, 0 }, "1.45 MB" },
+        { 40000, { UNIT_COUNT, 0 }, "40,000" },
+        { 12345678, { UNIT_COUNT, 0 }, "12.3 M" },
         { 1250, { UNIT_PERCENT, 2 }, "12.50%" },
         { 20833, { UNIT_NS, 3 }, "20.8 ns" },
     };
