@@ -116,9 +116,20 @@ static bool opens_arguments(Slice name, size_t at, size_t part_start)
     return name.data[at] == '(' && at > part_start && !slice_ends(slice_head(name, at), "operator");
 }
 
+/* A C++ template's name starts with the type that it returns. */
+static bool ends_return_type(Slice name, size_t at, size_t part_start)
+{
+    Slice rest = slice_tail(name, at);
+
+    return name.data[at] == ' ' &&
+           (!slice_starts(rest, " (") || slice_starts(rest, " (anonymous")) &&
+           !slice_starts(slice_tail(name, part_start), "operator");
+}
+
 static NameParts split_name(Slice name)
 {
     NameParts parts = { .end = name.length };
+    bool is_template = slice_contains(name, ">(");
     int nesting = 0;
 
     if (slice_starts(name, "(wrapper ") && slice_contains(name, ") "))
@@ -131,7 +142,9 @@ static NameParts split_name(Slice name)
             parts.end = at - (name.data[at - 1] == ' ');
             break;
         }
-        if (separator) {
+        if (is_template && nesting == 0 && ends_return_type(name, at, parts.method_start)) {
+            parts = (NameParts){ at + 1, at + 1, at + 1, at + 1, name.length };
+        } else if (separator) {
             parts.class_start = parts.method_start;
             parts.class_end = at;
             parts.method_start = at + separator;

@@ -59,6 +59,13 @@ Test(names, a_search_finds_what_the_screen_shows)
     cr_expect_not(label_matches(&label, "Regex.Match"));
 }
 
+Test(names, a_template_loses_its_return_type)
+{
+    expect_forms(LABEL_FUNCTION, "app::pick<int>::type&& app::get<0ul, int>(app::pair<int>&)",
+                 "app::get", "app::get", "get");
+    expect_forms(LABEL_FUNCTION, "unsigned int sum<int>(int)", "sum", "sum", "sum");
+}
+
 Test(names, a_group_loses_its_namespace)
 {
     expect_forms(LABEL_CLASS, "System.Text.Regex", "System.Text.Regex", "Regex", "Regex");
