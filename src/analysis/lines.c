@@ -92,6 +92,29 @@ LineCosts view_lines(const View *view, FunctionId function)
     return found.lines;
 }
 
+/* `costs` are the stacks' totals. */
+static void place_library_calls(const View *view, const double *costs, FrameId *hottest)
+{
+    const Profile *profile = view->profile;
+    double *most = xcalloc(profile->functions.count, sizeof *most);
+
+    for (FunctionId id = 1; id < profile->functions.count; id++)
+        if (view->labels.items[id].system)
+            hottest[id] = 0;
+    for (StackId id = 1; id < profile->stacks.count; id++) {
+        StackId caller = profile->stacks.items[id].parent;
+        FunctionId callee = stack_function(profile, id);
+
+        if (view->labels.items[callee].system &&
+            !view->labels.items[stack_function(profile, caller)].system &&
+            costs[id] > most[callee]) {
+            most[callee] = costs[id];
+            hottest[callee] = profile->stacks.items[caller].frame;
+        }
+    }
+    free(most);
+}
+
 FrameId *view_hottest_frames(const View *view)
 {
     const Profile *profile = view->profile;
@@ -112,6 +135,8 @@ FrameId *view_hottest_frames(const View *view)
         if (profile->frames.items[id].line && frames[id] > frames[*best])
             *best = id;
     }
+    if (view->flattened)
+        place_library_calls(view, stacks, hottest);
     free(stacks);
     free(frames);
     return hottest;

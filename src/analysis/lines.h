@@ -16,7 +16,10 @@ typedef ARRAY(LineCost) LineCosts;
 /* Where the profile has no line within the function, its cost stands on the line of its head. */
 LineCosts view_lines(const View *view, FunctionId function);
 
-/* By function: its frame with a line through which most cost passes, or 0. The caller frees it. */
+/*
+ * By function: its frame with a line through which most cost passes, or 0. When flattened, a
+ * library function has the user's frame that called it at most cost. The caller frees it.
+ */
 FrameId *view_hottest_frames(const View *view);
 
 #endif

@@ -5,16 +5,17 @@
 #include "export/report_rows.h"
 
 /* A function's hottest line, or else its head. False if the row has no place in a file. */
-static bool write_place(const Profile *profile, const Label *label, const FrameId *hottest,
-                        FILE *out)
+static bool write_place(const View *view, const Label *label, const FrameId *hottest, FILE *out)
 {
+    const Profile *profile = view->profile;
     Frame frame = profile->frames.items[label->kind == LABEL_FUNCTION ? hottest[label->id] : 0];
-    const char *file = frame.file ? profile_string(profile, frame.file) : label->file;
+    const Label *owner = frame.function ? &view->labels.items[frame.function] : label;
+    const char *file = frame.file ? profile_string(profile, frame.file) : owner->file;
 
-    if (!*file)
+    if (!*file || (view->flattened && owner->system))
         return false;
     write_plain(out, slice_of(file));
-    fprintf(out, ":%" PRIu32 ": ", frame.line ? frame.line : MAX(label->line, 1));
+    fprintf(out, ":%" PRIu32 ": ", frame.line ? frame.line : MAX(owner->line, 1));
     return true;
 }
 
@@ -36,7 +37,7 @@ void write_quickfix_report(const Report *report, FILE *out)
                           ? figure_share(tree_value(tree, row, column), tree_total(tree, 0))
                           : tree_figure(tree, row, column, report->style);
 
-        if (!write_place(report->view->profile, label, hottest, out))
+        if (!write_place(report->view, label, hottest, out))
             continue;
         fprintf(out, "%s ", cost.text);
         write_plain(out, slice_of(label->name));
