@@ -65,7 +65,7 @@ Tree *view_call_tree(const View *view)
     Tree *tree = view->inverted ? bottom_up(view) : top_down(view);
 
     if (view->profile->estimated)
-        tree->note = "estimated: the file holds only who called whom";
+        tree->note = "costs and counts estimated: the file holds only who called whom";
     return tree;
 }
 

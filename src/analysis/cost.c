@@ -63,7 +63,8 @@ static void add_comparison(Tree *tree, Scale scale, CostColumns *c)
         (Column){ "total",     "Change", "How the total changed: after less before.",
                   CELL_CHANGE, scale,    0 };
     tree->columns[COLUMN_SELF] =
-        (Column){ "self", "Self", "How the cost of its own code changed.", CELL_CHANGE, scale, 2 };
+        (Column){ "self",      "Self change", "How the cost of its own code changed.",
+                  CELL_CHANGE, scale,         2 };
     c->before = tree_add_column(
         tree, (Column){ "before", "Before", "The total in the baseline.", CELL_AMOUNT, scale, 1 });
     c->after = tree_add_column(

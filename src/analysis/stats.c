@@ -93,6 +93,9 @@ static Tree *neighbours_of(const View *view, bool *subject, Direction direction)
     Tree *tree = list_of(view, sums, edges_correct_neighbours(view, subject, direction, sums));
 
     tree->title = direction == CALLERS ? "Called by" : "Calls";
+    /* Beside a caller, the subject's self cost would read as the caller's. */
+    if (direction == CALLERS)
+        tree->columns[COLUMN_SELF].title = NULL;
     if (tree->columns[COLUMN_TOTAL].kind == CELL_SHARE)
         tree->columns[COLUMN_TOTAL].help = "The cost of the calls between the two functions.";
     free(subject);

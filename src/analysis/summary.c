@@ -45,6 +45,32 @@ static size_t shown_threads(const Profile *profile)
     return count;
 }
 
+/* Of the selected periods and range. */
+static int64_t logged_time(const View *view)
+{
+    const Profile *profile = view->profile;
+    int64_t from = view->options.ranged ? view->options.from : 0;
+    int64_t to = view->options.ranged ? view->options.to : INT64_MAX, sum = 0;
+
+    for (size_t i = 0; i < profile->periods.count; i++) {
+        Period period = profile->periods.items[i];
+        int64_t end = period.end == TIME_NONE ? profile->end : period.end;
+
+        if (period.start != TIME_NONE && (!view->options.period || view->options.period == i + 1))
+            sum = add_capped(
+                sum,
+                MAX(MIN(end - profile->start, to) - MAX(period.start - profile->start, from), 0));
+    }
+    return sum;
+}
+
+static void add_time(Summary *s, NodeId section, const char *name, int64_t time)
+{
+    if (time > 0)
+        add_words(s, section, name,
+                  figure_amount(time, (Scale){ s->view->profile->clock_unit, 0 }, s->style).text);
+}
+
 static void add_recording(Summary *s)
 {
     const View *view = s->view;
@@ -60,11 +86,10 @@ static void add_recording(Summary *s)
         if (!slice_starts(slice_of(key), "no "))
             add_words(s, section, key, profile_string(profile, profile->facts.items[i].value));
     }
-    if (profile->end > profile->start)
-        add_words(s, section, "duration",
-                  figure_amount(profile->end - profile->start, (Scale){ profile->clock_unit, 0 },
-                                s->style)
-                      .text);
+    /* With a baseline, the profile's end is that of the longer run. */
+    if (profile->end > profile->start && !view->options.compare)
+        add_time(s, section, "duration", profile->end - profile->start);
+    add_time(s, section, "logged", logged_time(view));
     if (profile->estimated)
         add_words(s, section, "call paths", "estimated from who called whom");
     add_count(s, section, "threads", shown_threads(profile));

@@ -189,9 +189,14 @@ static void draw_row(Pane *pane, Canvas row, size_t index)
                selected ? STYLE_SELECTED : style, slice_of(listing->text.items[index]));
 }
 
+static bool only_at_head(const Listing *listing)
+{
+    return listing->costs.count == 1 && listing->costs.items[0].line == listing->function->line;
+}
+
 static void draw_heading(const Listing *listing, Canvas canvas)
 {
-    const char *trouble = has_text(listing) ? ""
+    const char *trouble = has_text(listing) ? (only_at_head(listing) ? " has no costs by line" : "")
                           : listing->path   ? " has changed since"
                                             : " is not here; start prowl in the source folder";
     int x = NUMBER_END + 3, room = canvas.width - x - (int)strlen(trouble);

@@ -7,7 +7,7 @@
 enum {
     LEAST_COLUMN_WIDTH = 39,
     MOST_PAGE_COLUMNS = 3,
-    KEY_WIDTH = 14,
+    KEY_WIDTH = 15,
     VALUE_WIDTH = 9,
     SHARE_WIDTH = 7
 };

@@ -50,9 +50,13 @@ static void draw_axis(Drawing *d)
     bool relative = offset / step >= 100;
 
     for (int64_t time = relative ? 0 : (offset + step - 1) / step * step - offset;
-         time < window.end - window.start; time += step)
-        canvas_print(line, (int)window_column(window, window.start + time), 0, STYLE_DIM, "▏%s%s",
-                     relative ? "+" : "", time_figure(d, relative ? time : time + offset).text);
+         time < window.end - window.start; time += step) {
+        Figure label = time_figure(d, relative ? time : time + offset);
+        int x = (int)window_column(window, window.start + time);
+
+        if (x + 1 + relative + slice_width(slice_of(label.text)) <= line.width)
+            canvas_print(line, x, 0, STYLE_DIM, "▏%s%s", relative ? "+" : "", label.text);
+    }
 }
 
 static void draw_range(Drawing *d)
@@ -209,7 +213,9 @@ static void draw_level(Drawing *d, int level)
         if (level == timeline->level && cursor >= x && cursor < end)
             style = STYLE_SELECTED;
         draw_cell(canvas_part(line, (Rect){ x, 0, end - x, 1 }), style, label,
-                  single ? time_figure(d, moment.span->end - moment.span->start).text : "");
+                  single        ? time_figure(d, moment.span->end - moment.span->start).text
+                  : moment.span ? "(short calls)"
+                                : "");
     }
 }
 
