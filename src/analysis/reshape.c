@@ -292,6 +292,7 @@ static bool apply_to_picked(View *view, const Transform *transform, Error *err)
         regerror(fault, &pattern, reason, sizeof reason);
         return fail(err, "'%s' is not a regular expression: %s", transform->text, reason);
     }
+    view->unmatched = true;
     view_warn(view, "no function matches '%s'%s", transform->text,
               view->flattened ? "; system nodes are hidden, and --system shows them" : "");
     return true;

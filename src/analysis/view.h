@@ -44,6 +44,7 @@ typedef struct {
     bool no_user_code; /* so it is not flattened, though that was asked for */
     bool inverted;
     bool reshaped;          /* some transform changed the stacks */
+    bool unmatched;         /* some pattern matched nothing */
     uint16_t period_before; /* selected in a baseline file; 0 if it lacks the one asked for */
     double threshold;
 

@@ -90,6 +90,15 @@ static bool locale_is_utf8(void)
     return setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
+static bool names_files(const Profile *profile)
+{
+    for (size_t i = 1; i < profile->frames.count; i++)
+        if (profile->frames.items[i].file ||
+            profile->functions.items[profile->frames.items[i].function].file)
+            return true;
+    return false;
+}
+
 static int write_report(const Report *report, const Printing *printing)
 {
     Output output;
@@ -97,6 +106,9 @@ static int write_report(const Report *report, const Printing *printing)
 
     if (!output_open(&output, printing->output, &err))
         return failure(&err);
+    if (strcmp(printing->format->name, "quickfix") == 0 && !names_files(report->view->profile))
+        warn("the profile names no source files; record with prowl, and build with debug "
+             "information");
     printing->format->write(report, output.stream);
     return output_commit(&output, &err) ? EXIT_DONE : failure(&err);
 }
@@ -258,11 +270,10 @@ static int compare(Job *job, Printing *printing, const Comparing *comparing)
     if (printing->kind && printing->kind->one_sided)
         return usage_error(&diff_command, "--view %s cannot be compared; prowl report shows it",
                            printing->kind->name);
-    if (printing->kind && printing->kind->needs_subject && printing->kind->takes_since &&
-        comparing->has_limit)
-        return usage_error(&diff_command,
-                           "--view %s has no total for --fail-above; --view heap has",
-                           printing->kind->name);
+    if (printing->kind && printing->kind->needs_subject && comparing->has_limit)
+        return usage_error(&diff_command, "--view %s has no total for --fail-above; try %s",
+                           printing->kind->name,
+                           printing->kind->takes_since ? "--view heap" : "--focus");
     if (job->files.count != wanted)
         return usage_error(&diff_command, "name two profiles, or one and --baseline-period");
     job->options.compare = wanted == 2;
@@ -272,7 +283,10 @@ static int compare(Job *job, Printing *printing, const Comparing *comparing)
         printing->request.since = 1;
 
     int status = print(&diff_command, job, printing, wanted - 1, &tree);
-    if (status == EXIT_DONE && comparing->has_limit)
+    if (status == EXIT_DONE && comparing->has_limit && job->view->unmatched)
+        status = usage_error(&diff_command,
+                             "a pattern matches nothing, so --fail-above has nothing to judge");
+    else if (status == EXIT_DONE && comparing->has_limit)
         status = job->options.shares ? judge_amounts(job, printing, comparing->limit)
                                      : judge_growth(tree, job->view, comparing->limit);
     tree_free(tree);

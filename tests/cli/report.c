@@ -121,6 +121,17 @@ Test(report, seconds_are_not_taken_for_cycles)
     expect_answer(ask("trace --time 0:3 --clock-hz 1000"), "f", "self", 2000000000);
 }
 
+Test(report, quickfix_puts_a_library_call_on_the_line_that_made_it)
+{
+    scratch_text("costs", "events: Ir\nob=/srv/app\nfl=app.c\nfn=main\n3 "
+                          "20\ncob=/usr/lib/libc.so.6\ncfi=strcmp.S\ncfn=strcmp\n"
+                          "calls=1 9\n3 80\nob=/usr/lib/libc.so.6\nfl=strcmp.S\nfn=strcmp\n9 80\n");
+
+    const char *places = shell_ok("prowl report costs --format quickfix | head -1");
+    expect_contains(places, "app.c:");
+    expect_contains(places, "80.0% strcmp");
+}
+
 Test(report, the_summary_is_short)
 {
     const char *text = shell_ok("prowl report $SOURCE/samples/shop/calls.mlpd.gz --view summary | "
@@ -169,6 +180,9 @@ Test(report, exit_statuses_tell_usage_from_failure)
         { "diff shop", "two profiles", 2 },
         { "diff shop shop --view events", "cannot be compared", 2 },
         { "diff shop --view retainers --of A --fail-above 1", "no total for --fail-above", 2 },
+        { "diff shop shop --focus Typo --fail-above 5", "nothing to judge", 2 },
+        { "diff shop shop --view callers --of Line --fail-above 5", "try --focus", 2 },
+        { "report shop --format quickfix", "names no source files", 0 },
         { "report shop --since 1", "does not go with --view stats", 2 },
     };
 
