@@ -138,8 +138,10 @@ Tree *view_lifetimes(const View *view)
         sums[lifetime->fate] = lifetime->objects;
         origins_add(origins, class_row(tree, &rows, label_of_type(profile, lifetime->type)), place,
                     sums);
-        if (lifetime->fate == FATE_UNKNOWN)
+        if (lifetime->fate == FATE_UNKNOWN) {
             tree->columns[COLUMN_UNKNOWN].title = "Unknown";
+            tree->columns[COLUMN_PROMOTED].spare = 1; /* makes room for it */
+        }
         any_exact |= !lifetime->estimated;
         any_estimated |= lifetime->estimated;
     }
