@@ -25,8 +25,8 @@ typedef struct {
     uint64_t key; /* never 0; the same in every view and tree, and after a reload */
 } Label;
 
-Label label_of_function(const Profile *profile, FunctionId function, bool raw_name);
-Label label_of_type(const Profile *profile, TypeId type);
+Label label_of_function(const Profile *profile, FunctionId id, bool raw_name);
+Label label_of_type(const Profile *profile, TypeId id);
 Label label_of_text(const char *name);
 
 /* For functions that are taken together with `member`, under a class or another name. */
