@@ -9,7 +9,7 @@ compare() {
 
     measure mono "${compile[@]}"
     plain=$seconds
-    measure "${offline[@]}" mono "--profile=log:$options,output=stock.mlpd" "${compile[@]}"
+    measure "$root/scripts/offline" mono "--profile=log:$options,output=stock.mlpd" "${compile[@]}"
     stock=$seconds
     rm stock.mlpd
     measure "${record[@]}" --paused -- mono "${compile[@]}"
