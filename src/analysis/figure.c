@@ -80,7 +80,7 @@ Figure figure_amount(int64_t value, Scale scale, FigureStyle style)
     case UNIT_PERCENT:
         return figure_of("%.2f%%", real);
     default:
-        if (fabs(real) >= 1e7 && style.time != TIME_TICKS)
+        if (fabs(real) >= 1e6 && style.time != TIME_TICKS)
             return fitted(real, counts, LENGTH(counts));
         return grouped(real, real == floor(real) ? 0 : MIN(scale.decimals, 3));
     }

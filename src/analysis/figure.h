@@ -22,7 +22,7 @@ typedef struct {
     char text[40];
 } Figure;
 
-/* "5.99 ms", "1.20 MB", "40,000"; counts of ten million and more as "12.3 M". */
+/* "5.99 ms", "1.20 MB", "40,000"; counts of a million and more as "12.3 M". */
 Figure figure_amount(int64_t value, Scale scale, FigureStyle style);
 
 /* The same with its sign. */

@@ -70,6 +70,8 @@ Test(pictures, the_graph_moves_to_neighbours_and_marks_recursion)
 {
     Screen *screen = open_tab("prowl app", "Graph");
 
+    wait_for_detail(screen, "scan");
+    screen_press(screen, "Up Enter");
     wait_for(screen, "↺ calls itself 10.0%");
     wait_for(screen, "▼ 60.0%");
     screen_press(screen, "Up Enter");
@@ -89,6 +91,8 @@ Test(pictures, the_graph_collapses_ten_thousand_callees)
     shell_ok("{ echo 'main;hot 9000'; seq -f 'main;f%%g 1' 10000; } > wide");
 
     Screen *screen = open_tab("prowl wide", "Graph");
+    wait_for_detail(screen, "hot");
+    screen_press(screen, "Up Enter");
     wait_for_match(screen, "hot.*10000 more");
     screen_quit(screen);
 }

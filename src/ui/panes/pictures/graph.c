@@ -69,16 +69,13 @@ static void center_on(Pane *pane, NodeId subject)
     }
 }
 
-/* The user's own function nearest to where the hot path ends. */
+/* Where the hot path ends, as in the other panes. */
 static NodeId first_subject(FlowGraph *graph, const View *view)
 {
     Tree *calls = graph->of_heap ? NULL : view_call_tree(view);
-    NodeId node = calls ? tree_hot_end(calls, 0) : 0, subject = 0;
+    NodeId end = calls ? tree_hot_end(calls, 0) : 0;
+    NodeId subject = end ? tree_find_label(graph->all, tree_node(calls, end)->label->key) : 0;
 
-    while (node && tree_node(calls, node)->parent && !tree_has_children(calls, node))
-        node = tree_node(calls, node)->parent;
-    if (node)
-        subject = tree_find_label(graph->all, tree_node(calls, node)->label->key);
     tree_free(calls);
     return subject ? subject : tree_first_child(graph->all, 0);
 }
