@@ -1,4 +1,5 @@
 /* Logs that the installed Mono records, compared with known counts and with mprof-report. */
+#include "import/import.h"
 #include "support/answers.h"
 #include "util/clock.h"
 #include "util/memory.h"
@@ -77,6 +78,19 @@ Test(recorded, heapshots_lifetimes_and_events)
     cr_expect_geq(answer(lifetime, "Scrap", "died_young"), 990); /* a stack can pin a few */
     expect_answer(events, "Exceptions > System.FormatException", "count", 3);
     expect_answer(events, "Locks", "count", reported(".*Lock contentions: ([0-9]+)"));
+}
+
+Test(recorded, the_name_of_the_output_is_no_option)
+{
+    shell_ok(OFFLINE "$offline mono --profile=log:alloc,output=no-heapshot-maxframes=3 Work.exe "
+                     "return && mv no-* log");
+
+    Profile *profile = import_file(scratch_file("log"), &(ImportOptions){ 0 }, &(Error){ 0 });
+    cr_assert(profile && profile->lifetimes.count);
+    for (size_t i = 0; i < profile->lifetimes.count; i++)
+        cr_assert(profile->lifetimes.items[i].estimated);
+    profile_free(profile);
+    cr_expect_not(has_row(ask("log --system"), "[callers not logged]"));
 }
 
 Test(recorded, samples_leave_out_idle_threads)

@@ -14,15 +14,20 @@ static Slice counted_text(Cursor *cursor)
     return slice_head(text, strnlen(text.data, text.length));
 }
 
-static unsigned frame_limit(Slice options)
+/* One by one, since the name of the output can hold any word. */
+static void read_options(Slice options, LogHeader *header)
 {
-    size_t place = slice_find(options, "maxframes=");
-    Slice rest = slice_tail(options, place);
-    uint64_t limit;
+    take_prefix(&options, "log:");
+    header->most_frames = FRAME_CEILING;
+    while (options.length) {
+        Slice value = take_until(&options, ',');
+        Slice name = take_until(&value, '=');
+        uint64_t limit;
 
-    if (take_prefix(&rest, "maxframes=") && take_digits(&rest, 10, &limit))
-        return (unsigned)MIN(limit, FRAME_CEILING);
-    return FRAME_CEILING;
+        if (slice_is(name, "maxframes") && take_digits(&value, 10, &limit))
+            header->most_frames = (unsigned)MIN(limit, FRAME_CEILING);
+        header->wants_heapshots |= slice_starts(name, "heapshot");
+    }
 }
 
 static void read_texts(Cursor *cursor, Builder *out, LogHeader *header)
@@ -32,8 +37,7 @@ static void read_texts(Cursor *cursor, Builder *out, LogHeader *header)
     Slice system = counted_text(cursor);
     char *platform = xformat("%.*s %.*s", SLICE_SHOWN(system), SLICE_SHOWN(architecture));
 
-    header->most_frames = frame_limit(options);
-    header->wants_heapshots = slice_contains(options, "heapshot");
+    read_options(options, header);
     builder_fact(out, "options", options);
     builder_fact(out, "platform", slice_of(platform));
     free(platform);
