@@ -19,7 +19,7 @@ typedef struct {
     Tree *(*build)(const View *view, const TreeRequest *request, Error *err);
     bool needs_subject; /* `of` */
     bool takes_since;
-    bool costs_only; /* it shows no lifetimes, events or snapshots */
+    bool costs_only; /* it shows no timeline, lifetimes, events or snapshots */
     bool one_sided;  /* cannot show a comparison */
 } TreeKind;
 

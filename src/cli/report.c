@@ -125,7 +125,7 @@ static int print(const Command *command, Job *job, Printing *printing, size_t ba
         return usage_error(command, "--view %s needs --of NAME", printing->kind->name);
     if (printing->request.since && !printing->kind->takes_since)
         return usage_error(command, "--since does not go with --view %s", printing->kind->name);
-    job->import.costs_only = printing->kind->costs_only;
+    job->import.costs_only = printing->kind->costs_only && !job->options.ranged;
 
     int status = job_load(job, command, baselines);
     if (status != EXIT_DONE)

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t clock_hz;     /* of a cycle trace */
     unsigned counter_bits; /* likewise */
     bool count_down;       /* likewise */
-    bool costs_only;       /* lifetimes, events and snapshots will not be looked at */
+    bool costs_only;       /* nothing else will be looked at, nor when they arose */
     Watcher watcher;       /* may look at the profile as it fills */
 } ImportOptions;
 

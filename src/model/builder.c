@@ -42,6 +42,7 @@ void builder_free(Builder *builder)
     };
     for (size_t i = 0; i < LENGTH(indexes); i++)
         index_free(indexes[i]);
+    array_free(&builder->timeless);
     free(builder);
 }
 

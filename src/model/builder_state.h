@@ -17,7 +17,8 @@ struct Builder {
     bool failed;
     Error error;
     Index strings, modules, functions, frames, stacks, types, samples, edges, events, lifetimes;
-    size_t sample_budget; /* slices are reconsidered when there are more samples than this */
+    ARRAY(uint32_t) timeless; /* by stack: its latest new sample without a time; only a hint */
+    size_t sample_budget;     /* slices are reconsidered when there are more samples than this */
     EventBudget event_budgets[EVENT_KINDS];
 };
 

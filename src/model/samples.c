@@ -197,6 +197,23 @@ size_t builder_sample(Builder *builder, Sample where)
     return intern_sample(builder, where);
 }
 
+/* With their times left out, a stack's samples are mostly the same one. */
+static size_t timeless_sample(Builder *builder, Sample where)
+{
+    Profile *profile = builder->profile;
+
+    if (where.stack >= builder->timeless.count)
+        array_resize(&builder->timeless, profile->stacks.count);
+
+    uint32_t *latest = &builder->timeless.items[where.stack];
+    if (*latest >= profile->samples.count ||
+        !same_sample(&profile->samples.items[*latest], &where)) {
+        *latest = (uint32_t)profile->samples.count;
+        array_push(&profile->samples, where);
+    }
+    return *latest;
+}
+
 size_t builder_new_sample(Builder *builder, Sample where)
 {
     Profile *profile = builder->profile;
@@ -204,6 +221,8 @@ size_t builder_new_sample(Builder *builder, Sample where)
     builder_reach(builder, where.time);
     if (!builder_may_grow(builder))
         return 0;
+    if (where.time == TIME_NONE)
+        return timeless_sample(builder, where);
     where.time = slice_start(profile, where.time);
     array_push(&profile->samples, where);
     return profile->samples.count - 1;

@@ -203,3 +203,17 @@ Test(batches, agree_with_a_plain_call_stack)
              "gzip -1 <log | PROWL_THREADS=2 report - | cmp - one",
              plain_prowl_program());
 }
+
+/* Asking for a range, even one that holds everything, makes the readers keep slices apart. */
+Test(batches, costs_alone_are_the_sums_of_the_slices)
+{
+    Profile *expected = profile_new();
+
+    tell_story(expected);
+    profile_free(expected);
+    shell_ok("p=%s; report() { $p report \"$@\" --view tree --system --format csv; }\n"
+             "$p export log --to prowl -o saved && report log --time 0: >sliced &&\n"
+             "report log | cmp - sliced && report saved | cmp - sliced &&\n"
+             "! report log --time 6: | cmp -s - sliced",
+             plain_prowl_program());
+}

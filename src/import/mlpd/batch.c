@@ -5,9 +5,6 @@
 #include "import/mlpd/decode.h"
 #include "import/mlpd/pairing.h"
 
-/* 36 years of nanoseconds. Only damage gives more, and below it no arithmetic overflows. */
-#define LATEST_PLAUSIBLE (UINT64_C(1) << 60)
-
 enum { MOST_FRAMES_KEPT = 1 << 18 };
 
 static void note_time(Batch *batch, int64_t time)

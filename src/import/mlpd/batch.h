@@ -11,6 +11,9 @@
 #include "import/mlpd/header.h"
 #include "util/text.h"
 
+/* 36 years of nanoseconds. Only damage gives more, and below it no arithmetic overflows. */
+#define LATEST_PLAUSIBLE (INT64_C(1) << 60)
+
 /* Each kind lists the fields of Record that it fills. */
 typedef enum {
     RECORD_NONE,
@@ -154,6 +157,7 @@ typedef struct {
     ARRAY(NewPath) new_paths;
     ARRAY(PathSum) sums;
     ARRAY(PathSpan) spans;
+    size_t tracer_bytes; /* what its table of paths then held */
 
     /* Kept from one use of the batch to the next, to save decoding them again: */
     ARRAY(uint64_t) frames; /* the methods of backtraces, the outermost first */

@@ -131,13 +131,21 @@ static void warn_of_early_end(const Reader *reader, const Replay *replay)
                      "runs; its last events are missing");
 }
 
+/* Keeping slices and single calls apart is a third of the work, and costs alone need neither. */
+static void set_detail(Builder *out, bool costs_only)
+{
+    builder_set_resolution(out, costs_only ? LATEST_PLAUSIBLE : 100 * MICROSECOND);
+    if (costs_only)
+        builder_profile(out)->shortest_span = LATEST_PLAUSIBLE;
+}
+
 static bool read_log(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Reader reader = { .in = in, .out = out };
 
     if (!mlpd_read_header(in, out, &reader.header, err))
         return false;
-    builder_set_resolution(out, 100 * MICROSECOND);
+    set_detail(out, options->costs_only);
 
     Replay *replay = replay_new(out, &reader.header, !options->costs_only);
     read_buffers(&reader, replay);

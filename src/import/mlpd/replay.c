@@ -280,7 +280,7 @@ void replay_batch(Replay *replay, const Batch *batch)
     /* Ever more rarely, since some functions never find their class. */
     if ((replay->batches & (replay->batches - 1)) == 0)
         methods_place(&replay->methods);
-    builder_can_hold(builder, bytes_held(replay));
+    builder_can_hold(builder, bytes_held(replay) + batch->tracer_bytes);
 }
 
 bool replay_was_cut_off(const Replay *replay)

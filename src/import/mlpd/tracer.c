@@ -251,6 +251,7 @@ void tracer_run(Tracer *tracer, Batch *batch)
         if (number)
             follow(tracer, number, buffer, record);
     }
+    batch->tracer_bytes = array_bytes(&tracer->paths.known) + index_bytes(&tracer->paths.index);
 }
 
 void tracer_finish(Tracer *tracer, Batch *last)

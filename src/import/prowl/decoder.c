@@ -23,6 +23,11 @@ Decoder *decoder_new(Builder *builder)
     return decoder;
 }
 
+void decoder_keep_costs_only(Decoder *decoder)
+{
+    decoder->costs_only = true;
+}
+
 void stream_stop(Decoder *decoder, Stream *stream, StreamState state)
 {
     for (int kind = 0; kind < IDS_KINDS; kind++) {

@@ -9,6 +9,9 @@ typedef struct Decoder Decoder;
 Decoder *decoder_new(Builder *builder);
 void decoder_free(Decoder *decoder);
 
+/* Leaves out single calls, and the times of a saved profile's samples. */
+void decoder_keep_costs_only(Decoder *decoder);
+
 /* Returns how many bytes it used. Offer the rest again once more have come. */
 size_t decoder_feed(Decoder *decoder, Slice bytes);
 

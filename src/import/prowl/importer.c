@@ -29,7 +29,8 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
     bool still_written = is_still_written(in);
     size_t unused = 0;
 
-    (void)options;
+    if (options->costs_only)
+        decoder_keep_costs_only(decoder);
     for (Slice ahead;
          decoder_ok(decoder, err) && (ahead = source_peek(in, unused + 1)).length > unused;) {
         size_t used = decoder_feed(decoder, ahead);

@@ -253,6 +253,8 @@ static void read_sample(Record *record)
         return;
     if (!decoder->has_resolution)
         builder_set_resolution(record->builder, RECORDING_RESOLUTION);
+    if (decoder->costs_only && record->stream->is_saved)
+        where.time = TIME_NONE;
 
     size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, where)
                                              : builder_sample(record->builder, where);
@@ -281,7 +283,7 @@ static void read_span(Record *record)
     span.stack = take_stack_step(record);
     span.end = take_time(record);
     span.start = (int64_t)((uint64_t)span.end - take_number(record));
-    if (is_sound(record) && span.stack) {
+    if (is_sound(record) && span.stack && !record->decoder->costs_only) {
         builder_reach(record->builder, span.start);
         builder_reach(record->builder, span.end);
         builder_add_span(record->builder, span);

@@ -36,7 +36,7 @@ struct Decoder {
     Profile *profile;
     uint64_t offset;
     uint16_t later_version; /* 0 until one is met */
-    bool ended, in_damage, has_resolution;
+    bool ended, in_damage, has_resolution, costs_only;
     char *plain; /* the chunk at hand */
 
     ARRAY(Stream) streams; /* entry 0 is none */
