@@ -56,6 +56,9 @@ void builder_replace_types(Builder *builder, const Map *by_stand_in);
 FrameId builder_frame(Builder *builder, Frame frame);
 StackId builder_stack(Builder *builder, StackId parent, FrameId frame);
 
+/* builder_stack without the search, for a file that lists each stack once. */
+StackId builder_new_stack(Builder *builder, StackId parent, FrameId frame);
+
 /* A stack whose last frame has no line. */
 StackId builder_call(Builder *builder, StackId parent, FunctionId function);
 

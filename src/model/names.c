@@ -40,9 +40,6 @@ void index_names(Builder *builder)
         index_add(&builder->functions, hash_function(&p->functions.items[id]), id);
     for (uint32_t id = 1; id < p->frames.count; id++)
         index_add(&builder->frames, hash_frame(p->frames.items[id]), id);
-    for (uint32_t id = 1; id < p->stacks.count; id++)
-        index_add(&builder->stacks, hash_mix(p->stacks.items[id].parent, p->stacks.items[id].frame),
-                  id);
 }
 
 /* Indexes the entry just pushed onto a table that now holds `count`. */
@@ -189,23 +186,41 @@ FrameId builder_frame(Builder *builder, Frame frame)
     return index_newest(&builder->frames, hash_frame(frame), profile->frames.count);
 }
 
-StackId builder_stack(Builder *builder, StackId parent, FrameId frame)
+StackId builder_new_stack(Builder *builder, StackId parent, FrameId frame)
 {
     Profile *profile = builder->profile;
-    uint64_t hash = hash_mix(parent, frame);
-    IndexProbe probe = index_probe(&builder->stacks, hash);
-
-    for (StackId id; (id = index_next(&probe));)
-        if (profile->stacks.items[id].parent == parent && profile->stacks.items[id].frame == frame)
-            return id;
-
     Stack stack = { parent, frame, profile->stacks.items[parent].depth + 1 };
+
     if (stack.depth > LIMIT_STACK_FRAMES)
         builder_fail(builder, "a stack is deeper than the limit of %d frames", LIMIT_STACK_FRAMES);
     if (!builder_may_grow(builder))
         return 0;
     array_push(&profile->stacks, stack);
-    return index_newest(&builder->stacks, hash, profile->stacks.count);
+    return (StackId)profile->stacks.count - 1;
+}
+
+/* Stacks are indexed only once one is searched for, which in a saved profile is never. */
+static void index_new_stacks(Builder *builder)
+{
+    const Profile *profile = builder->profile;
+
+    for (StackId id = (StackId)builder->stacks.count + 1; id < profile->stacks.count; id++) {
+        Stack stack = profile->stacks.items[id];
+
+        index_add(&builder->stacks, hash_mix(stack.parent, stack.frame), id);
+    }
+}
+
+StackId builder_stack(Builder *builder, StackId parent, FrameId frame)
+{
+    const Stack *stacks = builder->profile->stacks.items;
+    IndexProbe probe = index_probe(&builder->stacks, hash_mix(parent, frame));
+
+    index_new_stacks(builder);
+    for (StackId id; (id = index_next(&probe));)
+        if (stacks[id].parent == parent && stacks[id].frame == frame)
+            return id;
+    return builder_new_stack(builder, parent, frame);
 }
 
 StackId builder_call(Builder *builder, StackId parent, FunctionId function)

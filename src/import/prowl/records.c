@@ -18,7 +18,11 @@ typedef struct {
 
 static inline uint64_t take_number(Record *record)
 {
-    return cursor_left(&record->fields) ? cursor_varint(&record->fields) : 0;
+    Cursor *fields = &record->fields;
+
+    if (!cursor_left(fields))
+        return 0;
+    return *fields->at < 0x80 ? *fields->at++ : cursor_varint(fields);
 }
 
 static uint64_t at_most(Record *record, uint64_t value, uint64_t most)
@@ -65,13 +69,13 @@ static int64_t take_time(Record *record)
     return (int64_t)take_step(record, &record->stream->bases.time);
 }
 
-static uint32_t translate(Record *record, IdKind kind, uint64_t id)
+static inline uint32_t translate(Record *record, IdKind kind, uint64_t id)
 {
     id = at_most(record, id, record->stream->ids[kind].count);
     return id ? record->stream->ids[kind].items[id - 1] : 0;
 }
 
-static uint32_t take_id(Record *record, IdKind kind)
+static inline uint32_t take_id(Record *record, IdKind kind)
 {
     return translate(record, kind, take_number(record));
 }
@@ -138,8 +142,13 @@ static void read_stack(Record *record)
     frame.file = take_id(record, IDS_STRING);
     if (!frame.function)
         frame.function = builder_function(record->builder, (FunctionInfo){ 0 });
+
+    /* A saved profile repeats no stack of its own, but may repeat another stream's. */
+    bool is_new = record->stream->is_saved && record->stream->ids[IDS_STACK].count + 1 ==
+                                                  record->decoder->profile->stacks.count;
+    FrameId id = builder_frame(record->builder, frame);
     define(record, IDS_STACK,
-           builder_stack(record->builder, parent, builder_frame(record->builder, frame)));
+           (is_new ? builder_new_stack : builder_stack)(record->builder, parent, id));
 }
 
 static void read_thread(Record *record)
