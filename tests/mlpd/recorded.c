@@ -82,8 +82,9 @@ Test(recorded, heapshots_lifetimes_and_events)
 
 Test(recorded, the_name_of_the_output_is_no_option)
 {
-    shell_ok(OFFLINE "$offline mono --profile=log:alloc,output=no-heapshot-maxframes=3 Work.exe "
-                     "return && mv no-* log");
+    shell_ok("%s mono --profile=log:alloc,output=no-heapshot-maxframes=3 Work.exe return &&\n"
+             "mv no-* log",
+             need_offline());
 
     Profile *profile = import_file(scratch_file("log"), &(ImportOptions){ 0 }, &(Error){ 0 });
     cr_assert(profile && profile->lifetimes.count);
@@ -111,7 +112,7 @@ Test(recorded, the_summary_says_when_mscorlib_is_not_traced)
     const char *const ways[] = { "", "-O=-aot" };
 
     for (size_t i = 0; i < LENGTH(ways); i++) {
-        shell_ok(OFFLINE "$offline mono %s --profile=log:calls,output=log%zu Work.exe return",
+        shell_ok("%s mono %s --profile=log:calls,output=log%zu Work.exe return", need_offline(),
                  ways[i], i);
 
         bool traced = has_row(ask("log%zu --system", i), "int:Parse (string)");
