@@ -208,8 +208,9 @@ Test(live, wrapped_output_is_scrolled_and_searched_to_its_start)
     wait_for(screen, "Line15 ");
     screen_press(screen, "g");
     wait_for(screen, "Line1 ");
+    wait_for_detail(screen, "scrolled back");
     screen_press(screen, "G");
-    wait_for(screen, "Line15 ");
+    wait_until_gone(screen, "scrolled back");
     screen_press(screen, "/ l i n e 2 Enter");
     wait_for_detail(screen, "scrolled back");
     cr_expect_neq(screen_cell_of(screen, "Line2 ").background,
