@@ -8,7 +8,7 @@
 static void *checked(void *block)
 {
     if (!block) {
-        fputs("prowl: out of memory\n", stderr);
+        fputs(OUT_OF_MEMORY, stderr);
         exit(EXIT_FAILURE);
     }
     return block;

@@ -15,6 +15,8 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MAX(low, MIN(value, high))
 
+#define OUT_OF_MEMORY "prowl: out of memory\n"
+
 /* The static libiberty, which demangles, has a symbol of this name too. */
 void *xcalloc(size_t count, size_t size) __asm__("checked_calloc") __attribute__((returns_nonnull));
 void *xresize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -24,13 +24,22 @@ static struct {
     struct sigaction before[NSIG];
 } state;
 
-static void rescue(void)
+/* False if there was no need. */
+static bool rescue(void)
 {
     if (!state.rescue || getpid() != state.owner)
-        return;
+        return false;
     write_all(state.tty, slice_of(state.rescue));
     tcsetattr(state.tty, TCSANOW, &state.modes);
     state.rescue = NULL;
+    return true;
+}
+
+/* Only the allocators exit while the screen is up, and their message goes away with it. */
+static void on_exit_called(void)
+{
+    if (rescue())
+        write_all(state.tty, slice_of(OUT_OF_MEMORY));
 }
 
 static void on_queued(int number)
@@ -64,7 +73,7 @@ int signals_catch(int tty)
         sigaction(queued[i], &queue, &state.before[queued[i]]);
     for (size_t i = 0; i < LENGTH(fatal); i++)
         sigaction(fatal[i], &die, &state.before[fatal[i]]);
-    atexit(rescue);
+    atexit(on_exit_called);
     return state.pipe[0];
 }
 
