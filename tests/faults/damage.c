@@ -66,7 +66,8 @@ Test(damage, to_what_prowl_writes)
     }
 }
 
-Test(damage, that_the_fuzzer_found)
+/* Files in regressions/TARGET/ are replayed as the fuzzer would feed them. */
+Test(damage, kept_for_the_fuzz_targets)
 {
     glob_t found;
 

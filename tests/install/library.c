@@ -34,7 +34,7 @@ Test(library, marks_an_estimated_tree)
 {
     const char *path =
         scratch_text("edges", "events: Ir\nfn=main\n1 5\ncfn=work\ncalls=1 1\n1 9\nfn=work\n1 9\n");
-    ProwlProfile *profile = prowl_profile_read(&path, 1, NULL);
+    ProwlProfile *profile = prowl_profile_read(&path, 1, NULL, 0, NULL);
     ProwlView *view = prowl_view_new(profile, NULL, 0, NULL);
     ProwlTable *table = prowl_table_new(view, "tree", NULL, NULL);
 
