@@ -6,9 +6,10 @@
 #include "ui/panes/pictures/picture.h"
 
 static const double thresholds[] = { 0, 0.1, 0.5, 1, 2, 5, 10, 25 };
-enum { USUAL_THRESHOLD = 3 };
+enum { USUAL_THRESHOLD = 3, LEAST_BOX_STEP = 20 };
 
-double graph_threshold(const FlowGraph *graph)
+/* The percentage of the subject's cost under which neighbours get no box. */
+static double graph_threshold(const FlowGraph *graph)
 {
     return thresholds[USUAL_THRESHOLD + graph->threshold_step];
 }
@@ -29,7 +30,7 @@ Tree *graph_neighbours(const FlowGraph *graph, const View *view, const Label *la
                                                                      heap_query(view, label->id));
 }
 
-void tier_clear_boxes(Tier *tier)
+static void tier_clear_boxes(Tier *tier)
 {
     for (size_t i = 0; i < MOST_BOXES; i++) {
         tree_free(tier->beyond[i]);
@@ -45,6 +46,35 @@ static void clear_tiers(FlowGraph *graph)
         array_free(&graph->tiers[side].rows);
         graph->tiers[side] = (Tier){ 0 };
     }
+}
+
+static void choose_boxes(const FlowGraph *graph, Tier *tier)
+{
+    size_t room = (size_t)CLAMP(graph->width / LEAST_BOX_STEP, 2, MOST_BOXES), shown = 0;
+    double least = graph_threshold(graph) / 100 * (double)tree_size(graph->all, graph->subject);
+
+    /* Whoever has paged on to the small ones wants to see them. */
+    while (
+        tier->first + shown < tier->rows.count && shown < room &&
+        (!shown || tier->first || (double)tree_size(tier->tree, tier->rows.items[shown]) >= least))
+        shown++;
+    tier->more = shown < tier->rows.count;
+    tier->box_count = MIN(shown + tier->more, room);
+}
+
+static Tier *cursor_tier(FlowGraph *graph)
+{
+    return graph->level ? &graph->tiers[graph->level < 0 ? CALLERS : CALLEES] : NULL;
+}
+
+void graph_choose_boxes(FlowGraph *graph)
+{
+    const Tier *tier = cursor_tier(graph);
+
+    choose_boxes(graph, &graph->tiers[CALLERS]);
+    choose_boxes(graph, &graph->tiers[CALLEES]);
+    if (tier)
+        graph->box = MIN(graph->box, MAX(tier->box_count, 1) - 1);
 }
 
 static void center_on(Pane *pane, NodeId subject)
@@ -108,16 +138,12 @@ static void destroy(Pane *pane)
     array_free(&((FlowGraph *)pane->state)->visits);
 }
 
-static Tier *cursor_tier(FlowGraph *graph)
-{
-    return graph->level ? &graph->tiers[graph->level < 0 ? CALLERS : CALLEES] : NULL;
-}
-
 /* 0 on the subject, and on the box that stands for the rest. */
 static NodeId cursor_row(FlowGraph *graph)
 {
     const Tier *tier = cursor_tier(graph);
 
+    graph_choose_boxes(graph); /* keys may come faster than draws */
     if (!tier || graph->box + tier->more >= tier->box_count ||
         tier->first + graph->box >= tier->rows.count)
         return 0;

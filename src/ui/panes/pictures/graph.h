@@ -13,7 +13,7 @@ typedef struct {
     ARRAY(NodeId) rows; /* heaviest first, without the subject itself */
     NodeId recursion;   /* the subject as its own neighbour, or 0 */
     size_t first;       /* of the rows that have a box */
-    /* As last drawn. If `more`, the last box stands for all the other rows. */
+    /* If `more`, the last box stands for all the other rows. */
     size_t box_count;
     bool more;
     Rect boxes[MOST_BOXES];
@@ -30,16 +30,15 @@ typedef struct {
     int level;     /* of the cursor: -1 among the callers, 0 on the subject, 1 among the callees */
     size_t box;
     int threshold_step;
+    int width; /* as last drawn, as is the box */
     Rect subject_box;
 } FlowGraph;
 
-/* The percentage of the subject's cost under which neighbours get no box. */
-double graph_threshold(const FlowGraph *graph);
+/* Decides which neighbours get a box, and keeps the cursor on one. */
+void graph_choose_boxes(FlowGraph *graph);
 Tree *graph_neighbours(const FlowGraph *graph, const View *view, const Label *label,
                        Direction direction);
 
-/* Forgets what was made for the tier's present boxes. */
-void tier_clear_boxes(Tier *tier);
 void graph_draw(Pane *pane, Canvas canvas);
 
 #endif

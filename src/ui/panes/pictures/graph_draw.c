@@ -13,7 +13,6 @@
 enum {
     BOX_HEIGHT = 3,
     TIER_HEIGHT = BOX_HEIGHT + 2,
-    LEAST_BOX_WIDTH = 19,
     MOST_BOX_WIDTH = 34,
     MOST_BEYOND = 6,
 };
@@ -56,21 +55,6 @@ static void draw_box(Drawing *d, Rect area, const Label *label, const char *figu
     canvas_center(canvas_part(box, (Rect){ 1, 1, room, 1 }), 0,
                   selected ? STYLE_SELECTED : name_style(d, label) | STYLE_BOLD,
                   label_fit(label, NAME_SHORT, room, &d->text));
-}
-
-/* Decides which neighbours get a box. */
-static void choose_boxes(const FlowGraph *graph, Tier *tier, int width)
-{
-    size_t room = (size_t)CLAMP(width / (LEAST_BOX_WIDTH + 1), 2, MOST_BOXES), shown = 0;
-    double least = graph_threshold(graph) / 100 * (double)tree_size(graph->all, graph->subject);
-
-    /* Whoever has paged on to the small ones wants to see them. */
-    while (
-        tier->first + shown < tier->rows.count && shown < room &&
-        (!shown || tier->first || (double)tree_size(tier->tree, tier->rows.items[shown]) >= least))
-        shown++;
-    tier->more = shown < tier->rows.count;
-    tier->box_count = MIN(shown + tier->more, room);
 }
 
 static void place_boxes(Tier *tier, int width, int y)
@@ -190,8 +174,6 @@ static void draw_tier(Drawing *d, Direction side, int beyond)
     int edge = graph->subject_box.y + (above ? 0 : graph->subject_box.height - 1),
         step = above ? -1 : 1;
 
-    if (has_cursor)
-        graph->box = MIN(graph->box, MAX(tier->box_count, 1) - 1);
     if (tier->box_count == 0)
         return;
     place_boxes(tier, d->canvas.width, above ? edge - TIER_HEIGHT : edge + 3);
@@ -248,10 +230,10 @@ void graph_draw(Pane *pane, Canvas canvas)
         canvas_notice(canvas, "Nothing has any cost in this view.");
         return;
     }
-    for (Direction side = CALLERS; side <= CALLEES; side++) {
-        choose_boxes(graph, &graph->tiers[side], canvas.width);
+    graph->width = canvas.width;
+    graph_choose_boxes(graph);
+    for (Direction side = CALLERS; side <= CALLEES; side++)
         sides += graph->tiers[side].box_count > 0;
-    }
 
     int spare = canvas.height - BOX_HEIGHT - sides * TIER_HEIGHT;
     int beyond = CLAMP(spare / MAX(sides, 1), 0, MOST_BEYOND);
