@@ -104,7 +104,8 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
                 CostColumns *columns)
 {
     const Profile *profile = view->profile;
-    const Metric *about = metric == NO_METRIC ? &(Metric){ 0 } : &profile->metrics[metric];
+    static const Metric none;
+    const Metric *about = metric == NO_METRIC ? &none : &profile->metrics[metric];
     bool compared = is_comparison(&view->options);
     bool shares = compared && view->options.shares;
     Scale scale = shares ? share_scale : (Scale){ about->unit, about->decimals };

@@ -165,7 +165,7 @@ void origins_add(Origins *origins, NodeId under, PlaceId place, const int64_t *v
         array_resize(&origins->values, number * origins->value_count);
     }
 
-    int64_t *sums = &origins->values.items[(number - 1) * origins->value_count];
+    int64_t *sums = origins->values.items + (number - 1) * origins->value_count;
     for (size_t v = 0; v < origins->value_count; v++)
         sums[v] = add_capped(sums[v], values[v]);
 }

@@ -7,7 +7,7 @@ typedef struct {
     View *view;
     const Place *places;
     size_t count;
-    bool *picked; /* by label */
+    const bool *picked; /* by label */
     Shape shape;
     Move *moves; /* by old place */
 } Reshape;
@@ -190,7 +190,7 @@ static void group(Reshape *r, bool by_class)
     free(known);
 }
 
-static void reshape(View *view, const Transform *transform, bool *picked)
+static void reshape(View *view, const Transform *transform, const bool *picked)
 {
     Reshape r = { view, view->shape.places.items, view->shape.places.count, .picked = picked };
 

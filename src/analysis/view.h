@@ -102,6 +102,6 @@ PlaceId view_allocator(const View *view, StackId stack);
 const Profile *view_profile(View *view);
 
 /* A thread's name, else its id, after its process where there are several. Replaces `out`. */
-const char *thread_title(const Profile *profile, ThreadId thread, Text *out);
+const char *thread_title(const Profile *profile, ThreadId id, Text *out);
 
 #endif

@@ -10,7 +10,9 @@ static const char *cell_of(const Tree *tree, NodeId row, int column, Figure *fig
 
     if (tree->columns[column].kind == CELL_TEXT)
         return tree_text(tree, row, column);
-    *figure = value == NO_VALUE ? (Figure){ "" } : figure_exact(value, tree->columns[column].scale);
+    if (value == NO_VALUE)
+        return "";
+    *figure = figure_exact(value, tree->columns[column].scale);
     return figure->text;
 }
 

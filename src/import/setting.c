@@ -3,7 +3,7 @@
 /* A number, and then the power of k, M, G or T that follows it; what is left stays in `text`. */
 static bool take_prefixed(Slice *text, double base, uint64_t *value)
 {
-    static const char prefixes[] = "kmgt";
+    static const char prefixes[] = { 'k', 'm', 'g', 't' };
     int64_t millionths;
 
     if (!take_scaled(text, 6, &millionths))
@@ -11,7 +11,8 @@ static bool take_prefixed(Slice *text, double base, uint64_t *value)
     take_blanks(text);
 
     double amount = (double)millionths / 1e6;
-    const char *prefix = text->length ? memchr(prefixes, *text->data | 0x20, 4) : NULL;
+    const char *prefix =
+        text->length ? memchr(prefixes, *text->data | 0x20, sizeof prefixes) : NULL;
     for (const char *step = prefixes; prefix && step <= prefix; step++)
         amount *= base;
     *text = slice_tail(*text, prefix != NULL);

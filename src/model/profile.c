@@ -20,11 +20,12 @@ Profile *profile_new(void)
     return profile;
 }
 
-#define EACH_TABLE(DO)                                                                          \
-    DO(strings)                                                                                 \
-    DO(modules)                                                                                 \
-    DO(functions) DO(frames) DO(stacks) DO(threads) DO(types) DO(samples) DO(timings) DO(edges) \
-        DO(periods) DO(spans) DO(events) DO(lifetimes) DO(snapshots) DO(facts) DO(warnings)
+/* clang-format off */
+#define EACH_TABLE(DO)                                                                      \
+    DO(strings) DO(modules) DO(functions) DO(frames) DO(stacks) DO(threads) DO(types)       \
+    DO(samples) DO(timings) DO(edges) DO(periods) DO(spans) DO(events) DO(lifetimes)        \
+    DO(snapshots) DO(facts) DO(warnings)
+/* clang-format on */
 
 void profile_free(Profile *profile)
 {

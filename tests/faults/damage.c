@@ -28,7 +28,7 @@ static void damage(const char *path, bool notices_cuts)
 {
     enum { TRIES = 12, FLIPS = 4 };
     Slice whole = file_content(path);
-    char *copy = until_test_ends(xcalloc(whole.length, 1));
+    unsigned char *copy = until_test_ends(xcalloc(whole.length, 1));
 
     for (uint64_t seed = 0; seed < TRIES; seed++) {
         scratch_bytes("damaged", slice_head(whole, seed < 3 ? 1 + 9 * seed
@@ -37,8 +37,8 @@ static void damage(const char *path, bool notices_cuts)
         memcpy(copy, whole.data, whole.length);
         for (uint64_t flip = 0; flip < FLIPS; flip++)
             copy[hash_mix(seed, flip) % (whole.length >> 3 * flip | 1)] ^=
-                (char)(1 + hash_mix(flip, seed) % 255);
-        scratch_bytes("damaged", (Slice){ copy, whole.length });
+                1 + hash_mix(flip, seed) % 255;
+        scratch_bytes("damaged", (Slice){ (char *)copy, whole.length });
         expect_verdict(formatted("%s, flips %d", path, (int)seed), false);
     }
 }
