@@ -3,21 +3,19 @@
 
 # compare MODE PAUSED-TARGET LOGGING-TARGET STOCK-OPTIONS SOURCE [RUNTIME-FLAG...]
 compare() {
-    local mode=$1 paused=$2 logging=$3 options=$4 plain stock
+    local mode=$1 options=$4
     local compile=("${@:6}" /usr/lib/mono/4.5/mcs.exe -target:library -out:shop.dll "$logs/$5")
-    local record=("$prowl" record --mode "$mode" -o mono.prowl)
+    local plain=(mono "${compile[@]}")
+    local paused=("$prowl" record --mode "$mode" -o mono.prowl --paused -- "${plain[@]}")
+    local logging=("$prowl" record --mode "$mode" -o mono.prowl -- "${plain[@]}")
 
-    measure mono "${compile[@]}"
-    plain=$seconds
-    measure "$root/scripts/offline" mono "--profile=log:$options,output=stock.mlpd" "${compile[@]}"
-    stock=$seconds
+    race plain paused logging
+    runs=1 measure "$root/scripts/offline" mono "--profile=log:$options,output=stock.mlpd" "${compile[@]}"
     rm stock.mlpd
-    measure "${record[@]}" --paused -- mono "${compile[@]}"
-    row "mono: $mode, paused / plain" "$(ratio "$seconds" "$plain")" "<= $paused" \
-        "$seconds s, $plain s"
-    measure "${record[@]}" -- mono "${compile[@]}"
-    row "mono: $mode, logging / plain" "$(ratio "$seconds" "$plain")" "<= $logging" \
-        "$seconds s; the stock profiler's $options: $(ratio "$stock" "$plain")"
+    row "mono: $mode, paused / plain" "$(ratio "${best[paused]}" "${best[plain]}")" "<= $2" \
+        "${best[paused]} s, ${best[plain]} s"
+    row "mono: $mode, logging / plain" "$(ratio "${best[logging]}" "${best[plain]}")" "<= $3" \
+        "${best[logging]} s; the stock profiler's $options: $(ratio "$seconds" "${best[plain]}")"
 }
 
 compare sample 1.05 1.15 sample=1000 large.cs

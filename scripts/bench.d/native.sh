@@ -40,8 +40,8 @@ int main(void)
 }
 END
 gcc -O2 -finstrument-functions calls.c -o calls
-measure uftrace record --no-libcall -d uftrace.data ./calls
-peer=$seconds
-measure "${record[@]}" --mode calls -- ./calls
-row "native: 11 million calls / uftrace" "$(ratio "$seconds" "$peer")" "<= 0.25" \
-    "$seconds s, $peer s"
+theirs=(uftrace record --no-libcall -d uftrace.data ./calls)
+ours=("${record[@]}" --mode calls -- ./calls)
+race theirs ours
+row "native: 11 million calls / uftrace" "$(ratio "${best[ours]}" "${best[theirs]}")" "<= 0.25" \
+    "${best[ours]} s, ${best[theirs]} s"
