@@ -36,13 +36,6 @@ static int compare_groups(const void *a, const void *b)
     return ORDER(((const Climber *)a)->group, ((const Climber *)b)->group);
 }
 
-static void sort_run(Origins *origins, Run run)
-{
-    if (run.end - run.start > 1)
-        qsort(origins->climbers.items + run.start, run.end - run.start, sizeof(Climber),
-              compare_groups);
-}
-
 static Run first_group(const Origins *origins, Run run)
 {
     const Climber *climbers = origins->climbers.items;
@@ -51,6 +44,13 @@ static Run first_group(const Origins *origins, Run run)
     while (end < run.end && climbers[end].group == climbers[run.start].group)
         end++;
     return (Run){ run.start, end };
+}
+
+static void sort_run(Origins *origins, Run run)
+{
+    if (run.start < run.end && first_group(origins, run).end < run.end)
+        qsort(origins->climbers.items + run.start, run.end - run.start, sizeof(Climber),
+              compare_groups);
 }
 
 /* Returns whether any of the climbers can go on. */
