@@ -52,9 +52,9 @@ static Tree *bottom_up(const View *view)
         const Cost *cost = &view->costs[place];
 
         if (cost->self[SIDE_AFTER] || cost->self[SIDE_BEFORE] || cost->calls)
-            origins_add(origins, 0, place,
-                        (int64_t[]){ cost->self[SIDE_AFTER], cost->self[SIDE_BEFORE], cost->calls,
-                                     cost->own_objects });
+            origins_add_new(origins, 0, place,
+                            (int64_t[]){ cost->self[SIDE_AFTER], cost->self[SIDE_BEFORE],
+                                         cost->calls, cost->own_objects });
     }
     origins_finish(origins);
     return tree;

@@ -154,15 +154,23 @@ Origins *origins_new(Tree *tree, const View *view, size_t value_count, OriginFil
     return origins;
 }
 
+void origins_add_new(Origins *origins, NodeId under, PlaceId place, const int64_t *values)
+{
+    uint32_t number = (uint32_t)origins->climbers.count;
+
+    array_push(&origins->climbers, (Climber){ place, under, number });
+    for (size_t v = 0; v < origins->value_count; v++)
+        array_push(&origins->values, values[v]);
+}
+
 void origins_add(Origins *origins, NodeId under, PlaceId place, const int64_t *values)
 {
     uint32_t number = map_get(&origins->known, pack_pair(under, place));
 
     if (!number) {
-        number = (uint32_t)origins->climbers.count + 1;
-        map_put(&origins->known, pack_pair(under, place), number);
-        array_push(&origins->climbers, (Climber){ place, under, number - 1 });
-        array_resize(&origins->values, number * origins->value_count);
+        origins_add_new(origins, under, place, values);
+        map_put(&origins->known, pack_pair(under, place), (uint32_t)origins->climbers.count);
+        return;
     }
 
     int64_t *sums = origins->values.items + (number - 1) * origins->value_count;

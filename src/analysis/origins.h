@@ -18,6 +18,9 @@ Origins *origins_new(Tree *tree, const View *view, size_t value_count, OriginFil
 /* `under` is the root or a row with no other children. Place 0 adds to that row alone. */
 void origins_add(Origins *origins, NodeId under, PlaceId place, const int64_t *values);
 
+/* The same, and faster, where this row and place come only once. */
+void origins_add_new(Origins *origins, NodeId under, PlaceId place, const int64_t *values);
+
 /* Fills the rows that were named as `under`, and the root from all values. */
 void origins_finish(Origins *origins);
 

@@ -102,11 +102,20 @@ static void count_sample(View *view, size_t index, const Measures *measures)
 
 static void count_samples(View *view)
 {
+    enum { LOOK_AHEAD = 12 };
+    const Profile *profile = view->profile;
     const Measures measures = measures_of(view);
 
     view->costs = xcalloc(view->shape.places.count, sizeof *view->costs);
-    for (size_t i = 0; i < view->profile->samples.count; i++)
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        /* Samples come in no order of place, so nearly every cost would be a cache miss. */
+        size_t ahead = MIN(i + LOOK_AHEAD, profile->samples.count - 1);
+        const Cost *cost = &view->costs[view->stacks[profile->samples.items[ahead].stack].place];
+
+        __builtin_prefetch(cost->self, 1);
+        __builtin_prefetch(&cost->present, 1);
         count_sample(view, i, &measures);
+    }
     for (size_t place = view->shape.places.count; place-- > 1;) {
         Cost *cost = &view->costs[place],
              *above = &view->costs[view->shape.places.items[place].parent];
@@ -144,6 +153,7 @@ View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
     view->options.metric = view->options.thread = view->options.process = NULL;
     view->options.transforms = (Transforms){ 0 };
     shape_init(&view->shape);
+    index_reserve(&view->shape.index, profile->stacks.count);
     if (!shape_view(view, options, err)) {
         view_free(view);
         return NULL;

@@ -33,18 +33,24 @@ static void index_place(Index *index, struct IndexSlot slot)
     index->slots[position] = slot;
 }
 
+void index_reserve(Index *index, size_t count)
+{
+    Index old = *index;
+
+    while (is_crowded(count, index->capacity))
+        index->capacity = MAX(index->capacity * 2, FIRST_CAPACITY);
+    if (index->capacity == old.capacity)
+        return;
+    index->slots = xcalloc(index->capacity, sizeof *index->slots);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].id)
+            index_place(index, old.slots[i]);
+    free(old.slots);
+}
+
 void index_add(Index *index, uint64_t hash, uint32_t id)
 {
-    if (is_crowded(index->count, index->capacity)) {
-        Index old = *index;
-
-        index->capacity = MAX(old.capacity * 2, FIRST_CAPACITY);
-        index->slots = xcalloc(index->capacity, sizeof *index->slots);
-        for (size_t i = 0; i < old.capacity; i++)
-            if (old.slots[i].id)
-                index_place(index, old.slots[i]);
-        free(old.slots);
-    }
+    index_reserve(index, index->count);
     index_place(index, (struct IndexSlot){ (uint32_t)hash, id });
     index->count++;
 }
