@@ -54,10 +54,10 @@ bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *cou
            fail(err, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, value, least, most);
 }
 
-void list_choices(const char *(*choice)(size_t index), const char *separator, Text *out)
+static void list_choices(const char *(*choice)(size_t index), Text *out)
 {
     for (size_t i = 0; choice(i); i++)
-        text_format(out, "%s%s", i ? separator : "", choice(i));
+        text_format(out, "%s%s", i ? ", " : "", choice(i));
 }
 
 const char *option_meaning(const Option *option, Text *out)
@@ -65,7 +65,7 @@ const char *option_meaning(const Option *option, Text *out)
     out->count = 0;
     text_format(out, "%s%s", option->help, option->choice ? ": " : "");
     if (option->choice)
-        list_choices(option->choice, ", ", out);
+        list_choices(option->choice, out);
     return text_string(out);
 }
 
@@ -76,7 +76,7 @@ int parse_choice(const char *value, const char *(*choice)(size_t index), Error *
     for (size_t i = 0; choice(i); i++)
         if (strcmp(choice(i), value) == 0)
             return (int)i;
-    list_choices(choice, ", ", &all);
+    list_choices(choice, &all);
     fail(err, "'%s' is not one of %s", value, text_string(&all));
     array_free(&all);
     return -1;

@@ -53,7 +53,6 @@ void command_help(const Command *command, FILE *out);
 
 /* The option's help, with its choices. Replaces what `out` held. */
 const char *option_meaning(const Option *option, Text *out);
-void list_choices(const char *(*choice)(size_t index), const char *separator, Text *out);
 
 /* These print to standard error as plain text; the first two return the status to exit with. */
 int usage_error(const Command *command, const char *format, ...)
