@@ -2,7 +2,4 @@
 # What the screen costs on calls.mlpd: bytes to an 80x24 terminal, and the wait after a key.
 
 rm -rf prowl
-python3 "$root/scripts/bench.d/terminal.py" "$prowl" "$logs/calls.mlpd" |
-    while IFS='|' read -r what figure target detail; do
-        row "terminal: $what" "$figure" "<= $target" "$detail"
-    done
+python3 -B "$root/scripts/bench.d/terminal.py" "$prowl" "$logs/calls.mlpd" | rows terminal
