@@ -9,6 +9,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -43,6 +44,16 @@ char *xformat(const char *format, ...) __attribute__((returns_nonnull, format(pr
 /* Appends a value, which must not be read from the same array. */
 #define array_push(array, ...) \
     (array_reserve(array, (array)->count + 1), (array)->items[(array)->count++] = (__VA_ARGS__))
+
+/* These two move the items that follow. `at` is evaluated more than once. */
+#define array_insert(array, at, ...)                               \
+    (array_reserve(array, (array)->count + 1),                     \
+     memmove((array)->items + (at) + 1, (array)->items + (at),     \
+             ((array)->count++ - (at)) * sizeof(*(array)->items)), \
+     (array)->items[at] = (__VA_ARGS__))
+#define array_remove(array, at)                               \
+    memmove((array)->items + (at), (array)->items + (at) + 1, \
+            (--(array)->count - (at)) * sizeof(*(array)->items))
 
 /* Sets the count; new items are zero. */
 #define array_resize(array, wanted)                                                        \

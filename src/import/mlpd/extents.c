@@ -1,73 +1,93 @@
+/* Extents are sorted, in blocks, so that adding one moves few others. No block is empty. */
 #include "import/mlpd/extents.h"
 
-static int by_start_then_order(const void *left, const void *right)
+enum { MOST_IN_BLOCK = 256 };
+
+/* The last block to start at or before the address, or else the first. There must be one. */
+static size_t block_for(const Extents *extents, uint64_t address)
 {
-    const struct NewExtent *a = left, *b = right;
+    size_t low = 1, high = extents->count;
 
-    return a->extent.start != b->extent.start ? ORDER(a->extent.start, b->extent.start)
-                                              : ORDER(a->order, b->order);
-}
-
-static void merge_added(Extents *extents)
-{
-    Extents merged = { 0 };
-    const Extent *old = extents->sorted.items;
-    size_t next_old = 0, old_count = extents->sorted.count;
-
-    array_sort(&extents->added, by_start_then_order);
-    array_reserve(&merged.sorted, old_count + extents->added.count);
-    for (size_t i = 0; i < extents->added.count; i++) {
-        Extent extent = extents->added.items[i].extent;
-
-        while (next_old < old_count && old[next_old].start <= extent.start)
-            array_push(&merged.sorted, old[next_old++]);
-        if (merged.sorted.count && array_last(&merged.sorted)->start == extent.start)
-            merged.sorted.count--;
-        if (extent.size)
-            array_push(&merged.sorted, extent);
-    }
-    while (next_old < old_count)
-        array_push(&merged.sorted, old[next_old++]);
-    extents_free(extents);
-    *extents = merged;
-}
-
-void extents_put(Extents *extents, Extent extent)
-{
-    enum { FEWEST_TO_MERGE = 4096 };
-    struct NewExtent added = { extent, extents->added.count };
-
-    array_push(&extents->added, added);
-    /* Extents that come and go must not pile up. */
-    if (extents->added.count > MAX(extents->sorted.count, FEWEST_TO_MERGE))
-        merge_added(extents);
-}
-
-const Extent *extents_find(Extents *extents, uint64_t address)
-{
-    if (extents->added.count)
-        merge_added(extents);
-
-    const Extent *sorted = extents->sorted.items;
-    size_t low = 0, high = extents->sorted.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
 
-        if (sorted[middle].start <= address)
+        if (extents->items[middle].items[0].start <= address)
             low = middle + 1;
         else
             high = middle;
     }
-    return low && address - sorted[low - 1].start < sorted[low - 1].size ? &sorted[low - 1] : NULL;
+    return low - 1;
+}
+
+/* How many of a block's extents start at or before the address. */
+static size_t count_up_to(const ExtentBlock *block, uint64_t address)
+{
+    size_t low = 0, high = block->count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+
+        if (block->items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void split_block(Extents *extents, size_t number)
+{
+    ExtentBlock *lower = &extents->items[number], upper = { 0 };
+
+    for (size_t i = lower->count / 2; i < lower->count; i++)
+        array_push(&upper, lower->items[i]);
+    lower->count -= upper.count;
+    array_insert(extents, number + 1, upper);
+}
+
+void extents_put(Extents *extents, Extent extent)
+{
+    if (extents->count == 0)
+        array_resize(extents, 1);
+
+    size_t number = block_for(extents, extent.start);
+    ExtentBlock *block = &extents->items[number];
+    size_t place = count_up_to(block, extent.start);
+
+    if (place && block->items[place - 1].start == extent.start) {
+        place--;
+        array_remove(block, place);
+    }
+    if (extent.size)
+        array_insert(block, place, extent);
+    if (block->count == MOST_IN_BLOCK) {
+        split_block(extents, number);
+    } else if (block->count == 0) {
+        array_free(block);
+        array_remove(extents, number);
+    }
+}
+
+const Extent *extents_find(const Extents *extents, uint64_t address)
+{
+    if (extents->count == 0)
+        return NULL;
+
+    const ExtentBlock *block = &extents->items[block_for(extents, address)];
+    size_t count = count_up_to(block, address);
+    const Extent *last = count ? &block->items[count - 1] : NULL;
+
+    return last && address - last->start < last->size ? last : NULL;
 }
 
 size_t extents_bytes(const Extents *extents)
 {
-    return array_bytes(&extents->sorted) + array_bytes(&extents->added);
+    return extents->count * MOST_IN_BLOCK * sizeof(Extent);
 }
 
 void extents_free(Extents *extents)
 {
-    array_free(&extents->sorted);
-    array_free(&extents->added);
+    for (size_t i = 0; i < extents->count; i++)
+        array_free(&extents->items[i]);
+    array_free(extents);
 }

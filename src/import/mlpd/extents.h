@@ -14,20 +14,16 @@ typedef struct {
     uint8_t kind;
 } Extent;
 
+typedef ARRAY(Extent) ExtentBlock;
+
 /* All zeros is empty. */
-typedef struct {
-    ARRAY(Extent) sorted;
-    ARRAY(struct NewExtent {
-        Extent extent;
-        size_t order;
-    }) added;
-} Extents;
+typedef ARRAY(ExtentBlock) Extents;
 
 /* Replaces any extent with the same start. A size of 0 removes it. */
 void extents_put(Extents *extents, Extent extent);
 
 /* The last extent to start at or before the address, if it holds it; valid until the next put. */
-const Extent *extents_find(Extents *extents, uint64_t address);
+const Extent *extents_find(const Extents *extents, uint64_t address);
 size_t extents_bytes(const Extents *extents);
 void extents_free(Extents *extents);
 
