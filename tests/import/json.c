@@ -144,6 +144,14 @@ Test(cpuprofile, shares_a_functions_samples_among_its_lines)
                     "a.js:7:");
 }
 
+Test(cpuprofile, lets_an_only_sample_last_until_the_end)
+{
+    Answers tree = tree_of("{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"a\"}}],"
+                           "\"startTime\":0,\"endTime\":25,\"samples\":[1],\"timeDeltas\":[10]}");
+
+    expect_answer(tree, "a", "self", 15 * MICROSECOND);
+}
+
 Test(cpuprofile, reads_the_old_nested_form)
 {
     Answers tree = tree_of("{\"head\":{\"functionName\":\"(root)\",\"children\":[{\"functionName\":"

@@ -3,6 +3,7 @@
 
 #include "import/json/ancestry.h"
 #include "import/json/v8.h"
+#include "util/clock.h"
 #include "util/hash.h"
 
 typedef struct {
@@ -112,7 +113,7 @@ static void add_ticks(const Tree *tree, ThreadId thread, const char *time_metric
     array_sort(&ticks, by_time);
     for (size_t i = 0; i < ticks.count && builder_ok(out, NULL); i++) {
         Tick tick = ticks.items[i];
-        int64_t usual = i ? (tick.time - ticks.items[0].time) / (int64_t)i : 0;
+        int64_t usual = i ? (tick.time - ticks.items[0].time) / (int64_t)i : SECOND;
         int64_t end = i + 1 < ticks.count ? ticks.items[i + 1].time
                                           : CLAMP(profile->end, tick.time, tick.time + usual);
         Sample where = sample_at(tree, tick.node, thread, tick.time);
