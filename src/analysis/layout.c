@@ -139,11 +139,11 @@ void squarify(const double *weights, size_t count, Tile area, Tile *tiles)
 }
 
 /* Callers that pass nearly all their cost to one callee would only be frames around it. */
-static NodeId end_of_chain(Tree *tree, NodeId node)
+static NodeId end_of_chain(Tree *tree, NodeId node, Patience patience)
 {
     const double least = 0.97 * layout_weight(tree, node);
 
-    for (int step = 0; step < LONGEST_CHAIN; step++) {
+    for (int step = 0; step < LONGEST_CHAIN && tree_may_open(tree, node, patience); step++) {
         NodeId child = tree_heaviest_child(tree, node);
 
         if (!child || layout_weight(tree, child) < least)
@@ -154,7 +154,7 @@ static NodeId end_of_chain(Tree *tree, NodeId node)
 }
 
 /* What the children leave over is the parent's own, and stays blank. */
-static void tile_children(Tree *tree, NodeId parent, Tile area, Tiles *tiles)
+static void tile_children(Tree *tree, NodeId parent, Tile area, Patience patience, Tiles *tiles)
 {
     Shares shares = { 0 };
     double own = list_children(tree, parent, &shares);
@@ -175,7 +175,7 @@ static void tile_children(Tree *tree, NodeId parent, Tile area, Tiles *tiles)
         if (!shares.items[i].node || parts[i].width == 0 || parts[i].height == 0)
             continue;
         parts[i].first = shares.items[i].node;
-        parts[i].node = end_of_chain(tree, parts[i].first);
+        parts[i].node = end_of_chain(tree, parts[i].first, patience);
         array_push(tiles, parts[i]);
     }
     free(weights);
@@ -185,10 +185,11 @@ static void tile_children(Tree *tree, NodeId parent, Tile area, Tiles *tiles)
 
 void layout_treemap(Tree *tree, NodeId top, int width, int height, Tiles *tiles)
 {
+    const Patience patience = tree_patience(tree);
     size_t next = 0;
 
     tiles->count = 0;
-    tile_children(tree, top, (Tile){ .width = width, .height = height }, tiles);
+    tile_children(tree, top, (Tile){ .width = width, .height = height }, patience, tiles);
     for (int level = 1; level < MOST_NESTING; level++) {
         for (size_t end = tiles->count; next < end; next++) {
             const Tile outer = tiles->items[next];
@@ -199,7 +200,7 @@ void layout_treemap(Tree *tree, NodeId top, int width, int height, Tiles *tiles)
             /* Each level asks for more room, or a small tile would be nothing but frames. */
             if (inner.width >= LEAST_INNER_WIDTH + 2 * level &&
                 inner.height >= LEAST_INNER_HEIGHT + level - 1)
-                tile_children(tree, outer.node, inner, tiles);
+                tile_children(tree, outer.node, inner, patience, tiles);
         }
     }
 }

@@ -1,6 +1,6 @@
 /*
  * Turning every stack over would take memory in step with the sum of their depths. Instead each
- * row that is still folded owns a run of climbers, one per stack. Unfolding the row sorts its run
+ * row that is still folded owns a run of climbers, one per stack. Unfolding the row groups its run
  * by label, hands each part to a new child, and moves every climber up to its caller.
  */
 #include "analysis/origins.h"
@@ -46,11 +46,24 @@ static Run first_group(const Origins *origins, Run run)
     return (Run){ run.start, end };
 }
 
+/* Mostly one group is far the largest. It goes first as it is, and only the rest is sorted. */
 static void sort_run(Origins *origins, Run run)
 {
-    if (run.start < run.end && first_group(origins, run).end < run.end)
-        qsort(origins->climbers.items + run.start, run.end - run.start, sizeof(Climber),
-              compare_groups);
+    Climber *climbers = origins->climbers.items;
+
+    if (run.start == run.end)
+        return;
+
+    uint32_t usual = climbers[run.start + (run.end - run.start) / 2].group, rest = run.start;
+    for (uint32_t i = run.start; i < run.end; i++) {
+        Climber climber = climbers[i];
+
+        if (climber.group == usual) {
+            climbers[i] = climbers[rest];
+            climbers[rest++] = climber;
+        }
+    }
+    qsort(climbers + rest, run.end - rest, sizeof *climbers, compare_groups);
 }
 
 /* Returns whether any of the climbers can go on. */
@@ -89,6 +102,7 @@ static void expand(Tree *tree, NodeId node)
         climbers[i].group = climbers[i].at ? places[climbers[i].at].label + 1 : 0;
         climbers[i].at = places[climbers[i].at].parent;
     }
+    tree->effort += run.end - run.start;
     sort_run(origins, run);
     while (run.start < run.end) {
         Run part = first_group(origins, run);
@@ -150,7 +164,7 @@ Origins *origins_new(Tree *tree, const View *view, size_t value_count, OriginFil
     *origins = (Origins){ tree, view, value_count, fill, .context = xcalloc(1, context_size + 1) };
     if (context_size)
         memcpy(origins->context, context, context_size);
-    tree->grower = (Grower){ expand, may_hold, destroy, origins };
+    tree->grower = (Grower){ expand, may_hold, destroy, origins, .prunable = true };
     return origins;
 }
 

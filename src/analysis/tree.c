@@ -5,6 +5,9 @@
 
 #include "util/hash.h"
 
+/* A step takes a few nanoseconds. */
+enum { EFFORT_OF_A_ROW = 100, EFFORT_WORTH_WAITING_FOR = 200000 * EFFORT_OF_A_ROW };
+
 Tree *tree_new(const char *metric, Scale scale)
 {
     static const Label root = { .name = "all", .module = "", .file = "", .system = true, .key = 1 };
@@ -95,6 +98,7 @@ NodeId tree_add(Tree *tree, NodeId parent, const Label *label)
     above->first_child = id;
     above->sorted = 0;
     array_push(&tree->nodes, node);
+    tree->effort += EFFORT_OF_A_ROW;
     return id;
 }
 
@@ -233,4 +237,39 @@ NodeId tree_next(Tree *tree, NodeId node, bool descend)
         next = tree_node(tree, node)->next_sibling;
     }
     return next;
+}
+
+/* A row, and how many there were before its children were made. */
+typedef struct {
+    NodeId row;
+    size_t count;
+} Growth;
+
+static void undo_growth(Tree *tree, Growth growth)
+{
+    tree->nodes.items[growth.row].first_child = 0;
+    tree->nodes.count = growth.count;
+    for (int i = 0; i < tree->column_count; i++)
+        tree->cells[i].count = MIN(tree->cells[i].count, growth.count);
+}
+
+void tree_visit_once(Tree *tree, RowVisitor *visit, void *context)
+{
+    ARRAY(Growth) above = { 0 };
+
+    for (NodeId row = 0; (row = tree_next(tree, row, true));) {
+        uint32_t depth = tree_node(tree, row)->depth;
+
+        while (above.count && tree_node(tree, array_last(&above)->row)->depth >= depth)
+            undo_growth(tree, above.items[--above.count]);
+        visit(tree, row, context);
+        if (tree->grower.prunable && tree_node(tree, row)->pending)
+            array_push(&above, (Growth){ row, tree->nodes.count });
+    }
+    array_free(&above);
+}
+
+Patience tree_patience(const Tree *tree)
+{
+    return (Patience){ tree->effort + EFFORT_WORTH_WAITING_FOR };
 }

@@ -49,10 +49,11 @@ typedef struct Tree Tree;
 /* What makes the children of pending nodes. Only `expand` is needed. */
 typedef struct {
     void (*expand)(Tree *tree, NodeId node);
-    /* Lets a search pass over a pending node; without it a search opens only so many. */
+    /* Lets a search pass over a pending node. */
     bool (*may_hold)(Tree *tree, NodeId node, const char *needle);
     void (*destroy)(void *context);
     void *context;
+    bool prunable; /* rows that it made may be dropped, and their ids used again */
 } Grower;
 
 struct Tree {
@@ -63,6 +64,7 @@ struct Tree {
     uint32_t brief_depth; /* if not 0, a report of the top rows goes no deeper */
     int64_t least;        /* rows whose total is smaller than this in size are left out */
     Grower grower;
+    uint64_t effort; /* what growing has cost so far; a grower adds the steps of its own loops */
 
     Column columns[MOST_COLUMNS];
     int column_count;
@@ -134,6 +136,25 @@ NodeId tree_first_child(Tree *tree, NodeId node);
 
 /* The row after `node`, depth first, entering it only if `descend`. From 0, the first row. */
 NodeId tree_next(Tree *tree, NodeId node, bool descend);
+
+/* Visits every row, depth first. To save memory it may drop the rows that it grew for that. */
+typedef void RowVisitor(const Tree *tree, NodeId row, void *context);
+void tree_visit_once(Tree *tree, RowVisitor *visit, void *context);
+
+/* Growing can take any time, so a walk that someone waits for opens rows only for a while. */
+typedef struct {
+    uint64_t until; /* this much effort */
+} Patience;
+
+Patience tree_patience(const Tree *tree);
+
+static inline bool tree_may_open(const Tree *tree, NodeId node, Patience patience)
+{
+    return !tree_node(tree, node)->pending || tree->effort < patience.until;
+}
+
+/* The same, unless it is known that no row beneath label_matches. */
+bool tree_may_hold(Tree *tree, NodeId node, const char *needle, Patience patience);
 
 /* The child with the largest total in size, however the tree is sorted. */
 NodeId tree_heaviest_child(Tree *tree, NodeId node);

@@ -1,9 +1,6 @@
 /* Finds rows in a tree. */
 #include "analysis/tree.h"
 
-/* Keeps a search of an endless tree short. */
-enum { MOST_ROWS_MADE_BY_SEARCH = 200000 };
-
 NodeId tree_heaviest_child(Tree *tree, NodeId node)
 {
     NodeId best = tree_first_child(tree, node);
@@ -32,13 +29,14 @@ NodeId tree_hot_end(Tree *tree, NodeId from)
 {
     const double least_of_parent = 0.3, least_of_start = 0.05;
     enum { MOST_STEPS = 1000 };
+    const Patience patience = tree_patience(tree);
     NodeId node = first_hot_step(tree, from);
 
     if (!node)
         return from;
 
     double least = least_of_start * (double)tree_size(tree, node);
-    for (int step = 0; step < MOST_STEPS; step++) {
+    for (int step = 0; step < MOST_STEPS && tree_may_open(tree, node, patience); step++) {
         NodeId child = tree_heaviest_child(tree, node);
         double cost = (double)tree_size(tree, child);
 
@@ -71,20 +69,23 @@ NodeId tree_find_label(Tree *tree, uint64_t label_key)
     return best;
 }
 
+bool tree_may_hold(Tree *tree, NodeId node, const char *needle, Patience patience)
+{
+    if (!tree_node(tree, node)->pending)
+        return true;
+    return tree_may_open(tree, node, patience) &&
+           (!tree->grower.may_hold || tree->grower.may_hold(tree, node, needle));
+}
+
 typedef struct {
     Tree *tree;
     const char *needle;
-    size_t most_nodes;
+    Patience patience;
 } Search;
 
 static bool worth_entering(const Search *search, NodeId node)
 {
-    Tree *tree = search->tree;
-
-    if (!tree_node(tree, node)->pending)
-        return true;
-    return tree->nodes.count < search->most_nodes &&
-           (!tree->grower.may_hold || tree->grower.may_hold(tree, node, search->needle));
+    return tree_may_hold(search->tree, node, search->needle, search->patience);
 }
 
 /* The first or last match after `from` and before `until`; 0 for either is the tree's end. */
@@ -105,7 +106,7 @@ static NodeId search_between(const Search *search, NodeId from, NodeId until, bo
 
 NodeId tree_search(Tree *tree, NodeId from, const char *needle, bool backwards)
 {
-    const Search search = { tree, needle, tree->nodes.count + MOST_ROWS_MADE_BY_SEARCH };
+    const Search search = { tree, needle, tree_patience(tree) };
     NodeId found = backwards ? search_between(&search, 0, from, true)
                              : search_between(&search, from, 0, false);
 

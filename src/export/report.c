@@ -113,3 +113,23 @@ ReportRows report_rows(const Report *report)
     map_free(&marked);
     return rows;
 }
+
+/* A whole inverted tree has a row for each frame of each stack, which is too much to hold. */
+static bool is_streamed(const Report *report)
+{
+    return !report->top && report->tree->grower.prunable;
+}
+
+ReportRows report_rows_for_one_pass(const Report *report)
+{
+    return is_streamed(report) ? (ReportRows){ 0 } : report_rows(report);
+}
+
+void report_visit(const Report *report, ReportRows *rows, RowVisitor *visit, void *context)
+{
+    if (is_streamed(report))
+        tree_visit_once(report->tree, visit, context);
+    for (size_t i = 0; i < rows->shown.count; i++)
+        visit(report->tree, rows->shown.items[i], context);
+    array_free(&rows->shown);
+}

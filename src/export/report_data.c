@@ -66,9 +66,25 @@ static void write_json_field(FILE *out, const char *key, const char *value, bool
         fputs(value, out);
 }
 
+typedef struct {
+    FILE *out;
+    bool begun;
+} JsonRows;
+
+static void write_json_row(const Tree *tree, NodeId row, void *context)
+{
+    JsonRows *rows = context;
+
+    fputs(rows->begun ? ",\n  {\"name\": " : "\n  {\"name\": ", rows->out);
+    write_json(rows->out, slice_of(tree_node(tree, row)->label->name));
+    write_fields(tree, row, write_json_field, rows->out);
+    fputc('}', rows->out);
+    rows->begun = true;
+}
+
 void write_json_report(const Report *report, FILE *out)
 {
-    ReportRows rows = report_rows(report);
+    ReportRows rows = report_rows_for_one_pass(report);
     const char *warning;
 
     fprintf(out, "{\"view\": \"%s\"", report->name);
@@ -79,14 +95,8 @@ void write_json_report(const Report *report, FILE *out)
         write_json(out, slice_of(warning));
     }
     fputs("],\n \"rows\": [", out);
-    for (size_t i = 0; i < rows.shown.count; i++) {
-        fputs(i ? ",\n  {\"name\": " : "\n  {\"name\": ", out);
-        write_json(out, slice_of(tree_node(report->tree, rows.shown.items[i])->label->name));
-        write_fields(report->tree, rows.shown.items[i], write_json_field, out);
-        fputc('}', out);
-    }
+    report_visit(report, &rows, write_json_row, &(JsonRows){ .out = out });
     fputs("]}\n", out);
-    array_free(&rows.shown);
 }
 
 static void write_xml_field(FILE *out, const char *key, const char *value, bool is_text)
@@ -99,9 +109,17 @@ static void write_xml_field(FILE *out, const char *key, const char *value, bool 
     fputc('"', out);
 }
 
+static void write_xml_row(const Tree *tree, NodeId row, void *out)
+{
+    fputs("  <row", out);
+    write_xml_field(out, "name", tree_node(tree, row)->label->name, true);
+    write_fields(tree, row, write_xml_field, out);
+    fputs("/>\n", out);
+}
+
 void write_xml_report(const Report *report, FILE *out)
 {
-    ReportRows rows = report_rows(report);
+    ReportRows rows = report_rows_for_one_pass(report);
     const char *warning;
 
     fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<report view=\"%s\"", report->name);
@@ -112,15 +130,8 @@ void write_xml_report(const Report *report, FILE *out)
         write_xml(out, slice_of(warning));
         fputs("</warning>\n", out);
     }
-    for (size_t i = 0; i < rows.shown.count; i++) {
-        fputs("  <row", out);
-        write_xml_field(out, "name", tree_node(report->tree, rows.shown.items[i])->label->name,
-                        true);
-        write_fields(report->tree, rows.shown.items[i], write_xml_field, out);
-        fputs("/>\n", out);
-    }
+    report_visit(report, &rows, write_xml_row, out);
     fputs("</report>\n", out);
-    array_free(&rows.shown);
 }
 
 /* An apostrophe keeps a spreadsheet from running text as a formula. */
@@ -157,17 +168,19 @@ static void write_csv_key(FILE *out, const char *key, const char *value, bool is
     fprintf(out, ",%s", key);
 }
 
+static void write_csv_row(const Tree *tree, NodeId row, void *out)
+{
+    write_csv_text(out, tree_node(tree, row)->label->name);
+    write_fields(tree, row, write_csv_field, out);
+    fputc('\n', out);
+}
+
 void write_csv_report(const Report *report, FILE *out)
 {
-    ReportRows rows = report_rows(report);
+    ReportRows rows = report_rows_for_one_pass(report);
 
     fputs("name", out);
     write_fields(report->tree, 0, write_csv_key, out);
     fputc('\n', out);
-    for (size_t i = 0; i < rows.shown.count; i++) {
-        write_csv_text(out, tree_node(report->tree, rows.shown.items[i])->label->name);
-        write_fields(report->tree, rows.shown.items[i], write_csv_field, out);
-        fputc('\n', out);
-    }
-    array_free(&rows.shown);
+    report_visit(report, &rows, write_csv_row, out);
 }

@@ -1,18 +1,12 @@
-/* Cut and corrupted files, and files at the limits. */
+/* Cut and corrupted files. */
 #include <glob.h>
 #include <libgen.h>
 
+#include "capped.h"
 #include "feed.h"
 #include "support/answers.h"
 #include "util/hash.h"
 #include "util/memory.h"
-
-/* The real program, under a cap on its address space, which a sanitizer's would not start under. */
-static Result capped(const char *before, const char *arguments)
-{
-    return shell("ulimit -v 4000000; %s '%s' report %s > /dev/null", before, plain_prowl_program(),
-                 arguments);
-}
 
 static void expect_verdict(const char *what, bool must_notice)
 {
@@ -80,42 +74,4 @@ Test(damage, kept_for_the_fuzz_targets)
         cr_expect(feed(target, bytes), "%s no longer reaches its reader", found.gl_pathv[i]);
     }
     globfree(&found);
-}
-
-Test(limits, each_is_named)
-{
-    static const struct {
-        const char *input, *options, *message;
-    } cases[] = {
-        { "seq -s';' 100001 | sed 's/$/ 1/'", "", "limit of 100000 frames" },
-        { "{ echo 'a;b 1'; head -c 1100000 /dev/zero | tr '\\0' n; echo ' 1'; }", "",
-          "limit of 1 MiB" },
-        { "{ echo 'a;b 1'; echo 'a;c 1'; head -c 70M /dev/zero | tr '\\0' n; } | gzip -1", "",
-          "limit of 64 MiB" },
-        { "{ echo '{\"traceEvents\": [{\"args\":'; head -c 10001 /dev/zero | tr '\\0' '['; }", "",
-          "limit of 10" },
-        { "seq -f 'main;f%g 1' 200000", "--max-memory 4M", "--max-memory" },
-        { "printf 'a 9000000000000000000\\nb 9000000000000000000\\n'", "", "more than 64 bits" },
-    };
-
-    for (size_t i = 0; i < LENGTH(cases); i++) {
-        Result result = capped(formatted("%s > input;", cases[i].input),
-                               formatted("input %s", cases[i].options));
-
-        cr_expect_eq(result.status, 1, "%s: %d", cases[i].input, result.status);
-        expect_contains(result.err, cases[i].message);
-    }
-}
-
-/* Anything quadratic would not end within the command's two minutes. */
-Test(limits, a_million_functions_and_ten_thousand_threads)
-{
-    shell_ok("seq -f 'main;f%%.0f 1' 1000000 > wide");
-    shell_ok("seq 10000 | awk '{ printf \"app %%d 1.%%06d: 1 cpu-clock:\\n\\t1 work+0x1 "
-             "(/app)\\n\\n\", $1, $1 }' > threads");
-    cr_expect_eq(capped("", "wide --view callees --of main").status, 0);
-    cr_expect_eq(capped("", "wide --view tree --invert").status, 0);
-    cr_expect_str_eq(shell_ok("prowl report threads --view threads --format csv | wc -l"),
-                     "10001\n");
-    expect_answer(ask("threads --thread 9999 --metric cpu-clock.samples"), "", "total", 1);
 }

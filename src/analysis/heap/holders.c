@@ -59,6 +59,7 @@ static NodeId holder_row(Holders *holders, Map *rows, NodeId parent, Label label
 
 static void expand(Tree *tree, NodeId parent)
 {
+    enum { EFFORT_OF_A_SHARE = 10 };
     Holders *holders = tree->grower.context;
     Map rows = { 0 };
 
@@ -70,6 +71,7 @@ static void expand(Tree *tree, NodeId parent)
         Figures figures = share->figures;
 
         next = share->next;
+        tree->effort += EFFORT_OF_A_SHARE;
         if (route->parent) {
             figures.self = 0;
             attach(holders, node, number);

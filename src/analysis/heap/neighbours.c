@@ -237,7 +237,7 @@ static Tree *walk_from(const View *view, HeapQuery query, bool backwards)
     members.objects[SIDE_AFTER] = (Vertices){ 0 };
     members_free(&members);
     set_whole(tree, walk->graph->snapshot);
-    tree->grower = (Grower){ expand, may_hold, destroy, walk };
+    tree->grower = (Grower){ expand, may_hold, destroy, .context = walk };
     expand(tree, 0);
     return tree;
 }

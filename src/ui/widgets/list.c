@@ -68,6 +68,7 @@ void list_select(List *list, NodeId node)
 /* Totals fall on the way down, so nothing beneath a row lighter than the best can beat it. */
 static NodeId heaviest_with_label(Tree *tree, NodeId within, uint64_t label_key, size_t *budget)
 {
+    const Patience patience = tree_patience(tree);
     NodeId best = 0;
     int64_t best_size = -1;
     uint32_t top_depth = within ? tree_node(tree, within)->depth + 1 : 0;
@@ -84,7 +85,7 @@ static NodeId heaviest_with_label(Tree *tree, NodeId within, uint64_t label_key,
             best = node;
             best_size = size;
         }
-        node = tree_next(tree, node, size > best_size);
+        node = tree_next(tree, node, size > best_size && tree_may_open(tree, node, patience));
     }
     return best;
 }

@@ -143,6 +143,7 @@ const Tile *picture_cursor(const Picture *picture)
 static double matched_weight(Tree *tree, const char *needle)
 {
     const double least = tree->grower.expand ? layout_weight(tree, 0) / 10000 : 0;
+    const Patience patience = tree_patience(tree);
     double sum = 0;
     bool descend = true;
 
@@ -150,7 +151,8 @@ static double matched_weight(Tree *tree, const char *needle)
         bool matches = label_matches(tree_node(tree, node)->label, needle);
 
         sum += matches ? layout_weight(tree, node) : 0;
-        descend = !matches && layout_weight(tree, node) > least;
+        descend = !matches && layout_weight(tree, node) > least &&
+                  tree_may_hold(tree, node, needle, patience);
     }
     return sum;
 }
