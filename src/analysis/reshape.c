@@ -195,7 +195,6 @@ static void reshape(View *view, const Transform *transform, const bool *picked)
     Reshape r = { view, view->shape.places.items, view->shape.places.count, .picked = picked };
 
     shape_init(&r.shape);
-    index_reserve(&r.shape.index, r.count);
     r.moves = xcalloc(r.count, sizeof *r.moves);
     switch (transform->kind) {
     case TRANSFORM_FOCUS:

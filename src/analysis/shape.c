@@ -1,36 +1,65 @@
 #include "analysis/shape.h"
 
+enum { MOST_LISTED = 6 };
+
 void shape_init(Shape *shape)
 {
     *shape = (Shape){ 0 };
     array_resize(&shape->places, 1);
+    array_resize(&shape->links, 1);
+}
+
+void shape_settle(Shape *shape)
+{
+    array_free(&shape->links);
+    index_free(&shape->overflow);
 }
 
 void shape_free(Shape *shape)
 {
+    shape_settle(shape);
     array_free(&shape->places);
-    index_free(&shape->index);
+}
+
+static PlaceId add_place(Shape *shape, Place place, PlaceId next_sibling)
+{
+    array_push(&shape->places, place);
+    array_push(&shape->links, (PlaceLinks){ .next_sibling = next_sibling });
+    return (PlaceId)shape->places.count - 1;
+}
+
+static PlaceId overflowing_child(Shape *shape, Place place)
+{
+    uint64_t hash = hash_mix(place.parent, place.label);
+    IndexProbe probe = index_probe(&shape->overflow, hash);
+    PlaceId id;
+
+    while ((id = index_next(&probe)))
+        if (memcmp(&shape->places.items[id], &place, sizeof place) == 0)
+            return id;
+    id = add_place(shape, place, 0);
+    index_add(&shape->overflow, hash, id);
+    return id;
 }
 
 PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label)
 {
-    uint64_t hash = hash_mix(parent, label);
-    IndexProbe probe = index_probe(&shape->index, hash);
+    PlaceId first = shape->links.items[parent].first_child, id;
+    int listed = 0;
 
-    for (PlaceId id; (id = index_next(&probe));)
-        if (shape->places.items[id].parent == parent && shape->places.items[id].label == label)
+    for (id = first; id; id = shape->links.items[id].next_sibling, listed++)
+        if (shape->places.items[id].label == label)
             return id;
-    array_push(&shape->places, (Place){ parent, label });
-    index_add(&shape->index, hash, (PlaceId)shape->places.count - 1);
-    return (PlaceId)shape->places.count - 1;
+    if (listed == MOST_LISTED)
+        return overflowing_child(shape, (Place){ parent, label });
+    id = add_place(shape, (Place){ parent, label }, first);
+    return shape->links.items[parent].first_child = id;
 }
 
 void shape_walk(const Shape *shape, PlaceVisitor *visit, void *context)
 {
     const Place *places = shape->places.items;
-    struct {
-        PlaceId first_child, next_sibling;
-    } *links = xcalloc(shape->places.count, sizeof *links);
+    PlaceLinks *links = xcalloc(shape->places.count, sizeof *links);
 
     for (PlaceId id = (PlaceId)shape->places.count; id-- > 1;) {
         links[id].next_sibling = links[places[id].parent].first_child;

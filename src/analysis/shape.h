@@ -22,8 +22,15 @@ typedef struct {
 } Move;
 
 typedef struct {
+    PlaceId first_child, next_sibling;
+} PlaceLinks;
+
+typedef struct {
     ARRAY(Place) places;
-    Index index;
+
+    /* Finds children. Most places have few, and a list of those is faster than hashing. */
+    ARRAY(PlaceLinks) links;
+    Index overflow;
 } Shape;
 
 void shape_init(Shape *shape);
@@ -31,6 +38,9 @@ void shape_free(Shape *shape);
 
 /* Made if it is new. */
 PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label);
+
+/* Frees what only shape_child needs, which must not be called afterwards. */
+void shape_settle(Shape *shape);
 
 /* Visits every place but the root, depth first: `leaving` is false before its children, true after.
  */

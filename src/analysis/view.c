@@ -106,7 +106,7 @@ static void count_samples(View *view)
     const Profile *profile = view->profile;
     const Measures measures = measures_of(view);
 
-    view->costs = xcalloc(view->shape.places.count, sizeof *view->costs);
+    view->costs = xtable(view->shape.places.count, sizeof *view->costs);
     for (size_t i = 0; i < profile->samples.count; i++) {
         /* Samples come in no order of place, so nearly every cost would be a cache miss. */
         size_t ahead = MIN(i + LOOK_AHEAD, profile->samples.count - 1);
@@ -140,7 +140,7 @@ static bool shape_view(View *view, const ViewOptions *options, Error *err)
     for (size_t i = 0; i < options->transforms.count; i++)
         if (!view_apply(view, &options->transforms.items[i], err))
             return false;
-    index_free(&view->shape.index);
+    shape_settle(&view->shape);
     return true;
 }
 
@@ -153,7 +153,6 @@ View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
     view->options.metric = view->options.thread = view->options.process = NULL;
     view->options.transforms = (Transforms){ 0 };
     shape_init(&view->shape);
-    index_reserve(&view->shape.index, profile->stacks.count);
     if (!shape_view(view, options, err)) {
         view_free(view);
         return NULL;

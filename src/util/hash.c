@@ -41,7 +41,7 @@ void index_reserve(Index *index, size_t count)
         index->capacity = MAX(index->capacity * 2, FIRST_CAPACITY);
     if (index->capacity == old.capacity)
         return;
-    index->slots = xcalloc(index->capacity, sizeof *index->slots);
+    index->slots = xtable(index->capacity, sizeof *index->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].id)
             index_place(index, old.slots[i]);
@@ -74,7 +74,7 @@ void map_put(Map *map, uint64_t key, uint32_t value)
         Map old = *map;
 
         map->capacity = MAX(old.capacity * 2, FIRST_CAPACITY);
-        map->slots = xcalloc(map->capacity, sizeof *map->slots);
+        map->slots = xtable(map->capacity, sizeof *map->slots);
         for (size_t i = 0; i < old.capacity; i++)
             if (old.slots[i].used)
                 *map_slot(map, old.slots[i].key) = old.slots[i];

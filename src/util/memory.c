@@ -24,6 +24,14 @@ void *xresize(void *block, size_t count, size_t size)
     return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
 }
 
+void *xtable(size_t count, size_t size)
+{
+    void *table = xresize(NULL, count, size);
+
+    explicit_bzero(table, count * size); /* a compiler would make calloc of memset */
+    return table;
+}
+
 void *xaligned(size_t count, size_t size)
 {
     return checked(count <= SIZE_MAX / size ? aligned_alloc(size, MAX(count, 1) * size) : NULL);

@@ -21,6 +21,8 @@
 /* The static libiberty, which demangles, has a symbol of this name too. */
 void *xcalloc(size_t count, size_t size) __asm__("checked_calloc") __attribute__((returns_nonnull));
 void *xresize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+/* xcalloc for a table that is all read before it is written, which would fault each page twice. */
+void *xtable(size_t count, size_t size) __attribute__((returns_nonnull));
 /* Not zeroed. Aligned to `size`, a power of two. */
 void *xaligned(size_t count, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
