@@ -50,7 +50,8 @@ static bool try_second_step(Pipeline *pipeline)
         return false;
     pipeline->in_second = true;
     pthread_mutex_unlock(&pipeline->lock);
-    pipeline->steps.second(pipeline->steps.context, place->job);
+    if (pipeline->steps.second)
+        pipeline->steps.second(pipeline->steps.context, place->job);
     pthread_mutex_lock(&pipeline->lock);
     pipeline->in_second = false;
     pipeline->done++;
@@ -102,7 +103,8 @@ Pipeline *pipeline_new(Steps steps)
     pipeline->steps = steps;
     pthread_mutex_init(&pipeline->lock, NULL);
     pthread_cond_init(&pipeline->changed, NULL);
-    start_workers(pipeline);
+    if (!steps.alone)
+        start_workers(pipeline);
     return pipeline;
 }
 

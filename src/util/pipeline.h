@@ -7,6 +7,8 @@
 #ifndef PROWL_UTIL_PIPELINE_H
 #define PROWL_UTIL_PIPELINE_H
 
+#include <stdbool.h>
+
 enum { PIPELINE_DEPTH = 6 };
 
 typedef struct Pipeline Pipeline;
@@ -14,8 +16,9 @@ typedef struct Pipeline Pipeline;
 /* Each job goes through both, on any thread. */
 typedef struct {
     void (*first)(void *job);                 /* for many jobs at once */
-    void (*second)(void *context, void *job); /* for one at a time, in order */
+    void (*second)(void *context, void *job); /* for one at a time, in order; may be NULL */
     void *context;
+    bool alone; /* there is too little to do for another thread to pay */
 } Steps;
 
 Pipeline *pipeline_new(Steps steps);

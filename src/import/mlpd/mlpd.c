@@ -14,7 +14,8 @@
 #include "util/pipeline.h"
 
 enum {
-    BATCH_BYTES = 1 << 20,
+    BATCH_BYTES = 512 << 10,
+    SHORT_LOG_BYTES = 64 << 10,
     LONGEST_BUFFER = 2 << 20, /* Mono's hold 64 KiB */
 };
 
@@ -94,8 +95,9 @@ static void trace_job(void *tracer, void *batch)
 
 static void read_buffers(Reader *reader, Replay *replay)
 {
+    bool is_short = source_peek(reader->in, SHORT_LOG_BYTES).length < SHORT_LOG_BYTES;
     Tracer *tracer = tracer_new();
-    Pipeline *pipeline = pipeline_new((Steps){ decode_job, trace_job, tracer });
+    Pipeline *pipeline = pipeline_new((Steps){ decode_job, trace_job, tracer, .alone = is_short });
     Batch batches[PIPELINE_DEPTH] = { 0 }, last = { 0 };
 
     for (size_t i = 0; i < LENGTH(batches) && fill_batch(reader, &batches[i]); i++)

@@ -5,9 +5,9 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
-#include "import/prowl/chunk.h"
 #include "import/prowl/stream.h"
 #include "util/clock.h"
+#include "util/pipeline.h"
 
 /* The other recorders of a process stop a moment after the one that claimed it. */
 #define CLAIM_OVERHANG SECOND
@@ -18,7 +18,6 @@ Decoder *decoder_new(Builder *builder)
 
     decoder->builder = builder;
     decoder->profile = builder_profile(builder);
-    decoder->plain = xcalloc(1, CHUNK_MOST_BYTES);
     array_resize(&decoder->streams, 1);
     return decoder;
 }
@@ -50,7 +49,8 @@ void decoder_free(Decoder *decoder)
     array_free(&decoder->stream_by_thread);
     map_free(&decoder->stream_by_id);
     map_free(&decoder->claimant_by_pid);
-    free(decoder->plain);
+    for (size_t i = 0; i < LENGTH(decoder->pieces); i++)
+        unpacked_free(&decoder->pieces[i].records);
     free(decoder);
 }
 
@@ -90,7 +90,7 @@ static void break_stream(Decoder *decoder, Stream *stream, const char *what)
     stream_stop(decoder, stream, STREAM_BROKEN);
 }
 
-static void read_chunk(Decoder *decoder, const Chunk *chunk)
+static void read_chunk(Decoder *decoder, const Chunk *chunk, const Unpacked *records)
 {
     if (chunk->version > LOG_VERSION) {
         decoder->later_version = chunk->version;
@@ -102,38 +102,69 @@ static void read_chunk(Decoder *decoder, const Chunk *chunk)
         return;
     if (chunk->sequence != stream->next_sequence++)
         break_stream(decoder, stream, "a part of the log is missing before");
-    else if (chunk->kind == CHUNK_RECORDS &&
-             !(chunk_inflate(chunk, decoder->plain) &&
-               decode_records(decoder, stream, (Slice){ decoder->plain, chunk->plain_bytes })))
+    else if (chunk->kind == CHUNK_RECORDS && !decode_records(decoder, stream, records))
         break_stream(decoder, stream, "the log makes no sense in the chunk at");
     builder_can_hold(decoder->builder,
                      decoder->id_count * 2 * sizeof(uint32_t) + array_bytes(&decoder->streams));
 }
 
+static void read_piece(Decoder *decoder, const Piece *piece)
+{
+    if (piece->state == CHUNK_WHOLE)
+        read_chunk(decoder, &piece->chunk, &piece->records);
+    else if (!decoder->in_damage)
+        builder_warn(decoder->builder,
+                     "the log is damaged at byte %" PRIu64 "; what could be read is shown",
+                     decoder->offset);
+    decoder->in_damage = piece->state == CHUNK_DAMAGED;
+    decoder->offset += piece->chunk.length;
+}
+
+static void unpack_piece(void *job)
+{
+    Piece *piece = job;
+
+    if (piece->state == CHUNK_WHOLE && piece->chunk.kind == CHUNK_RECORDS)
+        unpack_chunk(&piece->chunk, &piece->records);
+}
+
+/* Takes the next piece off the front of the bytes, if it is all there. */
+static void give_piece(Pipeline *pipeline, Piece *piece, Slice *bytes)
+{
+    piece->state = chunk_scan(*bytes, &piece->chunk);
+    if (piece->state == CHUNK_UNFINISHED) {
+        *bytes = slice_head(*bytes, 0);
+        return;
+    }
+    *bytes = slice_tail(*bytes, piece->chunk.length);
+    pipeline_give(pipeline, piece);
+}
+
+static void read_pieces(Decoder *decoder, Slice bytes)
+{
+    enum { BYTES_WORTH_SHARING = 128 << 10 };
+    Pipeline *pipeline =
+        pipeline_new((Steps){ unpack_piece, .alone = bytes.length < BYTES_WORTH_SHARING });
+
+    for (size_t i = 0; i < LENGTH(decoder->pieces); i++)
+        give_piece(pipeline, &decoder->pieces[i], &bytes);
+    for (Piece *piece; !decoder->later_version && builder_ok(decoder->builder, NULL) &&
+                       (piece = pipeline_take(pipeline));) {
+        read_piece(decoder, piece);
+        give_piece(pipeline, piece, &bytes);
+    }
+    pipeline_free(pipeline);
+}
+
 size_t decoder_feed(Decoder *decoder, Slice bytes)
 {
-    size_t used = 0;
+    uint64_t start = decoder->offset;
 
-    while (!decoder->later_version && builder_ok(decoder->builder, NULL)) {
-        Chunk chunk;
-        ChunkState state = chunk_scan(slice_tail(bytes, used), &chunk);
-
-        if (state == CHUNK_UNFINISHED)
-            break;
-        if (state == CHUNK_WHOLE)
-            read_chunk(decoder, &chunk);
-        else if (!decoder->in_damage)
-            builder_warn(decoder->builder,
-                         "the log is damaged at byte %" PRIu64 "; what could be read is shown",
-                         decoder->offset);
-        decoder->in_damage = state == CHUNK_DAMAGED;
-        decoder->offset += chunk.length;
-        used += chunk.length;
-    }
+    read_pieces(decoder, bytes);
     if (decoder->has_new_claim)
         builder_drop_samples(decoder->builder, is_superseded, decoder);
     decoder->has_new_claim = false;
-    return used;
+    return decoder->offset - start;
 }
 
 bool decoder_ok(const Decoder *decoder, Error *err)

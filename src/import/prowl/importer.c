@@ -6,6 +6,9 @@
 #include "import/prowl/decoder.h"
 #include "log/format.h"
 
+/* Enough chunks to keep the decoder's threads busy, and few enough to show a first screen soon. */
+enum { STRIDE_BYTES = 1 << 20 };
+
 static Match probe(Slice head)
 {
     return slice_starts(head, LOG_MAGIC) ? MATCH_CERTAIN : MATCH_NONE;
@@ -31,8 +34,8 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
 
     if (options->costs_only)
         decoder_keep_costs_only(decoder);
-    for (Slice ahead;
-         decoder_ok(decoder, err) && (ahead = source_peek(in, unused + 1)).length > unused;) {
+    for (Slice ahead; decoder_ok(decoder, err) &&
+                      (ahead = source_peek(in, unused + STRIDE_BYTES)).length > unused;) {
         size_t used = decoder_feed(decoder, ahead);
 
         source_skip(in, used);

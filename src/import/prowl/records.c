@@ -8,26 +8,24 @@
 
 enum { MOST_DECIMALS = 18 };
 
-/* A field that is out of range marks the cursor as overrun, and reads as 0. */
+/* A field that is missing or out of range reads as 0. */
 typedef struct {
     Decoder *decoder;
     Builder *builder;
     Stream *stream;
-    Cursor fields;
+    const char *texts;
+    const uint64_t *field, *end;
+    bool senseless;
 } Record;
 
 static inline uint64_t take_number(Record *record)
 {
-    Cursor *fields = &record->fields;
-
-    if (!cursor_left(fields))
-        return 0;
-    return *fields->at < 0x80 ? *fields->at++ : cursor_varint(fields);
+    return record->field < record->end ? *record->field++ : 0;
 }
 
 static uint64_t at_most(Record *record, uint64_t value, uint64_t most)
 {
-    record->fields.overrun |= value > most;
+    record->senseless |= value > most;
     return value > most ? 0 : value;
 }
 
@@ -100,7 +98,7 @@ static StackId take_parent(Record *record)
 
 static bool is_sound(const Record *record)
 {
-    return !record->fields.overrun;
+    return !record->senseless;
 }
 
 static void define(Record *record, IdKind kind, uint32_t id)
@@ -111,7 +109,7 @@ static void define(Record *record, IdKind kind, uint32_t id)
 
 static void read_string(Record *record)
 {
-    Slice text = cursor_bytes(&record->fields, cursor_left(&record->fields));
+    Slice text = { record->texts + record->field[0], record->field[1] };
 
     define(record, IDS_STRING, builder_string(record->builder, text));
 }
@@ -268,7 +266,7 @@ static void read_sample(Record *record)
     size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, where)
                                              : builder_sample(record->builder, where);
     builder_add_timing(record->builder, sample, &timing);
-    while (cursor_left(&record->fields))
+    while (record->field < record->end)
         read_value(record, sample, &timing);
 }
 
@@ -345,7 +343,7 @@ static void read_snapshot(Record *record)
 
 static bool in_snapshot(Record *record)
 {
-    record->fields.overrun |= !record->stream->draft;
+    record->senseless |= !record->stream->draft;
     return is_sound(record);
 }
 
@@ -460,21 +458,20 @@ static void (*const readers[RECORD_KINDS])(Record *record) = {
     [RECORD_END] = read_end,
 };
 
-bool decode_records(Decoder *decoder, Stream *stream, Slice records)
+bool decode_records(Decoder *decoder, Stream *stream, const Unpacked *records)
 {
-    Cursor cursor = cursor_over(records);
-    Record record = { .decoder = decoder, .builder = decoder->builder, .stream = stream };
+    Record record = { decoder, decoder->builder, stream, .texts = records->plain.items };
 
-    while (cursor_left(&cursor) && stream->state == STREAM_OPEN) {
-        uint64_t kind = cursor_varint(&cursor);
+    for (size_t next = 0; next < records->numbers.count && is_sound(&record);) {
+        const uint64_t kind = records->numbers.items[next++],
+                       count = records->numbers.items[next++];
 
-        record.fields = cursor_over(cursor_bytes(&cursor, cursor_varint(&cursor)));
-        if (cursor.overrun)
-            return false;
-        if (kind < RECORD_KINDS)
-            readers[kind](&record);
-        if (!is_sound(&record))
-            return false;
+        record.field = records->numbers.items + next;
+        record.end = record.field + count;
+        next += count;
+        readers[kind](&record);
+        if (stream->state != STREAM_OPEN)
+            return true;
     }
-    return true;
+    return is_sound(&record) && records->whole;
 }

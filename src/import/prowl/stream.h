@@ -3,8 +3,8 @@
 #define PROWL_IMPORT_PROWL_STREAM_H
 
 #include "import/prowl/decoder.h"
+#include "import/prowl/unpack.h"
 #include "log/format.h"
-#include "util/cursor.h"
 #include "util/hash.h"
 
 typedef enum {
@@ -31,13 +31,20 @@ typedef struct {
     SnapshotDraft *draft;
 } Stream;
 
+/* A chunk, or a stretch of damage, on its way through the pipeline. */
+typedef struct {
+    ChunkState state;
+    Chunk chunk;
+    Unpacked records;
+} Piece;
+
 struct Decoder {
     Builder *builder;
     Profile *profile;
     uint64_t offset;
     uint16_t later_version; /* 0 until one is met */
     bool ended, in_damage, has_resolution, costs_only;
-    char *plain; /* the chunk at hand */
+    Piece pieces[3]; /* one is read while two are unpacked */
 
     ARRAY(Stream) streams; /* entry 0 is none */
     Map stream_by_id;
@@ -49,7 +56,7 @@ struct Decoder {
 };
 
 /* Returns false if a record makes no sense. */
-bool decode_records(Decoder *decoder, Stream *stream, Slice records);
+bool decode_records(Decoder *decoder, Stream *stream, const Unpacked *records);
 
 /* Lets go of all that only a stream's later records would need. */
 void stream_stop(Decoder *decoder, Stream *stream, StreamState state);
