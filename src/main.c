@@ -5,6 +5,6 @@
 int main(int argc, char **argv)
 {
     /* Left to itself, glibc comes to grow big tables by copying, which leaves holes in the heap. */
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
     return cli_main(argc, argv);
 }

@@ -43,6 +43,19 @@ void profile_free(Profile *profile)
     free(profile);
 }
 
+void profile_trim(Profile *profile)
+{
+    array_trim(&profile->samples);
+    array_trim(&profile->spans);
+    profile->timings.count = MIN(profile->timings.count, profile->samples.count);
+    array_trim(&profile->timings);
+    for (Metric *metric = profile->metrics; metric < profile->metrics + profile->metric_count;
+         metric++) {
+        metric->values.count = MIN(metric->values.count, profile->samples.count);
+        array_trim(&metric->values);
+    }
+}
+
 size_t profile_bytes(const Profile *profile)
 {
     size_t bytes = profile->arena.bytes;

@@ -183,6 +183,9 @@ const char *profile_fact(const Profile *profile, const char *key);
 bool profile_has_data(const Profile *profile);
 size_t profile_bytes(const Profile *profile);
 
+/* Gives back the room that merged samples have left. */
+void profile_trim(Profile *profile);
+
 /* Checks that every id is in range and that parents come first. */
 bool profile_validate(const Profile *profile, Error *err);
 

@@ -74,8 +74,19 @@ bool document_read(Document *document, const ImportOptions *options, bool growin
 bool document_add_baseline(Document *document, const char *path, const ImportOptions *options,
                            Error *err)
 {
+    if (!document->builder)
+        document->builder = builder_new(document->profile, options->memory_limit);
     if (!import_more(document->builder, path, true, options, err))
         return false;
     document->baseline = xstrdup(path);
     return true;
+}
+
+void document_settle(Document *document)
+{
+    if (!document || !document->builder || document->follower)
+        return;
+    builder_free(document->builder);
+    document->builder = NULL;
+    profile_trim(document->profile);
 }

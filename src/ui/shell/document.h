@@ -9,7 +9,7 @@ typedef struct {
     StringList files; /* merged into one; none for a program that has no log yet */
     char *baseline;   /* the file whose samples it holds for comparison, or NULL */
     Profile *profile;
-    Builder *builder;
+    Builder *builder;   /* until the document settles */
     Follower *follower; /* while the log grows */
 } Document;
 
@@ -25,6 +25,9 @@ bool document_read(Document *document, const ImportOptions *options, bool growin
 /* Adds a file's samples to those of a document that has no baseline yet. */
 bool document_add_baseline(Document *document, const char *path, const ImportOptions *options,
                            Error *err);
+
+/* Unless its log still grows, lets go of the memory that only reading needs. */
+void document_settle(Document *document);
 
 /* Reads some of what is new in a growing log, and lets go of it once it has ended. */
 FollowState document_follow(Document *document, Error *err);

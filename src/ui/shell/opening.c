@@ -194,6 +194,7 @@ bool open_requested(App *app, Error *err)
     bool opened = (request.kind == OPEN_BASELINE || replace_document(app, &request, err)) &&
                   (!request.baseline || compare_with(app, request.baseline, err));
     request_clear(&request);
+    document_settle(app->document);
     app->loading.active = false;
     app->tabs.filling = app->document && (app->document->follower || !app->document->files.count);
     app->dirty = true;
