@@ -3,11 +3,11 @@
 
 # compare LOG VIEW TARGET: leaves prowl's time in `seconds`.
 compare() {
-    measure mprof-report "$logs/$1"
-    local theirs=$seconds
-    measure "$prowl" report "$logs/$1" --view "$2"
-    row "$1: the $2, to mprof-report's flat list" "$(ratio "$seconds" "$theirs")" "<= $3" \
-        "$seconds s, $theirs s"
+    local peer=(mprof-report "$logs/$1") report=("$prowl" report "$logs/$1" --view "$2")
+    race peer report
+    seconds=${best[report]}
+    row "$1: the $2, to mprof-report's flat list" "$(ratio "$seconds" "${best[peer]}")" "<= $3" \
+        "$seconds s, ${best[peer]} s"
     row "$1: peak memory, MB" "$megabytes" "<= 150"
 }
 

@@ -5,8 +5,8 @@ saved=$(stat -c %s calls.prowl)
 row "calls.mlpd saved as .prowl: times smaller" "$(ratio "$(stat -Lc %s "$logs/calls.mlpd")" "$saved" 0)" \
     ">= 50" "$(ratio "$saved" 1000000 1) MB"
 
-measure mprof-report "$logs/calls.mlpd"
-peer=$seconds
-measure "$prowl" report calls.prowl
-row "opening it, to mprof-report on the log" "$(ratio "$seconds" "$peer")" "<= 0.10" \
-    "$seconds s and $megabytes MB; mprof-report $peer s"
+peer=(mprof-report "$logs/calls.mlpd")
+ours=("$prowl" report calls.prowl)
+race peer ours
+row "opening it, to mprof-report on the log" "$(ratio "${best[ours]}" "${best[peer]}" 3)" "<= 0.10" \
+    "${best[ours]} s and $megabytes MB; mprof-report ${best[peer]} s"
