@@ -267,7 +267,7 @@ bool session_write(const Session *session, const char *path, Error *err)
     if (!output_open(&output, path, err))
         return false;
 
-    char *home = folder_of(output.temporary ? output.temporary : path);
+    char *home = folder_of(output.staged ? output.path : path);
     char *folder = session_resolve(session, NULL);
     Session portable = *session;
     Text text = { 0 };

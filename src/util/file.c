@@ -2,27 +2,66 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/memory.h"
 
-static bool open_temporary(Output *output, const struct stat *old)
+#define OWN_DESCRIPTORS "/proc/self/fd"
+
+static int open_named(Output *output)
 {
     char *temporary = xformat("%s.XXXXXX", output->path);
     int fd = mkostemp(temporary, O_CLOEXEC);
 
-    if (fd < 0) {
+    if (fd < 0)
         free(temporary);
+    else
+        output->temporary = temporary;
+    return fd;
+}
+
+/* A file without a name leaves nothing behind if prowl is killed, but not every system has them. */
+static int open_unnamed(const Output *output)
+{
+    char *path = xstrdup(output->path);
+    int fd = access(OWN_DESCRIPTORS, X_OK) == 0
+                 ? open(dirname(path), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600)
+                 : -1;
+
+    free(path);
+    return fd;
+}
+
+/* A link replaces nothing, so it takes a name that mkostemp has found free. */
+static bool give_name(Output *output)
+{
+    int holder = open_named(output);
+
+    if (holder < 0)
         return false;
-    }
+    close(holder);
+    unlink(output->temporary);
+
+    char *file = xformat(OWN_DESCRIPTORS "/%d", fileno(output->stream));
+    bool linked = linkat(AT_FDCWD, file, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
+    free(file);
+    return linked;
+}
+
+static void open_staged(Output *output, const struct stat *old)
+{
+    int fd = open_unnamed(output);
+
+    if (fd < 0 && (fd = open_named(output)) < 0)
+        return;
     if (old)
         fchmod(fd, old->st_mode & 0777);
-    output->temporary = temporary;
+    output->staged = true;
     output->stream = fdopen(fd, "w");
     if (!output->stream)
         close(fd);
-    return output->stream;
 }
 
 bool output_open(Output *output, const char *path, Error *err)
@@ -39,7 +78,7 @@ bool output_open(Output *output, const char *path, Error *err)
     if (exists && !S_ISREG(old.st_mode))
         output->stream = fopen(path, "we");
     else
-        open_temporary(output, exists ? &old : NULL);
+        open_staged(output, exists ? &old : NULL);
     if (output->stream)
         return true;
     fail_errno(err, "cannot write %s", path);
@@ -51,9 +90,9 @@ bool output_commit(Output *output, Error *err)
 {
     bool written = fflush(output->stream) == 0 && !ferror(output->stream);
 
-    if (written && output->temporary)
-        written =
-            fsync(fileno(output->stream)) == 0 && rename(output->temporary, output->path) == 0;
+    if (written && output->staged)
+        written = fsync(fileno(output->stream)) == 0 && (output->temporary || give_name(output)) &&
+                  rename(output->temporary, output->path) == 0;
     if (written) {
         free(output->temporary);
         output->temporary = NULL;

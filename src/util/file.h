@@ -10,7 +10,8 @@
 typedef struct {
     FILE *stream;
     char *path;
-    char *temporary; /* NULL when writing straight to a device, a pipe or standard output */
+    bool staged;     /* else it writes straight to a device, a pipe or standard output */
+    char *temporary; /* the staged file's name, if it has one yet */
 } Output;
 
 /* NULL or "-" is standard output. A new file is private to the user; an old one keeps its mode. */
