@@ -173,6 +173,7 @@ Test(shell, a_hang_up_lets_a_save_finish)
     screen_press(screen, "x");
     screen_click_on(screen, "  folded");
     screen_press(screen, "1 Ctrl-U p i p e Enter y");
+    wait_for(screen, "Writing pipe");
     cr_expect_str_eq(shell_ok("{ read -r; kill -HUP %d; wc -l; } <pipe", screen_pid(screen)),
                      "19999\n");
     screen_expect_clean_end(screen);

@@ -41,6 +41,9 @@ static void write_confirmed(void *context, char answer)
     Error problem;
 
     (void)answer;
+    browser_say(app_browser(app), "Writing %s…", app->saving.path);
+    draw_screen(app);
+    app->dirty = true;
     if (!write_file(app, &problem))
         browser_complain(app_browser(app), &problem);
     else if (app->saving.exporter == exporter_find("prowl") && can_read_again(app->saving.path))
