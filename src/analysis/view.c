@@ -25,6 +25,14 @@ const char *view_warning(const View *view, size_t index)
     return index < view->warnings.count ? view->warnings.items[index] : NULL;
 }
 
+const Label *view_label_by_key(const View *view, uint64_t key)
+{
+    for (size_t i = 0; i < view->labels.count; i++)
+        if (view->labels.items[i].key == key)
+            return &view->labels.items[i];
+    return NULL;
+}
+
 int64_t view_value(const View *view, size_t sample)
 {
     const Profile *profile = view->profile;

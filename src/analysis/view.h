@@ -75,6 +75,9 @@ static inline const Label *view_label(const View *view, PlaceId place)
     return &view->labels.items[view->shape.places.items[place].label];
 }
 
+/* NULL if there is none. */
+const Label *view_label_by_key(const View *view, uint64_t key);
+
 /* SIDE_NONE if the sample is not selected; else SIDE_AFTER, unless it is a comparison's baseline.
  */
 Side view_side(const View *view, const Sample *sample);

@@ -13,15 +13,21 @@ static void complain(const char *prefix, const char *message)
     fputc('\n', stderr);
 }
 
+static void __attribute__((format(printf, 1, 0))) say(const char *format, va_list arguments)
+{
+    Error news;
+
+    vsnprintf(news.message, sizeof news.message, format, arguments);
+    complain("prowl: ", news.message);
+}
+
 int usage_error(const Command *command, const char *format, ...)
 {
-    Error problem;
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(problem.message, sizeof problem.message, format, arguments);
+    say(format, arguments);
     va_end(arguments);
-    complain("prowl: ", problem.message);
     fprintf(stderr, "Try 'prowl %s%s--help'.\n", command->name, *command->name ? " " : "");
     return EXIT_USAGE;
 }
@@ -39,13 +45,11 @@ void warn(const char *message)
 
 void inform(const char *format, ...)
 {
-    Error news;
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(news.message, sizeof news.message, format, arguments);
+    say(format, arguments);
     va_end(arguments);
-    complain("prowl: ", news.message);
 }
 
 bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *count, Error *err)

@@ -88,10 +88,9 @@ static void release(Pane *pane)
 
 static const Label *function_by_key(const View *view, uint64_t key)
 {
-    for (FunctionId id = 1; id < view->profile->functions.count; id++)
-        if (view->labels.items[id].key == key)
-            return &view->labels.items[id];
-    return NULL;
+    const Label *label = view_label_by_key(view, key);
+
+    return label && label->kind == LABEL_FUNCTION && label->id ? label : NULL;
 }
 
 static const Label *hottest_with_source(const View *view)

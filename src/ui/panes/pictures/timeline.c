@@ -328,11 +328,10 @@ static Selection selection(Pane *pane)
 static void select_function(Pane *pane, uint64_t label_key)
 {
     Timeline *timeline = pane->state;
-    const View *view = pane->browser->view;
+    const Label *label = view_label_by_key(pane->browser->view, label_key);
 
-    for (size_t i = 0; i < view->labels.count; i++)
-        if (view->labels.items[i].key == label_key)
-            timeline->carried = &view->labels.items[i];
+    if (label)
+        timeline->carried = label;
 }
 
 static void describe(Pane *pane, Text *out)
