@@ -10,7 +10,8 @@ from screen import QUIET, Session
 
 def report_bytes(what, answers, target):
     counts = [answer[0] for answer in answers]
-    print(f"bytes for {what}|{statistics.mean(counts):.0f}|<= {target}|at most {max(counts)}")
+    print(f"bytes for {what}|{statistics.mean(counts):.0f}|<= {target}|at most {max(counts)}; "
+          f"{sum(count > target for count in counts)} of {len(counts)} above the target")
 
 
 def report_time(what, answers, target):
@@ -31,7 +32,7 @@ def measure_browsing(prowl, log):
     session.press("g")
     report_bytes("a move", [session.press("j") for _ in range(10)], 200)
     session.press("1gE" + "j" * 20)
-    report_bytes("a scrolled line", [session.press("j") for _ in range(20)], 400)
+    report_bytes("a scrolled line", [session.press("j") for _ in range(100)], 400)
     print(f"bytes in two idle seconds|{len(session.read(2))}|0|")
 
     session.press("gCH")

@@ -101,7 +101,7 @@ static void write_man_page(void)
          "status.\n"
          ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nDraw without colours.\n.TP\n.B EDITOR\nWhat the key e "
          "opens a source file with.\n"
-         ".TP\n.B PROWL_THREADS\nHow many threads may read a Mono log.\n"
+         ".TP\n.B PROWL_THREADS\nHow many threads may read a Mono or prowl log.\n"
          ".SH FILES\n.TP\n.I $XDG_CONFIG_HOME/prowl/config\nSettings and key bindings.\n"
          ".TP\n.I $XDG_STATE_HOME/prowl\nRecent logs and sessions.\n"
          ".SH SEE ALSO\nThe full manual is in\n.IR share/doc/prowl ,\nunder the prefix where prowl "
