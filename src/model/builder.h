@@ -53,6 +53,9 @@ void builder_place_function(Builder *builder, FunctionId function, ModuleId modu
 void builder_redirect_frame(Builder *builder, FrameId stand_in, FunctionId function);
 void builder_replace_types(Builder *builder, const Map *by_stand_in);
 
+/* Gives all that some threads did to others, and hides them. */
+void builder_replace_threads(Builder *builder, const Map *by_thread);
+
 FrameId builder_frame(Builder *builder, Frame frame);
 StackId builder_stack(Builder *builder, StackId parent, FrameId frame);
 

@@ -1,4 +1,4 @@
-/* Puts the real thing in the place of a stand-in, for logs that define late what they use. */
+/* Puts one thing in the place of another, as for logs that define late what they use. */
 #include "model/builder_state.h"
 
 void builder_redirect_frame(Builder *builder, FrameId stand_in, FunctionId function)
@@ -6,14 +6,14 @@ void builder_redirect_frame(Builder *builder, FrameId stand_in, FunctionId funct
     builder->profile->frames.items[stand_in].function = function;
 }
 
-/* Whether it was a stand-in. */
-static bool replace(TypeId *type, const Map *by_stand_in)
+/* Whether the id had a replacement. */
+static bool replace(uint32_t *id, const Map *replacements)
 {
-    TypeId real = map_get(by_stand_in, *type);
+    uint32_t other = map_get(replacements, *id);
 
-    if (real)
-        *type = real;
-    return real != 0;
+    if (other)
+        *id = other;
+    return other != 0;
 }
 
 static void replace_in_samples(Builder *builder, const Map *by_stand_in)
@@ -77,4 +77,19 @@ void builder_replace_types(Builder *builder, const Map *by_stand_in)
     replace_in_lifetimes(builder, by_stand_in);
     for (size_t i = 0; i < builder->profile->snapshots.count; i++)
         replace_in_snapshot(builder->profile->snapshots.items[i], by_stand_in);
+}
+
+void builder_replace_threads(Builder *builder, const Map *by_thread)
+{
+    Profile *profile = builder->profile;
+
+    for (ThreadId id = 1; id < profile->threads.count; id++)
+        profile->threads.items[id].hidden |= map_get(by_thread, id) != 0;
+    for (size_t i = 0; i < profile->events.count; i++)
+        replace(&profile->events.items[i].thread, by_thread);
+    for (size_t i = 0; i < profile->spans.count; i++)
+        replace(&profile->spans.items[i].thread, by_thread);
+    for (size_t i = 0; i < profile->samples.count; i++)
+        replace(&profile->samples.items[i].thread, by_thread);
+    refile_samples(builder, NULL, NULL);
 }

@@ -122,3 +122,56 @@ Test(follow, memory_is_flat_over_an_hour)
     cr_expect_eq(self_of(profile, "samples", "work"), FLUSHES);
     cr_expect_leq(profile_bytes(profile), after_ten_minutes);
 }
+
+static size_t shown_threads(const Profile *of)
+{
+    size_t count = 0;
+
+    for (ThreadId id = 1; id < of->threads.count; id++)
+        count += !of->threads.items[id].hidden;
+    return count;
+}
+
+Test(follow, pools_minor_threads_when_they_never_stop_coming)
+{
+    enum { THREADS = 3000, STACKS = 100, HEAVY = 5000 };
+    LogValue one = { recording.metric, 1 };
+    LogId stacks[STACKS] = { recording.stack }, thread = 0;
+    size_t most_samples = 0;
+
+    recording_add(&recording, 0, HEAVY);
+    for (size_t i = 1; i < STACKS; i++)
+        stacks[i] = log_stack(recording.log, stacks[i - 1], (LogFrame){ .function = 1 });
+    for (uint64_t tid = 1; tid <= THREADS; tid++) {
+        thread = log_thread(recording.log, (LogThread){ .tid = tid, .pid = 1 });
+        for (size_t i = 0; i < STACKS; i++)
+            log_sample(recording.log, (LogSample){ .stack = stacks[i], .thread = thread }, &one, 1,
+                       NULL);
+        log_flush(recording.log);
+        catch_up();
+        most_samples = MAX(most_samples, profile->samples.count);
+    }
+    log_rename_thread(recording.log, thread / 2, slice_of("late"));
+    log_sample(recording.log, (LogSample){ .stack = stacks[0], .thread = thread / 2 }, &one, 1,
+               NULL);
+    log_close(recording.log);
+    recording.log = NULL;
+    catch_up();
+
+    cr_expect_lt(most_samples, 110000);
+    cr_expect_eq(self_of(profile, "samples", NULL), HEAVY + THREADS * STACKS + 1);
+    expect_contains(profile_string(profile, profile->warnings.items[0]), "[other threads]");
+    cr_expect_not(profile->threads.items[1].hidden);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const Thread *owner = &profile->threads.items[profile->samples.items[i].thread];
+
+        if (owner->hidden || (!owner->tid && profile->samples.items[i].thread != 1 &&
+                              strcmp(profile_string(profile, owner->name), "[other threads]") != 0))
+            cr_assert_fail("sample %zu is in the wrong thread", i);
+    }
+
+    Profile *reopened = load(path);
+    cr_expect_eq(shown_threads(reopened), THREADS + 1);
+    cr_expect_lt(shown_threads(profile), THREADS / 2);
+    profile_free(reopened);
+}

@@ -49,9 +49,26 @@ void decoder_free(Decoder *decoder)
     array_free(&decoder->stream_by_thread);
     map_free(&decoder->stream_by_id);
     map_free(&decoder->claimant_by_pid);
+    map_free(&decoder->pools);
     for (size_t i = 0; i < LENGTH(decoder->pieces); i++)
         unpacked_free(&decoder->pieces[i].records);
     free(decoder);
+}
+
+ThreadId decoder_add_thread(Decoder *decoder, uint32_t stream_number, Thread thread)
+{
+    ThreadId id = builder_thread(decoder->builder, thread);
+
+    if (id) {
+        array_resize(&decoder->stream_by_thread, id + 1);
+        decoder->stream_by_thread.items[id] = stream_number;
+    }
+    return id;
+}
+
+uint32_t stream_of_thread(const Decoder *decoder, ThreadId thread)
+{
+    return thread < decoder->stream_by_thread.count ? decoder->stream_by_thread.items[thread] : 0;
 }
 
 bool is_superseded(const Sample *sample, const void *context)

@@ -15,6 +15,9 @@ void decoder_keep_costs_only(Decoder *decoder);
 /* Returns how many bytes it used. Offer the rest again once more have come. */
 size_t decoder_feed(Decoder *decoder, Slice bytes);
 
+/* Keeps memory flat where threads never stop coming, at the price of telling minor ones apart. */
+void decoder_pool_threads(Decoder *decoder);
+
 /* False if the log is of a later version, or the builder has failed. */
 bool decoder_ok(const Decoder *decoder, Error *err);
 

@@ -85,6 +85,7 @@ static bool read_more(Follower *follower, FollowState *state, Error *err)
     unused->count += (size_t)count;
 
     size_t used = decoder_feed(follower->decoder, text_slice(unused));
+    decoder_pool_threads(follower->decoder);
     unused->count -= used;
     memmove(unused->items, unused->items + used, unused->count);
     state->changed |= used > 0;

@@ -157,20 +157,14 @@ static void read_thread(Record *record)
     thread.tid = take_number(record);
     thread.pid = take_number(record);
     thread.hidden = take_flag(record);
-
-    ThreadId id = builder_thread(record->builder, thread);
-    define(record, IDS_THREAD, id);
-    if (id) {
-        array_resize(&record->decoder->stream_by_thread, id + 1);
-        record->decoder->stream_by_thread.items[id] = record->stream->number;
-    }
+    define(record, IDS_THREAD, decoder_add_thread(record->decoder, record->stream->number, thread));
 }
 
 static void read_thread_name(Record *record)
 {
     ThreadId thread = take_id(record, IDS_THREAD);
 
-    if (thread)
+    if (thread && !is_pool(record->decoder, thread))
         record->decoder->profile->threads.items[thread].name = take_id(record, IDS_STRING);
 }
 

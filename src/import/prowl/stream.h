@@ -53,6 +53,9 @@ struct Decoder {
     Map claimant_by_pid;
     ARRAY(uint32_t) stream_by_thread;
     bool has_new_claim;
+
+    Map pools;         /* threads that stand for others, by process name and stream */
+    size_t crowded_at; /* threads are next pooled at this many samples */
 };
 
 /* Returns false if a record makes no sense. */
@@ -60,6 +63,13 @@ bool decode_records(Decoder *decoder, Stream *stream, const Unpacked *records);
 
 /* Lets go of all that only a stream's later records would need. */
 void stream_stop(Decoder *decoder, Stream *stream, StreamState state);
+
+ThreadId decoder_add_thread(Decoder *decoder, uint32_t stream_number, Thread thread);
+
+/* Its number; 0 for none. */
+uint32_t stream_of_thread(const Decoder *decoder, ThreadId thread);
+
+bool is_pool(const Decoder *decoder, ThreadId thread);
 
 /* A SampleTest, whose context is the decoder. */
 bool is_superseded(const Sample *sample, const void *context);
