@@ -31,3 +31,14 @@ Test(events, only_the_chosen_kinds_are_logged)
 {
     expect_answer(record_events("lock"), "", "total", 1);
 }
+
+Test(events, requests_get_coarser_names_once_there_are_many)
+{
+    compile_scenes();
+    record_scene("--trace request", "Crawl");
+
+    Answers requests = ask("x.prowl --view events");
+    expect_answer(requests, "Requests > GET /find?page=1", "count", 2);
+    expect_answer(requests, "Requests > GET /find", "count", 1000);
+    expect_answer(requests, "Requests > [other requests]", "count", 1001);
+}

@@ -3,6 +3,7 @@
 #include <mono/metadata/assembly.h>
 
 #include "record/mono/names.h"
+#include "record/mono/requests.h"
 #include "record/mono/walk.h"
 
 enum { LONGEST_TEXT = 2000 };
@@ -53,6 +54,8 @@ static void write_event(const RecordedThread *thread, uint16_t period, const Sto
                  : note->method ? method_name(note->method)
                                 : NULL;
 
+    if (note->kind == EVENT_REQUEST)
+        text = request_name(text);
     log_event(stream, (LogEvent){
                           .time = note->time,
                           .duration = note->duration,

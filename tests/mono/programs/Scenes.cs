@@ -144,4 +144,12 @@ static class Scenes {
         System.Reflection.Assembly.LoadFrom("Even.exe");
         prowl_request("GET /cart", 1000, 404);
     }
+
+    public static void Crawl() {
+        for (int i = 0; i < 6000; i++)
+            prowl_request("GET /find?page=" + i, 1000, 200);
+        for (int i = 0; i < 6000; i++)
+            prowl_request("GET /item/" + i, 1000, 200);
+        prowl_request("GET /find?page=1", 1000, 200);
+    }
 }
