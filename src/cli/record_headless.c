@@ -35,7 +35,7 @@ static void narrate(Narrator *narrator, const RunStatus *status, const Session *
     if (status->state == RUN_EXITED && status->exit_signal && !status->stopping)
         inform("the program was ended by signal %d (%s)", status->exit_signal,
                strsignal(status->exit_signal));
-    if (run_is_over(status) && status->log[0])
+    if (run_is_over(status) && access(status->log, F_OK) == 0)
         inform("the log is %s", status->log);
     narrator->state = status->state;
     narrator->period = status->period;

@@ -164,6 +164,14 @@ void log_place_undo(LogPlace *place)
     log_place_release(place);
 }
 
+bool log_place_is_intact(const LogPlace *place)
+{
+    struct stat made, named;
+
+    return stat(place->path, &named) == 0 &&
+           (fstat(place->lock, &made) != 0 || made.st_ino == named.st_ino);
+}
+
 void log_place_release(LogPlace *place)
 {
     if (place->path && place->lock >= 0)

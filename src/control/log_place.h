@@ -19,6 +19,9 @@ void log_place_confirm(LogPlace *place);
 /* It has not: removes the new log and brings the older one back. */
 void log_place_undo(LogPlace *place);
 
+/* Whether the name still leads to the file that was made. */
+bool log_place_is_intact(const LogPlace *place);
+
 void log_place_release(LogPlace *place);
 
 /* The absolute paths of the logs that a session has left, newest first. */

@@ -131,6 +131,9 @@ bool recording_begin(Recording *recording, bool only_mono, Error *err)
     if (!recording->log)
         return fail_errno(err, "cannot write %s", recording->place.path);
     write_facts(recording);
+    if (recording->place.displaced && log_error(recording->log))
+        return fail(err, "cannot write %s: %s; the older log is kept", recording->place.path,
+                    strerror(log_error(recording->log)));
     if (only_mono || !(session_modes(session) & NATIVE_MODES))
         return true;
     recording->sampler =
@@ -272,9 +275,9 @@ void recording_finish(Recording *recording)
     recording_switch(recording, false);
     finish_sampler(recording);
     recording_explain_silence(recording);
-    if (recording->periods == 0 && recording->snapshots_asked == 0)
+    if (recording->periods == 0 && recording->snapshots_asked == 0 && !recording->is_broken)
         recording_warn(recording, "logging was never turned on");
-    if (access(recording->place.path, F_OK) != 0)
+    if (!log_place_is_intact(&recording->place))
         recording_warn(recording, "%s was deleted or moved while it was being written",
                        recording->place.path);
     log_end(recording->log);

@@ -138,6 +138,17 @@ Test(record, a_full_disk_stops_the_logging_and_not_the_program)
 Test(record, a_deleted_log_is_reported)
 {
     expect_failure(shell("prowl record -o x.prowl rm x.prowl"), 0, "x.prowl was deleted or moved");
+    expect_failure(shell("touch other; prowl record -o x.prowl mv other x.prowl"), 0,
+                   "x.prowl was deleted or moved");
+}
+
+Test(record, an_older_log_outlives_a_new_one_that_cannot_be_written)
+{
+    shell_ok("prowl record -o x.prowl true; cp x.prowl before");
+
+    const char *said = shell_ok("(ulimit -f 0; prowl record -o x.prowl true; echo $?) 2>&1 | cat");
+    expect_contains(said, "the older log is kept\n1\n");
+    shell_ok("cmp x.prowl before");
 }
 
 Test(record, a_daemon_is_left_running_and_named)
