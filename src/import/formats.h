@@ -4,6 +4,9 @@
 
 #include "import/import.h"
 
+/* The cure that ends a warning of a cut or damaged file. */
+#define COPY_AGAIN "; if this is a copy, make it again"
+
 extern const Importer prowl_importer, mlpd_importer, mprof_importer, mono_report_importer,
     perf_data_importer, gmon_importer, pstats_importer, pprof_importer, speedscope_importer,
     cpuprofile_importer, chrome_importer, callgrind_importer, gprof_importer, opreport_importer,

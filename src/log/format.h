@@ -55,6 +55,7 @@ typedef enum {
     RECORD_CLAIM,
     RECORD_CLOSE,
     RECORD_END,
+    RECORD_RESUME,
     RECORD_KINDS
 } RecordKind;
 

@@ -6,18 +6,50 @@
 
 enum { MOST_VALUES = 64, MOST_FIELDS = 16 + 2 * MOST_VALUES };
 
-/* Returns the id that the record defines, if it is of such a kind. */
-static LogId put_fields(LogWriter *log, RecordKind kind, const uint64_t *fields, size_t count)
+/* `body` has room for VARINT_MOST_BYTES a field. */
+static Slice encode(uint8_t *body, const uint64_t *fields, size_t count)
 {
-    uint8_t body[MOST_FIELDS * VARINT_MOST_BYTES], *at = body;
+    uint8_t *at = body;
 
     /* The reader takes missing fields as zero. */
     while (count && fields[count - 1] == 0)
         count--;
     for (size_t i = 0; i < count; i++)
         at = put_varint(at, fields[i]);
-    log_put_record(log, kind, (Slice){ (const char *)body, (size_t)(at - body) });
+    return (Slice){ (const char *)body, (size_t)(at - body) };
+}
+
+/* Begins each later chunk, so that a reader can go on from there if one before it is lost. */
+static void put_resume(LogWriter *log)
+{
+    const LogId *defined = log->defined;
+    const uint64_t fields[] = {
+        log->written_bases.time, log->written_bases.stack, log->written_bases.address,
+        defined[RECORD_STRING],  defined[RECORD_MODULE],   defined[RECORD_FUNCTION],
+        defined[RECORD_STACK],   defined[RECORD_THREAD],   defined[RECORD_TYPE],
+        defined[RECORD_METRIC],
+    };
+    uint8_t body[sizeof fields / sizeof *fields * VARINT_MOST_BYTES];
+
+    log_put_record(log, RECORD_RESUME, encode(body, fields, sizeof fields / sizeof *fields));
+}
+
+/* Both return the id that the record defines, if it is of such a kind. */
+static LogId put_body(LogWriter *log, RecordKind kind, Slice body)
+{
+    if (log->sequence && !log->pending)
+        put_resume(log);
+    log_put_record(log, kind, body);
     return ++log->defined[kind];
+}
+
+static LogId put_fields(LogWriter *log, RecordKind kind, const uint64_t *fields, size_t count)
+{
+    uint8_t body[MOST_FIELDS * VARINT_MOST_BYTES];
+    LogId id = put_body(log, kind, encode(body, fields, count));
+
+    log->written_bases = log->bases;
+    return id;
 }
 
 /* Fields are evaluated in no set order, so no two may use the same base. */
@@ -51,7 +83,7 @@ LogId log_string(LogWriter *log, Slice text)
 
     LogId known = log->strings.count, id = string_table_intern(&log->strings, text);
     if (id > known) {
-        log_put_record(log, RECORD_STRING, text);
+        put_body(log, RECORD_STRING, text);
     } else if (id == 0 && log_flush(log)) {
         log->error = ENOMEM;
     }

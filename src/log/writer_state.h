@@ -47,6 +47,7 @@ struct LogWriter {
     StringTable strings;
     LogId defined[RECORD_KINDS];
     LogBases bases;
+    LogBases written_bases; /* without the steps of a record that is still being made */
 
     z_stream deflater;
     size_t deflate_state_used, pending;

@@ -75,7 +75,7 @@ Test(streams, half_a_chunk_harms_no_other_stream)
     }
 }
 
-Test(streams, any_cut_or_flipped_byte_keeps_what_came_before)
+Test(streams, a_cut_keeps_what_came_before_and_a_flipped_byte_costs_its_chunk)
 {
     enum { CHUNKS = 3, MAGIC = 4 };
     const char *path = scratch_text("log", "");
@@ -96,11 +96,46 @@ Test(streams, any_cut_or_flipped_byte_keeps_what_came_before)
         memcpy(flipped, whole.data, whole.length);
         flipped[at] ^= 0x10;
         expect_samples(scratch_bytes("flipped", (Slice){ flipped, whole.length }), "work",
-                       complete);
+                       complete == 0 ? 0 : MAX(complete, CHUNKS - 1)); /* the first has the names */
         expect_samples(scratch_bytes("cut", slice_head(whole, at)), "work", complete);
         expect_contains(describe_file(scratch_file("flipped")), "warning");
         expect_contains(describe_file(scratch_file("cut")), "warning");
     }
+}
+
+Test(streams, what_a_lost_chunk_defined_reads_as_none)
+{
+    const char *path = scratch_text("log", "");
+    Recording recording = recording_start(path, "work", 1);
+    LogWriter *log = recording.log;
+    const LogId first = recording.stack;
+
+    recording_add(&recording, SECOND, 1);
+
+    int64_t lost_from = size_of_file(path);
+    LogFrame lost = { .function = log_function(log, (LogFunction){ .symbol = slice_of("lost") }) };
+    recording.stack = log_stack(log, first, lost);
+    log_snapshot_begin(log, 0, 0, false);
+    recording_add(&recording, 5 * SECOND, 10);
+
+    int64_t lost_to = size_of_file(path);
+    log_object(log, (LogObject){ .address = 8, .size = 8 });
+    log_snapshot_end(log);
+    recording_add(&recording, 5 * SECOND, 100);
+
+    LogFrame late = { .function = log_function(log, (LogFunction){ .symbol = slice_of("late") }) };
+    recording.stack = log_stack(log, first, late);
+    recording_add(&recording, 9 * SECOND, 1000);
+    log_close(log);
+    shell_ok("{ head -c %d log; tail -c +%d log; } > gap", (int)lost_from, (int)lost_to + 1);
+
+    Profile *profile = load("gap");
+    cr_expect_eq(self_of(profile, "samples", NULL), 1101);
+    cr_expect_eq(self_of(profile, "samples", "late"), 1000);
+    cr_expect_eq(profile->end - profile->start, 8 * SECOND);
+    cr_expect_eq(profile->snapshots.count, 0);
+    expect_contains(describe(profile), formatted("missing before byte %d", (int)lost_from));
+    profile_free(profile);
 }
 
 Test(streams, an_open_log_says_so)
@@ -189,4 +224,15 @@ Test(streams, a_descriptor_that_the_program_reuses_is_left_alone)
     expect_child_succeeds(child);
     expect_samples(path, "work", 3);
     cr_expect_eq(size_of_file(own), 0);
+}
+
+Test(streams, any_number_of_threads_reads_a_large_damaged_log_alike)
+{
+    shell_ok("for log in calls heap calls; do prowl export $SOURCE/samples/shop/$log.mlpd.gz "
+             "--to prowl; done > joined; printf XX | dd of=joined bs=1 seek=130000 conv=notrunc");
+
+    const char *alone = shell_ok("PROWL_THREADS=1 prowl export joined --to prowl 2>&1 | cksum");
+    cr_expect_str_eq(shell_ok("PROWL_THREADS=5 prowl export joined --to prowl 2>&1 | cksum"),
+                     alone);
+    expect_contains(describe_file("joined"), "and so are its figures");
 }

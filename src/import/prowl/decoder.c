@@ -1,10 +1,11 @@
 /*
  * Sorts chunks into their streams. A stream's ids and differences build on its earlier chunks, so
- * one that loses a chunk is read no further; the other streams are not harmed.
+ * one that loses a chunk goes on only from a resume record; the other streams are not harmed.
  */
 #include <fcntl.h>
 #include <inttypes.h>
 
+#include "import/formats.h"
 #include "import/prowl/stream.h"
 #include "util/clock.h"
 #include "util/pipeline.h"
@@ -101,10 +102,26 @@ static Stream *stream_of(Decoder *decoder, const Chunk *chunk)
 
 static void break_stream(Decoder *decoder, Stream *stream, const char *what)
 {
-    builder_warn(decoder->builder,
-                 "%s byte %" PRIu64 "; what that process wrote afterwards is left out", what,
-                 decoder->offset);
+    builder_warn(decoder->builder, "%s byte %" PRIu64 "; what %s is left out", what,
+                 decoder->offset, stream->is_saved ? "follows" : "that process wrote afterwards");
     stream_stop(decoder, stream, STREAM_BROKEN);
+}
+
+static void bridge_gap(Decoder *decoder, Stream *stream, const Chunk *chunk,
+                       const Unpacked *records)
+{
+    if (chunk->sequence < stream->next_sequence || chunk->kind != CHUNK_RECORDS ||
+        !records->numbers.count || records->numbers.items[0] != RECORD_RESUME) {
+        break_stream(decoder, stream, "a part of the log is missing before");
+        return;
+    }
+    builder_warn(decoder->builder,
+                 "a part of the log is missing before byte %" PRIu64 ", and so are its figures%s",
+                 decoder->offset, stream->draft ? " and a heap snapshot" : "");
+    if (stream->draft)
+        draft_abandon(stream->draft);
+    stream->draft = NULL;
+    stream->has_gap = true;
 }
 
 static void read_chunk(Decoder *decoder, const Chunk *chunk, const Unpacked *records)
@@ -115,11 +132,12 @@ static void read_chunk(Decoder *decoder, const Chunk *chunk, const Unpacked *rec
     }
 
     Stream *stream = stream_of(decoder, chunk);
+    if (stream->state == STREAM_OPEN && chunk->sequence != stream->next_sequence)
+        bridge_gap(decoder, stream, chunk, records);
     if (stream->state != STREAM_OPEN)
         return;
-    if (chunk->sequence != stream->next_sequence++)
-        break_stream(decoder, stream, "a part of the log is missing before");
-    else if (chunk->kind == CHUNK_RECORDS && !decode_records(decoder, stream, records))
+    stream->next_sequence = chunk->sequence + 1;
+    if (chunk->kind == CHUNK_RECORDS && !decode_records(decoder, stream, records))
         break_stream(decoder, stream, "the log makes no sense in the chunk at");
     builder_can_hold(decoder->builder,
                      decoder->id_count * 2 * sizeof(uint32_t) + array_bytes(&decoder->streams));
@@ -131,7 +149,8 @@ static void read_piece(Decoder *decoder, const Piece *piece)
         read_chunk(decoder, &piece->chunk, &piece->records);
     else if (!decoder->in_damage)
         builder_warn(decoder->builder,
-                     "the log is damaged at byte %" PRIu64 "; what could be read is shown",
+                     "the log is damaged at byte %" PRIu64
+                     "; what could be read is shown" COPY_AGAIN,
                      decoder->offset);
     decoder->in_damage = piece->state == CHUNK_DAMAGED;
     decoder->offset += piece->chunk.length;
@@ -141,12 +160,24 @@ static void unpack_piece(void *job)
 {
     Piece *piece = job;
 
-    if (piece->state == CHUNK_WHOLE && piece->chunk.kind == CHUNK_RECORDS)
+    if (piece->wanted)
         unpack_chunk(&piece->chunk, &piece->records);
 }
 
+/* A stream that has stopped stays so, unless a chunk ahead of this one starts it anew. */
+static bool may_be_read(const Decoder *decoder, const Chunk *chunk)
+{
+    uint32_t number = map_get(&decoder->stream_by_id, chunk->stream);
+
+    for (size_t i = 0; i < LENGTH(decoder->pieces); i++)
+        if (decoder->pieces[i].chunk.stream == chunk->stream &&
+            decoder->pieces[i].chunk.sequence == 0)
+            return true;
+    return !number || decoder->streams.items[number].state == STREAM_OPEN;
+}
+
 /* Takes the next piece off the front of the bytes, if it is all there. */
-static void give_piece(Pipeline *pipeline, Piece *piece, Slice *bytes)
+static void give_piece(const Decoder *decoder, Pipeline *pipeline, Piece *piece, Slice *bytes)
 {
     piece->state = chunk_scan(*bytes, &piece->chunk);
     if (piece->state == CHUNK_UNFINISHED) {
@@ -154,6 +185,8 @@ static void give_piece(Pipeline *pipeline, Piece *piece, Slice *bytes)
         return;
     }
     *bytes = slice_tail(*bytes, piece->chunk.length);
+    piece->wanted = piece->state == CHUNK_WHOLE && piece->chunk.kind == CHUNK_RECORDS &&
+                    may_be_read(decoder, &piece->chunk);
     pipeline_give(pipeline, piece);
 }
 
@@ -164,11 +197,11 @@ static void read_pieces(Decoder *decoder, Slice bytes)
         pipeline_new((Steps){ unpack_piece, .alone = bytes.length < BYTES_WORTH_SHARING });
 
     for (size_t i = 0; i < LENGTH(decoder->pieces); i++)
-        give_piece(pipeline, &decoder->pieces[i], &bytes);
+        give_piece(decoder, pipeline, &decoder->pieces[i], &bytes);
     for (Piece *piece; !decoder->later_version && builder_ok(decoder->builder, NULL) &&
                        (piece = pipeline_take(pipeline));) {
         read_piece(decoder, piece);
-        give_piece(pipeline, piece, &bytes);
+        give_piece(decoder, pipeline, piece, &bytes);
     }
     pipeline_free(pipeline);
 }
@@ -205,7 +238,8 @@ void decoder_finish(Decoder *decoder, size_t unused, bool still_written)
                      "the log is still being written; this is what it holds so far");
     else if (unused && !decoder->in_damage)
         builder_warn(decoder->builder,
-                     "the log is cut short at byte %" PRIu64 "; what comes before is shown",
+                     "the log is cut short at byte %" PRIu64
+                     "; what comes before is shown" COPY_AGAIN,
                      decoder->offset + unused);
     else if (any_open && !decoder->ended)
         builder_warn(decoder->builder,

@@ -337,8 +337,8 @@ static void read_snapshot(Record *record)
 
 static bool in_snapshot(Record *record)
 {
-    record->senseless |= !record->stream->draft;
-    return is_sound(record);
+    record->senseless |= !record->stream->draft && !record->stream->has_gap;
+    return record->stream->draft && is_sound(record);
 }
 
 static void read_object(Record *record)
@@ -436,6 +436,25 @@ static void read_end(Record *record)
     record->decoder->ended = true;
 }
 
+/* What a lost chunk defined reads as none. */
+static void read_resume(Record *record)
+{
+    enum { MOST_LOST_IDS = 1 << 24 };
+    Stream *stream = record->stream;
+
+    stream->bases.time = take_number(record);
+    stream->bases.stack = take_number(record);
+    stream->bases.address = take_number(record);
+    for (IdKind kind = 0; kind < IDS_KINDS; kind++) {
+        uint64_t lost = at_most(record, take_number(record) - stream->ids[kind].count,
+                                MOST_LOST_IDS - record->decoder->lost_id_count);
+
+        record->decoder->lost_id_count += lost;
+        while (lost--)
+            define(record, kind, 0);
+    }
+}
+
 static void (*const readers[RECORD_KINDS])(Record *record) = {
     [RECORD_STRING] = read_string,     [RECORD_MODULE] = read_module,
     [RECORD_FUNCTION] = read_function, [RECORD_STACK] = read_stack,
@@ -449,7 +468,7 @@ static void (*const readers[RECORD_KINDS])(Record *record) = {
     [RECORD_PERIOD] = read_period,     [RECORD_FACT] = read_fact,
     [RECORD_WARNING] = read_warning,   [RECORD_TRAITS] = read_traits,
     [RECORD_CLAIM] = read_claim,       [RECORD_CLOSE] = read_close,
-    [RECORD_END] = read_end,
+    [RECORD_END] = read_end,           [RECORD_RESUME] = read_resume,
 };
 
 bool decode_records(Decoder *decoder, Stream *stream, const Unpacked *records)

@@ -7,6 +7,7 @@
 #include "log/format.h"
 #include "util/hash.h"
 
+/* In the order of a resume record. */
 typedef enum {
     IDS_STRING,
     IDS_MODULE,
@@ -24,7 +25,7 @@ typedef struct {
     uint32_t number; /* its place among the decoder's streams */
     uint32_t next_sequence;
     StreamState state;
-    bool is_saved, has_claim;
+    bool is_saved, has_claim, has_gap;
     int64_t closed_at;
     LogBases bases;
     ARRAY(uint32_t) ids[IDS_KINDS]; /* the profile's id, by the stream's id less 1 */
@@ -35,6 +36,7 @@ typedef struct {
 typedef struct {
     ChunkState state;
     Chunk chunk;
+    bool wanted; /* else `records` is left as it was */
     Unpacked records;
 } Piece;
 
@@ -48,7 +50,7 @@ struct Decoder {
 
     ARRAY(Stream) streams; /* entry 0 is none */
     Map stream_by_id;
-    uint64_t id_count;
+    uint64_t id_count, lost_id_count;
 
     Map claimant_by_pid;
     ARRAY(uint32_t) stream_by_thread;
