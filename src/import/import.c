@@ -61,7 +61,7 @@ static bool judge(const Source *in, Builder *builder, bool understood, Error *er
         return source_line_number(in) ? fail_within(err, "by line %" PRIu64, source_line_number(in))
                                       : fail_within(err, "by byte %" PRIu64, source_offset(in));
     if (state == SOURCE_DAMAGED && understood)
-        builder_warn(builder, "%s; what comes before is shown", problem.message);
+        builder_warn(builder, "%s; what comes before is shown" COPY_AGAIN, problem.message);
     else if (state != SOURCE_SOUND)
         return fail(err, "%s", problem.message);
     return understood && profile_validate(builder_profile(builder), err);

@@ -60,6 +60,15 @@ Test(damage, to_what_prowl_writes)
     }
 }
 
+Test(damage, that_costs_a_mono_log_its_names_is_noticed)
+{
+    Answers answers = ask("<(gzip -dc $SOURCE/samples/shop/calls.mlpd.gz | "
+                          "{ dd bs=100000 count=1 iflag=fullblock status=none; "
+                          "printf XXXXXXXXXXXXXXXX; tail -c +17; })");
+
+    expect_contains(warnings_of(answers), "never names");
+}
+
 /* Files in regressions/TARGET/ are replayed as the fuzzer would feed them. */
 Test(damage, kept_for_the_fuzz_targets)
 {

@@ -87,7 +87,8 @@ Test(damage, a_cut_gzip_stream_gets_one_warning)
 {
     shell_ok("head -c 100000 \"$SOURCE\"/samples/shop/calls.mlpd.gz >cut");
     cr_expect_str_eq(warnings_of(ask("cut")),
-                     "the gzip stream is cut short at byte 100000; what comes before is shown\n");
+                     "the gzip stream is cut short at byte 100000; what comes before is shown; "
+                     "if this is a copy, make it again\n");
 }
 
 Test(damage, reading_goes_on_after_bytes_that_are_no_buffer)

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "import/formats.h"
+
 static Slice string_of(const Methods *methods, StringId id)
 {
     return builder_profile(methods->builder)->strings.items[id];
@@ -30,8 +32,10 @@ StringId methods_define(Methods *methods, uint64_t pointer, Slice name)
     FrameId frame = map_get(&methods->frames, pointer);
 
     /* Old logs name a method in the buffer of the thread that compiled it, which may come late. */
-    if (frame && !map_get(&methods->names, pointer))
+    if (frame && !map_get(&methods->names, pointer)) {
         builder_redirect_frame(methods->builder, frame, function_named(methods, id));
+        methods->nameless -= id != 0;
+    }
     map_put(&methods->names, pointer, id);
     return id;
 }
@@ -43,6 +47,7 @@ static StringId name_of(Methods *methods, uint64_t pointer)
 
     if (name)
         return name;
+    methods->nameless++;
     snprintf(text, sizeof text, "[method 0x%" PRIx64 "]", pointer);
     return builder_string(methods->builder, slice_of(text));
 }
@@ -112,6 +117,10 @@ size_t methods_bytes(const Methods *methods)
 void methods_finish(Methods *methods)
 {
     methods_place(methods);
+    if (methods->nameless)
+        builder_warn(methods->builder,
+                     "the log never names %zu of its methods; it may be cut or damaged" COPY_AGAIN,
+                     methods->nameless);
     map_free(&methods->names);
     map_free(&methods->frames);
     map_free(&methods->functions);

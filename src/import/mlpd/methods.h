@@ -15,6 +15,7 @@ typedef struct {
     Map stacks;                 /* by a backtrace's hash */
     ARRAY(FunctionId) homeless; /* their classes are yet to come */
     bool saw_cut_stack;
+    size_t nameless; /* methods that were used, and not yet named */
 } Methods;
 
 /* Returns the name. */

@@ -125,7 +125,8 @@ static void warn_of_early_end(const Reader *reader, const Replay *replay)
         return;
     if (reader->cut_short)
         builder_warn(reader->out,
-                     "the log is cut short at byte %" PRIu64 "; what comes before is shown",
+                     "the log is cut short at byte %" PRIu64
+                     "; what comes before is shown" COPY_AGAIN,
                      source_offset(reader->in));
     else if (replay_was_cut_off(replay))
         builder_warn(reader->out,
