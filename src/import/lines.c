@@ -26,11 +26,23 @@ void warn_if_cut(const Source *in, Builder *out)
                      source_line_number(in));
 }
 
+/* Binary data has NULs early and often, and among other control bytes; a name may have a stray one.
+ */
+static bool is_binary(Slice head)
+{
+    enum { TELLING_BYTES = 1024, MOST_STRAY = 2 };
+    Slice start = slice_head(head, TELLING_BYTES);
+    size_t controls = 0;
+
+    for (size_t i = 0; i < start.length; i++)
+        controls += (unsigned char)start.data[i] < '\t';
+    return slice_find_last(start, '\0') != SLICE_NOT_FOUND &&
+           (controls > MOST_STRAY || !slice_contains(start, "\n"));
+}
+
 Slice whole_lines(Slice head)
 {
-    enum { TELLING_BYTES = 1024 };
-
-    if (slice_find_last(slice_head(head, TELLING_BYTES), '\0') != SLICE_NOT_FOUND)
+    if (is_binary(head))
         return slice_of("");
     return head.length < PROBE_BYTES ? head : slice_head(head, slice_find_last(head, '\n'));
 }

@@ -23,7 +23,7 @@ Builder *builder_new(Profile *profile, size_t memory_limit)
     Builder *builder = xcalloc(1, sizeof *builder);
 
     builder->profile = profile;
-    builder->memory_limit = memory_limit ? memory_limit : half_of_memory();
+    profile->memory_limit = memory_limit ? memory_limit : half_of_memory();
     index_names(builder);
     index_samples(builder);
     index_runtime(builder);
@@ -72,14 +72,15 @@ void builder_fail(Builder *builder, const char *format, ...)
 
 bool builder_can_hold(Builder *builder, uint64_t bytes)
 {
+    const size_t limit = builder->profile->memory_limit;
     size_t held = profile_bytes(builder->profile) + index_bytes(&builder->strings) +
                   index_bytes(&builder->stacks) + index_bytes(&builder->samples);
 
-    if (held > builder->memory_limit || bytes > builder->memory_limit - held)
+    if (held > limit || bytes > limit - held)
         builder_fail(builder,
                      "the profile needs more than the limit of %zu MiB of memory; "
                      "--max-memory raises it",
-                     builder->memory_limit >> 20);
+                     limit >> 20);
     return !builder->failed;
 }
 

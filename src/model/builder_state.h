@@ -12,13 +12,13 @@ typedef struct {
 
 struct Builder {
     Profile *profile;
-    size_t memory_limit;
     unsigned growth; /* entries added since memory was last measured */
     bool failed;
     Error error;
     Index strings, modules, functions, frames, stacks, types, samples, edges, events, lifetimes;
     ARRAY(uint32_t) timeless; /* by stack: its latest new sample without a time; only a hint */
     size_t sample_budget;     /* slices are reconsidered when there are more samples than this */
+    unsigned widenings;       /* of the slices, on request */
     EventBudget event_budgets[EVENT_KINDS];
 };
 

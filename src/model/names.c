@@ -3,6 +3,7 @@
 #include "model/classify.h"
 #include "model/demangle.h"
 #include "util/limits.h"
+#include "util/text.h"
 
 static uint64_t hash_type(Type type)
 {
@@ -15,10 +16,10 @@ static uint32_t telling_line(const Function *function)
     return function->language == LANGUAGE_MONO ? 0 : function->line;
 }
 
-/* Leaves the module out, so that builder_place_function need not move the entry. */
 static uint64_t hash_function(const Function *function)
 {
-    return hash_mix(pack_pair(function->symbol, function->file), telling_line(function));
+    return hash_mix(pack_pair(function->symbol, function->file),
+                    pack_pair(function->module, telling_line(function)));
 }
 
 static uint64_t hash_frame(Frame frame)
@@ -49,7 +50,7 @@ static uint32_t index_newest(Index *index, uint64_t hash, size_t count)
     return (uint32_t)count - 1;
 }
 
-StringId builder_string(Builder *builder, Slice text)
+static StringId intern_string(Builder *builder, Slice text)
 {
     enum { LONG_STRING = 4096 };
     Profile *profile = builder->profile;
@@ -71,6 +72,21 @@ StringId builder_string(Builder *builder, Slice text)
         return 0;
     array_push(&profile->strings, (Slice){ arena_copy(&profile->arena, text), text.length });
     return index_newest(&builder->strings, hash, profile->strings.count);
+}
+
+/* A NUL would cut a name short wherever it is printed, so the symbol for it takes its place. */
+StringId builder_string(Builder *builder, Slice text)
+{
+    if (text.length == 0 || text.length > LIMIT_NAME_BYTES || !memchr(text.data, '\0', text.length))
+        return intern_string(builder, text);
+
+    Text shown = { 0 };
+    for (size_t i = 0; i < text.length; i++)
+        text_add(&shown, text.data[i] ? (Slice){ text.data + i, 1 } : slice_of("␀"));
+
+    StringId id = intern_string(builder, text_slice(&shown));
+    array_free(&shown);
+    return id;
 }
 
 ModuleId builder_module(Builder *builder, Slice path)
@@ -167,8 +183,13 @@ void builder_place_function(Builder *builder, FunctionId function, ModuleId modu
     Function *functions = builder->profile->functions.items;
 
     for (FunctionId id = function; id; id = functions[id].stands_for) {
+        bool moves = functions[id].module != module;
+
         functions[id].module = module;
         functions[id].owner = owner_by_rules(builder->profile, &functions[id]);
+        /* Its old entry in the index stays, and matches nothing. */
+        if (moves)
+            index_add(&builder->functions, hash_function(&functions[id]), id);
     }
 }
 

@@ -47,24 +47,18 @@ void profile_trim(Profile *profile)
 {
     array_trim(&profile->samples);
     array_trim(&profile->spans);
-    profile->timings.count = MIN(profile->timings.count, profile->samples.count);
     array_trim(&profile->timings);
-    for (Metric *metric = profile->metrics; metric < profile->metrics + profile->metric_count;
-         metric++) {
-        metric->values.count = MIN(metric->values.count, profile->samples.count);
-        array_trim(&metric->values);
-    }
+    for (int i = 0; i < profile->metric_count; i++)
+        array_trim(&profile->metrics[i].values);
 }
 
 size_t profile_bytes(const Profile *profile)
 {
-    size_t bytes = profile->arena.bytes;
+    size_t bytes = profile->arena.bytes + profile->snapshot_bytes;
 
     for (int i = 0; i < profile->metric_count; i++)
         bytes += array_bytes(&profile->metrics[i].values) +
                  array_bytes(&profile->metrics[i].edge_values);
-    for (size_t i = 0; i < profile->snapshots.count; i++)
-        bytes += snapshot_bytes(profile->snapshots.items[i]);
 #define COUNT_TABLE(table) bytes += array_bytes(&profile->table);
     EACH_TABLE(COUNT_TABLE)
     return bytes;

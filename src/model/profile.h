@@ -106,7 +106,8 @@ typedef struct {
 } Fact;
 
 typedef struct Profile {
-    const char *format; /* the reader's name */
+    const char *format;  /* the reader's name */
+    size_t memory_limit; /* its builder's, which holds for what is derived from it too */
     Arena arena;
     ARRAY(Slice) strings; /* each also ends with NUL */
     ARRAY(Module) modules;
@@ -136,6 +137,7 @@ typedef struct Profile {
     ARRAY(Event) events;
     ARRAY(Lifetime) lifetimes;
     ARRAY(Snapshot *) snapshots;
+    size_t snapshot_bytes; /* as they were when added */
 
     ARRAY(Fact) facts;
     ARRAY(StringId) warnings;

@@ -180,9 +180,15 @@ int64_t builder_reach(Builder *builder, int64_t time)
 
 void builder_set_resolution(Builder *builder, int64_t width)
 {
-    if (width <= builder->profile->slice_width || width > LATEST_TIME)
+    enum {
+        MOST_SMALL_STEPS = 16
+    }; /* each refiles all samples, and a file can ask for any number */
+    Profile *profile = builder->profile;
+
+    if (width <= profile->slice_width || width > LATEST_TIME)
         return;
-    builder->profile->slice_width = width;
+    profile->slice_width =
+        builder->widenings++ < MOST_SMALL_STEPS ? width : MAX(width, 2 * profile->slice_width);
     refile_samples(builder, NULL, NULL);
 }
 

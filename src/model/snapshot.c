@@ -177,6 +177,7 @@ void draft_commit(SnapshotDraft *draft)
         array_trim(&snapshot->packed_objects);
         array_trim(&snapshot->packed_references);
         array_push(&draft->builder->profile->snapshots, snapshot);
+        draft->builder->profile->snapshot_bytes += snapshot_bytes(snapshot);
         draft->snapshot = NULL;
     }
     draft_abandon(draft);

@@ -33,14 +33,11 @@ static void index_place(Index *index, struct IndexSlot slot)
     index->slots[position] = slot;
 }
 
-void index_reserve(Index *index, size_t count)
+static void index_grow(Index *index)
 {
     Index old = *index;
 
-    while (is_crowded(count, index->capacity))
-        index->capacity = MAX(index->capacity * 2, FIRST_CAPACITY);
-    if (index->capacity == old.capacity)
-        return;
+    index->capacity = MAX(old.capacity * 2, FIRST_CAPACITY);
     index->slots = xtable(index->capacity, sizeof *index->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].id)
@@ -50,7 +47,8 @@ void index_reserve(Index *index, size_t count)
 
 void index_add(Index *index, uint64_t hash, uint32_t id)
 {
-    index_reserve(index, index->count);
+    if (is_crowded(index->count, index->capacity))
+        index_grow(index);
     index_place(index, (struct IndexSlot){ (uint32_t)hash, id });
     index->count++;
 }

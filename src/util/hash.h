@@ -65,8 +65,6 @@ static inline size_t index_bytes(const Index *index)
     return index->capacity * sizeof *index->slots;
 }
 
-/* Makes room for `count` ids in all, which saves growing step by step. */
-void index_reserve(Index *index, size_t count);
 void index_add(Index *index, uint64_t hash, uint32_t id);
 void index_clear(Index *index);
 void index_free(Index *index);

@@ -68,3 +68,10 @@ Test(folded, hides_the_kernel_even_without_marks)
     expect_answer(tree, "main > entry_SYSCALL_64", "self", 3);
     cr_expect_not(has_row(tree, "vfs_read"));
 }
+
+Test(folded, a_stray_nul_stays_in_its_name)
+{
+    shell_ok("printf 'main;b 5\\nmain;b\\0x 3\\n' > stray");
+    expect_answer(ask("stray"), "b", "self", 5);
+    expect_answer(ask("stray"), "b␀x", "self", 3);
+}
