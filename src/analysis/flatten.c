@@ -142,11 +142,18 @@ void view_flatten(View *view, const ViewOptions *options)
         keep_stacks(view);
 }
 
+void view_find_allocators(View *view)
+{
+    view->allocators = xcalloc(view->shape.places.count, sizeof *view->allocators);
+    for (PlaceId place = 1; view->flattened && place < view->shape.places.count; place++)
+        view->allocators[place] = view_label(view, place)->system
+                                      ? view->allocators[view->shape.places.items[place].parent]
+                                      : place;
+}
+
 PlaceId view_allocator(const View *view, StackId stack)
 {
-    PlaceId place = view->stacks[stack].place, user = place;
+    PlaceId place = view->stacks[stack].place;
 
-    while (view->flattened && user && view_label(view, user)->system)
-        user = view->shape.places.items[user].parent;
-    return user ? user : place;
+    return view->allocators[place] ? view->allocators[place] : place;
 }

@@ -139,7 +139,7 @@ void squarify(const double *weights, size_t count, Tile area, Tile *tiles)
 }
 
 /* Callers that pass nearly all their cost to one callee would only be frames around it. */
-static NodeId end_of_chain(Tree *tree, NodeId node, Patience patience)
+static NodeId end_of_chain(Tree *tree, NodeId node, Patience *patience)
 {
     const double least = 0.97 * layout_weight(tree, node);
 
@@ -154,7 +154,7 @@ static NodeId end_of_chain(Tree *tree, NodeId node, Patience patience)
 }
 
 /* What the children leave over is the parent's own, and stays blank. */
-static void tile_children(Tree *tree, NodeId parent, Tile area, Patience patience, Tiles *tiles)
+static void tile_children(Tree *tree, NodeId parent, Tile area, Patience *patience, Tiles *tiles)
 {
     Shares shares = { 0 };
     double own = list_children(tree, parent, &shares);
@@ -185,11 +185,11 @@ static void tile_children(Tree *tree, NodeId parent, Tile area, Patience patienc
 
 void layout_treemap(Tree *tree, NodeId top, int width, int height, Tiles *tiles)
 {
-    const Patience patience = tree_patience(tree);
+    Patience patience = tree_patience(tree);
     size_t next = 0;
 
     tiles->count = 0;
-    tile_children(tree, top, (Tile){ .width = width, .height = height }, patience, tiles);
+    tile_children(tree, top, (Tile){ .width = width, .height = height }, &patience, tiles);
     for (int level = 1; level < MOST_NESTING; level++) {
         for (size_t end = tiles->count; next < end; next++) {
             const Tile outer = tiles->items[next];
@@ -200,7 +200,7 @@ void layout_treemap(Tree *tree, NodeId top, int width, int height, Tiles *tiles)
             /* Each level asks for more room, or a small tile would be nothing but frames. */
             if (inner.width >= LEAST_INNER_WIDTH + 2 * level &&
                 inner.height >= LEAST_INNER_HEIGHT + level - 1)
-                tile_children(tree, outer.node, inner, patience, tiles);
+                tile_children(tree, outer.node, inner, &patience, tiles);
         }
     }
 }

@@ -239,16 +239,17 @@ NodeId tree_next(Tree *tree, NodeId node, bool descend)
     return next;
 }
 
-/* A row, and how many there were before its children were made. */
+/* A row, and how many rows and texts there were before its children were made. */
 typedef struct {
     NodeId row;
-    size_t count;
+    size_t count, texts;
 } Growth;
 
 static void undo_growth(Tree *tree, Growth growth)
 {
     tree->nodes.items[growth.row].first_child = 0;
     tree->nodes.count = growth.count;
+    tree->texts.count = growth.texts;
     for (int i = 0; i < tree->column_count; i++)
         tree->cells[i].count = MIN(tree->cells[i].count, growth.count);
 }
@@ -264,12 +265,20 @@ void tree_visit_once(Tree *tree, RowVisitor *visit, void *context)
             undo_growth(tree, above.items[--above.count]);
         visit(tree, row, context);
         if (tree->grower.prunable && tree_node(tree, row)->pending)
-            array_push(&above, (Growth){ row, tree->nodes.count });
+            array_push(&above, (Growth){ row, tree->nodes.count, tree->texts.count });
     }
     array_free(&above);
 }
 
 Patience tree_patience(const Tree *tree)
 {
-    return (Patience){ tree->effort + EFFORT_WORTH_WAITING_FOR };
+    return (Patience){ .until = tree->effort + EFFORT_WORTH_WAITING_FOR };
+}
+
+bool tree_may_open(const Tree *tree, NodeId node, Patience *patience)
+{
+    bool too_late = tree_node(tree, node)->pending && tree->effort >= patience->until;
+
+    patience->ran_out |= too_late;
+    return !too_late;
 }

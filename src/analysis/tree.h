@@ -137,24 +137,24 @@ NodeId tree_first_child(Tree *tree, NodeId node);
 /* The row after `node`, depth first, entering it only if `descend`. From 0, the first row. */
 NodeId tree_next(Tree *tree, NodeId node, bool descend);
 
-/* Visits every row, depth first. To save memory it may drop the rows that it grew for that. */
+/*
+ * Visits every row, depth first. To save memory it may drop the rows that it grew for that, so
+ * afterwards only the root's figures can be relied on.
+ */
 typedef void RowVisitor(const Tree *tree, NodeId row, void *context);
 void tree_visit_once(Tree *tree, RowVisitor *visit, void *context);
 
 /* Growing can take any time, so a walk that someone waits for opens rows only for a while. */
 typedef struct {
     uint64_t until; /* this much effort */
+    bool ran_out; /* so a row was left closed; what has grown stays, so another walk gets further */
 } Patience;
 
 Patience tree_patience(const Tree *tree);
+bool tree_may_open(const Tree *tree, NodeId node, Patience *patience);
 
-static inline bool tree_may_open(const Tree *tree, NodeId node, Patience patience)
-{
-    return !tree_node(tree, node)->pending || tree->effort < patience.until;
-}
-
-/* The same, unless it is known that no row beneath label_matches. */
-bool tree_may_hold(Tree *tree, NodeId node, const char *needle, Patience patience);
+/* Whether a search should enter a row: it may be opened, and may hold one that label_matches. */
+bool tree_worth_searching(Tree *tree, NodeId node, const char *needle, Patience *patience);
 
 /* The child with the largest total in size, however the tree is sorted. */
 NodeId tree_heaviest_child(Tree *tree, NodeId node);
@@ -169,6 +169,6 @@ NodeId tree_child_by_key(Tree *tree, NodeId node, uint64_t key);
 NodeId tree_find_label(Tree *tree, uint64_t label_key);
 
 /* The next row that label_matches, round the ends and inside any fold; `from` itself comes last. */
-NodeId tree_search(Tree *tree, NodeId from, const char *needle, bool backwards);
+NodeId tree_search(Tree *tree, NodeId from, const char *needle, bool backwards, Patience *patience);
 
 #endif

@@ -29,14 +29,14 @@ NodeId tree_hot_end(Tree *tree, NodeId from)
 {
     const double least_of_parent = 0.3, least_of_start = 0.05;
     enum { MOST_STEPS = 1000 };
-    const Patience patience = tree_patience(tree);
+    Patience patience = tree_patience(tree);
     NodeId node = first_hot_step(tree, from);
 
     if (!node)
         return from;
 
     double least = least_of_start * (double)tree_size(tree, node);
-    for (int step = 0; step < MOST_STEPS && tree_may_open(tree, node, patience); step++) {
+    for (int step = 0; step < MOST_STEPS && tree_may_open(tree, node, &patience); step++) {
         NodeId child = tree_heaviest_child(tree, node);
         double cost = (double)tree_size(tree, child);
 
@@ -69,23 +69,23 @@ NodeId tree_find_label(Tree *tree, uint64_t label_key)
     return best;
 }
 
-bool tree_may_hold(Tree *tree, NodeId node, const char *needle, Patience patience)
+bool tree_worth_searching(Tree *tree, NodeId node, const char *needle, Patience *patience)
 {
     if (!tree_node(tree, node)->pending)
         return true;
-    return tree_may_open(tree, node, patience) &&
-           (!tree->grower.may_hold || tree->grower.may_hold(tree, node, needle));
+    return (!tree->grower.may_hold || tree->grower.may_hold(tree, node, needle)) &&
+           tree_may_open(tree, node, patience);
 }
 
 typedef struct {
     Tree *tree;
     const char *needle;
-    Patience patience;
+    Patience *patience;
 } Search;
 
 static bool worth_entering(const Search *search, NodeId node)
 {
-    return tree_may_hold(search->tree, node, search->needle, search->patience);
+    return tree_worth_searching(search->tree, node, search->needle, search->patience);
 }
 
 /* The first or last match after `from` and before `until`; 0 for either is the tree's end. */
@@ -104,9 +104,9 @@ static NodeId search_between(const Search *search, NodeId from, NodeId until, bo
     return found;
 }
 
-NodeId tree_search(Tree *tree, NodeId from, const char *needle, bool backwards)
+NodeId tree_search(Tree *tree, NodeId from, const char *needle, bool backwards, Patience *patience)
 {
-    const Search search = { tree, needle, tree_patience(tree) };
+    const Search search = { tree, needle, patience };
     NodeId found = backwards ? search_between(&search, 0, from, true)
                              : search_between(&search, from, 0, false);
 

@@ -149,6 +149,7 @@ static bool shape_view(View *view, const ViewOptions *options, Error *err)
         if (!view_apply(view, &options->transforms.items[i], err))
             return false;
     shape_settle(&view->shape);
+    view_find_allocators(view);
     return true;
 }
 
@@ -182,5 +183,6 @@ void view_free(View *view)
     free(view->threads);
     free(view->types);
     free(view->costs);
+    free(view->allocators);
     free(view);
 }

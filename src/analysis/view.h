@@ -55,10 +55,11 @@ typedef struct {
 
     ARRAY(Label) labels; /* by FunctionId, and then a few more */
     Shape shape;
-    Move *stacks;       /* by StackId */
-    bool *threads;      /* by ThreadId: selected */
-    bool *types;        /* by TypeId: selected */
-    struct Cost *costs; /* by PlaceId */
+    Move *stacks;        /* by StackId */
+    bool *threads;       /* by ThreadId: selected */
+    bool *types;         /* by TypeId: selected */
+    struct Cost *costs;  /* by PlaceId */
+    PlaceId *allocators; /* likewise: the nearest user function, if flattened */
     Profile *reshaped_profile;
     Arena arena;
 } View;
@@ -98,11 +99,17 @@ bool view_selects_baseline(const View *view, uint16_t period, int64_t time);
 /* Where an allocation made at `stack` is charged: when flattened, the nearest user function. */
 PlaceId view_allocator(const View *view, StackId stack);
 
+/* Makes the view's plain profile. False if that needs too much memory, as an inverted one can. */
+bool view_make_profile(View *view, Error *err);
+
 /*
- * The view as a plain profile with all its metrics, for exports. It belongs to the view, and is
- * the view's own profile if nothing narrows or reshapes that. A baseline is left out.
+ * The view as a plain profile with all its metrics, for exports, once it is made. It belongs to the
+ * view, and is the view's own profile if nothing narrows or reshapes that. A baseline is left out.
  */
-const Profile *view_profile(View *view);
+static inline const Profile *view_profile(const View *view)
+{
+    return view->reshaped_profile ? view->reshaped_profile : view->profile;
+}
 
 /* A thread's name, else its id, after its process where there are several. Replaces `out`. */
 const char *thread_title(const Profile *profile, ThreadId id, Text *out);

@@ -119,7 +119,7 @@ static void copy_samples(Copy *copy)
 {
     const Profile *from = copy->view->profile;
 
-    for (size_t i = 0; i < from->samples.count; i++) {
+    for (size_t i = 0; i < from->samples.count && builder_ok(copy->builder, NULL); i++) {
         Sample sample = from->samples.items[i];
 
         if (view_side(copy->view, &sample) != SIDE_AFTER)
@@ -223,23 +223,23 @@ static bool selects_all(const View *view)
     return !view->options.ranged && !view->options.period && view_selects_all_threads(view);
 }
 
-const Profile *view_profile(View *view)
+bool view_make_profile(View *view, Error *err)
 {
     Copy copy = { .view = view,
                   .same_stacks = !view->flattened && !view->reshaped && !view->inverted &&
                                  view->threshold == 0 };
 
     if (view->reshaped_profile)
-        return view->reshaped_profile;
+        return true;
 
     bool whole = copy.same_stacks && selects_all(view);
     if (whole && view->metric == profile_default_metric(view->profile) &&
         !has_baseline(view->profile))
-        return view->profile;
+        return true;
 
     view->reshaped_profile = copy_without_samples(view->profile);
     view->reshaped_profile->default_metric = view->metric;
-    copy.builder = builder_new(view->reshaped_profile, SIZE_MAX);
+    copy.builder = builder_new(view->reshaped_profile, view->profile->memory_limit);
     copy.stacks = xcalloc(view->shape.places.count, sizeof *copy.stacks);
     if (!copy.same_stacks && !view->inverted)
         make_stacks(&copy);
@@ -248,7 +248,11 @@ const Profile *view_profile(View *view)
     share_snapshots(view, view->reshaped_profile);
     if (whole)
         copy_edges(&copy);
+    if (!builder_ok(copy.builder, err)) {
+        view_free_profile(view->reshaped_profile);
+        view->reshaped_profile = NULL;
+    }
     builder_free(copy.builder);
     free(copy.stacks);
-    return view->reshaped_profile;
+    return view->reshaped_profile != NULL;
 }

@@ -68,5 +68,6 @@ bool export_view(const Exporter *exporter, View *view, FILE *out, Error *err)
     if (view->profile->estimated && exporter->need == NEEDS_STACKS)
         strings_add(&view->warnings, "the file tells only who called whom, so its stacks are "
                                      "estimates; callgrind keeps the exact figures");
-    return exporter->write(view, out, err);
+    return (exporter->is_picture || view_make_profile(view, err)) &&
+           exporter->write(view, out, err);
 }

@@ -13,6 +13,11 @@ const ReportFormat *report_format(size_t index)
     return index < LENGTH(formats) ? &formats[index] : NULL;
 }
 
+const char *report_format_name(size_t index)
+{
+    return report_format(index) ? report_format(index)->name : NULL;
+}
+
 typedef struct {
     NodeId row;
     int64_t weight;
@@ -91,7 +96,19 @@ static bool mark_heaviest(Tree *tree, size_t count, Map *marked)
     return more;
 }
 
-ReportRows report_rows(const Report *report)
+/* A whole inverted tree has a row for each frame of each stack, which can be too much to hold. */
+static ReportRows rows_within_patience(Tree *tree)
+{
+    Patience patience = tree_patience(tree);
+    ReportRows rows = { 0 };
+
+    for (NodeId row = 0; (row = tree_next(tree, row, tree_may_open(tree, row, &patience)));)
+        array_push(&rows.shown, row);
+    rows.preview = patience.ran_out;
+    return rows;
+}
+
+static ReportRows chosen_rows(const Report *report)
 {
     Tree *tree = report->tree;
     bool in_order = !report->top || tree->flat || tree->sort_column == SORT_AS_ADDED;
@@ -114,22 +131,18 @@ ReportRows report_rows(const Report *report)
     return rows;
 }
 
-/* A whole inverted tree has a row for each frame of each stack, which is too much to hold. */
-static bool is_streamed(const Report *report)
+ReportRows report_rows(const Report *report)
 {
-    return !report->top && report->tree->grower.prunable;
+    return !report->top && report->tree->grower.prunable ? rows_within_patience(report->tree)
+                                                         : chosen_rows(report);
 }
 
-ReportRows report_rows_for_one_pass(const Report *report)
+void report_visit(const Report *report, const ReportRows *rows, RowVisitor *visit, void *context)
 {
-    return is_streamed(report) ? (ReportRows){ 0 } : report_rows(report);
-}
-
-void report_visit(const Report *report, ReportRows *rows, RowVisitor *visit, void *context)
-{
-    if (is_streamed(report))
+    if (rows->preview) {
         tree_visit_once(report->tree, visit, context);
+        return;
+    }
     for (size_t i = 0; i < rows->shown.count; i++)
         visit(report->tree, rows->shown.items[i], context);
-    array_free(&rows->shown);
 }

@@ -19,5 +19,6 @@ typedef struct {
 
 /* NULL after the last. The first is text. */
 const ReportFormat *report_format(size_t index);
+const char *report_format_name(size_t index);
 
 #endif

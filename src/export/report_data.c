@@ -84,7 +84,7 @@ static void write_json_row(const Tree *tree, NodeId row, void *context)
 
 void write_json_report(const Report *report, FILE *out)
 {
-    ReportRows rows = report_rows_for_one_pass(report);
+    ReportRows rows = report_rows(report);
     const char *warning;
 
     fprintf(out, "{\"view\": \"%s\"", report->name);
@@ -96,6 +96,7 @@ void write_json_report(const Report *report, FILE *out)
     }
     fputs("],\n \"rows\": [", out);
     report_visit(report, &rows, write_json_row, &(JsonRows){ .out = out });
+    array_free(&rows.shown);
     fputs("]}\n", out);
 }
 
@@ -119,7 +120,7 @@ static void write_xml_row(const Tree *tree, NodeId row, void *out)
 
 void write_xml_report(const Report *report, FILE *out)
 {
-    ReportRows rows = report_rows_for_one_pass(report);
+    ReportRows rows = report_rows(report);
     const char *warning;
 
     fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<report view=\"%s\"", report->name);
@@ -131,6 +132,7 @@ void write_xml_report(const Report *report, FILE *out)
         fputs("</warning>\n", out);
     }
     report_visit(report, &rows, write_xml_row, out);
+    array_free(&rows.shown);
     fputs("</report>\n", out);
 }
 
@@ -177,10 +179,11 @@ static void write_csv_row(const Tree *tree, NodeId row, void *out)
 
 void write_csv_report(const Report *report, FILE *out)
 {
-    ReportRows rows = report_rows_for_one_pass(report);
+    ReportRows rows = report_rows(report);
 
     fputs("name", out);
     write_fields(report->tree, 0, write_csv_key, out);
     fputc('\n', out);
     report_visit(report, &rows, write_csv_row, out);
+    array_free(&rows.shown);
 }

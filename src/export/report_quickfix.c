@@ -19,31 +19,42 @@ static bool write_place(const View *view, const Label *label, const FrameId *hot
     return true;
 }
 
+typedef struct {
+    const Report *report;
+    FILE *out;
+    FrameId *hottest;
+    size_t written;
+} Listing;
+
+static void write_row(const Tree *tree, NodeId row, void *context)
+{
+    Listing *listing = context;
+    const Report *report = listing->report;
+    const Label *label = tree_node(tree, row)->label;
+    int column = tree->sort_column == COLUMN_SELF ? COLUMN_SELF : COLUMN_TOTAL;
+
+    if ((report->top && listing->written == report->top) ||
+        !write_place(report->view, label, listing->hottest, listing->out))
+        return;
+
+    Figure cost = tree->columns[column].kind == CELL_SHARE
+                      ? figure_share(tree_value(tree, row, column), tree_total(tree, 0))
+                      : tree_figure(tree, row, column, report->style);
+    fprintf(listing->out, "%s ", cost.text);
+    write_plain(listing->out, slice_of(label->name));
+    fputc('\n', listing->out);
+    listing->written++;
+}
+
 void write_quickfix_report(const Report *report, FILE *out)
 {
-    const Tree *tree = report->tree;
-    FrameId *hottest = view_hottest_frames(report->view);
+    Listing listing = { report, out, .hottest = view_hottest_frames(report->view) };
     Report all = *report;
-    int column = tree->sort_column == COLUMN_SELF ? COLUMN_SELF : COLUMN_TOTAL;
-    size_t written = 0;
 
-    all.top = tree->flat ? 0 : report->top;
+    all.top = report->tree->flat ? 0 : report->top;
 
     ReportRows rows = report_rows(&all);
-    for (size_t i = 0; i < rows.shown.count && (!report->top || written < report->top); i++) {
-        NodeId row = rows.shown.items[i];
-        const Label *label = tree_node(tree, row)->label;
-        Figure cost = tree->columns[column].kind == CELL_SHARE
-                          ? figure_share(tree_value(tree, row, column), tree_total(tree, 0))
-                          : tree_figure(tree, row, column, report->style);
-
-        if (!write_place(report->view, label, hottest, out))
-            continue;
-        fprintf(out, "%s ", cost.text);
-        write_plain(out, slice_of(label->name));
-        fputc('\n', out);
-        written++;
-    }
+    report_visit(&all, &rows, write_row, &listing);
     array_free(&rows.shown);
-    free(hottest);
+    free(listing.hottest);
 }

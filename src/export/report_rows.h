@@ -7,17 +7,14 @@
 typedef struct {
     ARRAY(NodeId) shown; /* depth first */
     bool more;           /* some rows were left out */
+    bool preview;        /* there are too many to hold, and `shown` has only some */
 } ReportRows;
 
-/* Free `shown` with array_free. */
+/* Free `shown` with array_free. Growing the rows can give the tree a note, so this comes first. */
 ReportRows report_rows(const Report *report);
 
-/*
- * For formats that need each row only once. Take the rows before writing the head, since growing a
- * tree can give it a note; visiting frees them.
- */
-ReportRows report_rows_for_one_pass(const Report *report);
-void report_visit(const Report *report, ReportRows *rows, RowVisitor *visit, void *context);
+/* All the rows, also beyond a preview. It can be called once. */
+void report_visit(const Report *report, const ReportRows *rows, RowVisitor *visit, void *context);
 
 void write_text_report(const Report *report, FILE *out);
 void write_csv_report(const Report *report, FILE *out);

@@ -62,7 +62,7 @@ static int column_width(const Report *report, const ReportRows *rows, int column
 
 static void write_cell(FILE *out, Slice text, int width, CellKind kind)
 {
-    int padding = width - slice_width(text);
+    int padding = MAX(width - slice_width(text), 0);
 
     if (width == 0)
         return;
@@ -80,30 +80,41 @@ static void write_name(const Node *node, FILE *out)
     fputc('\n', out);
 }
 
+typedef struct {
+    const Report *report;
+    FILE *out;
+    int widths[MOST_COLUMNS];
+    Text scratch;
+} Table;
+
+static void write_row(const Tree *tree, NodeId row, void *context)
+{
+    Table *table = context;
+
+    for (int i = 0; i < tree->column_count; i++)
+        write_cell(table->out, cell_of(table->report, row, i, &table->scratch), table->widths[i],
+                   tree->columns[i].kind);
+    write_name(tree_node(tree, row), table->out);
+}
+
 static void write_table(const Report *report, FILE *out)
 {
     const Tree *tree = report->tree;
     ReportRows rows = report_rows(report);
-    Text scratch = { 0 };
-    int widths[MOST_COLUMNS];
+    Table table = { report, .out = out };
 
     write_heading(report, out);
     for (int i = 0; i < tree->column_count; i++) {
-        widths[i] = column_width(report, &rows, i, &scratch);
-        write_cell(out, slice_of(tree->columns[i].title), widths[i], tree->columns[i].kind);
+        table.widths[i] = column_width(report, &rows, i, &table.scratch);
+        write_cell(out, slice_of(tree->columns[i].title), table.widths[i], tree->columns[i].kind);
     }
     write_plain(out, slice_of(tree->title));
     fputs(rows.shown.count ? "\n" : ": none\n", out);
-    for (size_t r = 0; r < rows.shown.count; r++) {
-        for (int i = 0; i < tree->column_count; i++)
-            write_cell(out, cell_of(report, rows.shown.items[r], i, &scratch), widths[i],
-                       tree->columns[i].kind);
-        write_name(tree_node(tree, rows.shown.items[r]), out);
-    }
+    report_visit(report, &rows, write_row, &table);
     if (rows.more)
         fputs("\nThere are more rows; --top 0 shows all.\n", out);
     array_free(&rows.shown);
-    array_free(&scratch);
+    array_free(&table.scratch);
 }
 
 static void write_summary_row(const Tree *tree, NodeId row, FILE *out)

@@ -34,3 +34,17 @@ bool browser_matches(Browser *browser, const Label *label)
 {
     return browser->search.count && label_matches(label, text_string(&browser->search));
 }
+
+NodeId browser_find(Browser *browser, Tree *tree, NodeId from, bool backwards)
+{
+    const char *needle = text_string(&browser->search);
+    Patience patience = tree_patience(tree);
+    NodeId found = *needle ? tree_search(tree, from, needle, backwards, &patience) : 0;
+
+    if (!found && patience.ran_out)
+        browser_say(browser, "No match for \"%s\" so far; ask for the next to search on", needle);
+    else if (!found && *needle)
+        browser_say(browser, "Nothing here matches \"%s\"%s", needle,
+                    browser->view->flattened ? "; system nodes are hidden" : "");
+    return found;
+}

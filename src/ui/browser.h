@@ -40,4 +40,7 @@ void browser_complain(Browser *browser, const Error *problem);
 /* Whether there is a search, and the label is a match. */
 bool browser_matches(Browser *browser, const Label *label);
 
+/* The next row that the search matches; if there is none it says so, and gives 0. */
+NodeId browser_find(Browser *browser, Tree *tree, NodeId from, bool backwards);
+
 #endif

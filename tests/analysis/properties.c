@@ -36,6 +36,7 @@ static int64_t total_with(const Profile *profile, ViewOptions options)
     cr_assert_eq(sum_of_selves(view_stats(view)), total);
     cr_assert_eq(sum_of_selves(view_code_tree(view)), total);
     cr_assert_eq(sum_of_selves(view_threads(view)), total);
+    cr_assert(view_make_profile(view, &(Error){ 0 }));
     cr_assert_eq(whole_of(view_profile(view)), total);
     view_free(view);
     transforms_free(&options.transforms);

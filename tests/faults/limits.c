@@ -2,7 +2,7 @@
 #include "capped.h"
 #include "support/answers.h"
 #include "support/screen.h"
-#include "util/memory.h"
+#include "util/text.h"
 
 Test(limits, each_is_named)
 {
@@ -42,29 +42,38 @@ Test(limits, a_million_functions_and_ten_thousand_threads)
     expect_answer(ask("threads --thread 9999 --metric cpu-clock.samples"), "", "total", 1);
 }
 
-/* A trace whose calls all lie within each other, and take turns among so many functions. */
+/* One chain of calls from main, among so many functions. Each call in its deeper half has a cost.
+ */
 static void write_nested_calls(int depth, int functions)
 {
-    shell_ok("seq 0 %d | awk 'BEGIN { print \"[\" } END { print \"]\" } { printf \"%%s{"
-             "\\\"ph\\\":\\\"X\\\",\\\"name\\\":\\\"f%%d\\\",\\\"ts\\\":%%d,\\\"dur\\\":%%d}\\n\", "
-             "$1 ? \",\" : \"\", $1 %% %d, $1, 2 * (%d - $1) }' > nested",
-             depth - 1, functions, depth);
+    Text json = { 0 };
+
+    text_format(&json, "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"main\"}}");
+    for (int id = 2; id <= depth; id++)
+        text_format(&json,
+                    ",\n{\"id\":%d,\"parent\":%d,\"hitCount\":%d,"
+                    "\"callFrame\":{\"functionName\":\"f%d\"}}",
+                    id, id - 1, id > depth / 2, id % functions);
+    text_format(&json, "]}");
+    scratch_bytes("nested", text_slice(&json));
+    array_free(&json);
 }
 
 Test(limits, a_whole_inverted_tree_is_not_held_in_memory)
 {
-    write_nested_calls(1500, 1500);
-    cr_expect_str_eq(shell_ok("ulimit -v 60000; '%s' report nested --view tree --invert "
+    write_nested_calls(2000, 2000);
+    cr_expect_str_eq(shell_ok("ulimit -v 100000; '%s' report nested --view tree --invert "
                               "--format csv | wc -l",
                               plain_prowl_program()),
-                     formatted("%d\n", 1 + 1500 * 1501 / 2));
+                     formatted("%d\n", 1 + 1000 * (1001 + 2000) / 2));
+    cr_expect_str_eq(shell_ok("ulimit -v 100000; '%s' report nested --view tree --invert --top 0 | "
+                              "grep -c ' main$'",
+                              plain_prowl_program()),
+                     "1000\n");
 
-    /* A text report does hold its rows, to measure its columns. */
-    write_nested_calls(40, 7);
-    cr_expect_str_eq(shell_ok("prowl report nested --view tree --invert --format csv | "
-                              "grep -o '^f[0-9]'"),
-                     shell_ok("prowl report nested --view tree --invert --top 0 | "
-                              "grep -o 'f[0-9]$'"));
+    Result result = shell("prowl export nested --invert --to prowl --max-memory 8M");
+    cr_expect_eq(result.status, 1);
+    expect_contains(result.err, "--max-memory");
 }
 
 /* Each row of its inverted tree stands for tens of thousands of stacks. */
@@ -76,9 +85,17 @@ Test(limits, the_panes_answer_on_the_deepest_recursion)
     screen_wait_for_load(screen);
     screen_press(screen, "g E");
     wait_for(screen, "too much to unfold at once");
-    screen_press(screen, "3 / z Enter");
-    wait_for(screen, "matches: 0.0%");
+    screen_press(screen, "3 / m a i n Enter");
+    wait_for(screen, "so far");
+    wait_for(screen, "matches: at least");
     screen_press(screen, "5");
     wait_for(screen, "drill in");
     screen_quit(screen);
+}
+
+Test(limits, one_name_in_very_many_modules)
+{
+    shell_ok("seq 400000 | awk 'BEGIN { print \"events: Ir\" } "
+             "{ printf \"ob=lib%%d.so\\nfn=_init\\n1 1\\n\", $1 }' > modules");
+    cr_expect_eq(capped("", "modules").status, 0);
 }

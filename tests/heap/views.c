@@ -245,6 +245,8 @@ Test(views, what_is_saved_keeps_its_edges_and_leaves_the_baseline_out)
     cr_assert(profile_merge(builder, before, true, &err));
 
     View *view = view_new(profile, &(ViewOptions){ .system = true }, &err);
+    cr_assert(view_make_profile(view, &(Error){ 0 }));
+
     const Profile *saved = view_profile(view);
     cr_expect_eq(saved->samples.count, 1);
     cr_expect_eq(saved->edges.count, 1);

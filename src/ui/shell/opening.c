@@ -214,6 +214,7 @@ void follow_log(App *app)
         if (state.changed || state.ended)
             browser_reshape(app_browser(app));
     } while (state.behind && clock_now() < limit);
+    document_settle(app->document);
     app->tabs.filling = !state.ended;
     if (state.failed)
         browser_complain(app_browser(app), &problem);

@@ -23,6 +23,7 @@ static bool write_file(App *app, Error *err)
     bool written = view && output_open(&output, app->saving.path, err);
 
     if (written && !export_view(app->saving.exporter, view, output.stream, err)) {
+        fail_within(err, "%s", output.path);
         output_abandon(&output);
         written = false;
     }
@@ -125,7 +126,7 @@ bool saving_act(App *app, Action action)
     if (action != ACT_SAVE && action != ACT_EXPORT)
         return false;
     if (app->loading.active)
-        browser_say(app_browser(app), "The log is still loading");
+        browser_say(app_browser(app), "The log is still loading; save once it is done");
     else if (!profile_has_data(app->document->profile))
         browser_say(app_browser(app), "There is nothing to save yet");
     else if (action == ACT_SAVE)

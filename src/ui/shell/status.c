@@ -168,7 +168,10 @@ static void draw_emptiness(App *app, Canvas row)
     const Live *live = app_browser(app)->live;
     Text text = { 0 };
 
-    text_add(&text, slice_of(app->tabs.filling ? "Nothing yet" : "Nothing was logged"));
+    text_add(&text,
+             slice_of(app->tabs.filling                                    ? "Nothing yet"
+                      : !live && app_browser(app)->profile->warnings.count ? "Nothing to show"
+                                                                           : "Nothing was logged"));
     if (live && live->seen.state == RUN_PAUSED) {
         text_add(&text, slice_of(": bring the program to the spot, and press "));
         keymap_spell(&app->keymap, ACT_LOGGING, 1, &text);

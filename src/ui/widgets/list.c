@@ -68,7 +68,7 @@ void list_select(List *list, NodeId node)
 /* Totals fall on the way down, so nothing beneath a row lighter than the best can beat it. */
 static NodeId heaviest_with_label(Tree *tree, NodeId within, uint64_t label_key, size_t *budget)
 {
-    const Patience patience = tree_patience(tree);
+    Patience patience = tree_patience(tree);
     NodeId best = 0;
     int64_t best_size = -1;
     uint32_t top_depth = within ? tree_node(tree, within)->depth + 1 : 0;
@@ -85,7 +85,7 @@ static NodeId heaviest_with_label(Tree *tree, NodeId within, uint64_t label_key,
             best = node;
             best_size = size;
         }
-        node = tree_next(tree, node, size > best_size && tree_may_open(tree, node, patience));
+        node = tree_next(tree, node, size > best_size && tree_may_open(tree, node, &patience));
     }
     return best;
 }
@@ -255,13 +255,9 @@ static bool find_match(List *list, Browser *browser, bool backwards)
     if (browser->search.count == 0)
         return false;
 
-    const char *needle = text_string(&browser->search);
-    NodeId found = tree_search(list->tree, list_node(list), needle, backwards);
+    NodeId found = browser_find(browser, list->tree, list_node(list), backwards);
     if (found)
         jump_to(list, found);
-    else
-        browser_say(browser, "Nothing here matches \"%s\"%s", needle,
-                    browser->view->flattened ? "; system nodes are hidden" : "");
     return true;
 }
 

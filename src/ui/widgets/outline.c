@@ -55,13 +55,13 @@ static void add_children(Nodes *queue, Tree *tree, NodeId node)
 
 bool outline_unfold_all(Outline *outline, Tree *tree, NodeId node)
 {
-    const Patience patience = tree_patience(tree);
+    Patience patience = tree_patience(tree);
     Nodes queue = { 0 };
     size_t done = 0;
 
     array_push(&queue, node);
     for (; done < queue.count && queue.count < MOST_UNFOLDED_AT_ONCE; done++) {
-        if (!tree_may_open(tree, queue.items[done], patience))
+        if (!tree_may_open(tree, queue.items[done], &patience))
             break;
         outline_set(outline, tree, queue.items[done], true);
         add_children(&queue, tree, queue.items[done]);

@@ -19,13 +19,3 @@ void describe_cost(const Browser *browser, const Tree *tree, NodeId node, Text *
     else
         text_format(out, ", %s", figure_share(tree_total(tree, node), tree_total(tree, 0)).text);
 }
-
-NodeId find_match(Browser *browser, Tree *tree, NodeId from, Action action)
-{
-    const char *needle = text_string(&browser->search);
-    NodeId found = *needle ? tree_search(tree, from, needle, action == ACT_PREVIOUS_MATCH) : 0;
-
-    if (!found && *needle)
-        browser_say(browser, "No match for '%s'", needle);
-    return found;
-}

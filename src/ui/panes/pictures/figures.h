@@ -1,4 +1,4 @@
-/* What the pictures share in telling a row's cost and in finding one. */
+/* What the pictures share in telling a row's cost. */
 #ifndef PROWL_UI_PANES_PICTURES_FIGURES_H
 #define PROWL_UI_PANES_PICTURES_FIGURES_H
 
@@ -9,8 +9,5 @@ Figure cost_figure(const Browser *browser, const Tree *tree, NodeId node, int co
 
 /* Appends the total as an amount and a share, or as a change with its before and after. */
 void describe_cost(const Browser *browser, const Tree *tree, NodeId node, Text *out);
-
-/* The search's next or previous match. If there is none, says so and returns 0. */
-NodeId find_match(Browser *browser, Tree *tree, NodeId from, Action action);
 
 #endif

@@ -242,7 +242,8 @@ static bool act(Pane *pane, Action action)
                visit(pane, tree_node(callees->tree, callees->rows.items[0])->label->key);
     case ACT_NEXT_MATCH:
     case ACT_PREVIOUS_MATCH:
-        if ((found = find_match(pane->browser, graph->all, graph->subject, action)))
+        if ((found = browser_find(pane->browser, graph->all, graph->subject,
+                                  action == ACT_PREVIOUS_MATCH)))
             visit(pane, tree_node(graph->all, found)->label->key);
         return true;
     case ACT_MORE_DETAIL:

@@ -140,10 +140,9 @@ const Tile *picture_cursor(const Picture *picture)
     return tile;
 }
 
-static double matched_weight(Tree *tree, const char *needle)
+static double matched_weight(Tree *tree, const char *needle, Patience *patience)
 {
     const double least = tree->grower.expand ? layout_weight(tree, 0) / 10000 : 0;
-    const Patience patience = tree_patience(tree);
     double sum = 0;
     bool descend = true;
 
@@ -152,7 +151,7 @@ static double matched_weight(Tree *tree, const char *needle)
 
         sum += matches ? layout_weight(tree, node) : 0;
         descend = !matches && layout_weight(tree, node) > least &&
-                  tree_may_hold(tree, node, needle, patience);
+                  tree_worth_searching(tree, node, needle, patience);
     }
     return sum;
 }
@@ -165,11 +164,14 @@ static int draw_matched(Pane *pane, Canvas canvas)
     if (search->count == 0)
         return canvas.width;
     if (!slice_equal(text_slice(search), text_slice(&picture->searched))) {
+        Patience patience = tree_patience(picture->tree);
+
         picture->searched.count = 0;
         text_add(&picture->searched, text_slice(search));
-        picture->matched = matched_weight(picture->tree, text_string(search));
+        picture->matched = matched_weight(picture->tree, text_string(search), &patience);
+        picture->may_match_more = patience.ran_out;
     }
-    text_format(&line, " matches: %.1f%% ",
+    text_format(&line, " matches: %s%.1f%% ", picture->may_match_more ? "at least " : "",
                 100 * picture->matched / layout_weight(picture->tree, 0));
 
     int start = canvas_right(canvas, canvas.width, 0, STYLE_MATCH, text_slice(&line));
@@ -249,7 +251,8 @@ static void change_subject(Pane *pane)
 static void find(Pane *pane, Action action)
 {
     Picture *picture = pane->state;
-    NodeId found = find_match(pane->browser, picture->tree, picture->selected, action);
+    NodeId found =
+        browser_find(pane->browser, picture->tree, picture->selected, action == ACT_PREVIOUS_MATCH);
 
     if (found)
         picture_choose(picture, found);

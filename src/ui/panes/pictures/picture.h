@@ -27,6 +27,7 @@ typedef struct {
     int scroll;
     Text searched;
     double matched; /* the weight of what `searched` finds */
+    bool may_match_more;
 } Picture;
 
 /* Lays out the tiles for the present zoom. */

@@ -237,7 +237,8 @@ static bool act(Pane *pane, Action action)
     if (steps[action] || action == ACT_LEFT || action == ACT_RIGHT) {
         move(page, (action == ACT_RIGHT) - (action == ACT_LEFT), steps[action]);
     } else if (action == ACT_NEXT_MATCH || action == ACT_PREVIOUS_MATCH) {
-        NodeId found = find_match(pane->browser, page->tree, page->selected, action);
+        NodeId found =
+            browser_find(pane->browser, page->tree, page->selected, action == ACT_PREVIOUS_MATCH);
 
         page->selected = found && !is_heading(page->tree, found) ? found : page->selected;
     } else if (action == ACT_ENTER) {
