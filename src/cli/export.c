@@ -7,7 +7,7 @@
 #include "cli/input_options.h"
 #include "cli/job.h"
 #include "cli/view_options.h"
-#include "util/file.h"
+#include "export/report.h"
 
 typedef struct {
     const Exporter *exporter;
@@ -34,6 +34,9 @@ static bool take_option(void *context, int id, const char *value, Error *err)
 {
     Destination *target = context;
 
+    if (id == TO && parse_choice(value, report_format_name, err) >= 0)
+        return fail(err, "%s is a format of reports; try prowl report --view tree --format %s",
+                    value, value);
     if (id == TO && parse_choice(value, exporter_name, err) < 0)
         return false;
     if (id == TO)
@@ -47,16 +50,18 @@ static bool take_option(void *context, int id, const char *value, Error *err)
 
 static const OptionGroup target_options = { "Writing", options, LENGTH(options), take_option };
 
-static int write_export(const Destination *target, View *view)
+static int write_export(const Destination *target, const Job *job)
 {
+    View *view = job->view;
     size_t earlier = view->warnings.count;
     Output output;
     Error err;
 
     if (!exporter_fits(target->exporter, view->profile, &err) ||
-        !output_open(&output, target->output, &err))
+        !job_open_output(job, &output, target->output, target->exporter->name, &err))
         return failure(&err);
     if (!export_view(target->exporter, view, output.stream, &err)) {
+        fail_within(&err, "%s", output.path);
         output_abandon(&output);
         return failure(&err);
     }
@@ -82,7 +87,7 @@ static int convert(Job *job, Destination *target)
         job->import.span_budget = EXPORT_SPAN_BUDGET;
 
     int status = job_load(job, &export_command, 0);
-    return status == EXIT_DONE ? write_export(target, job->view) : status;
+    return status == EXIT_DONE ? write_export(target, job) : status;
 }
 
 static int export(int argc, char **argv)

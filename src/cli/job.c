@@ -1,5 +1,10 @@
 #include "cli/job.h"
 
+#include <signal.h>
+#include <sys/stat.h>
+
+#include "import/prowl/follow.h"
+
 /* The settings go first, so that options override them. */
 static void apply_settings(Job *job)
 {
@@ -44,6 +49,31 @@ int job_load(Job *job, const Command *command, size_t baselines)
         warn(err.message);
     }
     return EXIT_DONE;
+}
+
+static bool is_input(const Job *job, const char *path)
+{
+    struct stat wanted, input;
+
+    if (stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
+        return false;
+    for (size_t i = 0; i < job->files.count; i++)
+        if (stat(job->files.items[i], &input) == 0 && input.st_dev == wanted.st_dev &&
+            input.st_ino == wanted.st_ino)
+            return true;
+    return false;
+}
+
+bool job_open_output(const Job *job, Output *output, const char *path, const char *format,
+                     Error *err)
+{
+    if (path && log_is_growing(path))
+        return fail(err, "%s is being recorded; choose another name", path);
+    if (path && is_input(job, path) && strcmp(format, job->profile->format) != 0)
+        return fail(err, "%s is the profile itself, which would be lost; choose another name",
+                    path);
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like any other */
+    return output_open(output, path, err);
 }
 
 void job_free(Job *job)

@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "import/import.h"
 #include "user/settings.h"
+#include "util/file.h"
 
 /* All zeros to start with. */
 typedef struct {
@@ -22,6 +23,10 @@ typedef struct {
  * makes the view. Prints any warning or error, and returns an ExitStatus.
  */
 int job_load(Job *job, const Command *command, size_t baselines);
+
+/* output_open, unless that would cost a profile: a recording, or an input in another `format`. */
+bool job_open_output(const Job *job, Output *output, const char *path, const char *format,
+                     Error *err);
 void job_free(Job *job);
 
 #endif

@@ -30,17 +30,12 @@ static const char *view_name(size_t index)
     return tree_kind(index) ? tree_kind(index)->name : NULL;
 }
 
-static const char *format_name(size_t index)
-{
-    return report_format(index) ? report_format(index)->name : NULL;
-}
-
 static const Option printing_table[] = {
     { VIEW, "view", "NAME", "what to show", .choice = view_name },
     { OF, "of", "NAME",
       .help = "the function or class for callers, callees and retainers: its full name, or a "
               "unique part of one" },
-    { FORMAT, "format", "NAME", "how to print it", .choice = format_name },
+    { FORMAT, "format", "NAME", "how to print it", .choice = report_format_name },
     { TOP, "top", "N",
       .help = "only the N heaviest rows, or all if 0; by default 20 as text and all otherwise" },
     { SNAPSHOT, "snapshot", "N", .help = "the heap snapshot, counted from 1; by default the last" },
@@ -59,7 +54,7 @@ static bool take_printing(void *target, int id, const char *value, Error *err)
         printing->kind = tree_kind((size_t)parse_choice(value, view_name, err));
         return printing->kind != NULL;
     case FORMAT:
-        printing->format = report_format((size_t)parse_choice(value, format_name, err));
+        printing->format = report_format((size_t)parse_choice(value, report_format_name, err));
         return printing->format != NULL;
     case OF:
         printing->request.of = value;
@@ -99,12 +94,12 @@ static bool names_files(const Profile *profile)
     return false;
 }
 
-static int write_report(const Report *report, const Printing *printing)
+static int write_report(const Job *job, const Report *report, const Printing *printing)
 {
     Output output;
     Error err;
 
-    if (!output_open(&output, printing->output, &err))
+    if (!job_open_output(job, &output, printing->output, printing->format->name, &err))
         return failure(&err);
     if (strcmp(printing->format->name, "quickfix") == 0 && !names_files(report->view->profile))
         warn("the profile names no source files; record with prowl, and build with debug "
@@ -143,7 +138,7 @@ static int print(const Command *command, Job *job, Printing *printing, size_t ba
     printing->request.style = report.style;
     *tree = report.tree = printing->kind->build(job->view, &printing->request, &err);
     if (report.tree)
-        return write_report(&report, printing);
+        return write_report(job, &report, printing);
     fail_within(&err, "%s", *array_last(&job->files));
     return failure(&err);
 }

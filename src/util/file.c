@@ -47,6 +47,10 @@ static bool give_name(Output *output)
     char *file = xformat(OWN_DESCRIPTORS "/%d", fileno(output->stream));
     bool linked = linkat(AT_FDCWD, file, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
     free(file);
+    if (!linked) {
+        free(output->temporary);
+        output->temporary = NULL;
+    }
     return linked;
 }
 
