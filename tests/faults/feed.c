@@ -13,7 +13,10 @@
 #include "export/export.h"
 #include "export/report.h"
 #include "import/import.h"
+#include "import/prowl/follow.h"
 #include "log/format.h"
+#include "ui/keymap.h"
+#include "ui/live/transcript.h"
 #include "user/history.h"
 #include "user/settings.h"
 #include "util/file.h"
@@ -71,6 +74,15 @@ static bool is_named(const Importer *importer, const char *target)
     return !*name && !*target;
 }
 
+static int file_holding(Slice bytes)
+{
+    int fd = memfd_create("input", MFD_CLOEXEC);
+
+    write_all(fd, bytes);
+    lseek(fd, 0, SEEK_SET);
+    return fd;
+}
+
 /* Goes straight to the one reader, since the others' probes would take most of the time. */
 static bool read_profile(const char *target, Slice bytes)
 {
@@ -83,21 +95,49 @@ static bool read_profile(const char *target, Slice bytes)
     if (bytes.length == 0 || importer->probe(slice_head(bytes, PROBE_BYTES)) == MATCH_NONE)
         return false;
 
-    int fd = memfd_create("input", MFD_CLOEXEC);
-    write_all(fd, bytes);
-    lseek(fd, 0, SEEK_SET);
-
-    Source *in = source_from_fd(fd, (Watcher){ 0 });
+    const ImportOptions options = { .costs_only = hash_slice(bytes) % 3 == 1 };
+    Source *in = source_from_fd(file_holding(bytes), (Watcher){ 0 });
     Profile *profile = profile_new();
     Builder *builder = builder_new(profile, MEMORY_LIMIT);
     Error err;
-    if (importer->read(in, builder, &(ImportOptions){ 0 }, &err) && builder_ok(builder, &err) &&
+    if (importer->read(in, builder, &options, &err) && builder_ok(builder, &err) &&
         profile_validate(profile, &err) && hash_slice(bytes) % 3 == 0)
         use_profile(profile, hash_slice(bytes) >> 8);
     builder_free(builder);
     profile_free(profile);
     source_free(in);
     return true;
+}
+
+static void follow(const char *path, Builder *builder)
+{
+    Error err;
+    Follower *follower = follower_open(path, builder, &err);
+
+    while (!follower_poll(follower, &err).ended)
+        continue;
+    follower_free(follower);
+}
+
+/* The whole way in: gzip, encodings, the choice of reader, following a log, and merging. */
+static void read_file(Slice bytes)
+{
+    const ImportOptions options = { .memory_limit = MEMORY_LIMIT };
+    int fd = file_holding(bytes);
+    char *path = xformat("/proc/self/fd/%d", fd);
+    Profile *profile = profile_new();
+    Builder *builder = builder_new(profile, MEMORY_LIMIT);
+    Error err;
+
+    if (slice_starts(bytes, LOG_MAGIC))
+        follow(path, builder);
+    else if (import_into(builder, path, &options, &err) &&
+             import_more(builder, path, hash_slice(bytes) % 2, &options, &err))
+        use_profile(profile, hash_slice(bytes) >> 8);
+    builder_free(builder);
+    profile_free(profile);
+    free(path);
+    close(fd);
 }
 
 static void put_field(char *header, size_t offset, size_t size, uint64_t value)
@@ -116,7 +156,7 @@ static void read_records(Slice records)
     records = slice_head(records, UINT16_MAX);
     put_field(head, HEADER_VERSION, 2, LOG_VERSION);
     put_field(head, HEADER_KIND, 2, CHUNK_RECORDS);
-    put_field(head, HEADER_STREAM, 8, 1);
+    put_field(head, HEADER_STREAM, 8, hash_slice(records) % 2); /* saved, or recorded */
     put_field(head, HEADER_STORED, 4, records.length + BLOCK_HEAD);
     put_field(head, HEADER_PLAIN, 4, records.length);
     put_field(head, HEADER_BYTES, BLOCK_HEAD, 1 | records.length << 8 | ~records.length << 24);
@@ -163,6 +203,7 @@ static void read_settings(Slice bytes)
 
     put_file(config_path("config"), bytes);
     settings_load(&settings, &err);
+    keymap_init(&(Keymap){ 0 }, &settings, &err);
     settings_free(&settings);
 }
 
@@ -176,10 +217,30 @@ static void read_history(Slice bytes)
     }
 }
 
+/* What a program prints must reach the screen with no control character in it. */
+static void read_output(Slice bytes)
+{
+    static Transcript transcript;
+
+    transcript_add(&transcript, bytes);
+    for (size_t number = transcript_first(&transcript); number <= transcript.last; number++) {
+        Slice line = transcript_line(&transcript, number);
+
+        for (size_t i = 0; i < line.length; i++)
+            if ((unsigned char)line.data[i] < ' ')
+                abort();
+    }
+    transcript_clear(&transcript);
+}
+
 bool feed(const char *target, Slice bytes)
 {
     if (strcmp(target, "records") == 0)
         read_records(bytes);
+    else if (strcmp(target, "file") == 0)
+        read_file(bytes);
+    else if (strcmp(target, "output") == 0)
+        read_output(bytes);
     else if (strcmp(target, "session") == 0)
         read_session(bytes);
     else if (strcmp(target, "settings") == 0)

@@ -37,6 +37,7 @@ int LLVMFuzzerInitialize(const int *argc, char **const *argv)
     (void)argv;
     if (seconds)
         set_timer(cpu_timer(SIGUSR1), strtol(seconds, NULL, 10));
+    setenv("PATH", "/nonexistent", 1); /* so that no input goes on to perf or gprof */
     input_timer = cpu_timer(SIGABRT);
     return 0;
 }
