@@ -108,6 +108,17 @@ static int write_report(const Job *job, const Report *report, const Printing *pr
     return output_commit(&output, &err) ? EXIT_DONE : failure(&err);
 }
 
+static void warn_of_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    Error hint;
+
+    if (dot && parse_choice(dot + 1, report_format_name, &hint) > 0) {
+        fail(&hint, "%s gets plain text; --format %s changes that", path, dot + 1);
+        warn(hint.message);
+    }
+}
+
 /* Loads the job and prints its tree, which the caller frees. */
 static int print(const Command *command, Job *job, Printing *printing, size_t baselines,
                  Tree **tree)
@@ -115,6 +126,8 @@ static int print(const Command *command, Job *job, Printing *printing, size_t ba
     Error err;
 
     printing->kind = printing->kind ? printing->kind : tree_kind(0);
+    if (!printing->format && printing->output)
+        warn_of_extension(printing->output);
     printing->format = printing->format ? printing->format : report_format(0);
     if (printing->kind->needs_subject && !printing->request.of)
         return usage_error(command, "--view %s needs --of NAME", printing->kind->name);

@@ -44,3 +44,11 @@ Test(outputs, a_limit_on_size_is_an_error_that_names_the_file_and_keeps_the_old_
     }
     cr_expect_str_eq(shell_ok("cat kept*"), "old\n");
 }
+
+Test(outputs, a_report_format_in_the_wrong_place_gets_a_hint)
+{
+    scratch_text("in", "main;a 1\n");
+    expect_contains(shell("prowl report in -o out.csv").err, "--format csv");
+    expect_contains(shell("prowl export in --to csv").err, "try prowl report");
+    cr_expect_str_empty(shell("prowl report in -o out.txt").err);
+}

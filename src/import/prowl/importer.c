@@ -30,12 +30,13 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
 {
     Decoder *decoder = decoder_new(out);
     bool still_written = is_still_written(in);
+    size_t stride = source_path(in) ? STRIDE_BYTES : 1; /* a pipe may be slow to bring more */
     size_t unused = 0;
 
     if (options->costs_only)
         decoder_keep_costs_only(decoder);
-    for (Slice ahead; decoder_ok(decoder, err) &&
-                      (ahead = source_peek(in, unused + STRIDE_BYTES)).length > unused;) {
+    for (Slice ahead;
+         decoder_ok(decoder, err) && (ahead = source_peek(in, unused + stride)).length > unused;) {
         size_t used = decoder_feed(decoder, ahead);
 
         source_skip(in, used);
