@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *checked(void *block)
 {
@@ -24,10 +25,22 @@ void *xresize(void *block, size_t count, size_t size)
     return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
 }
 
+/* One fault then does for hundreds. It is only advice, so a failure does not matter. */
+static void ask_for_huge_pages(char *block, size_t bytes)
+{
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    size_t before = -(uintptr_t)block % HUGE_PAGE_BYTES;
+
+    if (bytes >= before + HUGE_PAGE_BYTES)
+        madvise(block + before, (bytes - before) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+                MADV_HUGEPAGE);
+}
+
 void *xtable(size_t count, size_t size)
 {
     void *table = xresize(NULL, count, size);
 
+    ask_for_huge_pages(table, count * size);
     explicit_bzero(table, count * size); /* a compiler would make calloc of memset */
     return table;
 }

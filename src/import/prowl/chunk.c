@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #ifdef HAVE_ISAL
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #endif
 
@@ -19,7 +20,11 @@ static uint64_t header_field(Slice header, size_t offset, size_t size)
 
 static uint64_t checksum(Slice bytes)
 {
+#ifdef HAVE_ISAL
+    return crc32_gzip_refl(0, (const uint8_t *)bytes.data, bytes.length);
+#else
     return crc32_z(0, (const Bytef *)bytes.data, bytes.length);
+#endif
 }
 
 static bool starts_with_header(Slice bytes)
