@@ -6,7 +6,10 @@
 
 #define LOG_MAGIC "\x8fPWL"
 
-enum { LOG_VERSION = 1, LOG_MAGIC_BYTES = 4 };
+enum { LOG_MAGIC_BYTES = 4 };
+
+/* The versions differ in how a chunk lays out its records. Recorders write rows, which is cheap. */
+enum { VERSION_ROWS = 1, VERSION_COLUMNS = 2, LOG_VERSION = VERSION_COLUMNS };
 
 /* Where the fields of a chunk's header lie. Integers are little-endian. */
 enum {
@@ -21,7 +24,8 @@ enum {
     HEADER_BYTES = 36,
 };
 
-enum { CHUNK_RECORDS = 1 };
+/* The second holds records too, but only spans, so a reader that wants none can pass over it. */
+enum { CHUNK_RECORDS = 1, CHUNK_SPANS };
 
 /* The stream of a saved profile, which is the same so that equal content gives equal bytes. */
 enum { SAVED_STREAM = 0 };
@@ -58,6 +62,14 @@ typedef enum {
     RECORD_RESUME,
     RECORD_KINDS
 } RecordKind;
+
+enum { COLUMN_KINDS, COLUMN_COUNTS, COLUMN_TEXTS, COLUMN_FIELDS, COLUMNS = COLUMN_FIELDS + 16 };
+
+/* The last column takes all further fields. */
+static inline size_t column_of_field(size_t index)
+{
+    return index < COLUMNS - COLUMN_FIELDS ? COLUMN_FIELDS + index : COLUMNS - 1;
+}
 
 enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4 };
 

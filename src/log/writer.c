@@ -5,7 +5,7 @@
 #include "log/writer_state.h"
 #include "util/clock.h"
 
-enum { FLUSH_BYTES = 256 << 10, RAW_DEFLATE_WINDOW = -15, DEFLATE_MEMORY_LEVEL = 8 };
+enum { FLUSH_BYTES = 128 << 10, RAW_DEFLATE_WINDOW = -15, DEFLATE_MEMORY_LEVEL = 8 };
 
 static void *take_deflate_state(void *context, unsigned count, unsigned size)
 {
@@ -55,6 +55,7 @@ LogWriter *log_open(const char *path)
         errno = error;
         return NULL;
     }
+    log->version = VERSION_ROWS;
     log->write = log_file_append;
     log->context = &log->file;
     /* A pid alone would repeat after an exec. */
@@ -67,6 +68,7 @@ LogWriter *log_open_sink(int (*write)(void *context, Slice chunk), void *context
     LogWriter *log = writer_new(Z_DEFAULT_COMPRESSION);
 
     if (log) {
+        log->version = VERSION_COLUMNS;
         log->write = write;
         log->context = context;
         log->stream = SAVED_STREAM;
@@ -80,19 +82,41 @@ static void put_fixed(uint8_t *at, uint64_t value, size_t size)
         at[i] = (uint8_t)(value >> 8 * i);
 }
 
-static void put_header(LogWriter *log, uint32_t stored)
+static void put_header(LogWriter *log)
 {
     uint8_t *header = log->chunk;
+    uint32_t stored = (uint32_t)log->deflater.total_out;
 
     memcpy(header, LOG_MAGIC, LOG_MAGIC_BYTES);
-    put_fixed(header + HEADER_VERSION, LOG_VERSION, 2);
-    put_fixed(header + HEADER_KIND, CHUNK_RECORDS, 2);
+    put_fixed(header + HEADER_VERSION, log->version, 2);
+    put_fixed(header + HEADER_KIND, log->only_spans ? CHUNK_SPANS : CHUNK_RECORDS, 2);
     put_fixed(header + HEADER_STREAM, log->stream, 8);
     put_fixed(header + HEADER_SEQUENCE, log->sequence++, 4);
     put_fixed(header + HEADER_STORED, stored, 4);
-    put_fixed(header + HEADER_PLAIN, log->pending, 4);
+    put_fixed(header + HEADER_PLAIN, log->deflater.total_in, 4);
     put_fixed(header + HEADER_PAYLOAD_CRC, crc32(0, header + HEADER_BYTES, stored), 4);
     put_fixed(header + HEADER_CRC, crc32(0, header, HEADER_CRC), 4);
+}
+
+static bool deflate_rows(LogWriter *log)
+{
+    log->deflater.next_in = log->records;
+    log->deflater.avail_in = (unsigned)log->pending;
+    return deflate(&log->deflater, Z_FINISH) == Z_STREAM_END;
+}
+
+/* Each column is a block of its own, so that it gets codes that suit it. */
+static bool deflate_columns(LogWriter *log)
+{
+    size_t ends[COLUMNS];
+
+    records_to_columns((Slice){ (const char *)log->records, log->pending }, log->columns, ends);
+    log->deflater.next_in = log->columns;
+    for (size_t i = 0; i < COLUMNS; i++) {
+        log->deflater.avail_in = (unsigned)(ends[i] - log->deflater.total_in);
+        deflate(&log->deflater, Z_BLOCK);
+    }
+    return deflate(&log->deflater, Z_FINISH) == Z_STREAM_END;
 }
 
 static int write_chunk(LogWriter *log)
@@ -100,13 +124,11 @@ static int write_chunk(LogWriter *log)
     z_stream *deflater = &log->deflater;
 
     deflateReset(deflater);
-    deflater->next_in = log->records;
-    deflater->avail_in = (unsigned)log->pending;
     deflater->next_out = log->chunk + HEADER_BYTES;
     deflater->avail_out = CHUNK_MOST_BYTES;
-    if (deflate(deflater, Z_FINISH) != Z_STREAM_END)
+    if (!(log->version == VERSION_COLUMNS ? deflate_columns(log) : deflate_rows(log)))
         return EOVERFLOW;
-    put_header(log, (uint32_t)deflater->total_out);
+    put_header(log);
     return log->write(log->context,
                       (Slice){ (const char *)log->chunk, HEADER_BYTES + deflater->total_out });
 }
@@ -127,6 +149,8 @@ void log_put_record(LogWriter *log, RecordKind kind, Slice body)
     uint8_t *at = put_varint(put_varint(log->records + log->pending, kind), body.length);
 
     memcpy(at, body.data, body.length);
+    log->only_spans = log->version == VERSION_COLUMNS &&
+                      (kind == RECORD_RESUME || (kind == RECORD_SPAN && log->only_spans));
     log->pending = (size_t)(at - log->records) + body.length;
     if (log->pending >= FLUSH_BYTES)
         log_flush(log);

@@ -43,6 +43,8 @@ struct LogWriter {
     int error;
     uint64_t stream;
     uint32_t sequence;
+    uint16_t version;
+    bool only_spans; /* among the pending records */
 
     StringTable strings;
     LogId defined[RECORD_KINDS];
@@ -54,6 +56,7 @@ struct LogWriter {
     LogFile file;
     _Alignas(max_align_t) uint8_t deflate_state[DEFLATE_STATE_BYTES];
     uint8_t records[CHUNK_MOST_BYTES];
+    uint8_t columns[CHUNK_MOST_BYTES];
     uint8_t chunk[HEADER_BYTES + CHUNK_MOST_BYTES];
 };
 
@@ -63,5 +66,8 @@ enum { VARINT_MOST_BYTES = 10 };
 /* `body` is no longer than a name may be. */
 void log_put_record(LogWriter *log, RecordKind kind, Slice body);
 void log_put_close(LogWriter *log, int64_t time);
+
+/* `out` needs room for the records, and a number for each column. Tells where in it each ends. */
+void records_to_columns(Slice records, uint8_t *out, size_t ends[COLUMNS]);
 
 #endif

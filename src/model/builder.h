@@ -83,7 +83,7 @@ void builder_add_value(Builder *builder, size_t sample, int metric, int64_t valu
 void builder_add_timing(Builder *builder, size_t sample, const Timing *timing);
 
 /* builder_sample without the search, for a file whose samples were merged before it was written. */
-size_t builder_new_sample(Builder *builder, Sample where);
+size_t builder_new_sample(Builder *builder, const Sample *where);
 
 /* Adds the time from `where.time` to `end` as a self value, shared out among its slices. */
 void builder_add_stretch(Builder *builder, Sample where, int metric, int64_t end);

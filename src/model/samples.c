@@ -204,33 +204,33 @@ size_t builder_sample(Builder *builder, Sample where)
 }
 
 /* With their times left out, a stack's samples are mostly the same one. */
-static size_t timeless_sample(Builder *builder, Sample where)
+static size_t timeless_sample(Builder *builder, const Sample *where)
 {
     Profile *profile = builder->profile;
 
-    if (where.stack >= builder->timeless.count)
+    if (where->stack >= builder->timeless.count)
         array_resize(&builder->timeless, profile->stacks.count);
 
-    uint32_t *latest = &builder->timeless.items[where.stack];
+    uint32_t *latest = &builder->timeless.items[where->stack];
     if (*latest >= profile->samples.count ||
-        !same_sample(&profile->samples.items[*latest], &where)) {
+        !same_sample(&profile->samples.items[*latest], where)) {
         *latest = (uint32_t)profile->samples.count;
-        array_push(&profile->samples, where);
+        array_push(&profile->samples, *where);
     }
     return *latest;
 }
 
-size_t builder_new_sample(Builder *builder, Sample where)
+size_t builder_new_sample(Builder *builder, const Sample *where)
 {
     Profile *profile = builder->profile;
 
-    builder_reach(builder, where.time);
+    builder_reach(builder, where->time);
     if (!builder_may_grow(builder))
         return 0;
-    if (where.time == TIME_NONE)
+    if (where->time == TIME_NONE)
         return timeless_sample(builder, where);
-    where.time = slice_start(profile, where.time);
-    array_push(&profile->samples, where);
+    array_push(&profile->samples, *where);
+    array_last(&profile->samples)->time = slice_start(profile, where->time);
     return profile->samples.count - 1;
 }
 

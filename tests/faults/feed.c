@@ -147,14 +147,14 @@ static void put_field(char *header, size_t offset, size_t size, uint64_t value)
 }
 
 /* No mutation gets past a checksum, so the records are wrapped here, in a stored deflate block. */
-static void read_records(Slice records)
+static void read_records(Slice records, uint16_t version)
 {
     enum { BLOCK_HEAD = 5 };
     char head[HEADER_BYTES + BLOCK_HEAD] = LOG_MAGIC;
     Text chunk = { 0 };
 
     records = slice_head(records, UINT16_MAX);
-    put_field(head, HEADER_VERSION, 2, LOG_VERSION);
+    put_field(head, HEADER_VERSION, 2, version);
     put_field(head, HEADER_KIND, 2, CHUNK_RECORDS);
     put_field(head, HEADER_STREAM, 8, hash_slice(records) % 2); /* saved, or recorded */
     put_field(head, HEADER_STORED, 4, records.length + BLOCK_HEAD);
@@ -236,7 +236,9 @@ static void read_output(Slice bytes)
 bool feed(const char *target, Slice bytes)
 {
     if (strcmp(target, "records") == 0)
-        read_records(bytes);
+        read_records(bytes, VERSION_ROWS);
+    else if (strcmp(target, "columns") == 0)
+        read_records(bytes, VERSION_COLUMNS);
     else if (strcmp(target, "file") == 0)
         read_file(bytes);
     else if (strcmp(target, "output") == 0)

@@ -6,8 +6,9 @@
 #include "util/slice.h"
 
 /*
- * A target is a reader's name in lower case, with "-" for blanks; or "records", the inside of a
- * .prowl chunk; or "session", "settings" or "history", whose files go in the XDG folders.
+ * A target is a reader's name in lower case, with "-" for blanks; or "records" or "columns", the
+ * inside of a .prowl chunk of either version; "file", in any format, compression or encoding;
+ * "output", a program's; or "session", "settings" or "history", whose files go in the XDG folders.
  * Returns whether the bytes were the target's to read.
  */
 bool feed(const char *target, Slice bytes);

@@ -1,8 +1,10 @@
-/* All that a log can hold comes back: as written, as saved again, and from a file of version 1. */
+/* All that a log can hold comes back: as written, as saved again, and from a file of each version.
+ */
 #include <zlib.h>
 
 #include "describe.h"
 #include "export/save.h"
+#include "import/import.h"
 #include "log/format.h"
 #include "model/heap.h"
 #include "recording.h"
@@ -94,6 +96,11 @@ Test(format, holds_everything)
 Test(format, version_1_stays_readable)
 {
     expect_everything(source_file("tests/store/files/version1.prowl"));
+}
+
+Test(format, version_2_stays_readable)
+{
+    expect_everything(source_file("tests/store/files/version2.prowl"));
 }
 
 Test(format, saving_loses_nothing)
@@ -208,12 +215,110 @@ Test(format, what_a_later_prowl_adds_is_skipped)
     expect_contains(found, "fact key: value");
     expect_lacks(found, "warning");
 
-    add_chunk(&file, 2, 1, 3, BYTES_OF(""));
+    add_chunk(&file, 3, 1, 3, BYTES_OF(""));
     scratch_bytes("log", text_slice(&file));
 
     Result result = shell("prowl report log");
     cr_expect_eq(result.status, 1);
-    expect_contains(result.err, "of version 2 and this prowl reads version 1; upgrade");
+    expect_contains(result.err, "of version 3 and this prowl reads up to version 2; upgrade");
+    array_free(&file);
+}
+
+#define NO_MORE_COLUMNS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
+
+/* Two strings, a record of an unknown kind, a fact and the end. */
+#define KINDS_COUNTS_AND_TEXTS \
+    "\0\0\x7f\x13\x18"         \
+    "\3\5\1\2\0"               \
+    "keyvalue"
+
+Test(format, columns_are_read_as_documented)
+{
+    Text file = { 0 };
+
+    add_chunk(&file, 2, 1, 0,
+              BYTES_OF("\5\5\x08\2\1" NO_MORE_COLUMNS KINDS_COUNTS_AND_TEXTS "?\1"
+                       "\2"));
+
+    const char *found = describe_file(scratch_bytes("log", text_slice(&file)));
+    expect_contains(found, "fact key: value");
+    expect_lacks(found, "warning");
+    array_free(&file);
+}
+
+Test(format, columns_that_run_out_give_a_warning)
+{
+    const Slice chunks[] = {
+        BYTES_OF("\5\5\x08\2\1"),
+        BYTES_OF("\5\5\x08\2\1" NO_MORE_COLUMNS KINDS_COUNTS_AND_TEXTS "?\1"),
+        BYTES_OF("\5\5\x08\2\0" NO_MORE_COLUMNS KINDS_COUNTS_AND_TEXTS "?\1"),
+        BYTES_OF("\5\5\x07\2\1" NO_MORE_COLUMNS KINDS_COUNTS_AND_TEXTS "?\1"),
+        BYTES_OF("\1\x09\0\0\0" NO_MORE_COLUMNS "\x13"
+                 "\x80\x80\x80\x80\x80\x80\x80\x80\x10"),
+    };
+
+    for (size_t i = 0; i < LENGTH(chunks); i++) {
+        Text file = { 0 };
+
+        add_chunk(&file, 2, 1, 0, chunks[i]);
+
+        const char *found = describe_file(scratch_bytes("log", text_slice(&file)));
+        expect_contains(found, "makes no sense");
+        expect_lacks(found, "fact");
+        array_free(&file);
+    }
+}
+
+static int append_chunk(void *file, Slice chunk)
+{
+    text_add(file, chunk);
+    return 0;
+}
+
+Test(format, a_sample_may_have_more_fields_than_there_are_columns)
+{
+    LogValue values[MOST_METRICS];
+    Text file = { 0 };
+    LogWriter *log = log_open_sink(append_chunk, &file);
+
+    for (int i = 0; i < MOST_METRICS; i++) {
+        LogMetric metric = { .name = slice_of(formatted("m%d", i)) };
+
+        values[i] = (LogValue){ log_metric(log, metric), 1000 * i + 1 };
+    }
+    log_sample(log, (LogSample){ .time = TIME_NONE }, values, MOST_METRICS, NULL);
+    log_close(log);
+
+    Profile *profile = load(scratch_bytes("log", text_slice(&file)));
+    for (int i = 0; i < MOST_METRICS; i++)
+        cr_expect_eq(self_of(profile, formatted("m%d", i), NULL), 1000 * i + 1);
+    profile_free(profile);
+    array_free(&file);
+}
+
+Test(format, what_follows_many_spans_is_the_same_whether_they_are_read_or_not)
+{
+    enum { SPANS = 100000 };
+    Text file = { 0 };
+    LogWriter *log = log_open_sink(append_chunk, &file);
+
+    write_names(log);
+    for (int64_t i = 0; i < SPANS; i++)
+        log_span(log, (LogSpan){ 1000 * i, 1000 * i + 500, MAIN, WORKER });
+    log_event(log, (LogEvent){ .time = 7777, .kind = EVENT_LOCK, .name = slice_of("Shop.Cart") });
+    log_close(log);
+
+    const char *path = scratch_bytes("log", text_slice(&file));
+    for (int costs_only = 0; costs_only < 2; costs_only++) {
+        Error err;
+        Profile *profile = import_file(path, &(ImportOptions){ .costs_only = costs_only }, &err);
+
+        cr_assert(profile && profile->events.count == 1);
+        cr_expect_eq(profile->events.items[0].time, 7777);
+        cr_expect_eq(profile->spans.count, costs_only ? 0 : SPANS);
+        cr_expect_eq(profile->warnings.count, 0);
+        profile_free(profile);
+    }
     array_free(&file);
 }
 

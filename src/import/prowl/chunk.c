@@ -38,17 +38,12 @@ static bool starts_with_header(Slice bytes)
 /* The first sound header that begins after byte 0 and before `limit`. */
 static size_t next_header(Slice bytes, size_t limit)
 {
-    Slice searched = slice_head(bytes, limit + LOG_MAGIC_BYTES - 1);
+    const char *end = bytes.data + slice_head(bytes, limit).length;
 
-    for (size_t at = 1;; at++) {
-        size_t found = slice_find(slice_tail(searched, at), LOG_MAGIC);
-
-        if (found == SLICE_NOT_FOUND)
-            return found;
-        at += found;
-        if (starts_with_header(slice_tail(bytes, at)))
-            return at;
-    }
+    for (const char *at = bytes.data + 1; (at = memchr(at, LOG_MAGIC[0], (size_t)(end - at))); at++)
+        if (starts_with_header(slice_tail(bytes, (size_t)(at - bytes.data))))
+            return (size_t)(at - bytes.data);
+    return SLICE_NOT_FOUND;
 }
 
 /* Leaves the last bytes alone, since a header may be beginning there. */

@@ -8,7 +8,6 @@
 #include "import/formats.h"
 #include "import/prowl/stream.h"
 #include "util/clock.h"
-#include "util/pipeline.h"
 
 /* The other recorders of a process stop a moment after the one that claimed it. */
 #define CLAIM_OVERHANG SECOND
@@ -107,11 +106,21 @@ static void break_stream(Decoder *decoder, Stream *stream, const char *what)
     stream_stop(decoder, stream, STREAM_BROKEN);
 }
 
+static bool has_wanted_records(const Decoder *decoder, const Chunk *chunk)
+{
+    return chunk->kind == CHUNK_RECORDS || (chunk->kind == CHUNK_SPANS && !decoder->costs_only);
+}
+
+static bool begins_with_resume(const Chunk *chunk, const Unpacked *records)
+{
+    return chunk->kind == CHUNK_SPANS || (chunk->kind == CHUNK_RECORDS && records->numbers.count &&
+                                          records->numbers.items[0] == RECORD_RESUME);
+}
+
 static void bridge_gap(Decoder *decoder, Stream *stream, const Chunk *chunk,
                        const Unpacked *records)
 {
-    if (chunk->sequence < stream->next_sequence || chunk->kind != CHUNK_RECORDS ||
-        !records->numbers.count || records->numbers.items[0] != RECORD_RESUME) {
+    if (chunk->sequence < stream->next_sequence || !begins_with_resume(chunk, records)) {
         break_stream(decoder, stream, "a part of the log is missing before");
         return;
     }
@@ -137,7 +146,7 @@ static void read_chunk(Decoder *decoder, const Chunk *chunk, const Unpacked *rec
     if (stream->state != STREAM_OPEN)
         return;
     stream->next_sequence = chunk->sequence + 1;
-    if (chunk->kind == CHUNK_RECORDS && !decode_records(decoder, stream, records))
+    if (has_wanted_records(decoder, chunk) && !decode_records(decoder, stream, records))
         break_stream(decoder, stream, "the log makes no sense in the chunk at");
     builder_can_hold(decoder->builder,
                      decoder->id_count * 2 * sizeof(uint32_t) + array_bytes(&decoder->streams));
@@ -185,7 +194,7 @@ static void give_piece(const Decoder *decoder, Pipeline *pipeline, Piece *piece,
         return;
     }
     *bytes = slice_tail(*bytes, piece->chunk.length);
-    piece->wanted = piece->state == CHUNK_WHOLE && piece->chunk.kind == CHUNK_RECORDS &&
+    piece->wanted = piece->state == CHUNK_WHOLE && has_wanted_records(decoder, &piece->chunk) &&
                     may_be_read(decoder, &piece->chunk);
     pipeline_give(pipeline, piece);
 }
@@ -220,8 +229,9 @@ size_t decoder_feed(Decoder *decoder, Slice bytes)
 bool decoder_ok(const Decoder *decoder, Error *err)
 {
     if (decoder->later_version)
-        return fail(err, "this log is of version %u and this prowl reads version %d; upgrade prowl",
-                    decoder->later_version, LOG_VERSION);
+        return fail(
+            err, "this log is of version %u and this prowl reads up to version %d; upgrade prowl",
+            decoder->later_version, LOG_VERSION);
     return builder_ok(decoder->builder, err);
 }
 

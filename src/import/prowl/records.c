@@ -257,7 +257,7 @@ static void read_sample(Record *record)
     if (decoder->costs_only && record->stream->is_saved)
         where.time = TIME_NONE;
 
-    size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, where)
+    size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, &where)
                                              : builder_sample(record->builder, where);
     builder_add_timing(record->builder, sample, &timing);
     while (record->field < record->end)

@@ -6,6 +6,7 @@
 #include "import/prowl/unpack.h"
 #include "log/format.h"
 #include "util/hash.h"
+#include "util/pipeline.h"
 
 /* In the order of a resume record. */
 typedef enum {
@@ -46,7 +47,7 @@ struct Decoder {
     uint64_t offset;
     uint16_t later_version; /* 0 until one is met */
     bool ended, in_damage, has_resolution, costs_only;
-    Piece pieces[3]; /* one is read while two are unpacked */
+    Piece pieces[PIPELINE_DEPTH]; /* one is read while the others are unpacked */
 
     ARRAY(Stream) streams; /* entry 0 is none */
     Map stream_by_id;
