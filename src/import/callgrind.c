@@ -144,16 +144,13 @@ static bool take_position(Slice *line, uint64_t *position)
 /* Xdebug's memory can be negative, and old Cachegrind writes a point for 0. */
 static bool take_cost(Slice *line, int64_t *cost)
 {
-    Slice rest = *line;
+    Slice word = take_word(line);
     uint64_t number;
 
-    if (take_unsigned(&rest, &number) && is_word_end(rest) && number <= INT64_MAX) {
+    if (parse_unsigned(word, &number) && number <= INT64_MAX) {
         *cost = (int64_t)number;
-        *line = rest;
         return true;
     }
-
-    Slice word = take_word(line);
     *cost = 0;
     return slice_is(word, ".") || parse_scaled(word, 0, cost);
 }

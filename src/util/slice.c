@@ -112,10 +112,11 @@ bool take_digits(Slice *text, unsigned base, uint64_t *value)
 
 bool take_unsigned(Slice *text, uint64_t *value)
 {
-    Slice rest = *text;
-    bool hexadecimal = take_prefix(&rest, "0x") || take_prefix(&rest, "0X");
+    if (!slice_starts(*text, "0x") && !slice_starts(*text, "0X"))
+        return take_digits(text, 10, value);
 
-    if (!take_digits(&rest, hexadecimal ? 16 : 10, value))
+    Slice rest = slice_tail(*text, 2);
+    if (!take_digits(&rest, 16, value))
         return false;
     *text = rest;
     return true;
