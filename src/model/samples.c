@@ -236,9 +236,10 @@ size_t builder_new_sample(Builder *builder, const Sample *where)
 
 static bool fits(Builder *builder, Metric *metric, int64_t value)
 {
-    if (value != INT64_MIN &&
-        !__builtin_add_overflow(metric->magnitude, llabs(value), &metric->magnitude))
+    if (value != INT64_MIN && llabs(value) <= INT64_MAX - metric->magnitude) {
+        metric->magnitude += llabs(value);
         return true;
+    }
     builder_fail(builder, "the values of %s add up to more than 64 bits can hold",
                  profile_string(builder->profile, metric->name));
     return false;

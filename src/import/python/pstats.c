@@ -105,9 +105,11 @@ static void read_entry(Pstats *reader)
     Sample where = flat_sample(reader->out, (Frame){ .function = function });
     builder_add(reader->out, where, reader->time_metric, self);
     builder_add(reader->out, where, reader->calls_metric, calls);
-    int64_t *unexplained = &reader->unexplained.items[function];
-    if (__builtin_add_overflow(*unexplained, total - self, unexplained))
+    int64_t *unexplained = &reader->unexplained.items[function], sum;
+    if (__builtin_add_overflow(*unexplained, total - self, &sum))
         marshal->cursor.overrun = true;
+    else
+        *unexplained = sum;
     for (marshal_dictionary(marshal); marshal_pair(marshal);)
         read_caller(reader, function, calls, total);
 }
