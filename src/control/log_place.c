@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 
 #include "control/processes.h"
-#include "log/format.h"
 #include "user/history.h"
 #include "util/file.h"
 
@@ -170,6 +169,26 @@ bool log_place_is_intact(const LogPlace *place)
 
     return stat(place->path, &named) == 0 &&
            (fstat(place->lock, &made) != 0 || made.st_ino == named.st_ino);
+}
+
+/* Zeros where the file has none, or is a device. */
+static void read_beginning(const LogPlace *place, char bytes[HEADER_BYTES])
+{
+    if (pread(place->lock, bytes, HEADER_BYTES, 0) != HEADER_BYTES)
+        memset(bytes, 0, HEADER_BYTES);
+}
+
+void log_place_note_beginning(LogPlace *place)
+{
+    read_beginning(place, place->beginning);
+}
+
+bool log_place_was_emptied(const LogPlace *place)
+{
+    char beginning[HEADER_BYTES];
+
+    read_beginning(place, beginning);
+    return memcmp(beginning, place->beginning, HEADER_BYTES) != 0;
 }
 
 void log_place_release(LogPlace *place)

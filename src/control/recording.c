@@ -131,6 +131,7 @@ bool recording_begin(Recording *recording, bool only_mono, Error *err)
     if (!recording->log)
         return fail_errno(err, "cannot write %s", recording->place.path);
     write_facts(recording);
+    log_place_note_beginning(&recording->place);
     if (recording->place.displaced && log_error(recording->log))
         return fail(err, "cannot write %s: %s; the older log is kept", recording->place.path,
                     strerror(log_error(recording->log)));
@@ -279,6 +280,9 @@ void recording_finish(Recording *recording)
         recording_warn(recording, "logging was never turned on");
     if (!log_place_is_intact(&recording->place))
         recording_warn(recording, "%s was deleted or moved while it was being written",
+                       recording->place.path);
+    else if (log_place_was_emptied(&recording->place))
+        recording_warn(recording, "%s was emptied while it was being written; record it again",
                        recording->place.path);
     log_end(recording->log);
     flush_log(recording);

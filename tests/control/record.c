@@ -142,6 +142,12 @@ Test(record, a_deleted_log_is_reported)
                    "x.prowl was deleted or moved");
 }
 
+Test(record, an_emptied_log_is_reported)
+{
+    expect_failure(shell("prowl record -o x.prowl truncate -s 0 x.prowl"), 0,
+                   "x.prowl was emptied");
+}
+
 Test(record, an_older_log_outlives_a_new_one_that_cannot_be_written)
 {
     shell_ok("prowl record -o x.prowl true; cp x.prowl before");
