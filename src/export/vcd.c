@@ -21,19 +21,22 @@ typedef struct {
     uint32_t *depths;  /* by thread */
 } Dump;
 
-/* Names end at a blank, and dots, brackets and dollars all mean something. */
+/* Names are ASCII and end at a blank, and dots, brackets and dollars all mean something. */
 static void write_word(FILE *out, Slice name)
 {
     bool gap = false, empty = true;
 
-    name = slice_head(name, LONGEST_WORD);
-    for (size_t i = 0; i < name.length; i++) {
-        bool kept = name.data[i] == '_' || isalnum((unsigned char)name.data[i]);
+    for (name = slice_head(name, LONGEST_WORD); name.length;) {
+        uint32_t character = take_character(&name);
+        bool ascii = character < 0x80;
+        bool kept = !ascii || character == '_' || isalnum((int)character);
 
         if (kept && gap && !empty)
             fputc('_', out);
-        if (kept)
-            fputc(name.data[i], out);
+        if (!ascii)
+            fprintf(out, "u%04" PRIX32, character);
+        else if (kept)
+            fputc((int)character, out);
         gap = !kept;
         empty &= !kept;
     }

@@ -116,6 +116,13 @@ Test(exports, gtkwave_reads_the_waveforms)
     cr_expect_str_eq(dump, "#0=0 #1000=1 #4000=0 #5500=1 #6500=0 ");
 }
 
+Test(exports, waveforms_tell_apart_names_that_are_not_ascii)
+{
+    scratch_text("trace", "0,E,入力\n1,X,入力\n2,E,größe\n3,X,größe\n");
+    cr_expect_str_eq(shell_ok("prowl export trace --to vcd | awk '$2 == \"wire\" { print $5 }'"),
+                     "u5165u529B\ngru00F6u00DFe\n");
+}
+
 Test(exports, graphviz_draws_costs_on_nodes_and_edges)
 {
     need_program("dot");
