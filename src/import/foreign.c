@@ -10,6 +10,7 @@ typedef struct {
     const char *sign, *advice;
 } Foreign;
 
+#define ZIP_MAGIC "PK\3\4"
 #define PACKED(tool, command) \
     "this file is compressed with " tool "; try: " command " FILE | prowl -"
 #define PROGRAM "this is a program, not a profile; to profile it: prowl run -- FILE"
@@ -28,7 +29,7 @@ static const Foreign foreign_files[] = {
     { AT_START, "\3757zXZ", PACKED("xz", "xz -dc") },
     { AT_START, "BZh", PACKED("bzip2", "bzip2 -dc") },
     { AT_START, "\x04\x22\x4d\x18", PACKED("lz4", "lz4 -dc") },
-    { AT_START, "PK\3\4",
+    { AT_START, ZIP_MAGIC,
       "this is a zip archive; unpack it and open the profile inside. For a Visual Studio "
       ".diagsession or a workbook, export the call tree as CSV" },
     { AT_START, "Nettrace",
@@ -106,13 +107,24 @@ static bool fits(const Foreign *foreign, Slice head)
     return false;
 }
 
+static bool is_tar(Slice head)
+{
+    enum { TAR_MAGIC_OFFSET = 257 };
+
+    return slice_starts(slice_tail(head, TAR_MAGIC_OFFSET), "ustar");
+}
+
+bool is_archive(Slice head)
+{
+    return is_tar(head) || slice_starts(head, ZIP_MAGIC);
+}
+
 /* Signs that hold zero bytes, or lie further in. */
 static const char *describe_binary(Slice head)
 {
-    enum { TAR_MAGIC_OFFSET = 257 };
     static const char gperftools[] = { 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0 };
 
-    if (slice_starts(slice_tail(head, TAR_MAGIC_OFFSET), "ustar"))
+    if (is_tar(head))
         return "this is a tar archive; unpack it and open the profile inside";
     if (slice_equal(slice_head(head, sizeof gperftools), (Slice){ gperftools, sizeof gperftools }))
         return "this is a gperftools CPU profile; try: pprof -proto PROGRAM FILE | prowl -";

@@ -138,6 +138,15 @@ Test(format, saved_files_can_be_joined)
     expect_answer(ask("both"), "work", "self", 10);
 }
 
+Test(format, an_archive_of_logs_is_not_taken_for_a_damaged_one)
+{
+    Result result =
+        shell("tar cf logs -C $SOURCE/tests/store/files version1.prowl && prowl report logs");
+
+    cr_expect_eq(result.status, 1);
+    expect_contains(result.err, "this is a tar archive");
+}
+
 Test(format, a_snapshot_spans_many_chunks)
 {
     enum { OBJECTS = 100000 };

@@ -91,14 +91,16 @@ Test(streams, a_cut_keeps_what_came_before_and_a_flipped_byte_costs_its_chunk)
     Slice whole = file_content(path);
     char *flipped = until_test_ends(xcalloc(1, whole.length));
     int complete = 0;
-    for (size_t at = MAGIC; at < whole.length; at++) {
+    for (size_t at = 0; at < whole.length; at++) {
         complete += complete < CHUNKS && (int64_t)at == ends[complete];
         memcpy(flipped, whole.data, whole.length);
         flipped[at] ^= 0x10;
         expect_samples(scratch_bytes("flipped", (Slice){ flipped, whole.length }), "work",
                        complete == 0 ? 0 : MAX(complete, CHUNKS - 1)); /* the first has the names */
-        expect_samples(scratch_bytes("cut", slice_head(whole, at)), "work", complete);
         expect_contains(describe_file(scratch_file("flipped")), "warning");
+        if (at < MAGIC)
+            continue;
+        expect_samples(scratch_bytes("cut", slice_head(whole, at)), "work", complete);
         expect_contains(describe_file(scratch_file("cut")), "warning");
     }
 }

@@ -3,15 +3,24 @@
 #include <unistd.h>
 
 #include "import/formats.h"
+#include "import/prowl/chunk.h"
 #include "import/prowl/decoder.h"
 #include "log/format.h"
 
 /* Enough chunks to keep the decoder's threads busy, and few enough to show a first screen soon. */
 enum { STRIDE_BYTES = 1 << 20 };
 
+/* A log's first bytes can be damaged like any others. */
 static Match probe(Slice head)
 {
-    return slice_starts(head, LOG_MAGIC) ? MATCH_CERTAIN : MATCH_NONE;
+    Chunk first;
+
+    if (slice_starts(head, LOG_MAGIC))
+        return MATCH_CERTAIN;
+    return !is_archive(head) && chunk_scan(head, &first) == CHUNK_DAMAGED &&
+                   slice_starts(slice_tail(head, first.length), LOG_MAGIC)
+               ? MATCH_POSSIBLE
+               : MATCH_NONE;
 }
 
 static bool is_still_written(const Source *in)
