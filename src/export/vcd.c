@@ -24,24 +24,23 @@ typedef struct {
 /* Names are ASCII and end at a blank, and dots, brackets and dollars all mean something. */
 static void write_word(FILE *out, Slice name)
 {
-    bool gap = false, empty = true;
+    Text word = { 0 };
 
-    for (name = slice_head(name, LONGEST_WORD); name.length;) {
+    for (bool gap = false; name.length && word.count < LONGEST_WORD;) {
         uint32_t character = take_character(&name);
         bool ascii = character < 0x80;
         bool kept = !ascii || character == '_' || isalnum((int)character);
 
-        if (kept && gap && !empty)
-            fputc('_', out);
+        if (kept && gap && word.count)
+            array_push(&word, '_');
         if (!ascii)
-            fprintf(out, "u%04" PRIX32, character);
+            text_format(&word, "u%04" PRIX32, character);
         else if (kept)
-            fputc((int)character, out);
+            array_push(&word, (char)character);
         gap = !kept;
-        empty &= !kept;
     }
-    if (empty)
-        fputc('_', out);
+    fputs(word.count ? text_string(&word) : "_", out);
+    array_free(&word);
 }
 
 static uint32_t wire_of(const Dump *dump, const Moment *moment)
