@@ -10,7 +10,6 @@ typedef struct {
     const char *sign, *advice;
 } Foreign;
 
-#define ZIP_MAGIC "PK\3\4"
 #define PACKED(tool, command) \
     "this file is compressed with " tool "; try: " command " FILE | prowl -"
 #define PROGRAM "this is a program, not a profile; to profile it: prowl run -- FILE"
@@ -29,7 +28,8 @@ static const Foreign foreign_files[] = {
     { AT_START, "\3757zXZ", PACKED("xz", "xz -dc") },
     { AT_START, "BZh", PACKED("bzip2", "bzip2 -dc") },
     { AT_START, "\x04\x22\x4d\x18", PACKED("lz4", "lz4 -dc") },
-    { AT_START, ZIP_MAGIC,
+    { AT_START, "!<arch>\n", "this is an ar archive; unpack it and open the profile inside" },
+    { AT_START, "PK\3\4",
       "this is a zip archive; unpack it and open the profile inside. For a Visual Studio "
       ".diagsession or a workbook, export the call tree as CSV" },
     { AT_START, "Nettrace",
@@ -114,9 +114,12 @@ static bool is_tar(Slice head)
     return slice_starts(slice_tail(head, TAR_MAGIC_OFFSET), "ustar");
 }
 
-bool is_archive(Slice head)
+bool has_foreign_signature(Slice head)
 {
-    return is_tar(head) || slice_starts(head, ZIP_MAGIC);
+    for (size_t i = 0; i < LENGTH(foreign_files); i++)
+        if (foreign_files[i].where == AT_START && fits(&foreign_files[i], head))
+            return true;
+    return is_tar(head);
 }
 
 /* Signs that hold zero bytes, or lie further in. */

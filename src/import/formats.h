@@ -14,6 +14,6 @@ extern const Importer prowl_importer, mlpd_importer, mprof_importer, mono_report
 
 /* For a file that no reader wants: what it seems to be, and how to convert it. */
 const char *describe_foreign_file(Slice head);
-bool is_archive(Slice head);
+bool has_foreign_signature(Slice head);
 
 #endif

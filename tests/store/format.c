@@ -138,13 +138,21 @@ Test(format, saved_files_can_be_joined)
     expect_answer(ask("both"), "work", "self", 10);
 }
 
-Test(format, an_archive_of_logs_is_not_taken_for_a_damaged_one)
+Test(format, a_packed_log_is_not_taken_for_a_damaged_one)
 {
-    Result result =
-        shell("tar cf logs -C $SOURCE/tests/store/files version1.prowl && prowl report logs");
+    static const char *const cases[][2] = {
+        { "tar cf packed log", "this is a tar archive" },
+        { "ar rc packed log", "this is an ar archive" },
+        { "xz <log >packed", "compressed with xz" },
+    };
 
-    cr_expect_eq(result.status, 1);
-    expect_contains(result.err, "this is a tar archive");
+    shell_ok("prowl export $SOURCE/samples/shop/calls.mlpd.gz --to prowl -o log");
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        Result result = shell("rm -f packed; %s && prowl report packed", cases[i][0]);
+
+        cr_expect_eq(result.status, 1);
+        expect_contains(result.err, cases[i][1]);
+    }
 }
 
 Test(format, a_snapshot_spans_many_chunks)

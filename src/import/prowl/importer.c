@@ -10,14 +10,14 @@
 /* Enough chunks to keep the decoder's threads busy, and few enough to show a first screen soon. */
 enum { STRIDE_BYTES = 1 << 20 };
 
-/* A log's first bytes can be damaged like any others. */
+/* A log's first bytes can be damaged. An archive of one looks the same, but for its signature. */
 static Match probe(Slice head)
 {
     Chunk first;
 
     if (slice_starts(head, LOG_MAGIC))
         return MATCH_CERTAIN;
-    return !is_archive(head) && chunk_scan(head, &first) == CHUNK_DAMAGED &&
+    return !has_foreign_signature(head) && chunk_scan(head, &first) == CHUNK_DAMAGED &&
                    slice_starts(slice_tail(head, first.length), LOG_MAGIC)
                ? MATCH_POSSIBLE
                : MATCH_NONE;
