@@ -39,8 +39,9 @@ static bool starts_with_header(Slice bytes)
 static size_t next_header(Slice bytes, size_t limit)
 {
     const char *end = bytes.data + slice_head(bytes, limit).length;
+    const unsigned char first = (unsigned char)LOG_MAGIC[0];
 
-    for (const char *at = bytes.data + 1; (at = memchr(at, LOG_MAGIC[0], (size_t)(end - at))); at++)
+    for (const char *at = bytes.data + 1; (at = memchr(at, first, (size_t)(end - at))); at++)
         if (starts_with_header(slice_tail(bytes, (size_t)(at - bytes.data))))
             return (size_t)(at - bytes.data);
     return SLICE_NOT_FOUND;
