@@ -24,7 +24,10 @@ static LogId string_id(LogWriter *log, const Profile *profile, StringId id)
 static void save_remarks(LogWriter *log, const Profile *profile)
 {
     log_traits(log, (LogTraits){ profile->start, profile->end, profile->slice_width,
-                                 profile->shortest_span, profile->clock_unit, profile->estimated });
+                                 profile->shortest_span, profile->clock_unit, profile->estimated,
+                                 profile->damaged });
+    if (profile->ending.kind != ENDING_UNKNOWN)
+        log_ending(log, profile->ending);
     for (size_t i = 0; i < profile->facts.count; i++) {
         Fact fact = profile->facts.items[i];
 
@@ -86,11 +89,14 @@ static void save_samples(LogWriter *log, const Profile *profile)
         /* The first slice can begin before the profile does. */
         int64_t time = sample->time == TIME_NONE ? TIME_NONE : MAX(sample->time, profile->start);
 
-        for (int metric = 0; metric < profile->metric_count; metric++)
+        for (int metric = 0; metric < profile->metric_count; metric++) {
             values[metric] = (LogValue){ (LogId)metric + 1, sample_value(profile, i, metric) };
+            log_variance(log, (LogId)metric + 1, sample_variance(profile, i, metric),
+                         profile->metrics[metric].estimate);
+        }
         log_sample(log,
                    (LogSample){ time, sample->stack, sample->thread, sample->type, sample->period,
-                                sample->idle, sample->baseline },
+                                sample->idle, sample->baseline, sample->activity },
                    values, (size_t)profile->metric_count,
                    i < profile->timings.count ? &profile->timings.items[i] : NULL);
     }

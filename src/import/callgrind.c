@@ -198,7 +198,7 @@ static void add_call(Callgrind *reader, const int64_t *costs, int count)
             correct_total(reader, reader->metrics[i], costs[i]);
     }
     if (!reader->counts_calls && reader->call_count) {
-        int calls = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+        int calls = builder_standard_metric(out, METRIC_CALLS);
 
         builder_add_edge(out, edge, calls, (int64_t)reader->call_count);
         builder_add(out, flat_sample(out, (Frame){ .function = callee.function }), calls,

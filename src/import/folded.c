@@ -121,7 +121,7 @@ static bool read_folded(Source *in, Builder *out, const ImportOptions *options, 
     Census census = take_census(slice_head(source_peek(in, PROBE_BYTES), PROBE_BYTES));
     Folded reader = {
         .out = out,
-        .metric = builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST),
+        .metric = builder_standard_metric(out, METRIC_SAMPLES),
         .before_metric = NO_METRIC,
     };
     Skipped skipped = { 0 };

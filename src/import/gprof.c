@@ -245,8 +245,8 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
     Skipped skipped = { 0 };
 
     (void)options;
-    reader.time_metric = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_COST);
-    reader.calls_metric = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    reader.time_metric = builder_standard_metric(out, METRIC_SUMMED_TIME);
+    reader.calls_metric = builder_standard_metric(out, METRIC_CALLS);
     for (Slice line; source_line(in, &line);)
         if (!read_line(&reader, slice_trim(line)))
             skip_line(&skipped, in);

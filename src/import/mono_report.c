@@ -304,8 +304,8 @@ static void add_times(Report *report)
 {
     enum { ROUNDS = 12 };
     Builder *out = report->out;
-    int time = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_COST);
-    int calls = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    int time = builder_standard_metric(out, METRIC_SUMMED_TIME);
+    int calls = builder_standard_metric(out, METRIC_CALLS);
 
     for (int round = 0; round < 2 * ROUNDS; round++)
         share_once(report, round >= ROUNDS);
@@ -336,13 +336,10 @@ static void add_own(Builder *out, Own own)
 
     where.type = own.type;
     if (!own.type) {
-        builder_add(out, where, builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST),
-                    own.amount);
+        builder_add(out, where, builder_standard_metric(out, METRIC_SAMPLES), own.amount);
     } else if (own.amount) {
-        builder_add(out, where, builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES),
-                    own.amount);
-        builder_add(out, where, builder_metric(out, slice_of("objects"), UNIT_COUNT, ROLE_OBJECTS),
-                    own.objects);
+        builder_add(out, where, builder_standard_metric(out, METRIC_BYTES), own.amount);
+        builder_add(out, where, builder_standard_metric(out, METRIC_OBJECTS), own.objects);
     }
 }
 

@@ -143,9 +143,7 @@ static void read_heading(CallTree *tree)
                 add_measure(tree, column, row->cells.items[column]);
     if (calls != NO_COLUMN)
         array_push(&tree->measures,
-                   (Measure){ calls,
-                              builder_metric(tree->out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS),
-                              0 });
+                   (Measure){ calls, builder_standard_metric(tree->out, METRIC_CALLS), 0 });
 }
 
 /* Newer versions write `123 (4.56%)`. An empty cell is 0. */

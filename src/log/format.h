@@ -60,6 +60,8 @@ typedef enum {
     RECORD_CLOSE,
     RECORD_END,
     RECORD_RESUME,
+    RECORD_ENDING,
+    RECORD_VARIANCE,
     RECORD_KINDS
 } RecordKind;
 
@@ -72,6 +74,9 @@ static inline size_t column_of_field(size_t index)
 }
 
 enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4 };
+
+/* A ThreadActivity lies above the flags. */
+enum { ACTIVITY_SHIFT = 3, ACTIVITY_MASK = 15 };
 
 /* The low bits of a sample's metric field. A value often repeats a figure of the timing. */
 enum { VALUE_FOLLOWS, VALUE_IS_COUNT, VALUE_IS_SUM, VALUE_SOURCES = 4 };

@@ -135,6 +135,13 @@ LogId log_metric(LogWriter *log, LogMetric metric)
                metric.decimals, metric.is_default);
 }
 
+LogId log_standard_metric(LogWriter *log, StandardMetric metric, bool is_default)
+{
+    MetricInfo info = metric_info(metric);
+
+    return log_metric(log, (LogMetric){ slice_of(info.name), info.unit, info.role, 0, is_default });
+}
+
 /* The excess plus 1, or where that would not be exact, 0 and the bits of the double. */
 static uint64_t *add_squares(uint64_t *field, const Timing *timing)
 {
@@ -186,7 +193,7 @@ void log_sample(LogWriter *log, LogSample where, const LogValue *values, size_t 
     bool timed = timing && timing->count > 0;
 
     *field++ = (where.idle ? FLAG_IDLE : 0U) | (where.baseline ? FLAG_BASELINE : 0U) |
-               (timed ? FLAG_TIMING : 0U);
+               (timed ? FLAG_TIMING : 0U) | (unsigned)where.activity << ACTIVITY_SHIFT;
     *field++ = where.period;
     *field++ = where.thread;
     *field++ = time_step(log, where.time);
@@ -198,6 +205,15 @@ void log_sample(LogWriter *log, LogSample where, const LogValue *values, size_t 
         if (values[i].value)
             field = add_value(field, values[i], timed ? timing : &(Timing){ 0 });
     put_fields(log, RECORD_SAMPLE, fields, (size_t)(field - fields));
+}
+
+void log_variance(LogWriter *log, LogId metric, double variance, EstimateScope scope)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &variance, sizeof bits);
+    if (variance != 0)
+        PUT(log, RECORD_VARIANCE, metric, scope, __builtin_bswap64(bits));
 }
 
 void log_edge(LogWriter *log, LogEdge edge, LogValue value)
@@ -267,6 +283,11 @@ void log_warning(LogWriter *log, Slice text)
     PUT(log, RECORD_WARNING, log_string(log, text));
 }
 
+void log_ending(LogWriter *log, ProgramEnding ending)
+{
+    PUT(log, RECORD_ENDING, ending.kind, (uint64_t)ending.code);
+}
+
 void log_claim_process(LogWriter *log, uint64_t pid)
 {
     PUT(log, RECORD_CLAIM, pid);
@@ -276,7 +297,7 @@ void log_traits(LogWriter *log, LogTraits traits)
 {
     PUT(log, RECORD_TRAITS, with_sign(traits.start), with_sign(traits.end),
         with_sign(traits.resolution), with_sign(traits.shortest_span), traits.clock_unit,
-        traits.estimated);
+        traits.estimated, traits.damaged);
 }
 
 void log_put_close(LogWriter *log, int64_t time)

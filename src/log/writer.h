@@ -10,8 +10,8 @@
 #ifndef PROWL_LOG_WRITER_H
 #define PROWL_LOG_WRITER_H
 
+#include "util/metrics.h"
 #include "util/slice.h"
-#include "util/terms.h"
 
 typedef struct LogWriter LogWriter;
 
@@ -82,6 +82,7 @@ LogId log_thread(LogWriter *log, LogThread thread);
 void log_rename_thread(LogWriter *log, LogId thread, Slice name);
 LogId log_type(LogWriter *log, Slice name, LogId module);
 LogId log_metric(LogWriter *log, LogMetric metric);
+LogId log_standard_metric(LogWriter *log, StandardMetric metric, bool is_default);
 
 /* Measurements. The fields mean what they do in model/profile.h and model/runtime.h. */
 
@@ -90,6 +91,7 @@ typedef struct {
     LogId stack, thread, type;
     uint16_t period;
     bool idle, baseline;
+    ThreadActivity activity;
 } LogSample;
 
 /* A self value to add. It may be negative. */
@@ -128,6 +130,13 @@ typedef struct {
 /* At most 64 values. `timing`, of the calls that ended since the last one, may be NULL. */
 void log_sample(LogWriter *log, LogSample where, const LogValue *values, size_t count,
                 const Timing *timing);
+
+/*
+ * Says that the next log_sample's value of this metric is an estimate. Variances add up as values
+ * do, so give the sum of variance_of_observation, and take it back for a block that is freed.
+ */
+void log_variance(LogWriter *log, LogId metric, double variance, EstimateScope scope);
+
 void log_edge(LogWriter *log, LogEdge edge, LogValue value);
 void log_span(LogWriter *log, LogSpan span);
 void log_event(LogWriter *log, LogEvent event);
@@ -158,6 +167,9 @@ void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end);
 void log_fact(LogWriter *log, const char *key, Slice value);
 void log_warning(LogWriter *log, Slice text);
 
+/* How the program ended. Of several, a crash counts, or else the last. */
+void log_ending(LogWriter *log, ProgramEnding ending);
+
 /*
  * Supersedes the other streams in one process: the reader drops the samples that they wrote, or
  * write until this stream closes, for threads of that pid.
@@ -168,7 +180,7 @@ void log_claim_process(LogWriter *log, uint64_t pid);
 typedef struct {
     int64_t start, end, resolution, shortest_span;
     Unit clock_unit;
-    bool estimated;
+    bool estimated, damaged;
 } LogTraits;
 
 void log_traits(LogWriter *log, LogTraits traits);

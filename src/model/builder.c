@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "model/builder_state.h"
+#include "model/ending.h"
 
 enum { MOST_WARNINGS = 20, GROWTH_BETWEEN_CHECKS = 4096 };
 
@@ -92,17 +93,15 @@ bool builder_may_grow(Builder *builder)
     return builder_can_hold(builder, 0);
 }
 
-void builder_warn(Builder *builder, const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void add_warning(Builder *builder, const char *format,
+                                                              va_list arguments)
 {
     Profile *profile = builder->profile;
     Error warning;
-    va_list arguments;
 
     if (profile->warnings.count > MOST_WARNINGS)
         return;
-    va_start(arguments, format);
     vsnprintf(warning.message, sizeof warning.message, format, arguments);
-    va_end(arguments);
 
     for (size_t i = 0; i < profile->warnings.count; i++)
         if (strcmp(profile_string(profile, profile->warnings.items[i]), warning.message) == 0)
@@ -113,6 +112,31 @@ void builder_warn(Builder *builder, const char *format, ...)
         builder_string(builder, slice_of(full ? "further warnings are left out" : warning.message));
     if (text)
         array_push(&profile->warnings, text);
+}
+
+void builder_warn(Builder *builder, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    add_warning(builder, format, arguments);
+    va_end(arguments);
+}
+
+void builder_warn_of_damage(Builder *builder, const char *format, ...)
+{
+    va_list arguments;
+
+    builder->profile->damaged = true;
+    va_start(arguments, format);
+    add_warning(builder, format, arguments);
+    va_end(arguments);
+}
+
+void builder_set_ending(Builder *builder, ProgramEnding ending)
+{
+    if (ending.kind != ENDING_UNKNOWN && !ending_is_crash(builder->profile->ending))
+        builder->profile->ending = ending;
 }
 
 void builder_fact(Builder *builder, const char *key, Slice value)

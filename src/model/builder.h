@@ -26,6 +26,13 @@ bool builder_can_hold(Builder *builder, uint64_t bytes);
 /* A repeated warning is kept once, and only the first twenty are kept at all. */
 void builder_warn(Builder *builder, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* A warning that figures are lost, which makes the profile unfit for comparing. */
+void builder_warn_of_damage(Builder *builder, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Replaces an earlier ending, unless that was a crash. */
+void builder_set_ending(Builder *builder, ProgramEnding ending);
+
 /* Replaces an earlier fact with the same key. */
 void builder_fact(Builder *builder, const char *key, Slice value);
 
@@ -70,6 +77,7 @@ ThreadId builder_thread(Builder *builder, Thread thread);
 
 /* The metric of that name, made if it is new; NO_METRIC if there are too many. */
 int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role);
+int builder_standard_metric(Builder *builder, StandardMetric metric);
 
 /* Rescales a metric's values, unless it has that many decimals already. */
 void builder_raise_decimals(Builder *builder, int metric, uint8_t decimals);
@@ -80,6 +88,8 @@ void builder_add(Builder *builder, Sample where, int metric, int64_t value);
 /* The same in two steps, for several values. The index holds until the next builder_sample. */
 size_t builder_sample(Builder *builder, Sample where);
 void builder_add_value(Builder *builder, size_t sample, int metric, int64_t value);
+void builder_add_variance(Builder *builder, size_t sample, int metric, double variance,
+                          EstimateScope scope);
 void builder_add_timing(Builder *builder, size_t sample, const Timing *timing);
 
 /* builder_sample without the search, for a file whose samples were merged before it was written. */

@@ -128,9 +128,15 @@ static void merge_samples(Merge *merge)
         where.baseline |= merge->as_baseline;
 
         size_t sample = builder_sample(merge->builder, where);
-        for (int metric = 0; metric < from->metric_count; metric++)
+        for (int metric = 0; metric < from->metric_count; metric++) {
+            int64_t factor = merge->factors[metric];
+
             builder_add_value(merge->builder, sample, merge->metrics[metric],
-                              sample_value(from, i, metric) * merge->factors[metric]);
+                              sample_value(from, i, metric) * factor);
+            builder_add_variance(merge->builder, sample, merge->metrics[metric],
+                                 sample_variance(from, i, metric) * (double)factor * (double)factor,
+                                 from->metrics[metric].estimate);
+        }
         if (i < from->timings.count)
             builder_add_timing(merge->builder, sample, &from->timings.items[i]);
     }
@@ -265,6 +271,9 @@ static void merge_remarks(Merge *merge)
     into->format =
         !into->format[0] || strcmp(into->format, from->format) == 0 ? from->format : "mixed";
     into->estimated |= from->estimated;
+    into->damaged |= from->damaged;
+    if (!merge->as_baseline)
+        builder_set_ending(merge->builder, from->ending);
     for (size_t i = 0; !merge->as_baseline && i < from->facts.count; i++) {
         Fact fact = from->facts.items[i];
         const char *key = profile_string(from, fact.key);

@@ -34,6 +34,7 @@ void profile_free(Profile *profile)
     for (int i = 0; i < profile->metric_count; i++) {
         array_free(&profile->metrics[i].values);
         array_free(&profile->metrics[i].edge_values);
+        array_free(&profile->metrics[i].variances);
     }
     for (size_t i = 0; i < profile->snapshots.count; i++)
         snapshot_free(profile->snapshots.items[i]);
@@ -58,7 +59,8 @@ size_t profile_bytes(const Profile *profile)
 
     for (int i = 0; i < profile->metric_count; i++)
         bytes += array_bytes(&profile->metrics[i].values) +
-                 array_bytes(&profile->metrics[i].edge_values);
+                 array_bytes(&profile->metrics[i].edge_values) +
+                 array_bytes(&profile->metrics[i].variances);
 #define COUNT_TABLE(table) bytes += array_bytes(&profile->table);
     EACH_TABLE(COUNT_TABLE)
     return bytes;
@@ -70,6 +72,14 @@ int profile_find_metric(const Profile *profile, const char *name)
         if (strcmp(profile_string(profile, profile->metrics[i].name), name) == 0)
             return i;
     return NO_METRIC;
+}
+
+int profile_standard_metric(const Profile *profile, StandardMetric metric)
+{
+    MetricInfo info = metric_info(metric);
+    int found = profile_find_metric(profile, info.name);
+
+    return found != NO_METRIC && profile->metrics[found].unit == info.unit ? found : NO_METRIC;
 }
 
 int profile_metric_by_role(const Profile *profile, MetricRole role)

@@ -2,8 +2,8 @@
  * A profile is tables of indices. Entry 0 of the string, module, function, frame, stack, thread
  * and type tables means "none". A stack's parent always precedes it, so nothing needs recursion.
  *
- * Only a Builder changes a profile, and only by adding, so ids and strings stay valid while a
- * profile grows. Samples are the exception: they merge when time slices widen.
+ * A Builder adds the entries of these tables and removes none, so ids and strings stay valid while
+ * a profile grows. Samples are the exception: they merge when time slices widen.
  */
 #ifndef PROWL_MODEL_PROFILE_H
 #define PROWL_MODEL_PROFILE_H
@@ -13,6 +13,7 @@
 #include "util/arena.h"
 #include "util/error.h"
 #include "util/memory.h"
+#include "util/metrics.h"
 
 enum { MOST_METRICS = 64, NO_METRIC = -1, USUAL_SPAN_BUDGET = 500000 };
 
@@ -65,6 +66,8 @@ typedef struct {
     int64_t magnitude;          /* bounds the sum of absolute values, so no sum of them overflows */
     ARRAY(int64_t) values;      /* self values, by sample; missing ones are 0 */
     ARRAY(int64_t) edge_values; /* cost through the call, by edge; likewise */
+    EstimateScope estimate;
+    ARRAY(double) variances; /* of values that are estimates, by sample; likewise */
 } Metric;
 
 /* All that happened with one stack, thread and type within one slice of time. */
@@ -74,8 +77,9 @@ typedef struct {
     ThreadId thread;
     TypeId type;
     uint16_t period; /* from 1; 0 where the file has none */
-    bool idle;
-    bool baseline; /* belongs to the profile that this one is compared with */
+    bool idle : 1;
+    bool baseline : 1; /* belongs to the profile that this one is compared with */
+    uint8_t activity;  /* a ThreadActivity */
 } Sample;
 
 /*
@@ -139,6 +143,8 @@ typedef struct Profile {
     ARRAY(Snapshot *) snapshots;
     size_t snapshot_bytes; /* as they were when added */
 
+    ProgramEnding ending;
+    bool damaged; /* a part of the file is missing, or could not be read */
     ARRAY(Fact) facts;
     ARRAY(StringId) warnings;
 } Profile;
@@ -156,11 +162,18 @@ static inline FunctionId stack_function(const Profile *profile, StackId stack)
     return profile->frames.items[profile->stacks.items[stack].frame].function;
 }
 
-/* Both give 0 for NO_METRIC. */
+/* These give 0 for NO_METRIC. */
 static inline int64_t sample_value(const Profile *profile, size_t sample, int metric)
 {
     return metric != NO_METRIC && sample < profile->metrics[metric].values.count
                ? profile->metrics[metric].values.items[sample]
+               : 0;
+}
+
+static inline double sample_variance(const Profile *profile, size_t sample, int metric)
+{
+    return metric != NO_METRIC && sample < profile->metrics[metric].variances.count
+               ? profile->metrics[metric].variances.items[sample]
                : 0;
 }
 
@@ -173,6 +186,7 @@ static inline int64_t edge_value(const Profile *profile, size_t edge, int metric
 
 /* These give NO_METRIC if there is none. By role: the default metric if it fits, else the first. */
 int profile_find_metric(const Profile *profile, const char *name);
+int profile_standard_metric(const Profile *profile, StandardMetric metric);
 int profile_metric_by_role(const Profile *profile, MetricRole role);
 
 /* The one that the file names; else timed calls, another cost, bytes, and last of all counts. */

@@ -21,7 +21,8 @@ static inline uint64_t hash_sample(const Sample *sample)
 {
     enum { NEIGHBOURS = 8 };
     StackId neighbourhood = sample->stack / NEIGHBOURS;
-    uint32_t flags = (uint32_t)sample->period << 2 | (uint32_t)sample->idle << 1 | sample->baseline;
+    uint32_t flags = (uint32_t)sample->activity << 18 | (uint32_t)sample->period << 2 |
+                     (uint32_t)sample->idle << 1 | sample->baseline;
 
     return hash_mix(hash_mix((uint64_t)sample->time, pack_pair(neighbourhood, sample->thread)),
                     pack_pair(sample->type, flags)) +
@@ -32,7 +33,7 @@ static bool same_sample(const Sample *a, const Sample *b)
 {
     return a->time == b->time && a->stack == b->stack && a->thread == b->thread &&
            a->type == b->type && a->period == b->period && a->idle == b->idle &&
-           a->baseline == b->baseline;
+           a->baseline == b->baseline && a->activity == b->activity;
 }
 
 /* The sample's index; if it is new, it is appended. */
@@ -84,12 +85,18 @@ static void move_values(Profile *profile, size_t from, size_t to)
 {
     for (int i = 0; i < profile->metric_count; i++) {
         int64_t *values = profile->metrics[i].values.items;
+        double *variances = profile->metrics[i].variances.items;
 
         if (from >= profile->metrics[i].values.count)
             continue;
         if (to != SIZE_MAX)
             values[to] += values[from];
         values[from] = 0;
+        if (from >= profile->metrics[i].variances.count)
+            continue;
+        if (to != SIZE_MAX)
+            variances[to] += variances[from];
+        variances[from] = 0;
     }
     if (from < profile->timings.count) {
         if (to != SIZE_MAX)
@@ -115,8 +122,12 @@ void refile_samples(Builder *builder, SampleTest *doomed, const void *context)
             move_values(profile, from, to);
     }
     count = profile->samples.count;
-    for (int i = 0; i < profile->metric_count; i++)
-        profile->metrics[i].values.count = MIN(profile->metrics[i].values.count, count);
+    for (int i = 0; i < profile->metric_count; i++) {
+        Metric *metric = &profile->metrics[i];
+
+        metric->values.count = MIN(metric->values.count, count);
+        metric->variances.count = MIN(metric->variances.count, count);
+    }
     profile->timings.count = MIN(profile->timings.count, count);
 }
 
@@ -258,6 +269,22 @@ void builder_add_value(Builder *builder, size_t sample, int metric, int64_t valu
     target->values.items[sample] += value;
 }
 
+void builder_add_variance(Builder *builder, size_t sample, int metric, double variance,
+                          EstimateScope scope)
+{
+    if (builder->failed || metric == NO_METRIC || variance == 0)
+        return;
+
+    Metric *target = &builder->profile->metrics[metric];
+    /* There are never fewer values than variances. */
+    if (sample >= target->values.count)
+        array_resize(&target->values, sample + 1);
+    if (sample >= target->variances.count)
+        array_resize(&target->variances, sample + 1);
+    target->variances.items[sample] += variance;
+    target->estimate = MAX(target->estimate, scope);
+}
+
 void builder_add_timing(Builder *builder, size_t sample, const Timing *timing)
 {
     Profile *profile = builder->profile;
@@ -303,6 +330,13 @@ int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role)
     return profile->metric_count++;
 }
 
+int builder_standard_metric(Builder *builder, StandardMetric metric)
+{
+    MetricInfo info = metric_info(metric);
+
+    return builder_metric(builder, slice_of(info.name), info.unit, info.role);
+}
+
 void builder_raise_decimals(Builder *builder, int metric, uint8_t decimals)
 {
     Metric *target = &builder->profile->metrics[metric];
@@ -313,6 +347,8 @@ void builder_raise_decimals(Builder *builder, int metric, uint8_t decimals)
             target->values.items[i] *= 10;
         for (size_t i = 0; i < target->edge_values.count; i++)
             target->edge_values.items[i] *= 10;
+        for (size_t i = 0; i < target->variances.count; i++)
+            target->variances.items[i] *= 100;
     }
 }
 

@@ -5,6 +5,7 @@
 #ifndef PROWL_UTIL_TERMS_H
 #define PROWL_UTIL_TERMS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* For a sample or event whose file tells no time. */
@@ -55,6 +56,33 @@ typedef enum {
     OWNER_PLUMBING, /* a runtime's wrapper or the profiler itself: flattening drops it */
     OWNER_KINDS
 } Owner;
+
+/* What a thread did when it was sampled. Whether it was idle is told apart from this. */
+typedef enum {
+    THREAD_RUNNING,  /* or the file does not tell */
+    THREAD_RUNNABLE, /* ready, but with no processor */
+    THREAD_IN_LOCK,
+    THREAD_IN_IO,
+    THREAD_IN_SLEEP,
+    THREAD_AWAITS_CHILD,
+    THREAD_IN_OTHER_WAIT,
+    THREAD_ACTIVITIES
+} ThreadActivity;
+
+typedef enum {
+    ENDING_UNKNOWN,
+    ENDING_EXITED,       /* by itself; the code is its status */
+    ENDING_KILLED,       /* by a signal that prowl did not send; the code is the signal */
+    ENDING_STOPPED,      /* through prowl: by a key, Ctrl-C or --duration */
+    ENDING_LEFT_RUNNING, /* the recording ended first */
+    ENDING_KINDS
+} EndingKind;
+
+/* How a recorded program ended. */
+typedef struct {
+    EndingKind kind;
+    int code;
+} ProgramEnding;
 
 /* The durations of finished calls, callees included. Squares overflow integers. */
 typedef struct {

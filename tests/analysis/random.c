@@ -30,7 +30,7 @@ Profile *random_profile(uint64_t seed)
 {
     Profile *profile = profile_new();
     Builder *builder = builder_new(profile, 0);
-    int metric = builder_metric(builder, slice_of("samples"), UNIT_COUNT, ROLE_COST);
+    int metric = builder_standard_metric(builder, METRIC_SAMPLES);
     uint64_t state = seed << 32;
 
     for (int i = 0; i < THREADS; i++)

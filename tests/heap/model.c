@@ -94,7 +94,7 @@ void add_snapshot(const char *lines)
 
 void add_live_blocks(void)
 {
-    int live = builder_metric(builder, slice_of("live"), UNIT_BYTES, ROLE_BYTES);
+    int live = builder_standard_metric(builder, METRIC_LIVE);
     StackId leak = stack_of("A:Main>A:Leak"), churn = stack_of("A:Main>A:Churn");
 
     builder_set_period(builder, 1, (Period){ 0, 10 });

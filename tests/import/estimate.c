@@ -28,7 +28,7 @@ static void check_random_graph(unsigned seed)
     int64_t unplaced[2][FUNCTIONS + 1][LINES] = { 0 };
 
     builder_metric(builder, slice_of("cost"), UNIT_COUNT, ROLE_COST);
-    builder_metric(builder, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    builder_standard_metric(builder, METRIC_CALLS);
     for (int i = 0; i < 200; i++) {
         int metric = i % 2, caller = rand_r(&seed) % FUNCTIONS, callee = rand_r(&seed) % FUNCTIONS;
         Frame frame = { .function = numbered(builder, caller), .line = (uint32_t)i % LINES };

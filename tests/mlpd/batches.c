@@ -56,10 +56,10 @@ static void tell_event(Story *story, int thread, int64_t time)
 static void begin_story(Story *story, Profile *expected)
 {
     Builder *builder = story->builder = builder_new(expected, 0);
-    int time = builder_metric(builder, slice_of("time"), UNIT_NS, ROLE_TIMED);
-    int calls = builder_metric(builder, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    int time = builder_standard_metric(builder, METRIC_TIME);
+    int calls = builder_standard_metric(builder, METRIC_CALLS);
 
-    story->bytes_metric = builder_metric(builder, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES);
+    story->bytes_metric = builder_standard_metric(builder, METRIC_BYTES);
     builder_set_resolution(builder, 100000);
     for (int i = 0; i < THREADS; i++)
         story->stacks[i] = (CallStack){ builder, builder_thread(builder, (Thread){ .tid = 1 + i }),

@@ -13,7 +13,7 @@ static Profile *profile_of(const Cost *costs)
 {
     Profile *profile = profile_new();
     Builder *builder = builder_new(profile, 0);
-    int metric = builder_metric(builder, slice_of("samples"), UNIT_COUNT, ROLE_COST);
+    int metric = builder_standard_metric(builder, METRIC_SAMPLES);
 
     for (; costs->symbol; costs++) {
         FunctionInfo info = { slice_of(costs->symbol),

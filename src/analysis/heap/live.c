@@ -5,12 +5,9 @@
 enum { SUM_BYTES, SUM_BLOCKS, SUM_BEFORE, SUM_COUNT };
 enum { COLUMN_BEFORE = COLUMN_OBJECTS + 1, COLUMN_AFTER };
 
-#define LIVE_BYTES "live"
-#define LIVE_BLOCKS "live-objects"
-
 bool has_live_blocks(const Profile *profile)
 {
-    return profile_find_metric(profile, LIVE_BYTES) != NO_METRIC;
+    return profile_standard_metric(profile, METRIC_LIVE) != NO_METRIC;
 }
 
 static void fill_row(Tree *tree, NodeId node, const int64_t *sums, const void *context)
@@ -61,7 +58,7 @@ static Tree *live_tree_new(bool changes, bool counts_blocks)
     Tree *tree = heap_tree_new("Allocated by, called by", changes);
 
     describe_as_held(tree, "The bytes that were allocated through this row and not freed.");
-    tree->metric = LIVE_BYTES;
+    tree->metric = metric_info(METRIC_LIVE).name;
     tree->columns[COLUMN_TOTAL].title = "Live";
     tree->columns[COLUMN_OBJECTS].title = counts_blocks ? "Blocks" : NULL;
     tree->least = 1;
@@ -77,8 +74,8 @@ static Tree *live_tree_new(bool changes, bool counts_blocks)
 Tree *heap_live_blocks(const View *view, HeapQuery query)
 {
     const Profile *profile = view->profile;
-    int bytes = profile_find_metric(profile, LIVE_BYTES),
-        blocks = profile_find_metric(profile, LIVE_BLOCKS);
+    int bytes = profile_standard_metric(profile, METRIC_LIVE),
+        blocks = profile_standard_metric(profile, METRIC_LIVE_OBJECTS);
     Tree *tree = live_tree_new(query.before || view->options.ranged || view->options.compare,
                                blocks != NO_METRIC);
     Origins *origins = origins_new(tree, view, SUM_COUNT, fill_row, NULL, 0);

@@ -76,7 +76,7 @@ static void begin_contexts(Replay *replay)
     Unit unit = builder_profile(replay->out)->clock_unit;
     int time = builder_metric(replay->out, slice_of(unit == UNIT_NS ? "time" : "cycles"), unit,
                               ROLE_TIMED);
-    int calls = builder_metric(replay->out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    int calls = builder_standard_metric(replay->out, METRIC_CALLS);
 
     replay->running_metric = replay->trace->threads.count > 1
                                  ? builder_metric(replay->out, slice_of("running"), unit, ROLE_COST)

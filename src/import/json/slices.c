@@ -66,8 +66,8 @@ static void fill_lane(Builder *out, ThreadId thread, TraceSlices *slices, bool m
     CallStack calls = {
         .builder = out,
         .thread = thread,
-        .time_metric = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_TIMED),
-        .calls_metric = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS),
+        .time_metric = builder_standard_metric(out, METRIC_TIME),
+        .calls_metric = builder_standard_metric(out, METRIC_CALLS),
     };
     ARRAY(int64_t) ends = { 0 };
     size_t left = 0;

@@ -254,9 +254,7 @@ static void add_profile(Scope *scope, const ScopeProfile *profile)
         .builder = out,
         .thread = builder_thread(out, (Thread){ .name = profile->name }),
         .time_metric = pass.metric,
-        .calls_metric = pass.has_calls
-                            ? builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS)
-                            : NO_METRIC,
+        .calls_metric = pass.has_calls ? builder_standard_metric(out, METRIC_CALLS) : NO_METRIC,
     };
     if (unit->unit != UNIT_NS) {
         builder_raise_decimals(out, pass.metric, decimals_used(profile));

@@ -82,7 +82,7 @@ bool trace_samples_build(TraceSamples *samples, Error *err)
         return fail(err, "`stackFrames` is damaged: frame %.*s is its own ancestor",
                     SLICE_SHOWN(samples->numbers.entries.items[in_cycle - 1].key));
 
-    int metric = builder_metric(samples->out, slice_of("samples"), UNIT_COUNT, ROLE_COST);
+    int metric = builder_standard_metric(samples->out, METRIC_SAMPLES);
     for (size_t i = 0; i < samples->list.count; i++)
         add_sample(samples, samples->list.items[i], metric);
     return true;

@@ -95,7 +95,7 @@ static void add_ticks(const Tree *tree, ThreadId thread, const char *time_metric
     const V8Profile *profile = tree->profile;
     Builder *out = profile->out;
     int time = builder_metric(out, slice_of(time_metric), UNIT_NS, ROLE_COST);
-    int samples = builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST);
+    int samples = builder_standard_metric(out, METRIC_SAMPLES);
     ARRAY(Tick) ticks = { 0 };
     int64_t now = profile->start;
 
@@ -137,12 +137,10 @@ static void add_node_figures(const Tree *tree, ThreadId thread)
 
         if (node->hits)
             builder_add(out, sample_at(tree, i + 1, thread, TIME_NONE),
-                        builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST),
-                        node->hits);
+                        builder_standard_metric(out, METRIC_SAMPLES), node->hits);
         if (node->bytes)
             builder_add(out, sample_at(tree, i + 1, thread, TIME_NONE),
-                        builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES),
-                        node->bytes);
+                        builder_standard_metric(out, METRIC_BYTES), node->bytes);
     }
 }
 

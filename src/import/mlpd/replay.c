@@ -62,15 +62,14 @@ static void make_metrics(Replay *replay, const Batch *batch)
     Builder *out = replay->builder;
 
     if (batch->holds[RECORD_STRETCH]) {
-        replay->graft.time_metric = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_TIMED);
-        replay->graft.calls_metric = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+        replay->graft.time_metric = builder_standard_metric(out, METRIC_TIME);
+        replay->graft.calls_metric = builder_standard_metric(out, METRIC_CALLS);
     }
     if (batch->holds[RECORD_SAMPLE])
-        replay->hits.metric = builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST);
+        replay->hits.metric = builder_standard_metric(out, METRIC_SAMPLES);
     if (batch->holds[RECORD_ALLOCATION]) {
-        replay->sites.bytes_metric = builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES);
-        replay->sites.objects_metric =
-            builder_metric(out, slice_of("objects"), UNIT_COUNT, ROLE_OBJECTS);
+        replay->sites.bytes_metric = builder_standard_metric(out, METRIC_BYTES);
+        replay->sites.objects_metric = builder_standard_metric(out, METRIC_OBJECTS);
     }
 }
 

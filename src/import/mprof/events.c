@@ -74,8 +74,8 @@ static void read_call(Block *block, bool enters, uint64_t id)
     if (block->in->overrun)
         return;
     if (calls->time_metric == NO_METRIC) {
-        calls->time_metric = builder_metric(block->out, slice_of("time"), UNIT_NS, ROLE_TIMED);
-        calls->calls_metric = builder_metric(block->out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+        calls->time_metric = builder_standard_metric(block->out, METRIC_TIME);
+        calls->calls_metric = builder_standard_metric(block->out, METRIC_CALLS);
     }
     if (enters)
         calls_enter(calls, mprof_method(block->reader, id), time);
@@ -100,9 +100,9 @@ static void read_allocation(Block *block, uint64_t class)
                      block->thread->calls.thread, mprof_class(reader, class), .period = 0 };
     if (caller && !where.stack)
         where.stack = builder_call(out, 0, mprof_method(reader, caller));
-    builder_add(out, where, builder_metric(out, slice_of("bytes"), UNIT_BYTES, ROLE_BYTES),
+    builder_add(out, where, builder_standard_metric(out, METRIC_BYTES),
                 (int64_t)(size & INT64_MAX));
-    builder_add(out, where, builder_metric(out, slice_of("objects"), UNIT_COUNT, ROLE_OBJECTS), 1);
+    builder_add(out, where, builder_standard_metric(out, METRIC_OBJECTS), 1);
 }
 
 /* Compiling is no call: its time stays with the method that waits for it. */

@@ -70,9 +70,7 @@ void mprof_finish_summary(Mprof *reader)
 
         builder_add(out, where, builder_metric(out, slice_of("live-bytes"), UNIT_BYTES, ROLE_BYTES),
                     live.bytes);
-        builder_add(out, where,
-                    builder_metric(out, slice_of("live-objects"), UNIT_COUNT, ROLE_OBJECTS),
-                    live.objects);
+        builder_add(out, where, builder_standard_metric(out, METRIC_LIVE_OBJECTS), live.objects);
     }
     array_free(&reader->summary);
 }

@@ -136,7 +136,7 @@ static void convert_ticks(const Mprof *reader)
     if (last.ticks > first.ticks && last.microseconds > first.microseconds)
         builder_scale_time(reader->out, 1e3 * (double)(last.microseconds - first.microseconds) /
                                             (double)(last.ticks - first.ticks));
-    else if (profile_find_metric(builder_profile(reader->out), "time") != NO_METRIC)
+    else if (profile_standard_metric(builder_profile(reader->out), METRIC_TIME) != NO_METRIC)
         builder_warn(reader->out,
                      "the log does not tell its clock's rate; a tick is shown as 1 ns");
 }

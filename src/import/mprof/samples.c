@@ -28,7 +28,7 @@ static void end_chain(Builder *out, Chain *chain)
         return;
     while (chain->frames.count)
         where.stack = builder_call(out, where.stack, chain->frames.items[--chain->frames.count]);
-    builder_add(out, where, builder_metric(out, slice_of("samples"), UNIT_COUNT, ROLE_COST), 1);
+    builder_add(out, where, builder_standard_metric(out, METRIC_SAMPLES), 1);
 }
 
 static void read_region_table(Mprof *reader, Cursor *in)

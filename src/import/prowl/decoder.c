@@ -33,6 +33,7 @@ void stream_stop(Decoder *decoder, Stream *stream, StreamState state)
         decoder->id_count -= stream->ids[kind].count;
         array_free(&stream->ids[kind]);
     }
+    array_free(&stream->variances);
     if (stream->draft)
         draft_abandon(stream->draft);
     stream->draft = NULL;
@@ -101,8 +102,9 @@ static Stream *stream_of(Decoder *decoder, const Chunk *chunk)
 
 static void break_stream(Decoder *decoder, Stream *stream, const char *what)
 {
-    builder_warn(decoder->builder, "%s byte %" PRIu64 "; what %s is left out", what,
-                 decoder->offset, stream->is_saved ? "follows" : "that process wrote afterwards");
+    builder_warn_of_damage(decoder->builder, "%s byte %" PRIu64 "; what %s is left out", what,
+                           decoder->offset,
+                           stream->is_saved ? "follows" : "that process wrote afterwards");
     stream_stop(decoder, stream, STREAM_BROKEN);
 }
 
@@ -124,12 +126,14 @@ static void bridge_gap(Decoder *decoder, Stream *stream, const Chunk *chunk,
         break_stream(decoder, stream, "a part of the log is missing before");
         return;
     }
-    builder_warn(decoder->builder,
-                 "a part of the log is missing before byte %" PRIu64 ", and so are its figures%s",
-                 decoder->offset, stream->draft ? " and a heap snapshot" : "");
+    builder_warn_of_damage(decoder->builder,
+                           "a part of the log is missing before byte %" PRIu64
+                           ", and so are its figures%s",
+                           decoder->offset, stream->draft ? " and a heap snapshot" : "");
     if (stream->draft)
         draft_abandon(stream->draft);
     stream->draft = NULL;
+    stream->variances.count = 0;
     stream->has_gap = true;
 }
 
@@ -157,10 +161,10 @@ static void read_piece(Decoder *decoder, const Piece *piece)
     if (piece->state == CHUNK_WHOLE)
         read_chunk(decoder, &piece->chunk, &piece->records);
     else if (!decoder->in_damage)
-        builder_warn(decoder->builder,
-                     "the log is damaged at byte %" PRIu64
-                     "; what could be read is shown" COPY_AGAIN,
-                     decoder->offset);
+        builder_warn_of_damage(decoder->builder,
+                               "the log is damaged at byte %" PRIu64
+                               "; what could be read is shown" COPY_AGAIN,
+                               decoder->offset);
     decoder->in_damage = piece->state == CHUNK_DAMAGED;
     decoder->offset += piece->chunk.length;
 }
@@ -247,13 +251,13 @@ void decoder_finish(Decoder *decoder, size_t unused, bool still_written)
         builder_warn(decoder->builder,
                      "the log is still being written; this is what it holds so far");
     else if (unused && !decoder->in_damage)
-        builder_warn(decoder->builder,
-                     "the log is cut short at byte %" PRIu64
-                     "; what comes before is shown" COPY_AGAIN,
-                     decoder->offset + unused);
+        builder_warn_of_damage(decoder->builder,
+                               "the log is cut short at byte %" PRIu64
+                               "; what comes before is shown" COPY_AGAIN,
+                               decoder->offset + unused);
     else if (any_open && !decoder->ended)
-        builder_warn(decoder->builder,
-                     "the recording was not closed, so its last moments may be missing");
+        builder_warn_of_damage(decoder->builder,
+                               "the recording was not closed, so its last moments may be missing");
     if (any_draft)
         builder_warn(decoder->builder, "an unfinished heap snapshot is left out");
 }

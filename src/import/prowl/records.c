@@ -6,6 +6,9 @@
 
 #define RECORDING_RESOLUTION (250 * MILLISECOND)
 
+/* The square of the largest value. */
+#define LARGEST_VARIANCE 0x1p126
+
 enum { MOST_DECIMALS = 18 };
 
 /* A field that is missing or out of range reads as 0. */
@@ -237,12 +240,27 @@ static void read_value(Record *record, size_t sample, const Timing *timing)
     builder_add_value(record->builder, sample, metric, value);
 }
 
+static void read_variance(Record *record)
+{
+    PendingVariance pending = { .metric = (int)take_id(record, IDS_METRIC) - 1 };
+
+    pending.scope = take_number(record) == ESTIMATE_CALLERS ? ESTIMATE_CALLERS : ESTIMATE_ALL;
+    memcpy(&pending.variance, &(uint64_t){ __builtin_bswap64(take_number(record)) },
+           sizeof pending.variance);
+    if (fabs(pending.variance) <= LARGEST_VARIANCE &&
+        record->stream->variances.count < MOST_METRICS)
+        array_push(&record->stream->variances, pending);
+}
+
 static void read_sample(Record *record)
 {
     Decoder *decoder = record->decoder;
     uint64_t flags = take_number(record);
     Sample where = { .idle = flags & FLAG_IDLE, .baseline = flags & FLAG_BASELINE };
+    size_t variances = record->stream->variances.count;
 
+    record->stream->variances.count = 0;
+    where.activity = (uint8_t)MIN(flags >> ACTIVITY_SHIFT & ACTIVITY_MASK, THREAD_IN_OTHER_WAIT);
     where.period = take_period(record);
     where.thread = take_id(record, IDS_THREAD);
     where.time = take_time(record);
@@ -262,6 +280,12 @@ static void read_sample(Record *record)
     builder_add_timing(record->builder, sample, &timing);
     while (record->field < record->end)
         read_value(record, sample, &timing);
+    for (size_t i = 0; i < variances; i++) {
+        PendingVariance pending = record->stream->variances.items[i];
+
+        builder_add_variance(record->builder, sample, pending.metric, pending.variance,
+                             pending.scope);
+    }
 }
 
 static void read_edge(Record *record)
@@ -413,6 +437,15 @@ static void read_traits(Record *record)
     profile->shortest_span = CLAMP(shortest_span, profile->shortest_span, INT64_MAX / 4);
     profile->clock_unit = take_term(record, UNIT_KINDS);
     profile->estimated |= take_flag(record);
+    profile->damaged |= take_flag(record);
+}
+
+static void read_ending(Record *record)
+{
+    ProgramEnding ending = { .kind = take_term(record, ENDING_KINDS) };
+
+    ending.code = (int)take_up_to(record, INT32_MAX);
+    builder_set_ending(record->builder, ending);
 }
 
 static void read_claim(Record *record)
@@ -469,6 +502,7 @@ static void (*const readers[RECORD_KINDS])(Record *record) = {
     [RECORD_WARNING] = read_warning,   [RECORD_TRAITS] = read_traits,
     [RECORD_CLAIM] = read_claim,       [RECORD_CLOSE] = read_close,
     [RECORD_END] = read_end,           [RECORD_RESUME] = read_resume,
+    [RECORD_ENDING] = read_ending,     [RECORD_VARIANCE] = read_variance,
 };
 
 bool decode_records(Decoder *decoder, Stream *stream, const Unpacked *records)

@@ -23,13 +23,20 @@ typedef enum {
 typedef enum { STREAM_OPEN, STREAM_CLOSED, STREAM_BROKEN } StreamState;
 
 typedef struct {
+    int metric;
+    EstimateScope scope;
+    double variance;
+} PendingVariance;
+
+typedef struct {
     uint32_t number; /* its place among the decoder's streams */
     uint32_t next_sequence;
     StreamState state;
     bool is_saved, has_claim, has_gap;
     int64_t closed_at;
     LogBases bases;
-    ARRAY(uint32_t) ids[IDS_KINDS]; /* the profile's id, by the stream's id less 1 */
+    ARRAY(uint32_t) ids[IDS_KINDS];   /* the profile's id, by the stream's id less 1 */
+    ARRAY(PendingVariance) variances; /* of the next sample */
     SnapshotDraft *draft;
 } Stream;
 

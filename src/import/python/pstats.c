@@ -122,8 +122,8 @@ static bool read_pstats(Source *in, Builder *out, const ImportOptions *options, 
     const Cursor *cursor = &reader.marshal.cursor;
 
     (void)options;
-    reader.time_metric = builder_metric(out, slice_of("time"), UNIT_NS, ROLE_COST);
-    reader.calls_metric = builder_metric(out, slice_of("calls"), UNIT_COUNT, ROLE_CALLS);
+    reader.time_metric = builder_standard_metric(out, METRIC_SUMMED_TIME);
+    reader.calls_metric = builder_standard_metric(out, METRIC_CALLS);
     for (marshal_dictionary(&reader.marshal); marshal_pair(&reader.marshal);)
         read_entry(&reader);
     for (FunctionId id = 1; id < reader.unexplained.count && !cursor->overrun; id++)
