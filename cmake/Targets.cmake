@@ -58,7 +58,7 @@ function(prowl_target target)
 endfunction()
 
 # A module that a profiled program loads. A sanitizer's runtime cannot be loaded that late.
-function(prowl_recorder target)
+function(prowl_agent target)
     add_library(${target} MODULE ${ARGN})
     prowl_compile_options(${target})
     prowl_strict_warnings(${target})

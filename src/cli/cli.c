@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "control/keeper.h"
+#include "control/keeper/keeper.h"
 
 const Command *const commands[] = {
     &browse_command, &run_command,  &record_command, &attach_command, &events_command,

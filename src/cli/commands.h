@@ -11,7 +11,7 @@ extern const Command run_command, record_command, attach_command, events_command
 /* Runs the terminal front end, and returns an ExitStatus. */
 int show_screen(UiStart *start);
 
-/* Not for users: see control/keeper.h. */
+/* Not for users: see control/keeper/keeper.h. */
 int keeper_main(void);
 
 /* Plain `prowl` comes first, and NULL last. */

@@ -2,9 +2,9 @@
 #include "cli/commands.h"
 #include "cli/record_headless.h"
 #include "cli/record_options.h"
-#include "control/keeper.h"
-#include "control/run.h"
-#include "control/signals.h"
+#include "control/keeper/keeper.h"
+#include "control/keeper/run.h"
+#include "control/supervisor/signals.h"
 #include "record/perf/native.h"
 
 static NativeRecording *start_sampler(const Session *session, const char *log_path,

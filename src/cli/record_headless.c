@@ -1,8 +1,8 @@
 #include "cli/record_headless.h"
 
 #include "cli/command.h"
-#include "control/signals.h"
-#include "control/supervisor.h"
+#include "control/supervisor/signals.h"
+#include "control/supervisor/supervisor.h"
 
 /* What has been said so far. */
 typedef struct {

@@ -4,9 +4,9 @@
 
 #include "cli/command.h"
 #include "cli/record_headless.h"
-#include "control/log_place.h"
-#include "control/run.h"
-#include "control/signals.h"
+#include "control/keeper/run.h"
+#include "control/session/log_place.h"
+#include "control/supervisor/signals.h"
 #include "log/writer.h"
 
 #define ANSWER_PATIENCE (10 * SECOND)

@@ -1,8 +1,8 @@
 #include "cli/record_options.h"
 
-#include "control/session_file.h"
-#include "control/session_keys.h"
-#include "control/site.h"
+#include "control/session/file.h"
+#include "control/session/keys.h"
+#include "record/mono/site.h"
 
 /* Most options are settings of a session or a target, under the same name. */
 enum {

@@ -3,7 +3,7 @@
 #define PROWL_CLI_RECORD_OPTIONS_H
 
 #include "cli/command.h"
-#include "control/session.h"
+#include "control/session/session.h"
 
 typedef struct {
     Session session;

@@ -1,9 +1,9 @@
 /* A script can start anything, so all but plain Mono programs are offered both recorders. */
 #include <inttypes.h>
 
-#include "control/environment.h"
-#include "control/parts.h"
-#include "control/recording.h"
+#include "control/supervisor/recording.h"
+#include "record/installed.h"
+#include "util/environment.h"
 #include "util/terms.h"
 
 static void set_number(StringList *environment, const char *name, uint64_t value)
@@ -35,7 +35,7 @@ static void offer_options(const Recording *recording, const Program *program,
 static bool offer_mono(Recording *recording, const Program *program, StringList *environment,
                        Error *err)
 {
-    char *folder = part_folder(PART_MONO_RECORDER);
+    char *folder = installed_folder(PART_MONO_RECORDER);
 
     if (!folder)
         return !program->is_managed ||
@@ -56,7 +56,7 @@ static bool offer_mono(Recording *recording, const Program *program, StringList 
 
 static bool offer_native(const Recording *recording, StringList *environment, Error *err)
 {
-    char *path = part_path(PART_NATIVE_RECORDER);
+    char *path = installed_path(PART_NATIVE_RECORDER);
 
     if (!path)
         return fail(err, "lib/prowl/" PART_NATIVE_RECORDER " is missing; install prowl again");

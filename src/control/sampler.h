@@ -2,7 +2,7 @@
 #ifndef PROWL_CONTROL_SAMPLER_H
 #define PROWL_CONTROL_SAMPLER_H
 
-#include "control/session.h"
+#include "control/session/session.h"
 
 struct NativeRecording;
 

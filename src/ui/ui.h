@@ -3,7 +3,7 @@
 #define PROWL_UI_UI_H
 
 #include "analysis/view.h"
-#include "control/session.h"
+#include "control/session/session.h"
 #include "import/import.h"
 
 /* What the screen starts with. All zeros is the start page. */

@@ -1,5 +1,5 @@
 /* The controller's books, with this process playing the recorder. */
-#include "control/recorders.h"
+#include "record/agents.h"
 
 #include "support/script.h"
 

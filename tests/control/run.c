@@ -1,10 +1,10 @@
 /* The handle that the live screens use, against a real keeper and real ptys. */
-#include "control/run.h"
+#include "control/keeper/run.h"
 
 #include <poll.h>
 
-#include "control/processes.h"
-#include "control/session_keys.h"
+#include "control/launch/processes.h"
+#include "control/session/keys.h"
 #include "support/script.h"
 
 #define PATIENCE (60 * SECOND)

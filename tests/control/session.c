@@ -1,6 +1,6 @@
-#include "control/session_file.h"
-#include "control/session_keys.h"
-#include "control/words.h"
+#include "control/session/file.h"
+#include "control/session/keys.h"
+#include "control/session/words.h"
 #include "support/script.h"
 
 static const char *printed(const Session *session)

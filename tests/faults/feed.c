@@ -9,7 +9,7 @@
 
 #include "analysis/catalog.h"
 #include "analysis/timeline.h"
-#include "control/session_file.h"
+#include "control/session/file.h"
 #include "export/export.h"
 #include "export/report.h"
 #include "import/import.h"

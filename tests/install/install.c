@@ -92,6 +92,6 @@ Test(install, a_build_without_mono_has_no_part_that_needs_it)
         "cmake -S $SOURCE -B build -G Ninja -DPROWL_MONO=OFF >&2 && ninja -C build -t commands");
 
     expect_contains(targets, "libprowl-native.so");
-    expect_lacks(targets, "record/mono/");
+    expect_lacks(targets, "record/mono/agent/");
     expect_lacks(targets, "mcs ");
 }

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "programs.h"
-#include "record/perf/address_space.h"
+#include "symbols/address_space.h"
 #include "symbols/elf_file.h"
 
 static uint64_t address_of(const char *symbol)

@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "record/perf/registers.h"
+#include "symbols/registers.h"
 #include "util/memory.h"
 #include "util/slice.h"
 

@@ -2,10 +2,10 @@
 
 #include <sys/timerfd.h>
 
-#include "log/protocol.h"
+#include "record/agent/protocol.h"
 #include "record/perf/events.h"
 #include "record/perf/sampler.h"
-#include "record/perf/spool.h"
+#include "record/preload/spool.h"
 
 #define TICK (125 * MILLISECOND)
 

@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "record/perf/registers.h"
+#include "symbols/registers.h"
 #include "util/clock.h"
 
 /* The kernel silently stretches a shorter one. */

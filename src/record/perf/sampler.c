@@ -5,8 +5,8 @@
 
 #include "record/perf/probes.h"
 #include "record/perf/running.h"
-#include "record/perf/tally.h"
-#include "record/perf/unwind.h"
+#include "record/samples.h"
+#include "symbols/unwind.h"
 #include "util/clock.h"
 #include "util/cursor.h"
 

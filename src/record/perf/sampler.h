@@ -3,7 +3,7 @@
 #define PROWL_RECORD_PERF_SAMPLER_H
 
 #include "record/perf/native.h"
-#include "record/perf/stacks.h"
+#include "record/stacks.h"
 
 typedef struct Sampler Sampler;
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "record/native/spool_format.h"
+#include "record/preload/spool_format.h"
 
 static void set_name(char name[TASK_NAME_BYTES], Slice text)
 {

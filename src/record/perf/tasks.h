@@ -2,7 +2,7 @@
 #ifndef PROWL_RECORD_PERF_TASKS_H
 #define PROWL_RECORD_PERF_TASKS_H
 
-#include "record/perf/address_space.h"
+#include "symbols/address_space.h"
 
 enum { TASK_NAME_BYTES = 16 };
 

@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_LIVE_LIVE_H
 #define PROWL_UI_LIVE_LIVE_H
 
-#include "control/run.h"
+#include "control/keeper/run.h"
 #include "ui/live/transcript.h"
 
 typedef struct Live {

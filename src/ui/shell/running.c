@@ -1,6 +1,6 @@
 #include "ui/shell/running.h"
 
-#include "control/session_file.h"
+#include "control/session/file.h"
 #include "ui/dialogs/prompt.h"
 #include "ui/live/live.h"
 #include "ui/panes/panes.h"

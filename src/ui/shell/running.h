@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_SHELL_RUNNING_H
 #define PROWL_UI_SHELL_RUNNING_H
 
-#include "control/session.h"
+#include "control/session/session.h"
 #include "ui/shell/app.h"
 
 /* `path` is the session's file, or NULL. Fails while another program is still running. */

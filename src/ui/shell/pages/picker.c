@@ -1,5 +1,5 @@
 /* The menu of processes to attach to. */
-#include "control/processes.h"
+#include "control/launch/processes.h"
 #include "ui/dialogs/menu.h"
 #include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"

@@ -1,10 +1,10 @@
 /* The Sessions page: the recent sessions and those in this folder, with targets and reports. */
 #include <glob.h>
 
-#include "control/log_place.h"
-#include "control/session_file.h"
-#include "control/session_keys.h"
-#include "control/words.h"
+#include "control/session/file.h"
+#include "control/session/keys.h"
+#include "control/session/log_place.h"
+#include "control/session/words.h"
 #include "import/prowl/preface.h"
 #include "ui/dialogs/prompt.h"
 #include "ui/shell/pages/pages.h"

@@ -1,9 +1,9 @@
 /* The form that sets up a new profile or session. */
 #include <unistd.h>
 
-#include "control/session_file.h"
-#include "control/session_keys.h"
-#include "control/words.h"
+#include "control/session/file.h"
+#include "control/session/keys.h"
+#include "control/session/words.h"
 #include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"
 #include "ui/widgets/editor.h"

@@ -1,5 +1,5 @@
 /* The start page: recent logs, the last sessions, and the ways to make a new profile. */
-#include "control/session_file.h"
+#include "control/session/file.h"
 #include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"
 #include "ui/widgets/board.h"

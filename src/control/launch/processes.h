@@ -1,0 +1,43 @@
+/* The machine's processes, from /proc. */
+#ifndef PROWL_CONTROL_LAUNCH_PROCESSES_H
+#define PROWL_CONTROL_LAUNCH_PROCESSES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "util/memory.h"
+
+typedef struct {
+    pid_t pid;
+    char *command;    /* with its arguments; may hold control characters */
+    int64_t cpu_time; /* nanoseconds since it started */
+    int64_t resident; /* bytes */
+    bool kept;        /* under a keeper: attaching takes up its recording */
+} ProcessInfo;
+
+typedef ARRAY(ProcessInfo) ProcessList;
+
+/* Those that this user may attach to: kept ones first, then by falling CPU time. */
+ProcessList processes_list(void);
+void processes_free(ProcessList *list);
+
+/* Empty if the process has gone. The caller frees these. */
+StringList process_arguments(pid_t pid);
+char *process_command(pid_t pid);
+
+/* False for a zombie too. */
+bool process_is_alive(pid_t pid);
+
+/* The run folder of the keeper that a process runs under, or NULL. The caller frees it. */
+char *process_keeper(pid_t pid);
+
+/* Whether a process that was given this run folder is still alive. */
+bool processes_use(const char *run_folder);
+
+typedef ARRAY(pid_t) PidList;
+
+/* This process's living descendants, but for those `spared` and theirs. */
+PidList process_descendants(const PidList *spared);
+
+#endif

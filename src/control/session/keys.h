@@ -1,0 +1,29 @@
+/*
+ * A session's settings as text, spelled the same in files, on the command line and in forms.
+ *
+ * Session: name folder mode trace rate event every counter only alloc-every wall-clock
+ *          exact paused keep duration before after output reports timestamp attach
+ * Target:  command folder env order delay port profile background
+ */
+#ifndef PROWL_CONTROL_SESSION_KEYS_H
+#define PROWL_CONTROL_SESSION_KEYS_H
+
+#include "control/session/session.h"
+
+/* counter, only, before, after and env add to a list. An empty value restores the default. */
+bool session_set(Session *session, const char *key, const char *value, Error *err);
+bool target_set(Target *target, const char *key, const char *value, Error *err);
+
+/* Calls `visit` for each setting that is not at its default, and for each item of a list. */
+typedef void SettingVisitor(void *context, const char *key, const char *value);
+void session_each_setting(const Session *session, SettingVisitor *visit, void *context);
+void target_each_setting(const Target *target, SettingVisitor *visit, void *context);
+
+/* The name for bit `index` of a session's `modes` or `trace`; NULL after the last. */
+const char *mode_name(size_t index);
+const char *trace_name(size_t index);
+
+/* Appends names such as "sample,alloc". */
+void describe_modes(Text *text, uint32_t modes);
+
+#endif

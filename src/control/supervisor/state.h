@@ -1,0 +1,85 @@
+/* Private to the supervisor's files. */
+#ifndef PROWL_CONTROL_SUPERVISOR_STATE_H
+#define PROWL_CONTROL_SUPERVISOR_STATE_H
+
+#include "control/launch/processes.h"
+#include "control/supervisor/recording.h"
+#include "control/supervisor/supervisor.h"
+
+/* In order; a stop or a failure skips ahead. */
+typedef enum {
+    PHASE_BEFORE,  /* the session's commands */
+    PHASE_PREPARE, /* builds */
+    PHASE_LAUNCH,
+    PHASE_WATCH,
+    PHASE_FLUSH, /* logging is off, and the recorders have yet to say so */
+    PHASE_END,   /* what still runs has been signalled */
+    PHASE_AFTER,
+    PHASE_OVER,
+} Phase;
+
+/* A process that the supervisor started. */
+typedef struct {
+    pid_t pid; /* 0 until then */
+    bool has_ended;
+    int wait_status;
+} Child;
+
+typedef struct {
+    Program program;
+    size_t target; /* its index in the session */
+    Child child;
+} Job;
+
+struct Supervisor {
+    const Session *session;
+    const int *terminals;
+    Recording recording;
+    RunStatus status;
+
+    Phase phase;
+    size_t cursor;    /* the command or job that the phase has come to */
+    int64_t deadline; /* of the phase's wait; 0 is none */
+    ARRAY(Job) jobs;  /* in launch order */
+    Child chore;
+    PidList spared; /* descendants that are not ours to end */
+
+    bool wants_logging, has_failed, is_released, ran_out_of_time;
+    int stop_signal; /* 0 unless a stop was asked for */
+    bool has_news;   /* the next step must not wait */
+    int64_t checked_at, asked_at;
+};
+
+static inline bool child_runs(const Child *child)
+{
+    return child->pid > 0 && !child->has_ended;
+}
+
+/* children.c */
+
+/* In launch order, with nothing looked up yet. */
+void jobs_init(Supervisor *supervisor);
+bool job_launch(Supervisor *supervisor, Job *job, Error *err);
+
+/* These become the supervisor's `chore`. */
+bool chore_start(Supervisor *supervisor, const Program *program, const Chore *chore, Error *err);
+bool chore_start_shell(Supervisor *supervisor, const char *command, Error *err);
+
+void children_reap(Supervisor *supervisor);
+
+/* Whatever runs now is left alone by children_signal. */
+void children_spare(Supervisor *supervisor);
+
+/* Reaches every descendant, and counts them. Signal 0 only counts. */
+size_t children_signal(const Supervisor *supervisor, int signal);
+
+/* phases.c */
+
+/* Goes through the phases as far as it can without waiting. */
+void phases_advance(Supervisor *supervisor);
+void phases_fail(Supervisor *supervisor, const Error *err);
+
+/* Starts on the way out, unless it is on it. */
+void phases_wind_down(Supervisor *supervisor);
+
+#endif

@@ -1,0 +1,167 @@
+#include "record/agent/calls.h"
+
+#include "util/memory.h"
+
+enum { COST_ROUNDS = 10, COST_CALLS = 2000 };
+
+static OpenFrame *top_frame(const Track *track)
+{
+    return track->frames.count ? &track->frames.items[track->frames.count - 1] : NULL;
+}
+
+/* Gives the time since the last probe to the innermost call. */
+static int64_t charge(Track *track, OpenFrame *top)
+{
+    int64_t now = ticks_now();
+
+    now = MAX(now, track->last_tick);
+    if (top)
+        top->self += now - track->last_tick;
+    return track->last_tick = now;
+}
+
+static Node *callee_node(Track *track, const OpenFrame *caller, uintptr_t function)
+{
+    return tree_child(&track->tree, caller ? caller->node : &track->tree.root,
+                      (Key){ .subject = function, .kind = KEY_FUNCTION });
+}
+
+static inline Tally *tally_frame(Track *track, const OpenFrame *frame)
+{
+    Tally *tally = track_tally(track, frame->node);
+
+    if (tally) {
+        tally->calls += !frame->counted;
+        tally->self += frame->self;
+    }
+    return tally;
+}
+
+static void push_frame(Track *track, uintptr_t function, uintptr_t position)
+{
+    OpenFrame *caller = top_frame(track), *frame = &track->frames.items[track->frames.count++];
+
+    frame->function = function;
+    frame->position = position;
+    if (track->batch.period) {
+        frame->node = callee_node(track, caller, function);
+        /* Both are needed soon, and load while the clock is read. */
+        __builtin_prefetch(frame->node->children);
+        __builtin_prefetch(track->batch.tallies.items + frame->node->tally, 1);
+        frame->self = 0;
+        frame->counted = false;
+        frame->start = charge(track, caller);
+    }
+}
+
+static inline void pop_frame(Track *track)
+{
+    OpenFrame *frame = &track->frames.items[--track->frames.count];
+
+    if (!track->batch.period)
+        return;
+
+    int64_t now = charge(track, frame);
+    Tally *tally = tally_frame(track, frame);
+    if (tally && frame->start) {
+        Timing call = timing_of(now - frame->start);
+
+        timing_merge(&tally->timing, &call);
+    }
+}
+
+void probe_enter(Track *track, uintptr_t function, uintptr_t position)
+{
+    if (!track_begin(track))
+        return;
+    if (LIKELY(!track->unkept_frames && track->frames.count < MOST_FRAMES &&
+               list_room(&track->frames, 1)))
+        push_frame(track, function, position);
+    else
+        track->unkept_frames++;
+    track_end(track);
+}
+
+static __attribute__((noinline)) void leave_out_of_turn(Track *track, uintptr_t function)
+{
+    size_t depth = track->frames.count;
+
+    if (track->unkept_frames) {
+        track->unkept_frames--;
+        return;
+    }
+    while (depth && track->frames.items[depth - 1].function != function)
+        depth--;
+    while (depth && track->frames.count >= depth)
+        pop_frame(track);
+}
+
+void probe_leave(Track *track, uintptr_t function)
+{
+    if (!track_begin(track))
+        return;
+    if (LIKELY(track->frames.count && top_frame(track)->function == function &&
+               !track->unkept_frames))
+        pop_frame(track);
+    else
+        leave_out_of_turn(track, function);
+    track_end(track);
+}
+
+void probe_unwind(Track *track, uintptr_t position)
+{
+    if (!track_begin(track))
+        return;
+    while (track->frames.count && top_frame(track)->position < position) {
+        track->unkept_frames = 0;
+        pop_frame(track);
+    }
+    track_end(track);
+}
+
+double probe_cost(void)
+{
+    static Track track;
+    int64_t best = INT64_MAX;
+
+    tree_init(&track.tree);
+    track.batch.period = 1;
+    for (int round = 0; round < COST_ROUNDS; round++) {
+        int64_t start = clock_now();
+
+        for (int call = 0; call < COST_CALLS; call++) {
+            probe_enter(&track, 1, 0);
+            probe_leave(&track, 1);
+        }
+
+        int64_t took = clock_now() - start;
+        best = MIN(best, took);
+    }
+    return (double)best / COST_CALLS;
+}
+
+void shadow_settle(Track *track)
+{
+    if (track->frames.count)
+        charge(track, top_frame(track));
+    for (size_t i = 0; i < track->frames.count; i++) {
+        OpenFrame *frame = &track->frames.items[i];
+
+        if (frame->self || !frame->counted)
+            tally_frame(track, frame);
+        frame->self = 0;
+        frame->counted = true;
+    }
+}
+
+void shadow_resume(Track *track)
+{
+    for (size_t i = 0; i < track->frames.count; i++) {
+        OpenFrame *frame = &track->frames.items[i];
+
+        frame->node = callee_node(track, i ? frame - 1 : NULL, frame->function);
+        frame->self = frame->start = 0;
+        frame->counted = true;
+    }
+    track->last_tick = ticks_now();
+}

@@ -1,0 +1,126 @@
+#include "record/agent/containers.h"
+
+#include <errno.h>
+
+#include "util/hash.h"
+#include "util/memory.h"
+
+enum { PAGE_BYTES = 4096, POOL_MOST_BYTES = 1 << 20, FIRST_CAPACITY = 256 };
+
+/* Leaves errno alone, since it is the program's. */
+static bool reserve_quietly(Region *region, size_t size)
+{
+    int programs_errno = errno;
+    bool reserved = region_reserve(region, MAX(size, PAGE_BYTES));
+
+    errno = programs_errno;
+    return reserved;
+}
+
+void *list_grow(void *items, size_t *size, size_t wanted)
+{
+    Region region = { items, *size };
+
+    reserve_quietly(&region, wanted);
+    *size = region.size;
+    return region.data;
+}
+
+void *pool_take(Pool *pool, size_t size)
+{
+    size = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+    if (size > pool->room) {
+        Region chunk = { 0 };
+
+        if (!reserve_quietly(&chunk, MAX(size, MIN(pool->taken, POOL_MOST_BYTES))))
+            return NULL;
+        *pool = (Pool){ chunk.data, chunk.size, pool->taken + chunk.size };
+    }
+    pool->room -= size;
+    pool->next += size;
+    return pool->next - size;
+}
+
+static TableKey *key_at(const Table *table, size_t slot)
+{
+    return (void *)((char *)table->slots.data + (slot & (table->capacity - 1)) * table->entry_size);
+}
+
+/* The slot that holds `key`, or else the empty one where it belongs. */
+static TableKey *probe(const Table *table, TableKey key)
+{
+    for (size_t slot = hash_mix(key.second, key.first);; slot++) {
+        TableKey *found = key_at(table, slot);
+
+        if (!found->first || (found->first == key.first && found->second == key.second))
+            return found;
+    }
+}
+
+static bool grow_table(Table *table)
+{
+    Table grown = { .entry_size = table->entry_size,
+                    .count = table->count,
+                    .capacity = MAX(2 * table->capacity, FIRST_CAPACITY) };
+
+    if (!reserve_quietly(&grown.slots, grown.capacity * grown.entry_size))
+        return false;
+    for (size_t slot = 0; slot < table->capacity; slot++) {
+        const TableKey *entry = table_slot(table, slot);
+
+        if (entry)
+            memcpy(probe(&grown, *entry), entry, table->entry_size);
+    }
+    region_free(&table->slots);
+    *table = grown;
+    return true;
+}
+
+void *table_lookup(const Table *table, TableKey key)
+{
+    TableKey *entry = table->count ? probe(table, key) : NULL;
+
+    return entry && entry->first ? entry : NULL;
+}
+
+void *table_enter(Table *table, TableKey key)
+{
+    if (3 * table->count >= 2 * table->capacity && !grow_table(table))
+        return NULL;
+
+    TableKey *entry = probe(table, key);
+    table->count += !entry->first;
+    *entry = key;
+    return entry;
+}
+
+void table_remove(Table *table, void *entry)
+{
+    size_t mask = table->capacity - 1;
+    size_t hole = (size_t)((char *)entry - (char *)table->slots.data) / table->entry_size;
+
+    for (size_t slot = hole + 1; key_at(table, slot)->first; slot++) {
+        const TableKey *later = key_at(table, slot);
+        size_t displacement = (slot - hash_mix(later->second, later->first)) & mask;
+
+        if (displacement >= slot - hole) {
+            memcpy(key_at(table, hole), later, table->entry_size);
+            hole = slot;
+        }
+    }
+    memset(key_at(table, hole), 0, table->entry_size);
+    table->count--;
+}
+
+void *table_slot(const Table *table, size_t slot)
+{
+    TableKey *entry = key_at(table, slot);
+
+    return entry->first ? entry : NULL;
+}
+
+void table_empty(Table *table)
+{
+    region_free(&table->slots);
+    table->count = table->capacity = 0;
+}

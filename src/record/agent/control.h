@@ -1,0 +1,50 @@
+/*
+ * The control thread: it announces itself, takes the controller's orders, and has the threads'
+ * data written four times a second. Every hook runs on it, with all signals blocked.
+ */
+#ifndef PROWL_RECORD_AGENT_CONTROL_H
+#define PROWL_RECORD_AGENT_CONTROL_H
+
+#include "record/agent/harvest.h"
+#include "record/agent/protocol.h"
+
+typedef enum { OCCASION_SNAPSHOT, OCCASION_PERIOD_END, OCCASION_EXIT } Occasion;
+
+typedef struct {
+    RecorderKind kind;
+    int sample_signal;  /* see Sampling */
+    bool follows_forks; /* else the child of a fork records nothing until it execs */
+    HarvestHooks harvest;
+
+    /* Both return 0 or an errno, which ends the logging. In a fork's child `open` runs again. */
+    int (*open)(void);
+    int (*flush)(void);
+
+    /* The rest may be NULL. */
+    void (*switching)(bool on);
+    void (*mark)(Occasion occasion, uint16_t period); /* after a harvest, before the flush */
+    void (*forget)(void);                             /* after harvest_and_forget */
+    void (*close)(void);
+} AgentHooks;
+
+/* Valid once agent_configure has succeeded. */
+extern AgentOptions agent_options __attribute__((visibility("hidden")));
+
+/* Reads the environment. False if prowl did not start this program. */
+bool agent_configure(void);
+
+/* Returns once the recorder has announced itself, and logs if it should. Keeps `hooks`. */
+bool agent_start(const AgentHooks *hooks);
+
+/*
+ * These return when the control thread has done the work, or after a long time. They may be
+ * called from any thread or signal handler, and do nothing unless this process is recording.
+ */
+void agent_flush(void);  /* as before an exec */
+void agent_forget(void); /* before code is unloaded */
+void agent_finish(void);
+
+/* Shows the user a sentence. */
+void agent_warn(const char *text);
+
+#endif

@@ -1,0 +1,171 @@
+#include "record/agent/harvest.h"
+
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "record/agent/sampling.h"
+#include "record/agent/ticks.h"
+
+/* How long to wait for a thread that has lost its core inside a probe. */
+#define PATIENCE SECOND
+
+static HarvestHooks recorder_hooks;
+static uint32_t generation; /* of the keys that can be named */
+static LIST(Node *) undefined;
+
+static bool membarrier(int command)
+{
+    return syscall(SYS_membarrier, command, 0, 0) == 0;
+}
+
+/* After a fork the ids that the nodes hold are the parent's, hence the new generation. */
+void harvest_prepare(HarvestHooks hooks)
+{
+    recorder_hooks = hooks;
+    undefined.items = NULL;
+    undefined.size = 0;
+    generation = ++current_generation;
+    tracks_need_fences = !membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+}
+
+uint32_t harvest_id(Node *node)
+{
+    undefined.count = 0;
+    for (Node *at = node; at->parent && at->generation != generation; at = at->parent)
+        if (!list_push(&undefined, at))
+            return 0;
+    while (undefined.count) {
+        Node *at = undefined.items[--undefined.count];
+
+        at->id = recorder_hooks.define(at->parent->id, at->key);
+        at->generation = generation;
+    }
+    return node->id;
+}
+
+static int64_t scaled(int64_t ticks, double length)
+{
+    double time = (double)ticks * length;
+
+    return time < (double)INT64_MAX ? (int64_t)time : INT64_MAX;
+}
+
+static void ticks_to_time(Batch *batch)
+{
+    double length = ticks_length();
+
+    for (size_t i = 0; i < batch->tallies.count; i++) {
+        Tally *tally = &batch->tallies.items[i];
+        Timing *timing = &tally->timing;
+
+        /* Further digits are noise, and would be a sixth of the log. */
+        float squares = (float)(timing->squares * length * length);
+
+        tally->self = scaled(tally->self, length);
+        *timing = (Timing){ timing->count, scaled(timing->sum, length), scaled(timing->min, length),
+                            scaled(timing->max, length), squares };
+    }
+}
+
+/* True if the track had handed a batch over. One that is older than its keys is dropped. */
+static bool write_handed(RecordedThread *thread, TrackKind kind)
+{
+    Track *track = &thread->tracks[kind];
+    Batch *batch = &track->handed;
+
+    if (track->handover != HANDOVER_DONE)
+        return false;
+    if (batch->generation >= generation && (batch->tallies.count || batch->notes.count)) {
+        if (kind == TRACK_CALLS)
+            ticks_to_time(batch);
+        recorder_hooks.write(thread, kind, batch);
+    }
+    track->handover = HANDOVER_NONE;
+    return true;
+}
+
+static bool is_recorded(const RecordedThread *thread)
+{
+    return thread->state >= THREAD_LIVE;
+}
+
+static void ask_thread(RecordedThread *thread)
+{
+    thread->leaving = thread->state == THREAD_ENDED;
+    for (TrackKind kind = 0; kind < TRACK_KINDS; kind++) {
+        Track *track = &thread->tracks[kind];
+
+        write_handed(thread, kind);
+        track->awaited = track->handover == HANDOVER_NONE;
+        if (track->awaited)
+            track->handover = HANDOVER_ASKED;
+    }
+}
+
+/* False while a handover is outstanding that is worth waiting for. */
+static bool collect_thread(RecordedThread *thread)
+{
+    bool complete = true;
+
+    for (TrackKind kind = 0; kind < TRACK_KINDS; kind++) {
+        Track *track = &thread->tracks[kind];
+
+        if (track->handover == HANDOVER_ASKED && !track->busy)
+            track_hand_over(track);
+        complete &= !track->awaited || track->handover < HANDOVER_ASKED;
+    }
+    return complete;
+}
+
+static void collect_all(void)
+{
+    int64_t deadline = clock_now() + PATIENCE;
+
+    for (;;) {
+        bool complete = true;
+
+        for (RecordedThread *thread = threads_first(); thread; thread = thread->next)
+            complete &= !is_recorded(thread) || collect_thread(thread);
+        if (complete || clock_now() > deadline)
+            return;
+        nanosleep(&(struct timespec){ .tv_nsec = 100 * MICROSECOND }, NULL);
+    }
+}
+
+static void write_thread(RecordedThread *thread)
+{
+    for (TrackKind kind = 0; kind < TRACK_KINDS; kind++)
+        thread->leaving &= write_handed(thread, kind);
+    if (thread->leaving) {
+        thread->leaving = false;
+        thread_recycle(thread);
+    }
+}
+
+void harvest(uint16_t period)
+{
+    bool switching = !atomic_exchange(&current_period, period) != !period;
+
+    for (RecordedThread *thread = threads_first(); thread; thread = thread->next) {
+        if (switching && thread->state == THREAD_LIVE)
+            sampling_switch(thread, period != 0);
+        if (is_recorded(thread))
+            ask_thread(thread);
+    }
+    /* From here on a thread either is seen to be busy, or sees that it has been asked. */
+    if (tracks_need_fences || membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED))
+        collect_all();
+    else
+        tracks_need_fences = true;
+    for (RecordedThread *thread = threads_first(); thread; thread = thread->next)
+        if (is_recorded(thread))
+            write_thread(thread);
+}
+
+void harvest_and_forget(void)
+{
+    current_generation++;
+    harvest(current_period);
+    generation = current_generation;
+}

@@ -1,0 +1,144 @@
+#include "record/agent/threads.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "record/agent/calls.h"
+#include "record/agent/sampling.h"
+
+_Thread_local RecordedThread *this_thread __attribute__((tls_model("initial-exec")));
+
+static _Atomic(RecordedThread *) records;
+static atomic_int free_records;
+
+RecordedThread *threads_first(void)
+{
+    return records;
+}
+
+static RecordedThread *reuse_record(void)
+{
+    for (RecordedThread *thread = records; thread && free_records > 0; thread = thread->next) {
+        ThreadState unused = THREAD_FREE;
+
+        if (thread->state == unused &&
+            atomic_compare_exchange_strong(&thread->state, &unused, THREAD_STARTING)) {
+            free_records--;
+            return thread;
+        }
+    }
+    return NULL;
+}
+
+static RecordedThread *new_record(void)
+{
+    RecordedThread *thread = pool_take(&(Pool){ 0 }, sizeof *thread);
+
+    if (!thread)
+        return NULL;
+    for (TrackKind kind = 0; kind < TRACK_KINDS; kind++)
+        tree_init(&thread->tracks[kind].tree);
+    thread->state = THREAD_STARTING;
+    do
+        thread->next = records;
+    while (!atomic_compare_exchange_weak(&records, &(RecordedThread *){ thread->next }, thread));
+    return thread;
+}
+
+/*
+ * The period is read only after the control thread can see this one, so that a switch at this
+ * moment reaches it one way or the other.
+ */
+static void go_live(RecordedThread *thread)
+{
+    thread->tid = gettid();
+    thread->handle = pthread_self();
+    thread->id = 0;
+
+    bool has_timer = sampling_prepare(thread);
+    for (TrackKind kind = 0; kind < TRACK_KINDS; kind++) {
+        thread->tracks[kind].handover = HANDOVER_NONE;
+        thread->tracks[kind].busy = true;
+    }
+    thread->state = THREAD_LIVE;
+    for (TrackKind kind = 0; kind < TRACK_KINDS; kind++) {
+        track_restart(&thread->tracks[kind]);
+        track_end(&thread->tracks[kind]);
+    }
+    this_thread = thread;
+    if (has_timer && current_period)
+        sampling_switch(thread, true);
+}
+
+RecordedThread *thread_attach(void)
+{
+    if (this_thread)
+        return this_thread;
+
+    RecordedThread *thread = reuse_record();
+    if (!thread && !(thread = new_record()))
+        return NULL;
+    thread->name[0] = '\0';
+    go_live(thread);
+    return thread;
+}
+
+void thread_detach(void)
+{
+    RecordedThread *thread = this_thread;
+
+    if (!thread)
+        return;
+    this_thread = NULL;
+    probe_unwind(&thread->tracks[TRACK_CALLS], UINTPTR_MAX);
+    thread->state = THREAD_ENDED;
+}
+
+/* A reader that sees half a name finds `renamed` set again afterwards. The last byte stays 0. */
+void thread_rename(RecordedThread *thread, const char *name)
+{
+    strncpy(thread->name, name, sizeof thread->name - 1);
+    thread->renamed = true;
+}
+
+RecordedThread *thread_find(pthread_t handle)
+{
+    if (pthread_equal(handle, pthread_self()))
+        return this_thread;
+    for (RecordedThread *thread = records; thread; thread = thread->next)
+        if (thread->state == THREAD_LIVE && pthread_equal(thread->handle, handle))
+            return thread;
+    return NULL;
+}
+
+/* The main thread stays listed once it has ended, but loses its link to the executable. */
+bool threads_have_ended(unsigned own)
+{
+    enum { LINKS_WITH_MAIN_ALONE = 3 };
+    struct stat tasks;
+    char target;
+
+    return readlink("/proc/self/exe", &target, 1) < 0 && errno == ENOENT &&
+           stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == LINKS_WITH_MAIN_ALONE + own;
+}
+
+void thread_recycle(RecordedThread *thread)
+{
+    sampling_release(thread);
+    thread->state = THREAD_FREE;
+    free_records++;
+}
+
+void threads_after_fork(void)
+{
+    RecordedThread *thread = this_thread;
+
+    records = thread;
+    free_records = 0;
+    if (thread) {
+        thread->next = NULL;
+        go_live(thread);
+    }
+}

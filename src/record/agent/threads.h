@@ -1,0 +1,75 @@
+/*
+ * The program's threads. No lock guards them, since a runtime may suspend a thread anywhere. A
+ * record is never freed: once its thread has ended it serves a later one, trees and all.
+ */
+#ifndef PROWL_RECORD_AGENT_THREADS_H
+#define PROWL_RECORD_AGENT_THREADS_H
+
+#include <pthread.h>
+#include <time.h>
+
+#include "record/agent/track.h"
+
+/* One for each place that may interrupt another. */
+typedef enum { TRACK_CALLS, TRACK_SAMPLES, TRACK_ALLOCATIONS, TRACK_EVENTS, TRACK_KINDS } TrackKind;
+
+typedef enum { THREAD_FREE, THREAD_STARTING, THREAD_LIVE, THREAD_ENDED } ThreadState;
+
+typedef struct {
+    timer_t timer;
+    bool exists;
+    clockid_t cpu_clock;
+    int64_t cpu_time, wall_time; /* at the last sample */
+    int64_t rest_until;
+    int64_t owed; /* samples that the next stack stands for */
+    bool idle;
+    uint16_t period;
+} SampleTimer;
+
+typedef struct RecordedThread {
+    Track tracks[TRACK_KINDS];
+    struct RecordedThread *next;
+    _Atomic(ThreadState) state;
+    pid_t tid;
+    pthread_t handle;
+    SampleTimer sampling;
+    char name[64];
+    atomic_bool renamed;
+
+    void *own;    /* the recorder's; it stays with the record */
+    uint32_t id;  /* the recorder's, for the control thread; 0 for a new thread */
+    bool leaving; /* the control thread's: it had ended before this harvest */
+} RecordedThread;
+
+/* NULL for a thread that is not attached. */
+extern _Thread_local RecordedThread *this_thread
+    __attribute__((tls_model("initial-exec"), visibility("hidden")));
+
+/* Sets this_thread, even before agent_start. NULL if memory has run out. */
+RecordedThread *thread_attach(void);
+
+/* Ends the calling thread's open calls, and its part in the recording. */
+void thread_detach(void);
+
+/* Any thread may name any other. */
+void thread_rename(RecordedThread *thread, const char *name);
+
+/* NULL if it is not attached. */
+RecordedThread *thread_find(pthread_t handle);
+
+/* All records, in whatever state, linked by `next`. */
+RecordedThread *threads_first(void);
+
+/*
+ * Whether only the recorder's `own` threads are left. They must not keep alive a program whose main
+ * thread has called pthread_exit.
+ */
+bool threads_have_ended(unsigned own);
+
+/* For the control thread, once an ended thread's data is written. */
+void thread_recycle(RecordedThread *thread);
+
+/* In the child of a fork: keeps only the calling thread, and of that only its open calls. */
+void threads_after_fork(void);
+
+#endif

@@ -1,0 +1,129 @@
+/*
+ * What one thread has measured of one kind since the last flush.
+ *
+ * The thread changes its track only between track_begin and track_end, which take no lock and
+ * need no atomic instruction: the control thread pays instead, with membarrier. To collect, it
+ * asks for a handover, which swaps two batches. It does that itself if the track is at rest, and
+ * otherwise the owner may get there first. So a thread never waits for longer than one swap.
+ */
+#ifndef PROWL_RECORD_AGENT_TRACK_H
+#define PROWL_RECORD_AGENT_TRACK_H
+
+#include <stdatomic.h>
+
+#include "record/agent/tree.h"
+#include "util/terms.h"
+
+typedef struct {
+    Node *node;
+    union {
+        struct {
+            int64_t calls, self;
+            Timing timing; /* of the calls that were logged from entry to exit */
+        };
+        struct {
+            int64_t samples, idle_samples;
+        };
+        struct {
+            int64_t objects, bytes;
+        };
+    };
+} Tally;
+
+typedef struct {
+    LIST(Tally) tallies;
+    LIST(char) notes; /* whatever else the recorder wants to pass on */
+    int64_t time;     /* when it began */
+    uint32_t generation;
+    uint16_t period; /* 0 while logging is off */
+} Batch;
+
+/* A call in progress. While logging is off only the first two fields are kept. */
+typedef struct {
+    uintptr_t function, position;
+    Node *node;
+    int64_t self;
+    int64_t start; /* 0 if it began before this period */
+    bool counted;
+} OpenFrame;
+
+typedef enum { HANDOVER_NONE, HANDOVER_DONE, HANDOVER_ASKED, HANDOVER_UNDER_WAY } Handover;
+
+typedef struct {
+    atomic_bool busy;
+    _Atomic(Handover) handover;
+    bool awaited; /* the control thread's: it was not stuck at the last harvest */
+    LIST(OpenFrame) frames;
+    size_t unkept_frames; /* beyond the deepest stack that a log can hold */
+    int64_t last_tick;
+    Batch batch, handed;
+    Tree tree;
+    LIST(Key) path; /* innermost first; the owner may fill it at any time */
+} Track;
+
+/* What a batch that begins now belongs to. */
+extern _Atomic uint16_t current_period __attribute__((visibility("hidden")));
+extern _Atomic uint32_t current_generation __attribute__((visibility("hidden")));
+
+/* Set where the kernel has no membarrier. */
+extern bool tracks_need_fences __attribute__((visibility("hidden")));
+
+/* Carries out the handover if it is still asked for. For the control thread. */
+void track_hand_over(Track *track);
+
+/* The same for the owner, who must not go on until it is over. */
+void track_yield(Track *track);
+
+/* Begins a batch, in which the open calls go on. */
+void track_restart(Track *track);
+
+/* False if a signal handler has interrupted the thread's own use of the track. */
+static inline bool track_begin(Track *track)
+{
+    if (UNLIKELY(atomic_load_explicit(&track->busy, memory_order_relaxed)))
+        return false;
+    atomic_store_explicit(&track->busy, true, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (UNLIKELY(tracks_need_fences))
+        atomic_thread_fence(memory_order_seq_cst);
+    if (UNLIKELY(atomic_load_explicit(&track->handover, memory_order_acquire) >= HANDOVER_ASKED))
+        track_yield(track);
+    return true;
+}
+
+static inline void track_end(Track *track)
+{
+    atomic_store_explicit(&track->busy, false, memory_order_release);
+}
+
+/* Like track_begin, but also false while logging is off. */
+static inline bool track_begin_logging(Track *track)
+{
+    if (!track_begin(track))
+        return false;
+    if (track->batch.period)
+        return true;
+    track_end(track);
+    return false;
+}
+
+/* The node's figures in this batch; NULL if memory has run out. */
+static inline Tally *track_tally(Track *track, Node *node)
+{
+    Batch *batch = &track->batch;
+
+    if (LIKELY(node->tally < batch->tallies.count &&
+               batch->tallies.items[node->tally].node == node))
+        return &batch->tallies.items[node->tally];
+    node->tally = (uint32_t)batch->tallies.count;
+    return list_push(&batch->tallies, (Tally){ .node = node }) ? &batch->tallies.items[node->tally]
+                                                               : NULL;
+}
+
+/* Adds the caller of the path's last frame. False once the path is as long as a stack may be. */
+bool track_add_frame(Track *track, Key key);
+
+/* The node of the path, which is left empty. */
+Node *track_path_node(Track *track);
+
+#endif

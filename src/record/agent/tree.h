@@ -1,0 +1,68 @@
+/* A calling-context tree: one node for each distinct stack. Nodes never move and never die. */
+#ifndef PROWL_RECORD_AGENT_TREE_H
+#define PROWL_RECORD_AGENT_TREE_H
+
+#include "record/agent/containers.h"
+
+typedef enum {
+    KEY_FUNCTION, /* a whole function, as the probes name it */
+    KEY_ADDRESS,  /* an address inside a native instruction */
+    KEY_LABEL,    /* no frame: a leaf that divides its parent's figures, as by class */
+    KEY_OVERFLOW, /* stands for all stacks that were new after the trees had reached their limit */
+    KEY_OWN,      /* a recorder numbers further kinds from here */
+} KeyKind;
+
+/* One frame. Only the recorder gives it meaning. */
+typedef struct {
+    uintptr_t subject;
+    uint32_t offset;
+    uint16_t scope, kind;
+} Key;
+
+typedef struct Node {
+    Key key;
+    struct Node **children; /* a hash table of mask + 1 slots */
+    uint32_t mask;
+    uint32_t tally;      /* perhaps its index in the track's batch */
+    struct Node *parent; /* NULL for the root */
+    uint32_t child_count;
+    uint32_t id, generation; /* the control thread's: see harvest_id */
+} Node;
+
+typedef struct {
+    Node root;
+    Pool pool;
+} Tree;
+
+/* Whatever the tree held is abandoned. */
+void tree_init(Tree *tree);
+
+/* Returns `parent` if memory has run out. */
+Node *tree_add(Tree *tree, Node *parent, Key key);
+
+static inline bool keys_equal(Key a, Key b)
+{
+    return a.subject == b.subject && a.offset == b.offset && a.scope == b.scope && a.kind == b.kind;
+}
+
+/* The slot of `parent` that holds `key`, or else the empty one where it belongs. */
+static inline Node **child_slot(const Node *parent, Key key)
+{
+    uint64_t hash = ((uint64_t)key.subject + key.offset) * 0x9e3779b97f4a7c15U >> 32;
+
+    for (;; hash++) {
+        Node **slot = &parent->children[hash & parent->mask];
+
+        if (!*slot || keys_equal((*slot)->key, key))
+            return slot;
+    }
+}
+
+static inline Node *tree_child(Tree *tree, Node *parent, Key key)
+{
+    Node *child = *child_slot(parent, key);
+
+    return LIKELY(child) ? child : tree_add(tree, parent, key);
+}
+
+#endif

@@ -1,0 +1,54 @@
+#include "record/journal.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { SENTENCE_BYTES = 1024 };
+
+void journal_free(Journal *journal)
+{
+    log_close(journal->log);
+    strings_free(&journal->notices);
+    dictionary_free(&journal->threads);
+}
+
+LogId journal_thread(Journal *journal, LogThread thread)
+{
+    char *key = xformat("%" PRIu64 " %" PRIu64 " %.*s", thread.pid, thread.tid,
+                        SLICE_SHOWN(thread.process));
+    uint32_t *id = dictionary_at(&journal->threads, slice_of(key));
+
+    free(key);
+    if (*id)
+        log_rename_thread(journal->log, *id, thread.name);
+    else
+        *id = log_thread(journal->log, thread);
+    return *id;
+}
+
+void journal_warn(Journal *journal, const char *format, ...)
+{
+    char text[SENTENCE_BYTES];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < journal->notices.count; i++)
+        if (strcmp(journal->notices.items[i], text) == 0)
+            return;
+    strings_add(&journal->notices, text);
+    log_warning(journal->log, slice_of(text));
+}
+
+void journal_fact(Journal *journal, const char *key, const char *format, ...)
+{
+    char text[SENTENCE_BYTES];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    log_fact(journal->log, key, slice_of(text));
+}

@@ -1,0 +1,230 @@
+#include "record/mono/site.h"
+
+#include <arpa/inet.h>
+#include <ctype.h>
+#include <dirent.h>
+#include <libgen.h>
+#include <sys/socket.h>
+
+#include "control/launch/spawn.h"
+#include "record/installed.h"
+#include "util/environment.h"
+#include "util/file.h"
+
+#define LOOPBACK "127.0.0.1"
+#define XSP "xsp4"
+
+bool is_page(const char *path)
+{
+    Slice name = slice_of(path), extension = slice_tail(name, slice_find_last(name, '.'));
+
+    return slice_is_nocase(extension, ".aspx") || slice_is_nocase(extension, ".ashx") ||
+           slice_is_nocase(extension, ".asmx");
+}
+
+/* What only the top folder of an application has. */
+static bool marks_root(const char *name)
+{
+    return strcasecmp(name, "Global.asax") == 0 || strcasecmp(name, "App_Code") == 0;
+}
+
+static bool is_configuration(const char *name)
+{
+    return strcasecmp(name, "web.config") == 0;
+}
+
+static bool folder_has(const char *folder, bool (*wanted)(const char *name))
+{
+    DIR *entries = opendir(folder);
+    bool found = false;
+
+    if (!entries)
+        return false;
+    for (const struct dirent *entry; !found && (entry = readdir(entries));)
+        found = wanted(entry->d_name);
+    closedir(entries);
+    return found;
+}
+
+bool is_site(const char *folder)
+{
+    return folder_has(folder, is_page) || folder_has(folder, is_configuration) ||
+           folder_has(folder, marks_root);
+}
+
+/* The length of the nearest folder above `path` that has such an entry, or 0. */
+static size_t nearest_folder_with(const char *path, bool (*wanted)(const char *name))
+{
+    char *folder = xstrdup(path), *slash;
+
+    while ((slash = strrchr(folder, '/'))) {
+        *slash = '\0';
+        if (folder_has(folder, wanted))
+            break;
+    }
+
+    size_t length = strlen(folder);
+    free(folder);
+    return length;
+}
+
+/* Subfolders may have a web.config of their own, so that counts only for want of a surer sign. */
+static size_t root_length(const char *path)
+{
+    if (!is_page(path))
+        return strlen(path);
+
+    size_t length = nearest_folder_with(path, marks_root);
+    if (length == 0)
+        length = nearest_folder_with(path, is_configuration);
+    return length ? length : MAX(slice_find_last(slice_of(path), '/'), 1);
+}
+
+static struct sockaddr_in loopback_address(uint16_t port)
+{
+    return (struct sockaddr_in){
+        .sin_family = AF_INET,
+        .sin_port = htons(port),
+        .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
+    };
+}
+
+/* Trying it here gives a plain message, and a number where any port will do. */
+static bool choose_port(Program *program, Error *err)
+{
+    struct sockaddr_in address = loopback_address((uint16_t)program->target->port);
+    socklen_t length = sizeof address;
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    bool is_free = fd >= 0 &&
+                   setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) == 0 &&
+                   bind(fd, (struct sockaddr *)&address, length) == 0 &&
+                   getsockname(fd, (struct sockaddr *)&address, &length) == 0;
+
+    if (!is_free)
+        fail_errno(err, "cannot serve on port %u (--port names another)", program->target->port);
+    if (fd >= 0)
+        close(fd);
+    program->port = ntohs(address.sin_port);
+    return is_free;
+}
+
+static char *address_of(uint16_t port, const char *page)
+{
+    Text address = { 0 };
+
+    text_format(&address, "http://" LOOPBACK ":%u/", port);
+    for (const char *c = page + (*page == '/'); *c; c++)
+        text_format(&address, (isascii(*c) && isalnum(*c)) || strchr("/-._~", *c) ? "%c" : "%%%02X",
+                    (unsigned char)*c);
+    text_string(&address);
+    return address.items;
+}
+
+static bool use_own_host(Program *program, Error *err)
+{
+    char *host = installed_path(PART_SITE_HOST);
+
+    if (!host)
+        return fail(err, "this prowl was built without its ASP.NET host; install mono-mcs and "
+                         "libmono-system-web4.0-cil, and build it again");
+
+    bool usable = program_use_mono(program, host, err);
+    environment_append(&program->environment, "MONO_PATH", ":", dirname(host));
+    free(host);
+    return usable;
+}
+
+static void use_xsp(Program *program)
+{
+    program->executable = program_search(program, XSP);
+    strings_add(&program->arguments, XSP);
+    strings_add(&program->arguments, "--nonstop");
+    strings_add(&program->arguments, "--address");
+    strings_add(&program->arguments, LOOPBACK);
+    program->is_managed = program->is_ready = true;
+}
+
+static bool serve(Program *program, bool with_xsp, Error *err)
+{
+    if (!choose_port(program, err))
+        return false;
+    if (with_xsp)
+        use_xsp(program);
+    else if (!use_own_host(program, err))
+        return false;
+
+    char *path = absolute_path(program->file);
+    char *root = xstrndup(path, root_length(path));
+    char *port = xformat("%u", program->port);
+
+    strings_add(&program->arguments, "--port");
+    strings_add(&program->arguments, port);
+    strings_add(&program->arguments, "--root");
+    strings_add(&program->arguments, root);
+    program->address = address_of(program->port, path + strlen(root));
+    free(port);
+    free(root);
+    free(path);
+    return true;
+}
+
+bool site_prepare(Program *program, const char *scratch, Chore *chore, Error *err)
+{
+    const StringList *command = &program->target->command;
+
+    if (!is_page(program->file) && !is_site(program->file))
+        return fail(err, "%s is a folder, but no ASP.NET site: it has no page and no web.config",
+                    command->items[0]);
+    if (command->count > 1)
+        return fail(err, "a site takes no arguments, such as %s; put prowl's options before %s",
+                    command->items[1], command->items[0]);
+
+    /* System.Web would compile the pages under a predictable name in /tmp, and leave them there. */
+    environment_set(&program->environment, "TMPDIR", scratch);
+
+    char *xsp = program_search(program, XSP);
+    if (!xsp)
+        return serve(program, false, err);
+    strings_add(&chore->arguments, xsp);
+    strings_add(&chore->arguments, "--version");
+    chore->is_quiet = true;
+    free(xsp);
+    return true;
+}
+
+bool site_probed(Program *program, int status, Error *err)
+{
+    return serve(program, status == 0, err);
+}
+
+bool site_is_listening(const Program *program)
+{
+    struct sockaddr_in address = loopback_address(program->port);
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    if (fd < 0)
+        return false;
+
+    bool listening = connect(fd, (struct sockaddr *)&address, sizeof address) == 0;
+    close(fd);
+    return listening;
+}
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+
+    return value && *value;
+}
+
+void site_open_browser(const char *address)
+{
+    char opener[] = "xdg-open";
+    char *copy = xstrdup(address);
+    Error no_opener;
+
+    if (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
+        spawn_detached(opener, (char *[]){ opener, copy, NULL }, SPAWN_NULL, SPAWN_NULL,
+                       &no_opener);
+    free(copy);
+}

@@ -1,7 +1,0 @@
-# The recorder that is preloaded into native programs. It links with the C library alone.
-prowl_sources(sources record/core record/native)
-prowl_recorder(prowl-native ${sources} ${PROJECT_SOURCE_DIR}/src/log/file.c)
-target_link_libraries(prowl-native PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-
-# Binding lazily would run the dynamic loader inside malloc or a signal handler.
-target_link_options(prowl-native PRIVATE -Wl,-z,now -Wl,-z,defs)

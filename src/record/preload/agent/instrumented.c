@@ -1,0 +1,213 @@
+/*
+ * The hooks that -finstrument-functions makes every function call.
+ *
+ * longjmp skips exit hooks, and under clang so do exceptions, so each hook first looks for open
+ * calls that can no longer be on the stack. A function's position is its stack pointer. An inlined
+ * function calls the hooks too, with the position and the return address of its host.
+ */
+#undef _FORTIFY_SOURCE /* which would rename the longjmp defined here */
+
+#include <setjmp.h>
+
+#include "record/agent/calls.h"
+#include "record/preload/agent/only.h"
+#include "record/preload/agent/preload.h"
+
+typedef struct CallOrigin {
+    uintptr_t returns_to;
+    uintptr_t hook; /* where the entry hook was called: each inlined copy has its own */
+} CallOrigin;
+
+/* A signal handler that interrupts a hook goes unrecorded, from entry to exit. */
+static PER_THREAD volatile bool inside;
+
+EXPORTED void __cyg_profile_func_enter(void *function, void *returns_to);
+EXPORTED void __cyg_profile_func_exit(void *function, void *returns_to);
+
+/*
+ * Never reads past the new frame, since its return address is there to be found. Searching a large
+ * frame at every call would take far longer than the call, so the place is remembered.
+ */
+static bool lies_beneath(const uintptr_t *position, uintptr_t returns_to, const OpenFrame *frame,
+                         ReturnSlot *slot)
+{
+    if ((uintptr_t)(position + slot->index) < frame->position &&
+        position[slot->index] == returns_to)
+        return true;
+    for (size_t i = 0; (uintptr_t)(position + i) < frame->position; i++) {
+        if (position[i] == returns_to) {
+            slot->index = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static ReturnSlot *return_slot(NativeThread *own, uintptr_t hook)
+{
+    ReturnSlot *slot = &own->return_slots[(hook ^ hook >> 10) % RETURN_SLOTS];
+
+    if (slot->hook != hook)
+        *slot = (ReturnSlot){ .hook = hook };
+    return slot;
+}
+
+/* How many of the open calls are still under way when a function is entered at `position`. */
+static size_t live_depth(const Track *track, NativeThread *own, const uintptr_t *position,
+                         CallOrigin entry)
+{
+    const CallOrigin *origins = own->origins.items;
+    ReturnSlot *slot = return_slot(own, entry.hook);
+    size_t live = track->frames.count;
+
+    for (size_t i = live; i-- > 0;) {
+        if (lies_beneath(position, entry.returns_to, &track->frames.items[i], slot))
+            break;
+        /* Only the host of an inlined function remains, unless this very place comes again. */
+        if (origins[i].returns_to != entry.returns_to ? live == i + 1
+                                                      : origins[i].hook == entry.hook)
+            live = i;
+        else if (origins[i].returns_to != entry.returns_to)
+            break;
+    }
+    return live;
+}
+
+static bool is_on_signal_stack(void)
+{
+    stack_t stack;
+
+    return sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_ONSTACK);
+}
+
+static __attribute__((noinline)) void end_calls_from(Track *track, size_t depth)
+{
+    track->unkept_frames = 0;
+    for (size_t count = track->frames.count; count > depth; count--)
+        probe_leave(track, track->frames.items[count - 1].function);
+}
+
+static void enter(RecordedThread *thread, uintptr_t function, const uintptr_t *position,
+                  CallOrigin entry)
+{
+    Track *track = &thread->tracks[TRACK_CALLS];
+    NativeThread *own = thread->own;
+    size_t depth = live_depth(track, own, position, entry);
+
+    if (UNLIKELY(depth < track->frames.count) && !is_on_signal_stack())
+        end_calls_from(track, depth);
+    own->origins.count = track->frames.count;
+    if (list_push(&own->origins, entry))
+        probe_enter(track, function, (uintptr_t)position);
+}
+
+/* Compilers may take the frame down and jump to the exit hook, which then stands in its place. */
+static void leave(Track *track, uintptr_t function, uintptr_t position, bool frame_is_gone)
+{
+    const OpenFrame *frames = track->frames.items;
+    size_t depth = track->frames.count;
+
+    while (depth > 0 && frames[depth - 1].position < position &&
+           !(frame_is_gone && (depth == 1 || frames[depth - 2].position >= position)))
+        depth--;
+    if (UNLIKELY(depth < track->frames.count) && depth > 0 &&
+        frames[depth - 1].function == function)
+        end_calls_from(track, depth);
+    probe_leave(track, function);
+}
+
+static inline RecordedThread *begin_hook(void *function)
+{
+    if (!is_active(MODE_CALLS) || inside)
+        return NULL;
+    inside = true;
+
+    RecordedThread *thread =
+        !*agent_options.only || only_includes(function) ? current_thread() : NULL;
+
+    inside = thread != NULL;
+    return thread;
+}
+
+void __cyg_profile_func_enter(void *function, void *returns_to)
+{
+    RecordedThread *thread = begin_hook(function);
+
+    if (!thread)
+        return;
+    enter(thread, (uintptr_t)function, __builtin_dwarf_cfa(),
+          (CallOrigin){ (uintptr_t)returns_to, (uintptr_t)__builtin_return_address(0) });
+    inside = false;
+}
+
+void __cyg_profile_func_exit(void *function, void *returns_to)
+{
+    RecordedThread *thread = begin_hook(function);
+
+    if (!thread)
+        return;
+    leave(&thread->tracks[TRACK_CALLS], (uintptr_t)function, (uintptr_t)__builtin_dwarf_cfa(),
+          returns_to == __builtin_return_address(0));
+    inside = false;
+}
+
+#if defined(__x86_64__) && defined(__GLIBC__)
+
+/* Ends the skipped calls at once, or the time until the next hook would be theirs. */
+static void before_jump(const struct __jmp_buf_tag *target)
+{
+    enum { SAVED_SP = 6, ROTATION = 17 };
+    uintptr_t scrambled = (uintptr_t)target->__jmpbuf[SAVED_SP], guard;
+
+    if (!is_active(MODE_CALLS) || !this_thread || inside)
+        return;
+    __asm__("mov %%fs:0x30, %0" : "=r"(guard));
+    inside = true;
+    probe_unwind(&this_thread->tracks[TRACK_CALLS],
+                 (scrambled >> ROTATION | scrambled << (64 - ROTATION)) ^ guard);
+    inside = false;
+}
+
+typedef void Jump(struct __jmp_buf_tag *, int);
+
+static Jump *next_jump, *next_checked_jump;
+
+/* In glibc the three plain ones are one function. */
+__attribute__((constructor)) static void find_jumps(void)
+{
+    find_next(&next_jump, "siglongjmp");
+    find_next(&next_checked_jump, "__longjmp_chk");
+}
+
+static _Noreturn void jump(Jump *const *next, struct __jmp_buf_tag *target, int value)
+{
+    if (!*next)
+        find_jumps();
+    before_jump(target);
+    (*next)(target, value);
+    __builtin_unreachable();
+}
+
+EXPORTED _Noreturn void __longjmp_chk(jmp_buf env, int val);
+
+void __longjmp_chk(jmp_buf env, int val)
+{
+    jump(&next_checked_jump, env, val);
+}
+
+EXPORTED void longjmp(jmp_buf env, int val)
+{
+    jump(&next_jump, env, val);
+}
+
+EXPORTED void _longjmp(jmp_buf env, int val)
+{
+    jump(&next_jump, env, val);
+}
+
+EXPORTED void siglongjmp(sigjmp_buf env, int val)
+{
+    jump(&next_jump, env, val);
+}
+
+#endif

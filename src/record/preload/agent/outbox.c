@@ -1,0 +1,154 @@
+#include "record/preload/agent/outbox.h"
+
+#include <stdatomic.h>
+
+#include "log/writer_state.h"
+#include "record/agent/containers.h"
+#include "record/agent/protocol.h"
+
+typedef struct {
+    uintptr_t start, end;
+} CodeRange;
+
+static struct {
+    LogFile file;
+    int error;
+    SpoolBatch head;
+    size_t used;
+    char batch[SPOOL_BATCH_BYTES];
+
+    LIST(CodeRange) code; /* that has been sent, in order */
+    LIST(char) maps;
+    bool surveyed; /* since the last flush */
+} outbox = { .file.fd = -1 };
+
+static atomic_bool muted, code_wanted;
+
+static void send_batch(void)
+{
+    outbox.head.size = outbox.used + SPOOL_MARK_BYTES;
+    memcpy(outbox.batch, &outbox.head, sizeof outbox.head);
+    memcpy(outbox.batch + outbox.used, SPOOL_MARK, SPOOL_MARK_BYTES);
+    if (!outbox.error && !muted)
+        outbox.error = log_file_append(&outbox.file, (Slice){ outbox.batch, outbox.head.size });
+    outbox.used = sizeof outbox.head;
+}
+
+void outbox_put(SpoolKind kind, const void *body, size_t size)
+{
+    SpoolMessage message = { kind, (uint32_t)size };
+
+    if (outbox.used + sizeof message + size + SPOOL_MARK_BYTES > sizeof outbox.batch)
+        send_batch();
+    memcpy(outbox.batch + outbox.used, &message, sizeof message);
+    memcpy(outbox.batch + outbox.used + sizeof message, body, size);
+    outbox.used += sizeof message + size;
+}
+
+static void put_program(void)
+{
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/thread-self/exe", path, sizeof path);
+
+    outbox_put(SPOOL_PROGRAM, path, length > 0 ? (size_t)length : 0);
+}
+
+int outbox_open(const char *run_folder)
+{
+    char path[PATH_MAX];
+
+    /* A fork may have caught the parent's lists as they moved, so they are abandoned. */
+    log_file_close(&outbox.file);
+    memset(&outbox.code, 0, sizeof outbox.code);
+    memset(&outbox.maps, 0, sizeof outbox.maps);
+    outbox.head = (SpoolBatch){ .mark = SPOOL_MARK, .stream = clock_now(), .pid = getpid() };
+    outbox.used = sizeof outbox.head;
+    outbox.error = protocol_folder_is_ours(run_folder)
+                       ? log_file_open(&outbox.file, protocol_path(path, run_folder, SPOOL_FILE))
+                       : ENOENT;
+    put_program();
+    return outbox_flush();
+}
+
+/* Ends with a NUL. Unlike dl_iterate_phdr this takes no lock that a fork could leave taken. */
+static bool read_maps(void)
+{
+    enum { STEP_BYTES = 16 << 10 };
+    int fd = open("/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
+    ssize_t count;
+
+    if (fd < 0)
+        return false;
+    outbox.maps.count = 0;
+    while (list_room(&outbox.maps, STEP_BYTES) &&
+           (count = read(fd, outbox.maps.items + outbox.maps.count, STEP_BYTES)) > 0)
+        outbox.maps.count += (size_t)count;
+    close(fd);
+    return list_push(&outbox.maps, '\0');
+}
+
+static void survey_code(void)
+{
+    outbox.surveyed = true;
+    if (!read_maps())
+        return;
+    outbox.code.count = 0;
+    for (char *line = outbox.maps.items, *end; (end = strchr(line, '\n')); line = end + 1) {
+        char *rest;
+        CodeRange range = { .start = strtoul(line, &rest, 16) };
+
+        range.end = strtoul(rest + 1, &rest, 16);
+        if (rest[sizeof " rw" - 1] == 'x' && end - line < SPOOL_BATCH_BYTES / 2 &&
+            list_push(&outbox.code, range))
+            outbox_put(SPOOL_CODE, line, (size_t)(end - line));
+    }
+}
+
+static int compare_with_range(const void *key, const void *item)
+{
+    uintptr_t address = *(const uintptr_t *)key;
+    const CodeRange *range = item;
+
+    return (address >= range->end) - (address < range->start);
+}
+
+void outbox_cover(uintptr_t address)
+{
+    if (!outbox.surveyed &&
+        (!outbox.code.count || !bsearch(&address, outbox.code.items, outbox.code.count,
+                                        sizeof(CodeRange), compare_with_range)))
+        survey_code();
+}
+
+void outbox_forget_code(void)
+{
+    outbox.code.count = 0;
+    outbox.surveyed = false;
+}
+
+void outbox_want_code(void)
+{
+    code_wanted = true;
+}
+
+void outbox_mute(void)
+{
+    muted = true;
+}
+
+int outbox_flush(void)
+{
+    if (atomic_exchange(&code_wanted, false))
+        survey_code();
+    if (outbox.used > sizeof outbox.head)
+        send_batch();
+    outbox.surveyed = false;
+    return outbox.error;
+}
+
+void outbox_close(void)
+{
+    outbox_put(SPOOL_END, "", 0);
+    send_batch();
+    log_file_close(&outbox.file);
+}

@@ -1,0 +1,26 @@
+/* Gathers messages into batches and appends them to the spool. For the control thread. */
+#ifndef PROWL_RECORD_PRELOAD_AGENT_OUTBOX_H
+#define PROWL_RECORD_PRELOAD_AGENT_OUTBOX_H
+
+#include <stddef.h>
+
+#include "record/preload/spool_format.h"
+
+/* Begins a stream. Both return 0, or the errno of the first failure. */
+int outbox_open(const char *run_folder);
+int outbox_flush(void);
+void outbox_close(void);
+
+void outbox_put(SpoolKind kind, const void *body, size_t size);
+
+/* Sees to it that the supervisor knows what code lies at this address. */
+void outbox_cover(uintptr_t address);
+
+/* After code was unloaded. */
+void outbox_forget_code(void);
+
+/* Any thread may call these. The next flush tells of all code; nothing is ever sent again. */
+void outbox_want_code(void);
+void outbox_mute(void);
+
+#endif

@@ -1,0 +1,108 @@
+#include "record/preload/agent/tallies.h"
+
+#include <stdio.h>
+
+#include "record/preload/agent/ledger.h"
+#include "record/preload/agent/outbox.h"
+#include "record/preload/agent/preload.h"
+
+static uint32_t node_count, thread_count;
+static SpoolMoment last_flush;
+
+void tallies_restart(void)
+{
+    node_count = thread_count = 0;
+    last_flush = (SpoolMoment){ clock_now(), protocol_period(agent_options.run_folder) };
+}
+
+uint32_t tallies_define(uint32_t parent, Key key)
+{
+    SpoolNode node = { .address = key.subject, .parent = parent, .kind = NODE_MISSING };
+
+    if (key.kind == KEY_FUNCTION || key.kind == KEY_ADDRESS) {
+        node.kind = key.kind == KEY_FUNCTION ? NODE_FUNCTION : NODE_INSTRUCTION;
+        outbox_cover(key.subject);
+    }
+    outbox_put(SPOOL_NODE, &node, sizeof node);
+    return ++node_count;
+}
+
+/* Leaves the name as it is if the thread has gone. */
+static void read_name(pid_t tid, char name[SPOOL_NAME_BYTES])
+{
+    char path[48];
+
+    snprintf(path, sizeof path, "/proc/self/task/%d/comm", tid);
+
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (fd < 0)
+        return;
+
+    ssize_t length = read(fd, name, SPOOL_NAME_BYTES);
+
+    if (length > 0)
+        name[length - 1] = '\0';
+    close(fd);
+}
+
+static void send_thread(RecordedThread *thread)
+{
+    SpoolThread message = { .tid = thread->tid };
+    bool is_new = thread->id == 0, was_renamed = atomic_exchange(&thread->renamed, false);
+
+    memcpy(message.name, thread->name, sizeof message.name - 1);
+    read_name(thread->tid, message.name);
+    if (!is_new && !was_renamed && strcmp(message.name, thread->name) == 0)
+        return;
+    memcpy(thread->name, message.name, sizeof message.name);
+    if (is_new)
+        thread->id = ++thread_count;
+    message.number = thread->id;
+    read_name(getpid(), message.process);
+    outbox_put(SPOOL_THREAD, &message, sizeof message);
+}
+
+static void send_tally(const RecordedThread *thread, TrackKind kind, const Tally *tally)
+{
+    SpoolPlace place = { harvest_id(tally->node), thread->id };
+
+    if (kind == TRACK_CALLS) {
+        SpoolCalls calls = { place, tally->self, tally->calls, tally->timing };
+
+        outbox_put(SPOOL_CALLS, &calls, sizeof calls);
+    } else if (kind == TRACK_SAMPLES) {
+        SpoolSamples samples = { place, tally->samples, tally->idle_samples };
+
+        outbox_put(SPOOL_SAMPLES, &samples, sizeof samples);
+    } else {
+        SpoolHeap heap = { place,
+                           { [HEAP_BYTES] = tally->bytes, [HEAP_OBJECTS] = tally->objects } };
+
+        outbox_put(SPOOL_HEAP, &heap, sizeof heap);
+    }
+}
+
+void tallies_write(RecordedThread *thread, TrackKind kind, const Batch *batch)
+{
+    SpoolMoment moment = { batch->time, batch->period };
+
+    send_thread(thread);
+    outbox_put(SPOOL_MOMENT, &moment, sizeof moment);
+    for (size_t i = 0; i < batch->tallies.count; i++)
+        send_tally(thread, kind, &batch->tallies.items[i]);
+    if (kind == TRACK_ALLOCATIONS)
+        ledger_place_sites(thread, batch);
+}
+
+void tallies_send_ledger(void)
+{
+    size_t count = 0;
+    const SpoolHeap *changes = is_active(MODE_ALLOC) ? ledger_changes(&count) : NULL;
+
+    if (count > 0)
+        outbox_put(SPOOL_MOMENT, &last_flush, sizeof last_flush);
+    for (size_t i = 0; i < count; i++)
+        outbox_put(SPOOL_HEAP, &changes[i], sizeof changes[i]);
+    last_flush = (SpoolMoment){ clock_now(), current_period };
+}

@@ -1,0 +1,14 @@
+/* Samples from inside the program, where perf events cannot. */
+#ifndef PROWL_RECORD_PRELOAD_AGENT_TIMER_H
+#define PROWL_RECORD_PRELOAD_AGENT_TIMER_H
+
+/* Installs the handler, and returns its signal. */
+int timer_install(void);
+
+/* Stops the timers, with a warning, if the program has taken the signal over. */
+void timer_check(void);
+
+/* For a new thread, which may have been born with all signals blocked. */
+void timer_welcome_thread(void);
+
+#endif

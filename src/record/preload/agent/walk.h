@@ -1,0 +1,25 @@
+/* Finds the node of the stack that a thread is running. */
+#ifndef PROWL_RECORD_PRELOAD_AGENT_WALK_H
+#define PROWL_RECORD_PRELOAD_AGENT_WALK_H
+
+#include "record/agent/track.h"
+#include "record/agent/unwind.h"
+
+/* All zeros is empty. */
+typedef struct {
+    Unwinder unwinder;
+    LIST(struct WalkedFrame) known; /* the last stack, outermost first */
+    LIST(struct WalkedFrame) fresh; /* innermost first */
+    uint32_t generation;
+} Walker;
+
+/* Fills the track's path from `frame` outwards. */
+void walk_path(Track *track, Unwinder *unwinder, UnwindFrame frame);
+
+/*
+ * Unwinds only until it meets the stack that it walked last, which for allocations is soon. The
+ * caller holds the track.
+ */
+Node *walk_to_node(Track *track, Walker *walker, UnwindFrame frame);
+
+#endif

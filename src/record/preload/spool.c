@@ -1,0 +1,135 @@
+#include "record/preload/spool.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "record/preload/stream.h"
+
+struct Spool {
+    int fd;
+    off_t offset;
+    StreamShared shared;
+    Map by_pid; /* 1 + an index into `streams` */
+    ARRAY(Stream *) streams;
+    char batch[SPOOL_BATCH_BYTES];
+};
+
+Spool *spool_new(const char *run_folder, Modules *modules, Stacks *stacks, Error *err)
+{
+    char *path = xformat("%s/" SPOOL_FILE, run_folder);
+    int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+
+    if (fd < 0)
+        fail_errno(err, "cannot make %s", path);
+    free(path);
+    if (fd < 0)
+        return NULL;
+
+    Spool *spool = xcalloc(1, sizeof *spool);
+
+    spool->fd = fd;
+    spool->shared = (StreamShared){ .modules = modules, .stacks = stacks };
+    return spool;
+}
+
+static Stream **stream_for(Spool *spool, const SpoolBatch *batch)
+{
+    if (!map_get(&spool->by_pid, (uint64_t)batch->pid)) {
+        array_push(&spool->streams, NULL);
+        map_put(&spool->by_pid, (uint64_t)batch->pid, (uint32_t)spool->streams.count);
+    }
+
+    Stream **stream = &spool->streams.items[map_get(&spool->by_pid, (uint64_t)batch->pid) - 1];
+
+    if (!*stream || stream_id(*stream) != batch->stream) {
+        stream_free(*stream);
+        *stream = stream_new(&spool->shared, batch);
+    }
+    return stream;
+}
+
+static bool is_mark(const char *bytes)
+{
+    return memcmp(bytes, SPOOL_MARK, SPOOL_MARK_BYTES) == 0;
+}
+
+/* Returns the bytes that are done with: 0 for a batch that is still being written. */
+static size_t take_batch(Spool *spool, Slice bytes)
+{
+    SpoolBatch batch;
+
+    if (bytes.length < sizeof batch)
+        return 0;
+    memcpy(&batch, bytes.data, sizeof batch);
+
+    bool plausible = is_mark(batch.mark) && batch.size >= sizeof batch + SPOOL_MARK_BYTES &&
+                     batch.size <= SPOOL_BATCH_BYTES;
+
+    if (plausible && batch.size > bytes.length)
+        return 0;
+    /* A process that is killed as it writes leaves part of a batch; look for the next one. */
+    if (!plausible || !is_mark(bytes.data + batch.size - SPOOL_MARK_BYTES))
+        return 1;
+
+    Stream **stream = stream_for(spool, &batch);
+    Slice messages = slice_tail(slice_head(bytes, batch.size - SPOOL_MARK_BYTES), sizeof batch);
+
+    if (!stream_take(*stream, messages)) {
+        stream_free(*stream);
+        *stream = NULL;
+    }
+    return batch.size;
+}
+
+static size_t take_batches(Spool *spool)
+{
+    ssize_t count = pread(spool->fd, spool->batch, sizeof spool->batch, spool->offset);
+    Slice bytes = { spool->batch, count > 0 ? (size_t)count : 0 };
+    size_t done = 0;
+
+    for (size_t step; (step = take_batch(spool, slice_tail(bytes, done))) > 0;)
+        done += step;
+    return done;
+}
+
+void spool_work(Spool *spool)
+{
+    off_t start = spool->offset;
+    struct stat status;
+
+    /* Only up to here, or a busy program could keep the supervisor from all else. */
+    if (fstat(spool->fd, &status) != 0)
+        return;
+    for (size_t done; spool->offset < status.st_size && (done = take_batches(spool)) > 0;)
+        spool->offset += (off_t)done;
+    if (spool->offset > start)
+        fallocate(spool->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, spool->offset);
+}
+
+bool spool_has_samples(const Spool *spool)
+{
+    return spool->shared.samples_metric != 0;
+}
+
+bool spool_has_calls(const Spool *spool)
+{
+    return spool->shared.time_metric != 0;
+}
+
+size_t spool_process_count(const Spool *spool)
+{
+    return spool->streams.count;
+}
+
+void spool_free(Spool *spool)
+{
+    if (!spool)
+        return;
+    for (size_t i = 0; i < spool->streams.count; i++)
+        stream_free(spool->streams.items[i]);
+    array_free(&spool->streams);
+    map_free(&spool->by_pid);
+    close(spool->fd);
+    free(spool);
+}

@@ -1,0 +1,96 @@
+/*
+ * What the preloaded recorder tells the supervisor, through a file in the run folder.
+ *
+ * It sends bare addresses and leaves libdw and zlib out of the program. Both ends come from one
+ * build and the file goes with the folder, so messages are plain structures.
+ *
+ * Each write appends one batch: a SpoolBatch, messages, and the mark again.
+ */
+#ifndef PROWL_RECORD_PRELOAD_SPOOL_FORMAT_H
+#define PROWL_RECORD_PRELOAD_SPOOL_FORMAT_H
+
+#include "util/terms.h"
+
+#define SPOOL_FILE "spool"
+#define SPOOL_MARK "\x8fspool1" /* with its NUL; the digit is the version */
+#define NATIVE_RECORDER_FILE "libprowl-native.so"
+#define RECORDER_THREAD_NAME "prowl"
+
+enum { SPOOL_MARK_BYTES = 8, SPOOL_BATCH_BYTES = 128 << 10, SPOOL_NAME_BYTES = 16 };
+
+typedef struct {
+    char mark[SPOOL_MARK_BYTES];
+    int64_t stream; /* when the process began to record; a fork or an exec starts another */
+    uint64_t size;  /* of the whole batch */
+    int64_t pid;
+} SpoolBatch;
+
+typedef enum {
+    SPOOL_PROGRAM, /* the main executable's path */
+    SPOOL_CODE,    /* a line of /proc/PID/maps */
+    SPOOL_MOMENT,
+    SPOOL_THREAD,
+    SPOOL_NODE,
+    SPOOL_CALLS,
+    SPOOL_HEAP,
+    SPOOL_SAMPLES,
+    SPOOL_END, /* has no body; the process is ending */
+} SpoolKind;
+
+typedef struct {
+    uint32_t kind, size; /* of the body that follows */
+} SpoolMessage;
+
+/* When the values that follow were measured. */
+typedef struct {
+    int64_t time;
+    uint64_t period;
+} SpoolMoment;
+
+/* Threads and nodes count from 1 in each stream. A thread is sent again when it is renamed. */
+typedef struct {
+    uint32_t number;
+    int32_t tid;
+    char name[SPOOL_NAME_BYTES], process[SPOOL_NAME_BYTES];
+} SpoolThread;
+
+typedef enum { NODE_FUNCTION, NODE_INSTRUCTION, NODE_MISSING } NodeKind;
+
+typedef struct {
+    uint64_t address;
+    uint32_t parent; /* 0 is the root */
+    uint32_t kind;   /* NodeKind */
+} SpoolNode;
+
+typedef struct {
+    uint32_t node, thread;
+} SpoolPlace;
+
+/* From here on, values are what is new since the last message. */
+typedef struct {
+    SpoolPlace place;
+    int64_t self_time, calls;
+    Timing timing;
+} SpoolCalls;
+
+typedef enum {
+    HEAP_BYTES,
+    HEAP_OBJECTS,
+    HEAP_LIVE,
+    HEAP_LIVE_OBJECTS,
+    HEAP_PEAK, /* bytes that were live when the process had the most */
+    HEAP_VALUES
+} HeapValue;
+
+typedef struct {
+    SpoolPlace place;
+    int64_t values[HEAP_VALUES];
+} SpoolHeap;
+
+/* From the timer. */
+typedef struct {
+    SpoolPlace place;
+    int64_t running, idle;
+} SpoolSamples;
+
+#endif

@@ -1,0 +1,207 @@
+#include "record/stacks.h"
+
+#include <inttypes.h>
+
+#include "symbols/runtime_code.h"
+#include "util/text.h"
+
+typedef struct {
+    LogFrame logged;
+    bool serves_allocation;
+} KnownFrame;
+
+struct Stacks {
+    Modules *modules;
+    LogWriter *log;
+    Dictionary functions;
+    Map frame_numbers; /* by function and line */
+    ARRAY(KnownFrame) frames;
+    Map children;            /* stacks, by parent and frame number */
+    ARRAY(uint32_t) sites;   /* for each address that was seen, its frame numbers and then 0 */
+    ARRAY(LogId) allocators; /* by stack */
+    Places places;
+    Text key, name;
+};
+
+Stacks *stacks_new(Modules *modules)
+{
+    Stacks *stacks = xcalloc(1, sizeof *stacks);
+
+    stacks->modules = modules;
+    stacks->log = modules->journal->log;
+    array_push(&stacks->frames, (KnownFrame){ 0 });
+    array_push(&stacks->allocators, 0);
+    array_push(&stacks->sites, 0);
+    return stacks;
+}
+
+void stacks_free(Stacks *stacks)
+{
+    if (!stacks)
+        return;
+    dictionary_free(&stacks->functions);
+    map_free(&stacks->frame_numbers);
+    array_free(&stacks->frames);
+    map_free(&stacks->children);
+    array_free(&stacks->sites);
+    array_free(&stacks->allocators);
+    array_free(&stacks->places);
+    array_free(&stacks->key);
+    array_free(&stacks->name);
+    free(stacks);
+}
+
+static LogId function_id(Stacks *stacks, LogFunction function)
+{
+    stacks->key.count = 0;
+    text_format(&stacks->key, "%" PRIu32 " %" PRIu32 " ", function.module, function.line);
+    text_add(&stacks->key, function.file);
+    text_add(&stacks->key, function.symbol);
+
+    uint32_t *id = dictionary_at(&stacks->functions, text_slice(&stacks->key));
+
+    if (*id == 0)
+        *id = log_function(stacks->log, function);
+    return *id;
+}
+
+static uint32_t frame_number(Stacks *stacks, KnownFrame frame)
+{
+    uint64_t key = pack_pair(frame.logged.function, frame.logged.line);
+
+    if (!map_get(&stacks->frame_numbers, key)) {
+        map_put(&stacks->frame_numbers, key, (uint32_t)stacks->frames.count);
+        array_push(&stacks->frames, frame);
+    }
+    return map_get(&stacks->frame_numbers, key);
+}
+
+LogId stacks_allocator(const Stacks *stacks, LogId stack)
+{
+    return stacks->allocators.items[stack];
+}
+
+static LogId child(Stacks *stacks, LogId parent, uint32_t frame)
+{
+    LogId stack = map_get(&stacks->children, pack_pair(parent, frame));
+
+    if (stack == 0) {
+        const KnownFrame *known = &stacks->frames.items[frame];
+        LogId above = stacks_allocator(stacks, parent);
+
+        stack = log_stack(stacks->log, parent, known->logged);
+        array_push(&stacks->allocators, known->serves_allocation ? above : stack);
+        map_put(&stacks->children, pack_pair(parent, frame), stack);
+    }
+    return stack;
+}
+
+static LogId placeholder(Stacks *stacks, LogId parent, const char *name, Owner owner)
+{
+    LogFunction function = { .symbol = slice_of(name),
+                             .language = LANGUAGE_NATIVE,
+                             .owner = owner };
+
+    KnownFrame frame = { .logged.function = function_id(stacks, function) };
+
+    return child(stacks, parent, frame_number(stacks, frame));
+}
+
+LogId stacks_incomplete(Stacks *stacks, LogId parent)
+{
+    /* As user code it survives flattening, so that a fragment is not taken for a whole stack. */
+    return placeholder(stacks, parent, "[incomplete stack]", OWNER_USER);
+}
+
+/* Stripped code still gets a row for each function, such as gzip+0x4a20. */
+static const char *invent_name(Stacks *stacks, Location location)
+{
+    const CodeModule *module = location.module;
+
+    stacks->name.count = 0;
+    if (module->kind == CODE_JIT)
+        return "[compiled code]";
+    text_add(&stacks->name, slice_basename(slice_of(module->path)));
+    if (module->file) {
+        uint64_t start = elf_file_function_start(module->file, location.address);
+
+        if (start == elf_file_entry(module->file))
+            return "_start";
+        text_format(&stacks->name, "+0x%" PRIx64, start);
+    }
+    return text_string(&stacks->name);
+}
+
+static void find_places(Stacks *stacks, Location location)
+{
+    module_places(stacks->modules, location, &stacks->places);
+    if (stacks->places.count == 0)
+        array_push(&stacks->places, (Place){ .symbol = invent_name(stacks, location) });
+}
+
+static LogId function_of(Stacks *stacks, CodeModule *module, const Place *place)
+{
+    if (module->id == 0 && module->kind != CODE_JIT)
+        module->id = log_module(stacks->log, slice_of(module->path));
+    return function_id(stacks, (LogFunction){ .symbol = slice_of(place->symbol),
+                                              .module = module->id,
+                                              .file = slice_of(place->file),
+                                              .line = place->function_line,
+                                              .language = module->language,
+                                              .owner = owner_of_place(place, module->owner) });
+}
+
+static uint32_t add_site(Stacks *stacks, Location location, bool is_entry)
+{
+    uint32_t site = (uint32_t)stacks->sites.count;
+
+    find_places(stacks, location);
+    for (size_t i = 0; i < (is_entry ? 1 : stacks->places.count); i++) {
+        const Place *place = &stacks->places.items[i];
+        KnownFrame frame = {
+            .logged.function = function_of(stacks, location.module, place),
+            .logged.line = is_entry ? 0 : place->line,
+            .serves_allocation = serves_allocation(place, location.module->is_program),
+        };
+
+        array_push(&stacks->sites, frame_number(stacks, frame));
+    }
+    array_push(&stacks->sites, 0);
+    return site;
+}
+
+static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entry)
+{
+    if (!location.module)
+        return placeholder(stacks, stack, "[unknown]", OWNER_SYSTEM);
+
+    uint64_t key = location.address << 1 | is_entry;
+    uint32_t site = map_get(&location.module->sites, key);
+
+    if (site == 0) {
+        site = add_site(stacks, location, is_entry);
+        map_put(&location.module->sites, key, site);
+    }
+    for (; stacks->sites.items[site]; site++)
+        stack = child(stacks, stack, stacks->sites.items[site]);
+    return stack;
+}
+
+LogId stacks_at(Stacks *stacks, LogId parent, Location location)
+{
+    return extend(stacks, parent, location, false);
+}
+
+LogId stacks_enter(Stacks *stacks, LogId parent, Location entry)
+{
+    return extend(stacks, parent, entry, true);
+}
+
+LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole)
+{
+    LogId stack = whole ? 0 : stacks_incomplete(stacks, 0);
+
+    for (size_t i = trace->count; i-- > 0;)
+        stack = stacks_at(stacks, stack, trace->items[i]);
+    return stack;
+}

@@ -1,0 +1,28 @@
+/* Turns addresses into named stacks in the log, and defines each function and stack once. */
+#ifndef PROWL_RECORD_STACKS_H
+#define PROWL_RECORD_STACKS_H
+
+#include "symbols/modules.h"
+
+typedef struct Stacks Stacks;
+
+/* Borrows the modules, and writes to their journal. */
+Stacks *stacks_new(Modules *modules);
+void stacks_free(Stacks *stacks);
+
+/* Adds the frames at an instruction: a function, and those that are inlined there. */
+LogId stacks_at(Stacks *stacks, LogId parent, Location location);
+
+/* Adds the function that starts at `entry`, as one frame without a line. */
+LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
+
+/* The stack without the frames at its end that only allocate on their caller's behalf. */
+LogId stacks_allocator(const Stacks *stacks, LogId stack);
+
+/* A whole sample's stack. */
+LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole);
+
+/* Adds a frame that stands for some that are missing. */
+LogId stacks_incomplete(Stacks *stacks, LogId parent);
+
+#endif

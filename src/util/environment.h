@@ -1,0 +1,16 @@
+/* The environment of a program to be started, as a list of NAME=VALUE. */
+#ifndef PROWL_UTIL_ENVIRONMENT_H
+#define PROWL_UTIL_ENVIRONMENT_H
+
+#include "util/memory.h"
+
+StringList environment_copy(void);
+const char *environment_get(const StringList *environment, const char *name);
+void environment_put(StringList *environment, const char *assignment);
+void environment_set(StringList *environment, const char *name, const char *value);
+
+/* Adds to the end of a variable that holds a list. */
+void environment_append(StringList *environment, const char *name, const char *separator,
+                        const char *item);
+
+#endif
