@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "analysis/catalog.h"
-#include "analysis/view_setting.h"
+#include "analysis/catalog/catalog.h"
+#include "analysis/view/setting.h"
 #include "import/setting.h"
 
 struct ProwlProfile {

@@ -6,9 +6,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "cli/cli.h"
 #include "util/error.h"
 #include "util/text.h"
+
+typedef enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_THRESHOLD } ExitStatus;
 
 typedef struct {
     int id; /* for the group's `take` */

@@ -2,7 +2,7 @@
 #ifndef PROWL_CLI_JOB_H
 #define PROWL_CLI_JOB_H
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 #include "cli/command.h"
 #include "import/import.h"
 #include "user/settings.h"

@@ -5,8 +5,8 @@
 #include <locale.h>
 #include <unistd.h>
 
-#include "analysis/catalog.h"
-#include "analysis/view_setting.h"
+#include "analysis/catalog/catalog.h"
+#include "analysis/view/setting.h"
 #include "cli/commands.h"
 #include "cli/input_options.h"
 #include "cli/job.h"

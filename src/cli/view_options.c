@@ -1,6 +1,6 @@
 #include "cli/view_options.h"
 
-#include "analysis/view_setting.h"
+#include "analysis/view/setting.h"
 
 enum {
     METRIC,

@@ -12,10 +12,10 @@ typedef struct {
     int calls_metric;
     int events[MOST_METRICS], event_count;
     Map named; /* the names that have been spelled out, by table and id */
-} Writer;
+} CallgrindWriter;
 
 /* Counts of calls go on the calls, unless they are what the view measures. */
-static void choose_events(Writer *writer)
+static void choose_events(CallgrindWriter *writer)
 {
     int chosen = writer->view->metric, calls = profile_metric_by_role(writer->profile, ROLE_CALLS);
 
@@ -27,7 +27,7 @@ static void choose_events(Writer *writer)
 }
 
 /* Costs are whole, so a metric with two decimals is written as NAME_x100. */
-static void write_event(const Writer *writer, const Metric *metric)
+static void write_event(const CallgrindWriter *writer, const Metric *metric)
 {
     const char *letter = profile_string(writer->profile, metric->name);
 
@@ -39,7 +39,7 @@ static void write_event(const Writer *writer, const Metric *metric)
         fprintf(writer->out, "_x1%0*d", metric->decimals, 0);
 }
 
-static void write_header(const Writer *writer)
+static void write_header(const CallgrindWriter *writer)
 {
     fputs("# callgrind format\nversion: 1\ncreator: prowl\npositions: line\nevents:", writer->out);
     for (int i = 0; i < writer->event_count; i++)
@@ -50,7 +50,8 @@ static void write_header(const Writer *writer)
 typedef enum { TABLE_OBJECT, TABLE_FILE, TABLE_FUNCTION } NameTable;
 
 /* Returns whether the name was spelled out; the line is left open. */
-static bool write_name(Writer *writer, const char *key, NameTable table, uint32_t id, Slice name)
+static bool write_name(CallgrindWriter *writer, const char *key, NameTable table, uint32_t id,
+                       Slice name)
 {
     bool is_new = !map_get(&writer->named, pack_pair(table, id));
 
@@ -63,7 +64,7 @@ static bool write_name(Writer *writer, const char *key, NameTable table, uint32_
     return is_new;
 }
 
-static void write_function(Writer *writer, Level level, bool is_callee)
+static void write_function(CallgrindWriter *writer, Level level, bool is_callee)
 {
     const Profile *profile = writer->profile;
     const Function *function = &profile->functions.items[level / 2];
@@ -77,14 +78,14 @@ static void write_function(Writer *writer, Level level, bool is_callee)
         fputs("'2", writer->out);
 }
 
-static void write_costs(const Writer *writer, const int64_t *costs)
+static void write_costs(const CallgrindWriter *writer, const int64_t *costs)
 {
     for (int i = 0; i < writer->event_count; i++)
         fprintf(writer->out, " %" PRId64, costs[writer->events[i]]);
 }
 
 /* Samples tell no count, and to callgrind_annotate the cost of zero calls is self cost. */
-static void write_call(Writer *writer, Level callee, const int64_t *costs)
+static void write_call(CallgrindWriter *writer, Level callee, const int64_t *costs)
 {
     int64_t calls = writer->calls_metric == NO_METRIC ? 0 : costs[writer->calls_metric];
 
@@ -93,7 +94,7 @@ static void write_call(Writer *writer, Level callee, const int64_t *costs)
             writer->profile->functions.items[callee / 2].line);
 }
 
-static void write_sites(Writer *writer, const CallSites *sites)
+static void write_sites(CallgrindWriter *writer, const CallSites *sites)
 {
     int64_t totals[MOST_METRICS] = { 0 };
 
@@ -120,7 +121,7 @@ static void write_sites(Writer *writer, const CallSites *sites)
 
 bool write_callgrind(View *view, FILE *out, Error *err)
 {
-    Writer writer = { .view = view, .profile = view_profile(view), .out = out };
+    CallgrindWriter writer = { .view = view, .profile = view_profile(view), .out = out };
     bool positive = true;
 
     choose_events(&writer);

@@ -12,10 +12,10 @@ typedef struct {
     FILE *out;
     Map processes;
     bool started;
-} Trace;
+} TraceWriter;
 
 /* Leaves the event open for its last fields. */
-static void begin_event(Trace *trace, char phase, Slice name, ThreadId thread)
+static void begin_event(TraceWriter *trace, char phase, Slice name, ThreadId thread)
 {
     uint32_t process = map_get(&trace->processes, trace->profile->threads.items[thread].pid);
 
@@ -25,7 +25,7 @@ static void begin_event(Trace *trace, char phase, Slice name, ThreadId thread)
     trace->started = true;
 }
 
-static void write_title(Trace *trace, const char *kind, ThreadId thread, Slice title)
+static void write_title(TraceWriter *trace, const char *kind, ThreadId thread, Slice title)
 {
     begin_event(trace, 'M', slice_of(kind), thread);
     fputs(",\"args\":{\"name\":", trace->out);
@@ -33,7 +33,7 @@ static void write_title(Trace *trace, const char *kind, ThreadId thread, Slice t
     fputs("}}", trace->out);
 }
 
-static void introduce_thread(Trace *trace, ThreadId id)
+static void introduce_thread(TraceWriter *trace, ThreadId id)
 {
     const Thread *thread = &trace->profile->threads.items[id];
     Text title = { 0 };
@@ -50,13 +50,13 @@ static void introduce_thread(Trace *trace, ThreadId id)
 bool write_chrome(View *view, FILE *out, Error *err)
 {
     static const Scale microseconds = { UNIT_COUNT, 3 };
-    Trace trace = { .profile = view_profile(view), .out = out };
+    TraceWriter trace = { .profile = view_profile(view), .out = out };
     Moments moments = moments_of(view);
 
     (void)err;
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (size_t i = 0; i < moments.count; i++) {
-        const Moment *moment = &moments.items[i];
+        const CallMoment *moment = &moments.items[i];
 
         if (i == 0 || moment->thread != moment[-1].thread)
             introduce_thread(&trace, moment->thread);

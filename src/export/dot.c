@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "analysis/trees.h"
+#include "analysis/costs/trees.h"
 #include "export/writers.h"
 
 /* Past about this many, dot is slow and the picture unreadable. */
@@ -18,16 +18,16 @@ typedef struct {
     size_t hidden;
     double least_share;
     Text name;
-} Graph;
+} DotGraph;
 
-static double share_of(const Graph *graph, int64_t value)
+static double share_of(const DotGraph *graph, int64_t value)
 {
     double whole = fabs((double)tree_total(graph->stats, 0));
 
     return whole > 0 ? fmin(fabs((double)value) / whole, 1) : 0;
 }
 
-static void write_escaped(Graph *graph, Slice text)
+static void write_escaped(DotGraph *graph, Slice text)
 {
     Text plain = { 0 };
 
@@ -43,13 +43,13 @@ static void write_escaped(Graph *graph, Slice text)
     array_free(&plain);
 }
 
-static void write_cost(const Graph *graph, const Tree *tree, NodeId row, int column)
+static void write_cost(const DotGraph *graph, const Tree *tree, NodeId row, int column)
 {
     fprintf(graph->out, "%s (%s)", tree_figure(tree, row, column, (FigureStyle){ 0 }).text,
             figure_share(tree_value(tree, row, column), tree_total(graph->stats, 0)).text);
 }
 
-static void write_calls(const Graph *graph, const Tree *tree, NodeId row)
+static void write_calls(const DotGraph *graph, const Tree *tree, NodeId row)
 {
     int column = tree_find_column(tree, "calls");
 
@@ -58,7 +58,7 @@ static void write_calls(const Graph *graph, const Tree *tree, NodeId row)
 }
 
 /* From a greyish yellow to red, as hue, saturation and value in thousandths. */
-static void write_colour(const Graph *graph, const char *key, double share, bool pale)
+static void write_colour(const DotGraph *graph, const char *key, double share, bool pale)
 {
     double heat = sqrt(share);
 
@@ -66,7 +66,7 @@ static void write_colour(const Graph *graph, const char *key, double share, bool
             (int)(pale ? 40 + 400 * heat : 100 + 850 * heat), pale ? "1.0" : "0.7");
 }
 
-static void write_node(Graph *graph, NodeId row)
+static void write_node(DotGraph *graph, NodeId row)
 {
     enum { SMALLEST_FONT = 10, FONT_GROWTH = 14, MOST_NAME_BYTES = 1000 };
     const Label *label = tree_node(graph->stats, row)->label;
@@ -92,7 +92,7 @@ static void write_node(Graph *graph, NodeId row)
     fputs(label->system ? " style=\"filled,rounded,dashed\"]\n" : "]\n", graph->out);
 }
 
-static void write_edges(Graph *graph, NodeId caller)
+static void write_edges(DotGraph *graph, NodeId caller)
 {
     enum { WIDEST_PEN = 6 };
     Tree *callees =
@@ -115,7 +115,7 @@ static void write_edges(Graph *graph, NodeId caller)
     tree_free(callees);
 }
 
-static void choose_nodes(Graph *graph)
+static void choose_nodes(DotGraph *graph)
 {
     graph->stats->least = 0;
     tree_sort(graph->stats, COLUMN_TOTAL, false);
@@ -130,7 +130,7 @@ static void choose_nodes(Graph *graph)
     }
 }
 
-static void write_heading(Graph *graph)
+static void write_heading(DotGraph *graph)
 {
     fputs("digraph profile {\n  graph [fontname=Helvetica labelloc=t labeljust=l label=\"",
           graph->out);
@@ -147,7 +147,7 @@ static void write_heading(Graph *graph)
 
 bool write_dot(View *view, FILE *out, Error *err)
 {
-    Graph graph = { .view = view, .out = out, .stats = view_stats(view) };
+    DotGraph graph = { .view = view, .out = out, .stats = view_stats(view) };
 
     (void)err;
     graph.least_share = (view->threshold > 0 ? view->threshold : DEFAULT_PERCENT) / 100;

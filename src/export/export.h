@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 
 typedef enum {
     NEEDS_NOTHING,

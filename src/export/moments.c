@@ -12,11 +12,11 @@ typedef struct {
     uint32_t first;       /* where its run of calls begins */
     uint32_t outermost;   /* of the calls whose run begins here */
     uint32_t next_inward; /* the next call whose run begins where this one's does */
-} Call;
+} PendingCall;
 
 static int compare_calls(const void *left, const void *right)
 {
-    const Call *a = left, *b = right;
+    const PendingCall *a = left, *b = right;
 
     return a->span.thread != b->span.thread ? ORDER(a->span.thread, b->span.thread)
                                             : ORDER(a->order, b->order);
@@ -30,7 +30,7 @@ static bool is_inside(const Profile *profile, Span inner, Span outer)
            (inner.end > outer.start || stacks[inner.stack].depth > stacks[outer.stack].depth);
 }
 
-static void find_runs(const Profile *profile, Call *calls, uint32_t count)
+static void find_runs(const Profile *profile, PendingCall *calls, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t first = i;
@@ -43,7 +43,7 @@ static void find_runs(const Profile *profile, Call *calls, uint32_t count)
     }
 }
 
-static void add_moment(Moments *moments, Moment moment)
+static void add_moment(Moments *moments, CallMoment moment)
 {
     if (moments->count && array_last(moments)->thread == moment.thread)
         moment.time = MAX(moment.time, array_last(moments)->time);
@@ -51,7 +51,7 @@ static void add_moment(Moments *moments, Moment moment)
     array_push(moments, moment);
 }
 
-static Moments unfold(const Profile *profile, const Call *calls, uint32_t count)
+static Moments unfold(const Profile *profile, const PendingCall *calls, uint32_t count)
 {
     Moments moments = { 0 };
     ARRAY(FunctionId) open = { 0 };
@@ -65,13 +65,13 @@ static Moments unfold(const Profile *profile, const Call *calls, uint32_t count)
             FunctionId function = stack_function(profile, calls[at].span.stack);
 
             array_push(&open, function);
-            add_moment(&moments, (Moment){ calls[at].span.start - profile->start, ending.thread,
-                                           function, function, .is_entry = true });
+            add_moment(&moments, (CallMoment){ calls[at].span.start - profile->start, ending.thread,
+                                               function, function, .is_entry = true });
         }
         open.count--;
         add_moment(&moments,
-                   (Moment){ ending.end - profile->start, ending.thread, open.items[open.count],
-                             *array_last(&open), .is_entry = false });
+                   (CallMoment){ ending.end - profile->start, ending.thread, open.items[open.count],
+                                 *array_last(&open), .is_entry = false });
     }
     array_free(&open);
     return moments;
@@ -97,10 +97,10 @@ Moments moments_of(View *view)
 {
     const Profile *profile = view_profile(view);
     uint32_t count = (uint32_t)profile->spans.count;
-    ARRAY(Call) calls = { 0 };
+    ARRAY(PendingCall) calls = { 0 };
 
     for (uint32_t i = 0; i < count; i++)
-        array_push(&calls, (Call){ .span = profile->spans.items[i], .order = i });
+        array_push(&calls, (PendingCall){ .span = profile->spans.items[i], .order = i });
     array_sort(&calls, compare_calls);
     find_runs(profile, calls.items, count);
 

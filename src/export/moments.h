@@ -2,7 +2,7 @@
 #ifndef PROWL_EXPORT_MOMENTS_H
 #define PROWL_EXPORT_MOMENTS_H
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 
 typedef struct {
     int64_t time; /* since the profile's start */
@@ -11,9 +11,9 @@ typedef struct {
     FunctionId running; /* afterwards; 0 if no call is open */
     uint32_t order;
     bool is_entry;
-} Moment;
+} CallMoment;
 
-typedef ARRAY(Moment) Moments;
+typedef ARRAY(CallMoment) Moments;
 
 /* Thread by thread, well nested and in order of time. Warns on the view of what is inexact. */
 Moments moments_of(View *view);

@@ -21,23 +21,23 @@ typedef struct {
     const Profile *profile;
     Dictionary strings;
     Text scratch;
-} Writer;
+} PprofWriter;
 
 static void append(ProtobufCBuffer *buffer, size_t length, const uint8_t *data)
 {
-    Writer *writer = (Writer *)buffer;
+    PprofWriter *writer = (PprofWriter *)buffer;
 
     if (length && !writer->error && gzfwrite(data, 1, length, writer->file) != length)
         writer->error = errno ? errno : EIO;
 }
 
-static void emit(Writer *writer, Pprof__Profile part)
+static void emit(PprofWriter *writer, Pprof__Profile part)
 {
     part.base.descriptor = &pprof__profile__descriptor;
     pprof__profile__pack_to_buffer(&part, &writer->buffer);
 }
 
-static int64_t string_index(Writer *writer, Slice text)
+static int64_t string_index(PprofWriter *writer, Slice text)
 {
     uint32_t *number = dictionary_at(&writer->strings, text);
 
@@ -52,12 +52,12 @@ static int64_t string_index(Writer *writer, Slice text)
     return *number - 1;
 }
 
-static int64_t stored_string(Writer *writer, StringId id)
+static int64_t stored_string(PprofWriter *writer, StringId id)
 {
     return string_index(writer, writer->profile->strings.items[id]);
 }
 
-static void emit_metrics(Writer *writer)
+static void emit_metrics(PprofWriter *writer)
 {
     static const char *const units[UNIT_KINDS] = { "count", "nanoseconds", "bytes", "percent" };
     const Profile *profile = writer->profile;
@@ -85,7 +85,7 @@ static void emit_metrics(Writer *writer)
     array_free(&unit);
 }
 
-static void emit_module(Writer *writer, ModuleId id)
+static void emit_module(PprofWriter *writer, ModuleId id)
 {
     Pprof__Mapping mapping = PPROF__MAPPING__INIT, *mappings = &mapping;
 
@@ -96,7 +96,7 @@ static void emit_module(Writer *writer, ModuleId id)
 }
 
 /* Given a system name equal to the name, pprof would strip whatever looks like C++ parameters. */
-static void emit_function(Writer *writer, FunctionId id)
+static void emit_function(PprofWriter *writer, FunctionId id)
 {
     const Function *from = &writer->profile->functions.items[id];
     Pprof__Function function = PPROF__FUNCTION__INIT, *functions = &function;
@@ -109,7 +109,7 @@ static void emit_function(Writer *writer, FunctionId id)
     emit(writer, (Pprof__Profile){ .n_function = 1, .function = &functions });
 }
 
-static void emit_frame(Writer *writer, FrameId id)
+static void emit_frame(PprofWriter *writer, FrameId id)
 {
     Frame frame = writer->profile->frames.items[id];
     ModuleId module = writer->profile->functions.items[frame.function].module;
@@ -131,7 +131,7 @@ typedef struct {
 } Labels;
 
 /* Takes a text or a number, and adds nothing if both are empty. */
-static void add_label(Writer *writer, Labels *labels, const char *key, StringId text,
+static void add_label(PprofWriter *writer, Labels *labels, const char *key, StringId text,
                       uint64_t number)
 {
     Pprof__Label *label = &labels->items[labels->count];
@@ -145,7 +145,7 @@ static void add_label(Writer *writer, Labels *labels, const char *key, StringId 
     labels->pointers[labels->count++] = label;
 }
 
-static void label_sample(Writer *writer, const Sample *where, Labels *labels)
+static void label_sample(PprofWriter *writer, const Sample *where, Labels *labels)
 {
     const Thread *thread = &writer->profile->threads.items[where->thread];
 
@@ -158,7 +158,7 @@ static void label_sample(Writer *writer, const Sample *where, Labels *labels)
     add_label(writer, labels, "idle", 0, where->idle);
 }
 
-static void emit_samples(Writer *writer)
+static void emit_samples(PprofWriter *writer)
 {
     Pprof__Sample sample = PPROF__SAMPLE__INIT, *samples = &sample;
     ARRAY(uint64_t) locations = { 0 };
@@ -185,7 +185,7 @@ static void emit_samples(Writer *writer)
     array_free(&path);
 }
 
-static void emit_profile(Writer *writer)
+static void emit_profile(PprofWriter *writer)
 {
     const Profile *profile = writer->profile;
 
@@ -203,7 +203,7 @@ static void emit_profile(Writer *writer)
 bool write_pprof(View *view, FILE *out, Error *err)
 {
     int fd = fcntl(fileno(out), F_DUPFD_CLOEXEC, 0);
-    Writer writer = {
+    PprofWriter writer = {
         .buffer = { append }, .file = gzdopen(fd, "wb"), .view = view, .profile = view_profile(view)
     };
 

@@ -2,7 +2,7 @@
 #ifndef PROWL_EXPORT_REPORT_H
 #define PROWL_EXPORT_REPORT_H
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 
 typedef struct {
     const char *name; /* of the view, such as "stats" */

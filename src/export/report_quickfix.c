@@ -1,7 +1,7 @@
 /* The report as an editor's list of places: `file:line: cost name`. */
 #include <inttypes.h>
 
-#include "analysis/lines.h"
+#include "analysis/costs/lines.h"
 #include "export/report_rows.h"
 
 /* A function's hottest line, or else its head. False if the row has no place in a file. */
@@ -24,11 +24,11 @@ typedef struct {
     FILE *out;
     FrameId *hottest;
     size_t written;
-} Listing;
+} Quickfix;
 
 static void write_row(const Tree *tree, NodeId row, void *context)
 {
-    Listing *listing = context;
+    Quickfix *listing = context;
     const Report *report = listing->report;
     const Label *label = tree_node(tree, row)->label;
     int column = tree->sort_column == COLUMN_SELF ? COLUMN_SELF : COLUMN_TOTAL;
@@ -48,7 +48,7 @@ static void write_row(const Tree *tree, NodeId row, void *context)
 
 void write_quickfix_report(const Report *report, FILE *out)
 {
-    Listing listing = { report, out, .hottest = view_hottest_frames(report->view) };
+    Quickfix listing = { report, out, .hottest = view_hottest_frames(report->view) };
     Report all = *report;
 
     all.top = report->tree->flat ? 0 : report->top;

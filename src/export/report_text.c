@@ -1,5 +1,5 @@
 /* The report as a table for people. */
-#include "analysis/summary.h"
+#include "analysis/catalog/summary.h"
 #include "export/report_rows.h"
 
 /* Deeper rows give their depth as a number, or 100,000 frames would take gigabytes of blanks. */

@@ -1,7 +1,7 @@
 /* A flame graph as SVG. It holds no script, so it is safe to put in a page; titles give details. */
 #include <math.h>
 
-#include "analysis/trees.h"
+#include "analysis/costs/trees.h"
 #include "export/writers.h"
 
 /* In pixels. */

@@ -43,7 +43,7 @@ static void write_word(FILE *out, Slice name)
     array_free(&word);
 }
 
-static uint32_t wire_of(const Dump *dump, const Moment *moment)
+static uint32_t wire_of(const Dump *dump, const CallMoment *moment)
 {
     return map_get(&dump->wires, pack_pair(moment->thread, moment->function));
 }
@@ -61,7 +61,7 @@ static void declare_thread(const Dump *dump, ThreadId thread)
     array_free(&title);
 }
 
-static void declare_wire(Dump *dump, const Moment *moment)
+static void declare_wire(Dump *dump, const CallMoment *moment)
 {
     uint32_t wire = (uint32_t)dump->wires.count + 1;
 
@@ -112,7 +112,7 @@ static void write_header(Dump *dump, const Moments *moments)
     fputs("$end\n", dump->out);
 }
 
-static void write_change(Dump *dump, const Moment *moment)
+static void write_change(Dump *dump, const CallMoment *moment)
 {
     uint32_t wire = wire_of(dump, moment);
 
@@ -130,7 +130,7 @@ static void write_change(Dump *dump, const Moment *moment)
 
 static int compare_moments(const void *left, const void *right)
 {
-    const Moment *a = left, *b = right;
+    const CallMoment *a = left, *b = right;
 
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 
 bool write_folded(View *view, FILE *out, Error *err);
 bool write_speedscope(View *view, FILE *out, Error *err);

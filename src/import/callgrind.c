@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     FunctionId function;
     bool nested; /* a deeper level of recursion, written f'2 */
-} Level;
+} RecursionLevel;
 
 typedef struct {
     Builder *out;
@@ -32,7 +32,7 @@ typedef struct {
     uint64_t positions[MOST_POSITIONS];
 
     StringId object, function_file, file;
-    Level current;
+    RecursionLevel current;
     Spot target;
     bool targets_have_files;
     bool in_call; /* the next cost line is a call's */
@@ -81,7 +81,7 @@ static Slice known_path(const Callgrind *reader, StringId id)
     return slice_is(path, "???") ? slice_of("") : path;
 }
 
-static Level level_at(Callgrind *reader, Spot spot)
+static RecursionLevel level_at(Callgrind *reader, Spot spot)
 {
     Slice name = text_of(reader, spot.name);
     size_t quote = slice_find_last(name, '\'');
@@ -95,7 +95,7 @@ static Level level_at(Callgrind *reader, Spot spot)
         .language = reader->language,
     };
 
-    return (Level){ builder_function(reader->out, info), nested };
+    return (RecursionLevel){ builder_function(reader->out, info), nested };
 }
 
 static void begin_function(Callgrind *reader, StringId name)
@@ -108,14 +108,14 @@ static void begin_function(Callgrind *reader, StringId name)
 }
 
 /* A target's object and file hold for one call; its name holds until the next `cfn=`. */
-static Level take_target(Callgrind *reader)
+static RecursionLevel take_target(Callgrind *reader)
 {
     Spot spot = reader->target;
     FunctionId known = reader->targets_have_files ? 0 : map_get(&reader->defined, spot.name);
 
     reader->target.object = reader->target.file = 0;
     if (known && !reader->object)
-        return (Level){ .function = known };
+        return (RecursionLevel){ .function = known };
     spot.object = spot.object ? spot.object : reader->object;
     spot.file = spot.file ? spot.file : reader->file;
     return level_at(reader, spot);
@@ -186,7 +186,7 @@ static void add_self(Callgrind *reader, const int64_t *costs, int count)
 static void add_call(Callgrind *reader, const int64_t *costs, int count)
 {
     Builder *out = reader->out;
-    Level caller = reader->current, callee = take_target(reader);
+    RecursionLevel caller = reader->current, callee = take_target(reader);
     Edge edge = { .caller = caller.function, .callee = callee.function };
     bool recursive = caller.function == callee.function;
 

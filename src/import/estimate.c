@@ -25,18 +25,18 @@ typedef struct {
     StackId stack;
     double shape; /* its part of its function's cost, by the metric that shapes the tree */
     double share; /* the same by the metric in hand */
-} Place;
+} GuessedPlace;
 
 typedef struct {
     uint32_t first, end;
-} Range;
+} IndexRange;
 
 typedef struct {
     Builder *builder;
     Graph graph;
     int calls_metric;
-    ARRAY(Place) places;
-    Range *ranges; /* each function's places, the largest first */
+    ARRAY(GuessedPlace) places;
+    IndexRange *ranges; /* each function's places, the largest first */
     size_t extra_places;
     double *pulls;   /* scratch, by edge */
     FrameId *frames; /* of the flat samples, which the tree replaces */
@@ -68,7 +68,7 @@ static bool leads_down(const Graph *graph, uint32_t edge)
     return graph->rank[ends.caller] < graph->rank[ends.callee];
 }
 
-static void add_place(Estimate *estimate, FunctionId function, Place place)
+static void add_place(Estimate *estimate, FunctionId function, GuessedPlace place)
 {
     StackId parent = estimate->places.items[place.parent].stack;
 
@@ -82,7 +82,7 @@ static void add_place(Estimate *estimate, FunctionId function, Place place)
 static void place_beneath_caller(Estimate *estimate, uint32_t edge, double part, double worth)
 {
     Edge ends = estimate->graph.profile->edges.items[edge];
-    Range callers = estimate->ranges[ends.caller];
+    IndexRange callers = estimate->ranges[ends.caller];
     uint32_t end = callers.first + 1;
     double kept = estimate->places.items[callers.first].shape;
 
@@ -96,13 +96,13 @@ static void place_beneath_caller(Estimate *estimate, uint32_t edge, double part,
         double shape = part * estimate->places.items[parent].shape / kept;
 
         add_place(estimate, ends.callee,
-                  (Place){ .parent = parent, .edge = (int32_t)edge, .shape = shape });
+                  (GuessedPlace){ .parent = parent, .edge = (int32_t)edge, .shape = shape });
     }
 }
 
 static int by_falling_shape(const void *left, const void *right)
 {
-    const Place *a = left, *b = right;
+    const GuessedPlace *a = left, *b = right;
 
     return a->shape != b->shape ? ORDER(b->shape, a->shape) : ORDER(a->parent, b->parent);
 }
@@ -112,7 +112,7 @@ static void place_function(Estimate *estimate, FunctionId function, double worth
     const Graph *graph = &estimate->graph;
     const uint32_t *first = graph->in.items + graph->in.first[function];
     const uint32_t *end = graph->in.items + graph->in.first[function + 1];
-    Range *range = &estimate->ranges[function];
+    IndexRange *range = &estimate->ranges[function];
     double sum = 0;
 
     range->first = (uint32_t)estimate->places.count;
@@ -122,9 +122,9 @@ static void place_function(Estimate *estimate, FunctionId function, double worth
         if (leads_down(graph, *edge))
             place_beneath_caller(estimate, *edge, weight_of(estimate, *edge) / sum, worth);
     if (estimate->places.count == range->first)
-        add_place(estimate, function, (Place){ .edge = NO_EDGE, .shape = 1 });
+        add_place(estimate, function, (GuessedPlace){ .edge = NO_EDGE, .shape = 1 });
     range->end = (uint32_t)estimate->places.count;
-    qsort(estimate->places.items + range->first, range->end - range->first, sizeof(Place),
+    qsort(estimate->places.items + range->first, range->end - range->first, sizeof(GuessedPlace),
           by_falling_shape);
 }
 
@@ -136,7 +136,7 @@ static void shape_tree(Estimate *estimate)
 
     for (size_t i = 0; i < graph->profile->samples.count; i++)
         whole += fabs((double)sample_value(graph->profile, i, graph->lead));
-    array_push(&estimate->places, (Place){ .edge = NO_EDGE });
+    array_push(&estimate->places, (GuessedPlace){ .edge = NO_EDGE });
     for (size_t i = 0; i < graph->size; i++) {
         FunctionId function = graph->order[i];
 
@@ -152,15 +152,15 @@ static void shape_tree(Estimate *estimate)
  */
 static double pull_of(const Estimate *estimate, uint32_t place, int metric)
 {
-    const Place *parent = &estimate->places.items[estimate->places.items[place].parent];
+    const GuessedPlace *parent = &estimate->places.items[estimate->places.items[place].parent];
 
     return metric == estimate->calls_metric ? parent->shape : parent->share + 1e-9 * parent->shape;
 }
 
 /* An edge's value is split among the caller's places. With no values to go by, the shape does. */
-static void find_shares(Estimate *estimate, Range range, int metric)
+static void find_shares(Estimate *estimate, IndexRange range, int metric)
 {
-    Place *places = estimate->places.items;
+    GuessedPlace *places = estimate->places.items;
     double *pulls = estimate->pulls, sum = 0;
 
     if (places[range.first].edge != NO_EDGE) {
@@ -200,9 +200,9 @@ static int64_t part_of(int64_t whole, double part)
 /* Pours the function's lines into its places in turn, which keeps the samples to their sum. */
 static void share_out(Estimate *estimate, FunctionId function, int metric)
 {
-    const Groups *samples = &estimate->graph.samples;
+    const FunctionGroups *samples = &estimate->graph.samples;
     const int64_t *values = estimate->values[metric];
-    Range range = estimate->ranges[function];
+    IndexRange range = estimate->ranges[function];
     uint32_t place = range.first;
     double reach = estimate->places.items[place].share;
     int64_t whole = 0, poured = 0;
@@ -282,7 +282,7 @@ void estimate_tree(Builder *builder)
         .builder = builder,
         .graph = graph_of(profile),
         .calls_metric = profile_metric_by_role(profile, ROLE_CALLS),
-        .ranges = xcalloc(profile->functions.count, sizeof(Range)),
+        .ranges = xcalloc(profile->functions.count, sizeof(IndexRange)),
         .pulls = xcalloc(profile->edges.count, sizeof(double)),
     };
     graph_bound_cycles(&estimate.graph, builder);

@@ -19,7 +19,7 @@ typedef struct {
     int metric;
     int before_metric; /* NO_METRIC unless lines have two counts */
     bool in_kernel;
-} Folded;
+} FoldedReader;
 
 static bool is_comment(Slice line)
 {
@@ -70,7 +70,7 @@ static Match probe_folded(Slice head)
     return plausible || is_one_long_stack(head) ? MATCH_POSSIBLE : MATCH_NONE;
 }
 
-static FrameId frame_of(Folded *reader, Slice label)
+static FrameId frame_of(FoldedReader *reader, Slice label)
 {
     FrameId *known = memo_at(&reader->frames, label);
 
@@ -88,7 +88,7 @@ static FrameId frame_of(Folded *reader, Slice label)
     return *known;
 }
 
-static StackId stack_of(Folded *reader, Slice labels)
+static StackId stack_of(FoldedReader *reader, Slice labels)
 {
     StackId stack = 0;
 
@@ -103,7 +103,7 @@ static StackId stack_of(Folded *reader, Slice labels)
     return stack ? stack : builder_stack(reader->out, 0, frame_of(reader, slice_of("")));
 }
 
-static bool read_line(Folded *reader, Slice line)
+static bool read_line(FoldedReader *reader, Slice line)
 {
     Slice count, before = { 0 };
 
@@ -119,7 +119,7 @@ static bool read_line(Folded *reader, Slice line)
 static bool read_folded(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Census census = take_census(slice_head(source_peek(in, PROBE_BYTES), PROBE_BYTES));
-    Folded reader = {
+    FoldedReader reader = {
         .out = out,
         .metric = builder_standard_metric(out, METRIC_SAMPLES),
         .before_metric = NO_METRIC,

@@ -2,7 +2,7 @@
 #ifndef PROWL_IMPORT_FORMATS_H
 #define PROWL_IMPORT_FORMATS_H
 
-#include "import/import.h"
+#include "import/importer.h"
 
 /* The cure that ends a warning of a cut or damaged file. */
 #define COPY_AGAIN "; if this is a copy, make it again"

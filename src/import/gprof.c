@@ -9,7 +9,7 @@
 #include "import/formats.h"
 #include "import/lines.h"
 
-typedef enum { PART_PROSE, PART_FLAT, PART_GRAPH } Part;
+typedef enum { PART_PROSE, PART_FLAT, PART_GRAPH } GprofPart;
 
 /* What the call graph says of one function. */
 typedef struct {
@@ -21,14 +21,14 @@ typedef struct {
     Builder *out;
     int time_metric, calls_metric;
     int decimals; /* that make the metric's values of the report's */
-    Part part;
+    GprofPart part;
     bool has_rows; /* the part's heading is over */
     bool has_tables, has_flat_rows;
     ARRAY(Entry) entries;
     FunctionId caller; /* whose callees the graph is listing */
 } Gprof;
 
-static Part part_after(Slice heading)
+static GprofPart part_after(Slice heading)
 {
     take_blanks(&heading);
     take_prefix(&heading, "%");
@@ -216,7 +216,7 @@ static void read_heading(Gprof *reader, Slice line)
 /* False for a line that starts like a row of the flat table and is none. */
 static bool read_line(Gprof *reader, Slice line)
 {
-    Part next = part_after(line);
+    GprofPart next = part_after(line);
 
     if (next != PART_PROSE) {
         reader->part = next;

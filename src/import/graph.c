@@ -6,7 +6,7 @@ typedef struct {
     int64_t weight;
 } Member;
 
-typedef ARRAY(Member) Members;
+typedef ARRAY(Member) GroupMembers;
 
 static int by_function_then_weight(const void *left, const void *right)
 {
@@ -18,10 +18,10 @@ static int by_function_then_weight(const void *left, const void *right)
 }
 
 /* Consumes the members. */
-static Groups group(Members *members, size_t size)
+static FunctionGroups group(GroupMembers *members, size_t size)
 {
-    Groups groups = { xcalloc(size + 1, sizeof(uint32_t)),
-                      xcalloc(members->count + 1, sizeof(uint32_t)) };
+    FunctionGroups groups = { xcalloc(size + 1, sizeof(uint32_t)),
+                              xcalloc(members->count + 1, sizeof(uint32_t)) };
 
     array_sort(members, by_function_then_weight);
     for (size_t i = 0; i < members->count; i++) {
@@ -37,7 +37,7 @@ static Groups group(Members *members, size_t size)
 static void group_tables(Graph *graph)
 {
     const Profile *profile = graph->profile;
-    Members samples = { 0 }, in = { 0 }, out = { 0 };
+    GroupMembers samples = { 0 }, in = { 0 }, out = { 0 };
 
     for (uint32_t i = 0; i < profile->samples.count; i++)
         array_push(&samples,
@@ -82,10 +82,10 @@ int64_t *graph_totals(const Graph *graph, int metric)
  * Functions that nothing calls come first. A cycle with no way in is entered at its costliest, and
  * in a near tie at the user's: Python's `exec` runs the script, but also all that it imports.
  */
-static Groups starting_points(const Graph *graph)
+static FunctionGroups starting_points(const Graph *graph)
 {
     int64_t *totals = graph_totals(graph, graph->lead);
-    Members starts = { 0 };
+    GroupMembers starts = { 0 };
 
     for (FunctionId function = 0; function < graph->size; function++) {
         bool called = graph->in.first[function] < graph->in.first[function + 1];
@@ -98,7 +98,7 @@ static Groups starting_points(const Graph *graph)
     return group(&starts, 2);
 }
 
-static void groups_free(Groups *groups)
+static void groups_free(FunctionGroups *groups)
 {
     free(groups->first);
     free(groups->items);
@@ -107,7 +107,7 @@ static void groups_free(Groups *groups)
 /* Reverse postorder of a depth-first search that follows the heaviest edges first. */
 static void put_in_order(Graph *graph)
 {
-    Groups starts = starting_points(graph);
+    FunctionGroups starts = starting_points(graph);
     uint32_t *followed = xcalloc(graph->size, sizeof *followed);
     bool *seen = xcalloc(graph->size, sizeof *seen);
     ARRAY(FunctionId) path = { 0 };

@@ -7,16 +7,16 @@
 /* Numbers grouped by function: those of f are items[first[f]] up to items[first[f + 1]]. */
 typedef struct {
     uint32_t *first, *items;
-} Groups;
+} FunctionGroups;
 
 typedef struct {
     const Profile *profile;
-    size_t size;       /* of the function table */
-    int lead;          /* the metric that shapes the tree */
-    Groups samples;    /* the flat samples of each function */
-    Groups in, out;    /* edges between different functions; `out` has the heaviest first */
-    FunctionId *order; /* callers before callees, but for the edges that close a cycle */
-    uint32_t *rank;    /* each function's place in `order` */
+    size_t size;            /* of the function table */
+    int lead;               /* the metric that shapes the tree */
+    FunctionGroups samples; /* the flat samples of each function */
+    FunctionGroups in, out; /* edges between different functions; `out` has the heaviest first */
+    FunctionId *order;      /* callers before callees, but for the edges that close a cycle */
+    uint32_t *rank;         /* each function's place in `order` */
 } Graph;
 
 Graph graph_of(const Profile *profile);

@@ -2,35 +2,7 @@
 #ifndef PROWL_IMPORT_IMPORT_H
 #define PROWL_IMPORT_IMPORT_H
 
-#include "model/builder.h"
-#include "util/source.h"
-
-/* All zeros gives the defaults. */
-typedef struct {
-    size_t memory_limit;
-    size_t span_budget;    /* how many single calls to keep */
-    const char *elf;       /* the program, for files that hold only addresses */
-    uint64_t clock_hz;     /* of a cycle trace */
-    unsigned counter_bits; /* likewise */
-    bool count_down;       /* likewise */
-    bool costs_only;       /* nothing else will be looked at, nor when they arose */
-    Watcher watcher;       /* may look at the profile as it fills */
-} ImportOptions;
-
-typedef enum { MATCH_NONE, MATCH_POSSIBLE, MATCH_LIKELY, MATCH_CERTAIN } Match;
-
-enum { PROBE_BYTES = 256 << 10 };
-
-typedef struct {
-    const char *name;
-    /* Sees the first PROBE_BYTES, or the whole of a shorter file. The best match wins. */
-    Match (*probe)(Slice head);
-    /*
-     * Damage is a warning on the builder, and leaves what was read. An error names the place and
-     * the cure; the caller adds the file's name, and checks the source and the builder itself.
-     */
-    bool (*read)(Source *in, Builder *out, const ImportOptions *options, Error *err);
-} Importer;
+#include "import/importer.h"
 
 /* NULL after the last. */
 const Importer *importer_at(size_t index);

@@ -24,7 +24,7 @@ typedef struct {
     Edge edge;
     int64_t calls;
     double time, wish;
-} Call;
+} ReportedCall;
 
 /* Samples or bytes, which belong to one method alone. */
 typedef struct {
@@ -39,12 +39,12 @@ typedef struct {
     bool heading_next, in_callers;
     FunctionId current;
     ARRAY(Method) methods;
-    ARRAY(Call) calls;
+    ARRAY(ReportedCall) calls;
     ARRAY(Own) owns;
     size_t unlisted_classes; /* the entry of `owns` with the rest of the current method's bytes */
     int64_t listed_bytes;
     Text number;
-} Report;
+} MonoReport;
 
 static Match probe_report(Slice head)
 {
@@ -58,7 +58,7 @@ static Match probe_report(Slice head)
 }
 
 /* The runtime prints in the user's locale, which may have a decimal comma. */
-static bool take_number(Report *report, Slice *line, int decimals, int64_t *value)
+static bool take_number(MonoReport *report, Slice *line, int decimals, int64_t *value)
 {
     Slice word = take_word(line);
 
@@ -68,14 +68,14 @@ static bool take_number(Report *report, Slice *line, int decimals, int64_t *valu
     return parse_scaled(text_slice(&report->number), decimals, value) && *value >= 0;
 }
 
-static bool take_kilobytes(Report *report, Slice *line, int64_t *bytes)
+static bool take_kilobytes(MonoReport *report, Slice *line, int64_t *bytes)
 {
     return take_number(report, line, 0, bytes) && slice_is(take_word(line), "KB") &&
            !__builtin_mul_overflow(*bytes, 1024, bytes);
 }
 
 /* Wrappers have no mark here, but those that invoke a method all take the same arguments. */
-static FunctionId function_named(Report *report, Slice name)
+static FunctionId function_named(MonoReport *report, Slice name)
 {
     FunctionInfo info = { .symbol = slice_trim(name), .language = LANGUAGE_MONO };
 
@@ -88,7 +88,7 @@ static FunctionId function_named(Report *report, Slice name)
 }
 
 /* HITS PERCENT % NAME, where a native name is `library(symbol` */
-static bool read_hits(Report *report, Slice line)
+static bool read_hits(MonoReport *report, Slice line)
 {
     int64_t hits, percent;
 
@@ -110,7 +110,7 @@ static bool read_hits(Report *report, Slice line)
 }
 
 /* TOTAL CALLS PER-CALL NAME. Distinct methods can share a name. */
-static bool read_timed_method(Report *report, Slice line)
+static bool read_timed_method(MonoReport *report, Slice line)
 {
     int64_t time, calls, per_call;
 
@@ -127,7 +127,7 @@ static bool read_timed_method(Report *report, Slice line)
 }
 
 /* CALLS PERCENT % NAME */
-static bool read_caller(Report *report, Slice line)
+static bool read_caller(MonoReport *report, Slice line)
 {
     int64_t calls, percent;
 
@@ -138,19 +138,19 @@ static bool read_caller(Report *report, Slice line)
     if (report->part == PART_TIMES && report->current && calls) {
         Edge edge = { .caller = function_named(report, line), .callee = report->current };
 
-        array_push(&report->calls, (Call){ .edge = edge, .calls = calls });
+        array_push(&report->calls, (ReportedCall){ .edge = edge, .calls = calls });
         report->methods.items[edge.callee].recursive |= edge.caller == edge.callee;
     }
     return true;
 }
 
-static TypeId unlisted_type(Report *report)
+static TypeId unlisted_type(MonoReport *report)
 {
     return builder_type(report->out, slice_of("[classes not listed]"), 0);
 }
 
 /* KB "KB" NAME */
-static bool read_allocator(Report *report, Slice line)
+static bool read_allocator(MonoReport *report, Slice line)
 {
     int64_t bytes;
 
@@ -166,7 +166,7 @@ static bool read_allocator(Report *report, Slice line)
 }
 
 /* KB "KB" OBJECTS CLASS */
-static bool read_class(Report *report, Slice line)
+static bool read_class(MonoReport *report, Slice line)
 {
     int64_t bytes, objects;
 
@@ -184,7 +184,7 @@ static bool read_class(Report *report, Slice line)
     return true;
 }
 
-static void read_total_memory(Report *report, Slice line)
+static void read_total_memory(MonoReport *report, Slice line)
 {
     int64_t bytes;
 
@@ -196,7 +196,7 @@ static void read_total_memory(Report *report, Slice line)
     array_push(&report->owns, rest);
 }
 
-static void begin_part(Report *report, Part part)
+static void begin_part(MonoReport *report, Part part)
 {
     report->part = part;
     report->current = 0;
@@ -204,7 +204,7 @@ static void begin_part(Report *report, Part part)
 }
 
 /* The program's last line may lack its end, so the report's first can start anywhere in one. */
-static bool read_signpost(Report *report, Slice line)
+static bool read_signpost(MonoReport *report, Slice line)
 {
     if (slice_contains(line, "prof counts: total/unmanaged")) {
         begin_part(report, PART_SAMPLES);
@@ -227,7 +227,7 @@ static bool read_signpost(Report *report, Slice line)
     return true;
 }
 
-static bool read_row(Report *report, Slice line)
+static bool read_row(MonoReport *report, Slice line)
 {
     bool is_heading = report->heading_next;
 
@@ -254,7 +254,7 @@ static double room_in(const Method *caller)
     return caller->listed ? MAX(0, (double)caller->time - caller->given) : 0x1p62;
 }
 
-static bool takes_part(const Report *report, const Call *call, bool recursive)
+static bool takes_part(const MonoReport *report, const ReportedCall *call, bool recursive)
 {
     const Method *methods = report->methods.items;
 
@@ -264,10 +264,10 @@ static bool takes_part(const Report *report, const Call *call, bool recursive)
 }
 
 /* Each callee offers the time that it has left, and each caller takes what it has room for. */
-static void share_once(Report *report, bool recursive)
+static void share_once(MonoReport *report, bool recursive)
 {
     Method *methods = report->methods.items;
-    Call *calls = report->calls.items;
+    ReportedCall *calls = report->calls.items;
 
     for (size_t i = 0; i < report->methods.count; i++)
         methods[i].pull = methods[i].asked = 0;
@@ -300,7 +300,7 @@ static int64_t whole(double time)
 }
 
 /* A recursive method's time is overstated, so it has only what its callers are left with. */
-static void add_times(Report *report)
+static void add_times(MonoReport *report)
 {
     enum { ROUNDS = 12 };
     Builder *out = report->out;
@@ -310,7 +310,7 @@ static void add_times(Report *report)
     for (int round = 0; round < 2 * ROUNDS; round++)
         share_once(report, round >= ROUNDS);
     for (size_t i = 0; i < report->calls.count; i++) {
-        Call call = report->calls.items[i];
+        ReportedCall call = report->calls.items[i];
 
         builder_add_edge(out, call.edge, time, whole(call.time));
         builder_add_edge(out, call.edge, calls, call.calls);
@@ -343,7 +343,7 @@ static void add_own(Builder *out, Own own)
     }
 }
 
-static bool has_times(const Report *report)
+static bool has_times(const MonoReport *report)
 {
     for (size_t i = 0; i < report->methods.count; i++)
         if (report->methods.items[i].listed)
@@ -353,7 +353,7 @@ static bool has_times(const Report *report)
 
 static bool read_report(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Report report = { .out = out };
+    MonoReport report = { .out = out };
     Skipped skipped = { 0 };
 
     (void)options;

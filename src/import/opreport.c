@@ -9,13 +9,14 @@
 #include "import/formats.h"
 #include "import/lines.h"
 
-typedef enum { COLUMN_OTHER, COLUMN_SAMPLES, COLUMN_PLACE, COLUMN_IMAGE, COLUMN_APP } Column;
+typedef enum { COLUMN_OTHER, COLUMN_SAMPLES, COLUMN_PLACE, COLUMN_IMAGE, COLUMN_APP } ColumnMeaning;
 
 enum { MOST_COLUMNS = 64 };
 
 typedef struct {
     Builder *out;
-    Column columns[MOST_COLUMNS]; /* those before the symbol, which takes the rest of a row */
+    ColumnMeaning
+        columns[MOST_COLUMNS]; /* those before the symbol, which takes the rest of a row */
     size_t column_count;
     StringId events[MOST_COLUMNS];
     size_t event_count;
@@ -27,7 +28,7 @@ typedef struct {
 typedef struct {
     int64_t samples[MOST_COLUMNS]; /* by column */
     Slice place, image, app, symbol;
-} Row;
+} ReportedRow;
 
 static bool is_heading(Slice line)
 {
@@ -59,7 +60,7 @@ static void read_heading(Opreport *reader, Slice line)
 {
     static const struct {
         const char *title;
-        Column column;
+        ColumnMeaning column;
     } titles[] = {
         { "samples", COLUMN_SAMPLES },  { "cum. samples", COLUMN_OTHER },
         { "cum. %", COLUMN_OTHER },     { "linenr info", COLUMN_PLACE },
@@ -78,7 +79,7 @@ static void read_heading(Opreport *reader, Slice line)
         if (i == LENGTH(titles))
             take_word(&line);
 
-        Column column = i < LENGTH(titles) ? titles[i].column : COLUMN_OTHER;
+        ColumnMeaning column = i < LENGTH(titles) ? titles[i].column : COLUMN_OTHER;
         reader->metrics[reader->column_count] =
             column == COLUMN_SAMPLES ? metric_of_column(reader, sample_columns++) : NO_METRIC;
         reader->columns[reader->column_count++] = column;
@@ -97,7 +98,7 @@ static Slice take_cell(Slice *line)
     return slice_head(start, start.length - line->length);
 }
 
-static bool parse_row(const Opreport *reader, Slice line, Row *row)
+static bool parse_row(const Opreport *reader, Slice line, ReportedRow *row)
 {
     for (size_t i = 0; i < reader->column_count; i++) {
         Slice cell = take_cell(&line);
@@ -124,7 +125,7 @@ static bool parse_row(const Opreport *reader, Slice line, Row *row)
     return row->symbol.length > 0;
 }
 
-static FunctionId function_of(Opreport *reader, Row *row)
+static FunctionId function_of(Opreport *reader, ReportedRow *row)
 {
     Slice image = row->image.length ? row->image : row->app;
     FunctionInfo info = {
@@ -143,7 +144,7 @@ static FunctionId function_of(Opreport *reader, Row *row)
 static bool read_row(Opreport *reader, Slice line)
 {
     bool indented = is_blank(line.data[0]);
-    Row row = { 0 };
+    ReportedRow row = { 0 };
 
     if (indented && (!reader->is_graph || !reader->caller))
         return true;

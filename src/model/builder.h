@@ -118,6 +118,27 @@ void builder_add_span(Builder *builder, Span span);
 
 void builder_add_edge(Builder *builder, Edge edge, int metric, int64_t value);
 
+/* A `count` of 0 means 1. Events need not come in order, and they merge when there are many. */
+void builder_add_event(Builder *builder, Event event);
+
+/* Adds to the row of the same type, stack and fate; negative figures take objects out again. */
+void builder_add_lifetime(Builder *builder, Lifetime lifetime);
+
+/* Collects a snapshot, whose objects may come in any order. */
+typedef struct SnapshotDraft SnapshotDraft;
+
+SnapshotDraft *draft_new(Builder *builder, int64_t time, uint16_t period);
+void draft_set_baseline(SnapshotDraft *draft, bool baseline);
+void draft_object(SnapshotDraft *draft, uint64_t address, HeapObject object);
+
+/* From the object added last. */
+void draft_reference(SnapshotDraft *draft, uint64_t target, StringId field);
+void draft_root(SnapshotDraft *draft, uint64_t address, RootKind kind, StringId name);
+
+/* Adds the snapshot to the profile unless it is empty. Both of these free the draft. */
+void draft_commit(SnapshotDraft *draft);
+void draft_abandon(SnapshotDraft *draft);
+
 /* Forgets the samples that `doomed` picks. */
 typedef bool SampleTest(const Sample *sample, const void *context);
 void builder_drop_samples(Builder *builder, SampleTest *doomed, const void *context);

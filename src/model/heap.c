@@ -89,7 +89,7 @@ static void unpack_objects(Heap *heap, const Snapshot *snapshot, uint64_t *addre
 static void unpack_references(Heap *heap, const Snapshot *snapshot, const Directory *directory)
 {
     Cursor cursor = cursor_over_packed(&snapshot->packed_references);
-    Lane lanes[REFERENCE_LANES] = { 0 };
+    ReferenceLane lanes[REFERENCE_LANES] = { 0 };
     uint32_t kept = 0;
 
     array_reserve(&heap->references, snapshot->reference_count);
@@ -99,7 +99,7 @@ static void unpack_references(Heap *heap, const Snapshot *snapshot, const Direct
 
         heap->objects.items[id].first_reference = kept;
         for (uint32_t i = 0; i < count; i++) {
-            Lane *lane = lane_of(lanes, i);
+            ReferenceLane *lane = lane_of(lanes, i);
 
             unpack_record(&cursor, lane->values);
             lane->target += lane->values[OF_TARGET_STEP];

@@ -26,9 +26,9 @@ enum { REFERENCE_LANES = 8 };
 typedef struct {
     uint64_t target;
     uint64_t values[REFERENCE_VALUES];
-} Lane;
+} ReferenceLane;
 
-static inline Lane *lane_of(Lane lanes[REFERENCE_LANES], uint64_t index)
+static inline ReferenceLane *lane_of(ReferenceLane lanes[REFERENCE_LANES], uint64_t index)
 {
     return &lanes[MIN(index, REFERENCE_LANES - 1)];
 }

@@ -7,8 +7,6 @@
 #include "model/ids.h"
 #include "util/terms.h"
 
-struct Builder;
-
 /* EventKind says what the fields hold. */
 typedef struct {
     int64_t time, duration, value;
@@ -39,11 +37,5 @@ static inline void lifetime_merge(Lifetime *into, const Lifetime *from)
     into->age_collections = add_capped(into->age_collections, from->age_collections);
     into->age_time = add_capped(into->age_time, from->age_time);
 }
-
-/* A `count` of 0 means 1. Events need not come in order, and they merge when there are many. */
-void builder_add_event(struct Builder *builder, Event event);
-
-/* Adds to the row of the same type, stack and fate; negative figures take objects out again. */
-void builder_add_lifetime(struct Builder *builder, Lifetime lifetime);
 
 #endif

@@ -64,20 +64,4 @@ void snapshot_free(Snapshot *snapshot);
 size_t snapshot_bytes(const Snapshot *snapshot);
 void snapshot_drop_graph(Snapshot *snapshot);
 
-/* Collects a snapshot, whose objects may come in any order. */
-typedef struct SnapshotDraft SnapshotDraft;
-struct Builder;
-
-SnapshotDraft *draft_new(struct Builder *builder, int64_t time, uint16_t period);
-void draft_set_baseline(SnapshotDraft *draft, bool baseline);
-void draft_object(SnapshotDraft *draft, uint64_t address, HeapObject object);
-
-/* From the object added last. */
-void draft_reference(SnapshotDraft *draft, uint64_t target, StringId field);
-void draft_root(SnapshotDraft *draft, uint64_t address, RootKind kind, StringId name);
-
-/* Adds the snapshot to the profile unless it is empty. Both of these free the draft. */
-void draft_commit(SnapshotDraft *draft);
-void draft_abandon(SnapshotDraft *draft);
-
 #endif

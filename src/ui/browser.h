@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_BROWSER_H
 #define PROWL_UI_BROWSER_H
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 #include "user/settings.h"
 
 typedef struct PaneOps PaneOps;

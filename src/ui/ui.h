@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_UI_H
 #define PROWL_UI_UI_H
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 #include "control/session/session.h"
 #include "import/import.h"
 

@@ -2,8 +2,8 @@
 #include <iconv.h>
 #include <inttypes.h>
 
-#include "util/filter.h"
 #include "util/memory.h"
+#include "util/source_filter.h"
 
 enum { LONGEST_CHARACTER = 4 };
 

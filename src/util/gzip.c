@@ -11,44 +11,44 @@
 #include <zlib.h>
 #endif
 
-#include "util/filter.h"
 #include "util/memory.h"
+#include "util/source_filter.h"
 
 typedef enum { MEMBER_GOES_ON, MEMBER_ENDED, MEMBER_DAMAGED } Progress;
 
 /* Both libraries name the fields for input and output alike. */
 #ifdef HAVE_ISAL
-typedef struct inflate_state Stream;
+typedef struct inflate_state Inflater;
 
-static void stream_begin(Stream *stream)
+static void stream_begin(Inflater *stream)
 {
     isal_inflate_init(stream);
     stream->crc_flag = ISAL_GZIP;
 }
 
-static Progress stream_inflate(Stream *stream)
+static Progress stream_inflate(Inflater *stream)
 {
     if (isal_inflate(stream) < 0)
         return MEMBER_DAMAGED;
     return stream->block_state == ISAL_BLOCK_FINISH ? MEMBER_ENDED : MEMBER_GOES_ON;
 }
 
-static void stream_end(Stream *stream)
+static void stream_end(Inflater *stream)
 {
     (void)stream;
 }
 #else
-typedef z_stream Stream;
+typedef z_stream Inflater;
 
 /* If this fails, so does inflating. */
-static void stream_begin(Stream *stream)
+static void stream_begin(Inflater *stream)
 {
     enum { GZIP_WRAPPER = 16 };
 
     inflateInit2(stream, MAX_WBITS + GZIP_WRAPPER);
 }
 
-static Progress stream_inflate(Stream *stream)
+static Progress stream_inflate(Inflater *stream)
 {
     int status = inflate(stream, Z_NO_FLUSH);
 
@@ -57,7 +57,7 @@ static Progress stream_inflate(Stream *stream)
     return status == Z_OK || status == Z_BUF_ERROR ? MEMBER_GOES_ON : MEMBER_DAMAGED;
 }
 
-static void stream_end(Stream *stream)
+static void stream_end(Inflater *stream)
 {
     inflateEnd(stream);
 }
@@ -65,7 +65,7 @@ static void stream_end(Stream *stream)
 
 typedef struct {
     Filter filter;
-    Stream stream;
+    Inflater stream;
     Progress progress;
 } Gzip;
 
@@ -73,7 +73,7 @@ static size_t gzip_read(Filter *filter, Source *input, char *out, size_t room, E
 {
     enum { MEMBER_HEADER_BYTES = 64 << 10 }; /* ISA-L loses its place in one that comes in parts */
     Gzip *gzip = (Gzip *)filter;
-    Stream *stream = &gzip->stream;
+    Inflater *stream = &gzip->stream;
     size_t made = 0;
 
     while (made == 0 && !damage->message[0]) {

@@ -13,7 +13,7 @@ enum { MOST_WORKERS = PIPELINE_DEPTH - 2 };
 typedef struct {
     void *job;
     bool past_first;
-} Place;
+} PipelineSlot;
 
 struct Pipeline {
     Steps steps;
@@ -22,7 +22,7 @@ struct Pipeline {
 
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t changed;
-    Place ring[PIPELINE_DEPTH];
+    PipelineSlot ring[PIPELINE_DEPTH];
     size_t taken, done, begun, given; /* counts of jobs */
     bool in_second, closing;
 };
@@ -33,7 +33,7 @@ static bool try_first_step(Pipeline *pipeline)
     if (pipeline->begun == pipeline->given)
         return false;
 
-    Place *place = &pipeline->ring[pipeline->begun++ % PIPELINE_DEPTH];
+    PipelineSlot *place = &pipeline->ring[pipeline->begun++ % PIPELINE_DEPTH];
     pthread_mutex_unlock(&pipeline->lock);
     pipeline->steps.first(place->job);
     pthread_mutex_lock(&pipeline->lock);
@@ -44,7 +44,7 @@ static bool try_first_step(Pipeline *pipeline)
 
 static bool try_second_step(Pipeline *pipeline)
 {
-    const Place *place = &pipeline->ring[pipeline->done % PIPELINE_DEPTH];
+    const PipelineSlot *place = &pipeline->ring[pipeline->done % PIPELINE_DEPTH];
 
     if (pipeline->in_second || pipeline->done == pipeline->begun || !place->past_first)
         return false;
@@ -127,7 +127,7 @@ void pipeline_give(Pipeline *pipeline, void *job)
 {
     pthread_mutex_lock(&pipeline->lock);
     assert(pipeline->given - pipeline->taken < PIPELINE_DEPTH);
-    pipeline->ring[pipeline->given++ % PIPELINE_DEPTH] = (Place){ .job = job };
+    pipeline->ring[pipeline->given++ % PIPELINE_DEPTH] = (PipelineSlot){ .job = job };
     pthread_cond_signal(&pipeline->changed);
     pthread_mutex_unlock(&pipeline->lock);
 }

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/filter.h"
 #include "util/limits.h"
+#include "util/source_filter.h"
 
 enum { READ_BYTES = 256 << 10, WAIT_MS = 15, MOST_GZIP_LAYERS = 3 };
 

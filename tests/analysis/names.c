@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "analysis/figure.h"
-#include "analysis/label.h"
+#include "analysis/tree/figure.h"
+#include "analysis/tree/label.h"
 
 static void expect_forms(LabelKind kind, const char *full, const char *qualified, const char *brief,
                          const char *method)

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "analysis/layout.h"
-#include "analysis/timeline.h"
+#include "analysis/costs/timeline.h"
+#include "analysis/tree/layout.h"
 #include "model/merge.h"
 #include "random.h"
 

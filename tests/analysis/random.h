@@ -2,7 +2,7 @@
 #ifndef PROWL_TESTS_ANALYSIS_RANDOM_H
 #define PROWL_TESTS_ANALYSIS_RANDOM_H
 
-#include "analysis/trees.h"
+#include "analysis/costs/trees.h"
 
 enum { SEEDS = 40 };
 

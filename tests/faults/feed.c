@@ -7,8 +7,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "analysis/catalog.h"
-#include "analysis/timeline.h"
+#include "analysis/catalog/catalog.h"
+#include "analysis/costs/timeline.h"
 #include "control/session/file.h"
 #include "export/export.h"
 #include "export/report.h"

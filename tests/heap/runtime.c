@@ -1,5 +1,5 @@
 /* Events and lifetimes, in the model and in their views. */
-#include "analysis/runtime.h"
+#include "analysis/runtime/runtime.h"
 
 #include "model.h"
 

@@ -1,6 +1,6 @@
 /* The classes of a snapshot, and how they grew since another. */
-#include "analysis/chart.h"
 #include "analysis/heap/rows.h"
+#include "analysis/tree/chart.h"
 
 enum { COLUMN_BEFORE = COLUMN_OBJECTS + 1, COLUMN_AFTER, COLUMN_RISES, COLUMN_TREND };
 enum { MOST_POINTS = 10 };

@@ -10,7 +10,7 @@ typedef struct {
     ObjectId object;
     uint32_t next_reference;
     uint32_t rank; /* its place among the open objects, from 1 */
-} Visit;
+} CycleVisit;
 
 typedef struct {
     const HeapGraph *graph;
@@ -21,7 +21,7 @@ typedef struct {
     Map rows;         /* by the hash of a set of classes */
     uint32_t *lowest; /* by object: the least rank that it is known to reach; 0 before its visit */
     Vertices open;
-    ARRAY(Visit) visits;
+    ARRAY(CycleVisit) visits;
     ARRAY(const Holder *) classes;
     uint32_t *seen_in; /* by TypeId: the last component that had it */
     uint32_t component;
@@ -144,7 +144,7 @@ static void start_visit(Cycles *cycles, ObjectId id)
     array_push(&cycles->open, id);
     cycles->lowest[id] = (uint32_t)cycles->open.count;
     array_push(&cycles->visits,
-               (Visit){ id, references_start(cycles->graph->heap, id), cycles->lowest[id] });
+               (CycleVisit){ id, references_start(cycles->graph->heap, id), cycles->lowest[id] });
 }
 
 /* A reference that starts a visit is looked at again when that has ended. */
@@ -155,7 +155,7 @@ static void search_from(Cycles *cycles, ObjectId start)
 
     start_visit(cycles, start);
     while (cycles->visits.count) {
-        Visit *visit = array_last(&cycles->visits);
+        CycleVisit *visit = array_last(&cycles->visits);
 
         if (visit->next_reference == references_end(heap, visit->object)) {
             if (lowest[visit->object] == visit->rank)

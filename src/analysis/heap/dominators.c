@@ -20,7 +20,7 @@ typedef struct {
     Number *bucket;    /* the first of the vertices that it semidominates */
     Number *dominator; /* until it is known, the next in the bucket */
     ARRAY(Number) path;
-} Search;
+} DominatorSearch;
 
 /* False if the vertex has no successor with that index. */
 static bool successor(const HeapGraph *graph, Vertex vertex, uint32_t index, Vertex *next)
@@ -45,7 +45,7 @@ static bool successor(const HeapGraph *graph, Vertex vertex, uint32_t index, Ver
     return true;
 }
 
-static Number enter(Search *search, Vertex vertex, Number parent)
+static Number enter(DominatorSearch *search, Vertex vertex, Number parent)
 {
     Number number = ++search->count;
 
@@ -56,7 +56,7 @@ static Number enter(Search *search, Vertex vertex, Number parent)
 }
 
 /* The anchor of unrooted objects comes last, so their references never lead the way to the rest. */
-static void number_vertices(Search *search)
+static void number_vertices(DominatorSearch *search)
 {
     uint32_t *successors_tried = search->best;
 
@@ -71,7 +71,7 @@ static void number_vertices(Search *search)
 }
 
 /* Among `start` and its ancestors that are numbered above `done`: the least semidominator's. */
-static Number best_above(Search *search, Number start, Number done)
+static Number best_above(DominatorSearch *search, Number start, Number done)
 {
     for (Number at = start; search->ancestor[at] > done; at = search->ancestor[at])
         array_push(&search->path, at);
@@ -85,7 +85,7 @@ static Number best_above(Search *search, Number start, Number done)
     return search->best[start];
 }
 
-static Number semidominator(Search *search, Number at)
+static Number semidominator(DominatorSearch *search, Number at)
 {
     const HeapGraph *graph = search->graph;
     Vertex vertex = search->vertex[at];
@@ -103,7 +103,7 @@ static Number semidominator(Search *search, Number at)
 }
 
 /* Gives each vertex that `at` semidominates its dominator, or a vertex that has the same one. */
-static void empty_bucket(Search *search, Number at)
+static void empty_bucket(DominatorSearch *search, Number at)
 {
     for (Number member = search->bucket[at], next; member; member = next) {
         Number best = best_above(search, member, at);
@@ -113,7 +113,7 @@ static void empty_bucket(Search *search, Number at)
     }
 }
 
-static void dominate(Search *search)
+static void dominate(DominatorSearch *search)
 {
     for (Number at = search->count; at > TOP; at--) {
         empty_bucket(search, at);
@@ -131,7 +131,7 @@ static void dominate(Search *search)
 }
 
 /* Hands the graph three of the search's arrays, refilled: fresh ones would raise the peak. */
-static void lay_out(Search *search, HeapGraph *graph)
+static void lay_out(DominatorSearch *search, HeapGraph *graph)
 {
     uint32_t *extent_of = search->semi, *next_position = search->best;
 
@@ -156,7 +156,7 @@ static void lay_out(Search *search, HeapGraph *graph)
 void find_dominators(HeapGraph *graph)
 {
     size_t room = (size_t)graph_top(graph) + 2;
-    Search search = {
+    DominatorSearch search = {
         .graph = graph,
         .number_of = xcalloc(room, sizeof(Number)),
         .vertex = xcalloc(room, sizeof(Vertex)),

@@ -5,7 +5,7 @@
 #ifndef PROWL_ANALYSIS_HEAP_HEAP_H
 #define PROWL_ANALYSIS_HEAP_HEAP_H
 
-#include "analysis/view.h"
+#include "analysis/view/view.h"
 
 /* Snapshots and objects count from 1. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Blocks still live, from samples that hold what was allocated less what was freed. */
+#include "analysis/costs/origins.h"
 #include "analysis/heap/rows.h"
-#include "analysis/origins.h"
 
 enum { SUM_BYTES, SUM_BLOCKS, SUM_BEFORE, SUM_COUNT };
 enum { COLUMN_BEFORE = COLUMN_OBJECTS + 1, COLUMN_AFTER };

@@ -1,7 +1,7 @@
 /* The views that count a class's own objects: by holder, by birthplace, and one by one. */
+#include "analysis/costs/origins.h"
+#include "analysis/costs/trees.h"
 #include "analysis/heap/holders.h"
-#include "analysis/origins.h"
-#include "analysis/trees.h"
 
 enum { MOST_OBJECTS_LISTED = 1000 };
 

@@ -8,22 +8,22 @@ typedef struct {
     Vertex anchor;
     Tier tier;
     uint32_t length; /* in the objects that are shown */
-} Path;
+} RootPath;
 
 typedef struct {
     HeapGraph *graph;
     bool fold;
     int field_column, length_column;
-    Vertex *toward;    /* by vertex: the next on the way; itself at the end; NO_OBJECT if off it */
-    ARRAY(Path) paths; /* the top rows, in order */
-} Paths;
+    Vertex *toward; /* by vertex: the next on the way; itself at the end; NO_OBJECT if off it */
+    ARRAY(RootPath) paths; /* the top rows, in order */
+} RootPaths;
 
-static bool is_shown(const Paths *paths, ObjectId id)
+static bool is_shown(const RootPaths *paths, ObjectId id)
 {
     return paths->toward[id] == id || !(paths->fold && graph_is_inner(paths->graph, id));
 }
 
-static void search_backwards(Paths *paths, Vertices *queue)
+static void search_backwards(RootPaths *paths, Vertices *queue)
 {
     const HeapGraph *graph = paths->graph;
     ARRAY(uint32_t) beyond = { 0 }; /* by place in the queue: the length of the rest of its path */
@@ -47,20 +47,20 @@ static void search_backwards(Paths *paths, Vertices *queue)
                 array_push(&beyond, length);
             } else {
                 array_push(&paths->paths,
-                           (Path){ referrer, graph_anchor(graph, referrer)->tier, length });
+                           (RootPath){ referrer, graph_anchor(graph, referrer)->tier, length });
             }
         }
     }
     array_free(&beyond);
 }
 
-static bool is_studied(const Paths *paths, Vertex vertex)
+static bool is_studied(const RootPaths *paths, Vertex vertex)
 {
     return is_object(paths->graph, vertex) && paths->toward[vertex] == vertex;
 }
 
 /* How many of the objects under study the vertex at that position dominates. */
-static size_t count_held(const Paths *paths, uint32_t position)
+static size_t count_held(const RootPaths *paths, uint32_t position)
 {
     const HeapGraph *graph = paths->graph;
     size_t held = 0;
@@ -74,7 +74,7 @@ static size_t count_held(const Paths *paths, uint32_t position)
  * Roots that share an object retain nothing of what lies behind it, yet that object can let go of
  * it all. Such objects lie beside the roots, at the top of the dominator tree.
  */
-static const char *describe_meeting(Tree *tree, const Paths *paths, size_t studied)
+static const char *describe_meeting(Tree *tree, const RootPaths *paths, size_t studied)
 {
     const HeapGraph *graph = paths->graph;
 
@@ -100,7 +100,7 @@ static const char *describe_meeting(Tree *tree, const Paths *paths, size_t studi
 
 static int compare_paths(const void *left, const void *right)
 {
-    const Path *a = left, *b = right;
+    const RootPath *a = left, *b = right;
 
     if (a->tier != b->tier)
         return ORDER(a->tier, b->tier);
@@ -117,7 +117,7 @@ static StringId field_between(const Heap *heap, ObjectId from, ObjectId to)
 
 static void add_step(Tree *tree, NodeId parent, ObjectId id)
 {
-    const Paths *paths = tree->grower.context;
+    const RootPaths *paths = tree->grower.context;
     const HeapGraph *graph = paths->graph;
     NodeId node = add_object_row(tree, parent, graph, id);
     bool shows_field = paths->field_column >= 0 && paths->toward[id] != id &&
@@ -141,7 +141,7 @@ static void add_gap(Tree *tree, NodeId parent, uint32_t skipped)
 
 static void expand(Tree *tree, NodeId node)
 {
-    const Paths *paths = tree->grower.context;
+    const RootPaths *paths = tree->grower.context;
     ObjectId id = paths->toward[paths->paths.items[node - 1].anchor];
     uint32_t steps = 0;
 
@@ -155,7 +155,7 @@ static void expand(Tree *tree, NodeId node)
 
 static void destroy(void *context)
 {
-    Paths *paths = context;
+    RootPaths *paths = context;
 
     graph_release(paths->graph);
     free(paths->toward);
@@ -163,7 +163,7 @@ static void destroy(void *context)
     free(paths);
 }
 
-static void add_path_row(Tree *tree, const Paths *paths, Path path)
+static void add_path_row(Tree *tree, const RootPaths *paths, RootPath path)
 {
     NodeId node = add_row(tree, 0, &graph_holder(paths->graph, path.anchor)->label,
                           (Figures){ graph_retained(paths->graph, path.anchor), 0, 0 });
@@ -176,7 +176,7 @@ static void add_path_row(Tree *tree, const Paths *paths, Path path)
 Tree *heap_paths(const View *view, HeapQuery query)
 {
     Tree *tree = heap_tree_new("Root, and its shortest path", false);
-    Paths *paths = xcalloc(1, sizeof *paths);
+    RootPaths *paths = xcalloc(1, sizeof *paths);
     Members members = members_of(view->profile, query);
     size_t studied = members.objects[SIDE_AFTER].count;
 

@@ -7,7 +7,7 @@
 #define PROWL_ANALYSIS_HEAP_ROUTES_H
 
 #include "analysis/heap/collections.h"
-#include "analysis/label.h"
+#include "analysis/tree/label.h"
 #include "util/hash.h"
 
 /* 0 means none. A parent precedes its children. */

@@ -89,7 +89,7 @@ bool unwrap_counters(CycleTrace *trace, const ImportOptions *options, Builder *o
 
     uint64_t previous = trace->steps.items[0].counter, cycles = 0;
     for (size_t i = 0; i < trace->steps.count; i++) {
-        Step *step = &trace->steps.items[i];
+        TraceStep *step = &trace->steps.items[i];
 
         if (__builtin_add_overflow(cycles, distance(&counter, previous, step->counter), &cycles))
             cycles = UINT64_MAX;

@@ -22,7 +22,7 @@ typedef struct {
     Skipped skipped;
     size_t bad_counters;
     Error first_bad_counter;
-} Reader;
+} CyclesReader;
 
 /* Spares the probe most lines of other formats. */
 static bool is_worth_parsing(Slice line)
@@ -64,7 +64,7 @@ static bool parse_address(Slice text, uint64_t *address)
     return parse_unsigned(text, address);
 }
 
-static FunctionId new_function(Reader *reader, Slice text)
+static FunctionId new_function(CyclesReader *reader, Slice text)
 {
     uint64_t address;
 
@@ -76,7 +76,7 @@ static FunctionId new_function(Reader *reader, Slice text)
     return named ? named : program_unnamed(&reader->program, address, 0);
 }
 
-static uint32_t context_of(Reader *reader, Slice name)
+static uint32_t context_of(CyclesReader *reader, Slice name)
 {
     uint32_t *number = dictionary_at(&reader->contexts, name);
 
@@ -89,21 +89,21 @@ static uint32_t context_of(Reader *reader, Slice name)
     return *number - 1;
 }
 
-static void add_step(Reader *reader, const Row *row)
+static void add_step(CyclesReader *reader, const Row *row)
 {
     FunctionId *function = memo_at(&reader->functions, row->function);
 
     if (!*function)
         *function = new_function(reader, row->function);
 
-    Step step = { row->counter, *function, context_of(reader, row->context) & INT32_MAX,
-                  row->is_entry };
+    TraceStep step = { row->counter, *function, context_of(reader, row->context) & INT32_MAX,
+                       row->is_entry };
     if (reader->trace.steps.count < reader->trace.steps.capacity ||
         builder_can_hold(reader->out, 3 * array_bytes(&reader->trace.steps)))
         array_push(&reader->trace.steps, step);
 }
 
-static void read_line(Reader *reader, Slice line)
+static void read_line(CyclesReader *reader, Slice line)
 {
     Row row;
     LineKind kind = parse_trace_line(&reader->layout, line, &reader->scratch, &row);
@@ -120,7 +120,7 @@ static void read_line(Reader *reader, Slice line)
 }
 
 /* A few are noise on the line. Many are a way of writing numbers, and the rest may be misread. */
-static bool judge_rows(Reader *reader, Error *err)
+static bool judge_rows(CyclesReader *reader, Error *err)
 {
     enum { GOOD_ROWS_PER_BAD = 5 };
 
@@ -138,7 +138,7 @@ static bool judge_rows(Reader *reader, Error *err)
 
 static bool read_cycles(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Reader reader = { .in = in, .out = out };
+    CyclesReader reader = { .in = in, .out = out };
 
     if (!program_open(&reader.program, out, options, err))
         return false;

@@ -22,7 +22,7 @@ typedef struct {
     /* One processor runs one context at a time: the last to log a row, until its calls end. */
     int running_metric;
     ARRAY(uint32_t) recent;
-} Replay;
+} CyclesReplay;
 
 static void count_open(Map *open_counts, uint32_t context, FunctionId function, int change)
 {
@@ -32,7 +32,7 @@ static void count_open(Map *open_counts, uint32_t context, FunctionId function, 
 }
 
 /* Returns false for a stray exit. */
-static bool pair_exit(Replay *replay, Map *open_counts, Step step)
+static bool pair_exit(CyclesReplay *replay, Map *open_counts, TraceStep step)
 {
     Context *context = &replay->contexts[step.context];
 
@@ -54,12 +54,12 @@ static bool pair_exit(Replay *replay, Map *open_counts, Step step)
     }
 }
 
-static void pair_steps(Replay *replay)
+static void pair_steps(CyclesReplay *replay)
 {
     Map open_counts = { 0 };
 
     for (size_t i = 0; i < replay->trace->steps.count; i++) {
-        Step step = replay->trace->steps.items[i];
+        TraceStep step = replay->trace->steps.items[i];
 
         if (step.is_entry) {
             array_push(&replay->contexts[step.context].open, step.function);
@@ -71,7 +71,7 @@ static void pair_steps(Replay *replay)
     map_free(&open_counts);
 }
 
-static void begin_contexts(Replay *replay)
+static void begin_contexts(CyclesReplay *replay)
 {
     Unit unit = builder_profile(replay->out)->clock_unit;
     int time = builder_metric(replay->out, slice_of(unit == UNIT_NS ? "time" : "cycles"), unit,
@@ -92,7 +92,7 @@ static void begin_contexts(Replay *replay)
     }
 }
 
-static void charge_running(Replay *replay, uint32_t logger, int64_t from, int64_t to)
+static void charge_running(CyclesReplay *replay, uint32_t logger, int64_t from, int64_t to)
 {
     if (!replay->recent.count || *array_last(&replay->recent) != logger)
         array_push(&replay->recent, logger);
@@ -107,9 +107,9 @@ static void charge_running(Replay *replay, uint32_t logger, int64_t from, int64_
     }
 }
 
-static void add_calls(Replay *replay)
+static void add_calls(CyclesReplay *replay)
 {
-    const Step *steps = replay->trace->steps.items;
+    const TraceStep *steps = replay->trace->steps.items;
     size_t count = replay->trace->steps.count;
 
     for (size_t i = 0; i < count && builder_ok(replay->out, NULL); i++) {
@@ -125,7 +125,7 @@ static void add_calls(Replay *replay)
     }
 }
 
-static void end_contexts(Replay *replay)
+static void end_contexts(CyclesReplay *replay)
 {
     int64_t end = (int64_t)array_last(&replay->trace->steps)->counter;
 
@@ -141,7 +141,7 @@ static void end_contexts(Replay *replay)
 
 void replay_trace(const CycleTrace *trace, Builder *out)
 {
-    Replay replay = {
+    CyclesReplay replay = {
         .trace = trace,
         .out = out,
         .contexts = xcalloc(trace->threads.count, sizeof *replay.contexts),

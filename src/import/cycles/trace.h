@@ -12,10 +12,10 @@ typedef struct {
     FunctionId function;
     uint32_t context : 31;
     uint32_t is_entry : 1;
-} Step;
+} TraceStep;
 
 typedef struct {
-    ARRAY(Step) steps;
+    ARRAY(TraceStep) steps;
     ARRAY(ThreadId) threads; /* by context */
 } CycleTrace;
 

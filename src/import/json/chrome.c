@@ -41,7 +41,7 @@ typedef struct {
     TraceSamples samples;
     Map process_names;
     size_t slice_count, timeless_count;
-} Trace;
+} ChromeTrace;
 
 static Match probe_chrome(Slice head)
 {
@@ -63,7 +63,7 @@ static void set_text(Text *text, Slice value)
     text_add(text, value);
 }
 
-static Slice key_with_process(Trace *trace, const Text *id)
+static Slice key_with_process(ChromeTrace *trace, const Text *id)
 {
     set_text(&trace->key, text_slice(&trace->event.pid));
     array_push(&trace->key, '\n');
@@ -71,7 +71,7 @@ static Slice key_with_process(Trace *trace, const Text *id)
     return text_slice(&trace->key);
 }
 
-static Track *track_of_event(Trace *trace)
+static Track *track_of_event(ChromeTrace *trace)
 {
     const TraceEvent *event = &trace->event;
     uint32_t *number = dictionary_at(&trace->track_numbers, key_with_process(trace, &event->tid));
@@ -91,7 +91,7 @@ static Track *track_of_event(Trace *trace)
     return &trace->tracks.items[*number - 1];
 }
 
-static FunctionId function_of_event(Trace *trace)
+static FunctionId function_of_event(ChromeTrace *trace)
 {
     Slice name = text_slice(&trace->event.name);
     FunctionId *known = memo_at(&trace->functions, name);
@@ -101,7 +101,7 @@ static FunctionId function_of_event(Trace *trace)
     return *known;
 }
 
-static void add_slice(Trace *trace, Phase phase)
+static void add_slice(ChromeTrace *trace, Phase phase)
 {
     enum { SLICES_BETWEEN_CHECKS = 4096 };
     const TraceEvent *event = &trace->event;
@@ -126,7 +126,7 @@ static void add_slice(Trace *trace, Phase phase)
         builder_can_hold(trace->out, 2 * trace->slice_count * sizeof slice);
 }
 
-static void add_name(Trace *trace)
+static void add_name(ChromeTrace *trace)
 {
     const TraceEvent *event = &trace->event;
     Builder *out = trace->out;
@@ -144,7 +144,7 @@ static void add_name(Trace *trace)
 }
 
 /* The first event of a profile is on the sampled thread; the later ones are on the sampler's. */
-static void add_profile_piece(Trace *trace)
+static void add_profile_piece(ChromeTrace *trace)
 {
     TraceEvent *event = &trace->event;
     Slice key = key_with_process(trace, event->id.count ? &event->id : &event->tid);
@@ -159,7 +159,7 @@ static void add_profile_piece(Trace *trace)
     v8_append(&trace->samplers.items[*number - 1].profile, &event->piece);
 }
 
-static void add_sample(Trace *trace)
+static void add_sample(ChromeTrace *trace)
 {
     const TraceEvent *event = &trace->event;
     TraceSample sample = { event->time, event->weight, .thread = track_of_event(trace)->thread };
@@ -177,7 +177,7 @@ static void begin_event(TraceEvent *event, char phase)
     event->id.count = event->named.count = event->frame.count = 0;
 }
 
-static void finish_event(Trace *trace)
+static void finish_event(ChromeTrace *trace)
 {
     const TraceEvent *event = &trace->event;
     Slice name = text_slice(&event->name);
@@ -199,7 +199,7 @@ static void finish_event(Trace *trace)
         add_profile_piece(trace);
 }
 
-static void read_data(Trace *trace)
+static void read_data(ChromeTrace *trace)
 {
     Json *json = trace->json;
 
@@ -214,7 +214,7 @@ static void read_data(Trace *trace)
     }
 }
 
-static void read_arguments(Trace *trace)
+static void read_arguments(ChromeTrace *trace)
 {
     Json *json = trace->json;
 
@@ -230,7 +230,7 @@ static void read_arguments(Trace *trace)
     }
 }
 
-static void read_event_member(Trace *trace, Slice key)
+static void read_event_member(ChromeTrace *trace, Slice key)
 {
     TraceEvent *event = &trace->event;
     Json *json = trace->json;
@@ -263,7 +263,7 @@ static void read_event_member(Trace *trace, Slice key)
 }
 
 /* `phase` is that of the events that give none. */
-static void read_events(Trace *trace, char phase)
+static void read_events(ChromeTrace *trace, char phase)
 {
     Json *json = trace->json;
 
@@ -281,7 +281,7 @@ static void read_events(Trace *trace, char phase)
 }
 
 /* An object at the top either holds the events or is one. */
-static void read_top_object(Trace *trace)
+static void read_top_object(ChromeTrace *trace)
 {
     begin_event(&trace->event, '\0');
     for (Slice key; json_member(trace->json, &key);) {
@@ -306,7 +306,7 @@ static void prefer_samples_to_no_time(Profile *profile)
         profile->default_metric = profile_metric_by_role(profile, ROLE_COST);
 }
 
-static bool build(Trace *trace, Error *err)
+static bool build(ChromeTrace *trace, Error *err)
 {
     Builder *out = trace->out;
     bool sound = true;
@@ -330,7 +330,7 @@ static bool build(Trace *trace, Error *err)
     return sound;
 }
 
-static void trace_free(Trace *trace)
+static void trace_free(ChromeTrace *trace)
 {
     Text *const texts[] = { &trace->event.name, &trace->event.pid,   &trace->event.tid,
                             &trace->event.id,   &trace->event.named, &trace->event.frame,
@@ -354,7 +354,7 @@ static void trace_free(Trace *trace)
 
 static bool read_chrome(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Trace trace = {
+    ChromeTrace trace = {
         .out = out,
         .json = json_open(in, out),
         .event.piece.out = out,

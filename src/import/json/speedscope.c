@@ -24,7 +24,7 @@ typedef struct {
     FrameId *frames; /* by number; the last stands for any that is missing */
     StackId *stacks; /* by path */
     uint32_t *open_counts;
-} Scope;
+} SpeedscopeReader;
 
 /* One profile on its way into the model. */
 typedef struct {
@@ -52,7 +52,7 @@ static Match probe_speedscope(Slice head)
                : MATCH_NONE;
 }
 
-static Slice text_of(const Scope *scope, StringId id)
+static Slice text_of(const SpeedscopeReader *scope, StringId id)
 {
     return builder_profile(scope->out)->strings.items[id];
 }
@@ -63,7 +63,7 @@ static bool is_dotnet_marker(Slice name)
 }
 
 /* prowl's export of such a file has the same markers, but its names are already split. */
-static bool is_dotnet(const Scope *scope)
+static bool is_dotnet(const SpeedscopeReader *scope)
 {
     if (slice_starts(text_of(scope, scope->file->exporter), "prowl"))
         return false;
@@ -93,7 +93,7 @@ static FunctionInfo dotnet_function(Builder *out, Slice name)
 }
 
 /* py-spy has a frame for each line of a function, so a line is no part of a function's identity. */
-static FrameId frame_of(const Scope *scope, ScopeFrame written)
+static FrameId frame_of(const SpeedscopeReader *scope, ScopeFrame written)
 {
     Slice name = text_of(scope, written.name);
     FunctionInfo info = { .symbol = name, .file = text_of(scope, written.file) };
@@ -109,7 +109,7 @@ static FrameId frame_of(const Scope *scope, ScopeFrame written)
     return builder_frame(scope->out, frame);
 }
 
-static uint32_t checked_frame(const Scope *scope, uint32_t number)
+static uint32_t checked_frame(const SpeedscopeReader *scope, uint32_t number)
 {
     size_t missing = scope->file->frames.count;
 
@@ -123,7 +123,7 @@ static uint32_t checked_frame(const Scope *scope, uint32_t number)
     return (uint32_t)missing;
 }
 
-static const ScopeUnit *unit_of(const Scope *scope, const ScopeProfile *profile)
+static const ScopeUnit *unit_of(const SpeedscopeReader *scope, const ScopeProfile *profile)
 {
     static const ScopeUnit units[] = {
         { "none", "weight", UNIT_COUNT, 0 },    { "bytes", "bytes", UNIT_BYTES, 0 },
@@ -152,7 +152,7 @@ static uint8_t decimals_used(const ScopeProfile *profile)
 }
 
 /* Weight that passes with an empty stack belongs to no function. */
-static void advance(Scope *scope, Pass *pass, int64_t weight)
+static void advance(SpeedscopeReader *scope, Pass *pass, int64_t weight)
 {
     Sample where = { .time = TIME_NONE, .stack = pass->stack, .thread = pass->calls.thread };
     int64_t end;
@@ -170,7 +170,7 @@ static void advance(Scope *scope, Pass *pass, int64_t weight)
     pass->now = MAX(pass->now, end);
 }
 
-static void add_samples(Scope *scope, Pass *pass)
+static void add_samples(SpeedscopeReader *scope, Pass *pass)
 {
     const ScopeProfile *profile = pass->profile;
 
@@ -184,7 +184,7 @@ static void add_samples(Scope *scope, Pass *pass)
     pass->stack = 0;
 }
 
-static void advance_to(Scope *scope, Pass *pass, Amount at)
+static void advance_to(SpeedscopeReader *scope, Pass *pass, Amount at)
 {
     int64_t weight, time = amount_scaled(at, pass->decimals);
 
@@ -194,7 +194,7 @@ static void advance_to(Scope *scope, Pass *pass, Amount at)
         advance(scope, pass, __builtin_sub_overflow(time, pass->now, &weight) ? INT64_MAX : weight);
 }
 
-static void open_frame(Scope *scope, Pass *pass, FrameId frame)
+static void open_frame(SpeedscopeReader *scope, Pass *pass, FrameId frame)
 {
     if (pass->has_calls) {
         calls_enter(&pass->calls, builder_profile(scope->out)->frames.items[frame].function,
@@ -205,14 +205,14 @@ static void open_frame(Scope *scope, Pass *pass, FrameId frame)
     }
 }
 
-static void close_frame(Scope *scope, Pass *pass)
+static void close_frame(SpeedscopeReader *scope, Pass *pass)
 {
     calls_pop(&pass->calls, pass->now);
     pass->stack = builder_profile(scope->out)->stacks.items[pass->stack].parent;
 }
 
 /* The close of any open frame ends the innermost, which puts right those that are out of order. */
-static void add_events(Scope *scope, Pass *pass)
+static void add_events(SpeedscopeReader *scope, Pass *pass)
 {
     const ScopeProfile *profile = pass->profile;
 
@@ -237,7 +237,7 @@ static void add_events(Scope *scope, Pass *pass)
         scope->open_counts[checked_frame(scope, profile->events.items[i].frame)] = 0;
 }
 
-static void add_profile(Scope *scope, const ScopeProfile *profile)
+static void add_profile(SpeedscopeReader *scope, const ScopeProfile *profile)
 {
     Builder *out = scope->out;
     const ScopeUnit *unit = unit_of(scope, profile);
@@ -267,7 +267,7 @@ static void add_profile(Scope *scope, const ScopeProfile *profile)
 
 static void build(const ScopeFile *file)
 {
-    Scope scope = {
+    SpeedscopeReader scope = {
         .out = file->out,
         .file = file,
         .frames = xcalloc(file->frames.count + 1, sizeof(FrameId)),

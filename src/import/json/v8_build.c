@@ -23,9 +23,9 @@ typedef struct {
     Map numbers;
     LinkedFrame *frames;
     Deal *deals;
-} Tree;
+} V8Tree;
 
-static bool link_nodes(Tree *tree, Error *err)
+static bool link_nodes(V8Tree *tree, Error *err)
 {
     const V8Profile *profile = tree->profile;
 
@@ -44,7 +44,7 @@ static bool link_nodes(Tree *tree, Error *err)
                              profile->nodes.items[in_cycle - 1].id);
 }
 
-static Sample sample_at(const Tree *tree, uint32_t node, ThreadId thread, int64_t time)
+static Sample sample_at(const V8Tree *tree, uint32_t node, ThreadId thread, int64_t time)
 {
     Builder *out = tree->profile->out;
     const Profile *model = builder_profile(out);
@@ -63,7 +63,7 @@ static Sample sample_at(const Tree *tree, uint32_t node, ThreadId thread, int64_
 }
 
 /* The file counts each line's samples, but does not say which they are, so they go in turn. */
-static StackId with_next_line(const Tree *tree, uint32_t node, StackId stack)
+static StackId with_next_line(const V8Tree *tree, uint32_t node, StackId stack)
 {
     const V8Profile *profile = tree->profile;
     const Profile *model = builder_profile(profile->out);
@@ -90,7 +90,7 @@ static int by_time(const void *left, const void *right)
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
 }
 
-static void add_ticks(const Tree *tree, ThreadId thread, const char *time_metric)
+static void add_ticks(const V8Tree *tree, ThreadId thread, const char *time_metric)
 {
     const V8Profile *profile = tree->profile;
     Builder *out = profile->out;
@@ -128,7 +128,7 @@ static void add_ticks(const Tree *tree, ThreadId thread, const char *time_metric
 }
 
 /* Without timed samples, the nodes' own figures are all there is. */
-static void add_node_figures(const Tree *tree, ThreadId thread)
+static void add_node_figures(const V8Tree *tree, ThreadId thread)
 {
     Builder *out = tree->profile->out;
 
@@ -146,9 +146,9 @@ static void add_node_figures(const Tree *tree, ThreadId thread)
 
 bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric, Error *err)
 {
-    Tree tree = { .profile = profile,
-                  .frames = xcalloc(profile->nodes.count + 1, sizeof(LinkedFrame)),
-                  .deals = xcalloc(profile->nodes.count + 1, sizeof(Deal)) };
+    V8Tree tree = { .profile = profile,
+                    .frames = xcalloc(profile->nodes.count + 1, sizeof(LinkedFrame)),
+                    .deals = xcalloc(profile->nodes.count + 1, sizeof(Deal)) };
     bool sound = link_nodes(&tree, err);
 
     if (sound && profile->samples.count && profile->deltas.count)

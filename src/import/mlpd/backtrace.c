@@ -80,7 +80,7 @@ static void decode_pointers(Fields *in, Batch *batch, Record *record)
     record->backtrace = hash_frames(frames, count);
 }
 
-void decode_backtrace(Decoder *decoder, Record *record)
+void decode_backtrace(EventDecoder *decoder, Record *record)
 {
     if (decoder->version < SINCE_UNIFORM_EVENTS) {
         decode_pointers(&decoder->in, decoder->batch, record);
@@ -93,7 +93,7 @@ void decode_backtrace(Decoder *decoder, Record *record)
 }
 
 /* Unlike a backtrace, a sample lists its innermost frame first. */
-void decode_sample_frames(Decoder *decoder, Record *record)
+void decode_sample_frames(EventDecoder *decoder, Record *record)
 {
     Fields *in = &decoder->in;
     uint32_t count = field_count(in);

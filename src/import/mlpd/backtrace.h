@@ -2,10 +2,10 @@
 #ifndef PROWL_IMPORT_MLPD_BACKTRACE_H
 #define PROWL_IMPORT_MLPD_BACKTRACE_H
 
-#include "import/mlpd/decode.h"
+#include "import/mlpd/event_decoder.h"
 
 /* Both fill the record's `words` and `backtrace`. */
-void decode_backtrace(Decoder *decoder, Record *record);
-void decode_sample_frames(Decoder *decoder, Record *record);
+void decode_backtrace(EventDecoder *decoder, Record *record);
+void decode_sample_frames(EventDecoder *decoder, Record *record);
 
 #endif

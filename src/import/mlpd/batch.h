@@ -45,7 +45,7 @@ typedef enum {
     RECORD_COUNTER,        /* id, text; owner: section; detail: unit */
     RECORD_READING,        /* id: counter; detail: CounterType; size: the value's bits */
     RECORD_KINDS
-} RecordKind;
+} MlpdRecordKind;
 
 typedef enum { CHANGE_NAMED = 0, CHANGE_LOADED = 2, CHANGE_UNLOADED = 4 } Change;
 typedef enum {

@@ -63,7 +63,7 @@ typedef enum {
     ENTITY_THREAD,
     ENTITY_CONTEXT,
     ENTITY_VTABLE,
-} Entity;
+} EntityKind;
 
 static Family family_of(uint8_t code)
 {
@@ -77,12 +77,12 @@ bool event_has_time(unsigned version, uint8_t code)
              (family_of(code) == FAMILY_SAMPLE && code != CODE_BINARY));
 }
 
-static bool is_old(const Decoder *decoder)
+static bool is_old(const EventDecoder *decoder)
 {
     return decoder->version < SINCE_UNIFORM_EVENTS;
 }
 
-static uint64_t small_number(Decoder *decoder)
+static uint64_t small_number(EventDecoder *decoder)
 {
     return is_old(decoder) ? field_unsigned(&decoder->in) : cursor_byte(&decoder->in.cursor);
 }
@@ -95,7 +95,7 @@ static uint64_t *claim_words(Batch *batch, Record *record, uint32_t count)
     return &batch->words.items[record->words.first];
 }
 
-static bool decode_allocation(Decoder *decoder, uint8_t code, Record *record)
+static bool decode_allocation(EventDecoder *decoder, uint8_t code, Record *record)
 {
     record->kind = RECORD_ALLOCATION;
     record->id = field_pointer(&decoder->in);
@@ -106,7 +106,7 @@ static bool decode_allocation(Decoder *decoder, uint8_t code, Record *record)
     return (code == CODE_ALLOCATION || code == CODE_ALLOCATION_TRACED) && record->size >> 48 == 0;
 }
 
-static void decode_moves(Decoder *decoder, Record *record)
+static void decode_moves(EventDecoder *decoder, Record *record)
 {
     uint32_t count = field_count(&decoder->in);
     uint64_t *addresses = claim_words(decoder->batch, record, count);
@@ -116,7 +116,7 @@ static void decode_moves(Decoder *decoder, Record *record)
         addresses[i] = field_object(&decoder->in);
 }
 
-static bool decode_gc(Decoder *decoder, uint8_t code, Record *record)
+static bool decode_gc(EventDecoder *decoder, uint8_t code, Record *record)
 {
     Fields *in = &decoder->in;
 
@@ -150,7 +150,7 @@ static bool decode_gc(Decoder *decoder, uint8_t code, Record *record)
     }
 }
 
-static bool decode_entity(Decoder *decoder, Entity entity, Change change, Record *record)
+static bool decode_entity(EventDecoder *decoder, EntityKind entity, Change change, Record *record)
 {
     Fields *in = &decoder->in;
 
@@ -190,10 +190,10 @@ static bool decode_entity(Decoder *decoder, Entity entity, Change change, Record
     return false;
 }
 
-static bool decode_metadata(Decoder *decoder, uint8_t code, Record *record)
+static bool decode_metadata(EventDecoder *decoder, uint8_t code, Record *record)
 {
     Change change = (Change)(code >> 4);
-    Entity entity = (Entity)cursor_byte(&decoder->in.cursor);
+    EntityKind entity = (EntityKind)cursor_byte(&decoder->in.cursor);
 
     record->detail = (uint8_t)change;
     record->id = field_pointer(&decoder->in);
@@ -214,7 +214,7 @@ static bool decode_method(Fields *in, uint8_t code, Record *record)
     return code == CODE_METHOD;
 }
 
-static bool decode_exception(Decoder *decoder, uint8_t code, Record *record)
+static bool decode_exception(EventDecoder *decoder, uint8_t code, Record *record)
 {
     Fields *in = &decoder->in;
 
@@ -232,7 +232,7 @@ static bool decode_exception(Decoder *decoder, uint8_t code, Record *record)
     return (code & ~CODE_TRACED) == CODE_THROW;
 }
 
-static bool decode_monitor(Decoder *decoder, uint8_t code, Record *record)
+static bool decode_monitor(EventDecoder *decoder, uint8_t code, Record *record)
 {
     record->kind = RECORD_MONITOR;
     record->detail = decoder->version >= SINCE_MONITOR_STATE ? cursor_byte(&decoder->in.cursor)
@@ -243,7 +243,7 @@ static bool decode_monitor(Decoder *decoder, uint8_t code, Record *record)
     return record->detail >= MONITOR_CONTENDED && record->detail <= MONITOR_GAVE_UP;
 }
 
-static bool decode_heap_object(Decoder *decoder, Record *record)
+static bool decode_heap_object(EventDecoder *decoder, Record *record)
 {
     Fields *in = &decoder->in;
 
@@ -263,7 +263,7 @@ static bool decode_heap_object(Decoder *decoder, Record *record)
     return record->size >> 48 == 0;
 }
 
-static void decode_roots(Decoder *decoder, Record *record)
+static void decode_roots(EventDecoder *decoder, Record *record)
 {
     Fields *in = &decoder->in;
     uint32_t count = field_count(in);
@@ -284,7 +284,7 @@ static void decode_roots(Decoder *decoder, Record *record)
     }
 }
 
-static bool decode_heap(Decoder *decoder, uint8_t code, Record *record)
+static bool decode_heap(EventDecoder *decoder, uint8_t code, Record *record)
 {
     Fields *in = &decoder->in;
 
@@ -317,7 +317,7 @@ static bool decode_heap(Decoder *decoder, uint8_t code, Record *record)
     }
 }
 
-static void decode_hit(Decoder *decoder, Record *record)
+static void decode_hit(EventDecoder *decoder, Record *record)
 {
     Fields *in = &decoder->in;
 
@@ -337,12 +337,12 @@ static void decode_hit(Decoder *decoder, Record *record)
         decode_sample_frames(decoder, record);
 }
 
-static uint64_t counter_trait(Decoder *decoder)
+static uint64_t counter_trait(EventDecoder *decoder)
 {
     return decoder->version >= SINCE_VTABLES ? field_unsigned(&decoder->in) : small_number(decoder);
 }
 
-static void decode_counters(Decoder *decoder)
+static void decode_counters(EventDecoder *decoder)
 {
     Fields *in = &decoder->in;
 
@@ -388,7 +388,7 @@ static bool decode_counter_value(Fields *in, uint64_t type, uint64_t *bits)
 }
 
 /* Old logs give the time in whole milliseconds from an unknown start; the buffer's is as good. */
-static bool decode_readings(Decoder *decoder, int64_t time)
+static bool decode_readings(EventDecoder *decoder, int64_t time)
 {
     Fields *in = &decoder->in;
     Record reading = { .kind = RECORD_READING, .time = time };
@@ -405,7 +405,7 @@ static bool decode_readings(Decoder *decoder, int64_t time)
     return true;
 }
 
-static bool decode_sample(Decoder *decoder, uint8_t code, Record *record)
+static bool decode_sample(EventDecoder *decoder, uint8_t code, Record *record)
 {
     Fields *in = &decoder->in;
 
@@ -433,7 +433,7 @@ static bool decode_sample(Decoder *decoder, uint8_t code, Record *record)
     }
 }
 
-static bool skip_code_buffer(Decoder *decoder)
+static bool skip_code_buffer(EventDecoder *decoder)
 {
     uint64_t named_kind = decoder->version >= SINCE_MONITOR_STATE ? 5 : 6;
     uint64_t kind = small_number(decoder);
@@ -467,7 +467,7 @@ static bool skip_meta(Fields *in, uint8_t code)
     return code == CODE_AOT_ID || code == CODE_SYNC_POINT;
 }
 
-bool decode_event(Decoder *decoder, uint8_t code, Record *record)
+bool decode_event(EventDecoder *decoder, uint8_t code, Record *record)
 {
     switch (family_of(code)) {
     case FAMILY_ALLOCATION:

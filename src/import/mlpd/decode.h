@@ -2,14 +2,7 @@
 #ifndef PROWL_IMPORT_MLPD_DECODE_H
 #define PROWL_IMPORT_MLPD_DECODE_H
 
-#include "import/mlpd/batch.h"
-#include "import/mlpd/fields.h"
-
-typedef struct {
-    Fields in;
-    Batch *batch;
-    unsigned version;
-} Decoder;
+#include "import/mlpd/event_decoder.h"
 
 /* Whether a time follows this event code. */
 bool event_has_time(unsigned version, uint8_t code);
@@ -19,6 +12,6 @@ bool event_has_time(unsigned version, uint8_t code);
  * RECORD_NONE if prowl has no use for it. Counter events add their own records to the batch.
  * False if the event is unknown.
  */
-bool decode_event(Decoder *decoder, uint8_t code, Record *record);
+bool decode_event(EventDecoder *decoder, uint8_t code, Record *record);
 
 #endif

@@ -18,7 +18,7 @@ void hits_note_symbol(Hits *hits, const Record *record)
     extents_put(&hits->symbols, (Extent){ record->address, REACH, .name = name });
 }
 
-void hits_add(Hits *hits, LogThread *thread, StackId stack, const Record *record)
+void hits_add(Hits *hits, MlpdThread *thread, StackId stack, const Record *record)
 {
     array_push(&hits->waiting, (struct Hit){ record->time, record->address, thread, stack });
 }

@@ -18,7 +18,7 @@ typedef struct {
     ARRAY(struct Hit {
         int64_t time;
         uint64_t address;
-        LogThread *thread;
+        MlpdThread *thread;
         StackId stack;
     }) waiting;
     Map waits; /* by function */
@@ -28,7 +28,7 @@ typedef struct {
 /* These take a RECORD_METHOD, a RECORD_SYMBOL and a RECORD_SAMPLE. */
 void hits_note_code(Hits *hits, const Record *record);
 void hits_note_symbol(Hits *hits, const Record *record);
-void hits_add(Hits *hits, LogThread *thread, StackId stack, const Record *record);
+void hits_add(Hits *hits, MlpdThread *thread, StackId stack, const Record *record);
 
 /* Puts the samples added so far into the profile. */
 void hits_publish(Hits *hits);

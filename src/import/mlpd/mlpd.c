@@ -24,7 +24,7 @@ typedef struct {
     Builder *out;
     LogHeader header;
     bool cut_short;
-} Reader;
+} MlpdReader;
 
 static Match probe(Slice head)
 {
@@ -44,7 +44,7 @@ static size_t buffer_size(Source *in, size_t distance)
 }
 
 /* Passes over anything that is not a buffer. False at the end of the log. */
-static bool find_buffer(Reader *reader)
+static bool find_buffer(MlpdReader *reader)
 {
     Source *in = reader->in;
     uint64_t start = source_offset(in);
@@ -62,7 +62,7 @@ static bool find_buffer(Reader *reader)
 }
 
 /* Batches depend on the log alone, not on how its bytes arrive, and so do the results. */
-static bool fill_batch(Reader *reader, Batch *batch)
+static bool fill_batch(MlpdReader *reader, Batch *batch)
 {
     const Profile *profile = builder_profile(reader->out);
 
@@ -93,7 +93,7 @@ static void trace_job(void *tracer, void *batch)
     tracer_run(tracer, batch);
 }
 
-static void read_buffers(Reader *reader, Replay *replay)
+static void read_buffers(MlpdReader *reader, Replay *replay)
 {
     bool is_short = source_peek(reader->in, SHORT_LOG_BYTES).length < SHORT_LOG_BYTES;
     Tracer *tracer = tracer_new();
@@ -116,7 +116,7 @@ static void read_buffers(Reader *reader, Replay *replay)
     batch_free(&last);
 }
 
-static void warn_of_early_end(const Reader *reader, const Replay *replay)
+static void warn_of_early_end(const MlpdReader *reader, const Replay *replay)
 {
     Error problem;
 
@@ -144,7 +144,7 @@ static void set_detail(Builder *out, bool costs_only)
 
 static bool read_log(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Reader reader = { .in = in, .out = out };
+    MlpdReader reader = { .in = in, .out = out };
 
     if (!mlpd_read_header(in, out, &reader.header, err))
         return false;

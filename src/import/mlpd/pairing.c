@@ -46,7 +46,7 @@ typedef struct {
     Call *next;
     unsigned depth;
     int64_t now;
-} Progress;
+} PairingProgress;
 
 static void add_long_call(Batch *batch, int64_t start, int64_t end, const Call *next,
                           unsigned depth)
@@ -57,7 +57,7 @@ static void add_long_call(Batch *batch, int64_t start, int64_t end, const Call *
 }
 
 /* False if the event does not belong in this stretch. */
-static inline __attribute__((always_inline)) bool take(Pairing *pairing, Progress *progress,
+static inline __attribute__((always_inline)) bool take(Pairing *pairing, PairingProgress *progress,
                                                        uint8_t code, uint64_t method, int64_t time)
 {
     unsigned depth = progress->depth;
@@ -84,7 +84,7 @@ static inline __attribute__((always_inline)) bool take(Pairing *pairing, Progres
  * Most of a big log passes through here. An event of up to eight bytes is decoded from one word
  * without a branch. Anything out of the ordinary is left unread for the general path.
  */
-static inline void take_plain_run(Pairing *pairing, Progress *progress, Fields *in)
+static inline void take_plain_run(Pairing *pairing, PairingProgress *progress, Fields *in)
 {
     const uint8_t *at = in->cursor.at, *end = in->cursor.end;
     uint64_t method = in->method;
@@ -114,7 +114,8 @@ static inline void take_plain_run(Pairing *pairing, Progress *progress, Fields *
 static bool take_run(Pairing *pairing, Fields *in, uint8_t code, uint64_t method)
 {
     Batch *batch = pairing->batch;
-    Progress progress = { batch->calls.items + batch->calls.count, pairing->depth, pairing->now };
+    PairingProgress progress = { batch->calls.items + batch->calls.count, pairing->depth,
+                                 pairing->now };
 
     if (!take(pairing, &progress, code, method, (int64_t)in->time))
         return false;

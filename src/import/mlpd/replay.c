@@ -24,8 +24,8 @@ struct Replay {
     Pauses pauses;
 
     size_t batches;
-    uint64_t writer;   /* the id of the thread whose buffer is being played */
-    LogThread *thread; /* the thread itself, once that has been needed */
+    uint64_t writer;    /* the id of the thread whose buffer is being played */
+    MlpdThread *thread; /* the thread itself, once that has been needed */
     bool follow_objects, saw_allocation_stack;
 };
 
@@ -73,7 +73,7 @@ static void make_metrics(Replay *replay, const Batch *batch)
     }
 }
 
-static LogThread *own_thread(Replay *replay)
+static MlpdThread *own_thread(Replay *replay)
 {
     if (!replay->thread)
         replay->thread = threads_current(&replay->threads, replay->writer);
@@ -83,7 +83,7 @@ static LogThread *own_thread(Replay *replay)
 /* With calls on, no event has a backtrace. */
 static Sample place_of(Replay *replay, const Batch *batch, const Record *record)
 {
-    const LogThread *thread = own_thread(replay);
+    const MlpdThread *thread = own_thread(replay);
     Sample where = { .time = record->time, .thread = thread->id };
 
     where.stack = record->words.count ? methods_stack(&replay->methods, batch, record)
@@ -174,7 +174,7 @@ static void play_thread(Replay *replay, const Record *record)
 
 static void play(Replay *replay, const Batch *batch, const Record *record)
 {
-    switch ((RecordKind)record->kind) {
+    switch ((MlpdRecordKind)record->kind) {
     case RECORD_BUFFER:
         replay->writer = record->id;
         replay->thread = NULL;
@@ -255,7 +255,7 @@ static size_t bytes_held(const Replay *replay)
            objects_bytes(replay->objects) + array_bytes(&replay->heapshots.roots) +
            extents_bytes(&replay->heapshots.root_ranges) + extents_bytes(&replay->hits.code) +
            extents_bytes(&replay->hits.symbols) + array_bytes(&replay->counters.known) +
-           builder_profile(replay->builder)->threads.count * sizeof(LogThread);
+           builder_profile(replay->builder)->threads.count * sizeof(MlpdThread);
 }
 
 void replay_batch(Replay *replay, const Batch *batch)

@@ -6,19 +6,20 @@ static SiteId site_at(Sites *sites, const Sample *where)
     IndexProbe probe = index_probe(&sites->index, hash);
 
     for (uint32_t number; (number = index_next(&probe));) {
-        const Site *site = &sites->known.items[number - 1];
+        const AllocationSite *site = &sites->known.items[number - 1];
 
         if (site->stack == where->stack && site->type == where->type &&
             site->thread == where->thread)
             return number - 1;
     }
-    array_push(&sites->known,
-               (Site){ .stack = where->stack, .type = where->type, .thread = where->thread });
+    array_push(
+        &sites->known,
+        (AllocationSite){ .stack = where->stack, .type = where->type, .thread = where->thread });
     index_add(&sites->index, hash, (uint32_t)sites->known.count);
     return (SiteId)sites->known.count - 1;
 }
 
-static void publish(const Sites *sites, Site *site)
+static void publish(const Sites *sites, AllocationSite *site)
 {
     Sample where = { site->time, site->stack, site->thread, site->type, .period = 0 };
     size_t sample = builder_sample(sites->builder, where);
@@ -31,7 +32,7 @@ static void publish(const Sites *sites, Site *site)
 SiteId sites_allocate(Sites *sites, Sample where, int64_t bytes)
 {
     SiteId id = site_at(sites, &where);
-    Site *site = &sites->known.items[id];
+    AllocationSite *site = &sites->known.items[id];
 
     if (site->objects == 0)
         array_push(&sites->touched, id);
@@ -48,7 +49,7 @@ SiteId sites_allocate(Sites *sites, Sample where, int64_t bytes)
 
 void sites_add_lifetime(Sites *sites, SiteId id, const Lifetime *lifetime)
 {
-    Site *site = &sites->known.items[id];
+    AllocationSite *site = &sites->known.items[id];
 
     if (!site->fates[lifetime->fate]) {
         array_push(&sites->lifetimes,

@@ -13,13 +13,13 @@ typedef struct {
     int64_t time, slice_end; /* of what is not yet published: */
     int64_t objects, bytes;
     uint32_t fates[FATE_KINDS]; /* 1 + an index into `lifetimes` */
-} Site;
+} AllocationSite;
 
 /* Set `builder`, and the metrics before the first allocation; zero the rest. */
 typedef struct {
     Builder *builder;
     int bytes_metric, objects_metric;
-    ARRAY(Site) known;
+    ARRAY(AllocationSite) known;
     Index index;
     ARRAY(SiteId) touched;
     ARRAY(Lifetime) lifetimes;

@@ -1,13 +1,13 @@
 #include "import/mlpd/threads.h"
 
-static Thread *model_of(const Threads *threads, const LogThread *thread)
+static Thread *model_of(const Threads *threads, const MlpdThread *thread)
 {
     return &builder_profile(threads->builder)->threads.items[thread->id];
 }
 
-static LogThread *add_bearer(Threads *threads, ThreadList *bearers, uint64_t id)
+static MlpdThread *add_bearer(Threads *threads, ThreadList *bearers, uint64_t id)
 {
-    LogThread *thread = xcalloc(1, sizeof *thread);
+    MlpdThread *thread = xcalloc(1, sizeof *thread);
 
     thread->id = builder_thread(threads->builder, (Thread){ .tid = id, .pid = threads->pid });
     thread->started = thread->ended = TIME_NONE;
@@ -28,14 +28,14 @@ static ThreadList *bearers_of(Threads *threads, uint64_t id)
     return array_last(&threads->bearers);
 }
 
-LogThread *threads_current(Threads *threads, uint64_t id)
+MlpdThread *threads_current(Threads *threads, uint64_t id)
 {
     const ThreadList *bearers = bearers_of(threads, id);
 
     return *array_last(bearers);
 }
 
-LogThread *threads_at(Threads *threads, uint64_t id, int64_t time)
+MlpdThread *threads_at(Threads *threads, uint64_t id, int64_t time)
 {
     ThreadList *bearers = bearers_of(threads, id);
     size_t low = 0, high = bearers->count;
@@ -55,7 +55,7 @@ LogThread *threads_at(Threads *threads, uint64_t id, int64_t time)
 static void start_thread(Threads *threads, const Record *record)
 {
     ThreadList *bearers = bearers_of(threads, record->id);
-    LogThread *thread = *array_last(bearers);
+    MlpdThread *thread = *array_last(bearers);
 
     if (thread->ended != TIME_NONE)
         thread = add_bearer(threads, bearers, record->id);
@@ -94,7 +94,7 @@ bool threads_were_cut_off(const Threads *threads)
     return !threads->first || threads->first->ended == TIME_NONE;
 }
 
-static void finish_thread(Threads *threads, LogThread *thread)
+static void finish_thread(Threads *threads, MlpdThread *thread)
 {
     Thread model = *model_of(threads, thread);
     Event event = { .kind = EVENT_THREAD, .name = model.name, .thread = thread->id };

@@ -10,9 +10,9 @@ typedef struct {
     int64_t started, ended; /* TIME_NONE until the log tells */
     Event wait;             /* for a lock; its `kind` is EVENT_LOCK while it lasts */
     uint64_t last_address;  /* where it was last sampled */
-} LogThread;
+} MlpdThread;
 
-typedef ARRAY(LogThread *) ThreadList;
+typedef ARRAY(MlpdThread *) ThreadList;
 
 /* Set the first two fields and zero the rest. */
 typedef struct {
@@ -20,14 +20,14 @@ typedef struct {
     uint32_t pid;
     Map ids;                   /* to 1 + an index into `bearers` */
     ARRAY(ThreadList) bearers; /* of each id, in the order that they lived */
-    const LogThread *first;    /* to start */
+    const MlpdThread *first;   /* to start */
 } Threads;
 
 /* The newest thread with this id. These two make one if need be. */
-LogThread *threads_current(Threads *threads, uint64_t id);
+MlpdThread *threads_current(Threads *threads, uint64_t id);
 
 /* The one that bore the id at that time, for events that are written late or by other threads. */
-LogThread *threads_at(Threads *threads, uint64_t id, int64_t time);
+MlpdThread *threads_at(Threads *threads, uint64_t id, int64_t time);
 
 /* Takes a RECORD_THREAD. */
 void threads_change(Threads *threads, const Record *record);

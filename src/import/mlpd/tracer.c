@@ -22,7 +22,7 @@ typedef struct {
     PathId path;
     PathId debtor;    /* the same if the call ends within the stretch; else the unused path 0 */
     uint64_t callees; /* their time */
-} Level;
+} TracedCall;
 
 struct Tracer {
     Paths paths;
@@ -35,7 +35,7 @@ struct Tracer {
     uint32_t in_stretch; /* the thread's number, or 0 */
     int64_t start;
     PathId last_path;
-    Level levels[DEEPEST_IN_STRETCH + 1];
+    TracedCall levels[DEEPEST_IN_STRETCH + 1];
 };
 
 Tracer *tracer_new(void)
@@ -104,7 +104,7 @@ static void add_calls(Tracer *tracer, TracedThread *thread, uint32_t end)
 
     for (uint32_t i = tracer->next_call; i < end; i++) {
         Call call = calls[i];
-        Level *caller = &tracer->levels[call.depth];
+        TracedCall *caller = &tracer->levels[call.depth];
         PathId id = paths[last].successors[0];
 
         if (!path_is(&paths[id], caller->path, call.method)) {
@@ -119,7 +119,7 @@ static void add_calls(Tracer *tracer, TracedThread *thread, uint32_t end)
         }
         caller->callees += call.duration;
         paths[caller->debtor].callees += call.duration;
-        caller[1] = (Level){ id, call.open ? 0 : id, 0 };
+        caller[1] = (TracedCall){ id, call.open ? 0 : id, 0 };
         last = id;
         if (call.open)
             continue;
@@ -166,7 +166,7 @@ static uint32_t begin_stretch(Tracer *tracer, uint64_t id, int64_t time)
         hand_on_sums(tracer, thread);
     advance(tracer, thread, time);
     thread->touched_at = tracer->start = time;
-    tracer->levels[0] = (Level){ .path = tracer->last_path = top_of(thread) };
+    tracer->levels[0] = (TracedCall){ .path = tracer->last_path = top_of(thread) };
     return tracer->in_stretch = number;
 }
 
@@ -178,7 +178,7 @@ static void end_stretch(Tracer *tracer, const Record *record)
 
     catch_up(tracer, thread, record->position);
     for (uint32_t depth = thread->open.count ? 0 : 1; depth <= record->words.count; depth++) {
-        const Level *level = &tracer->levels[depth];
+        const TracedCall *level = &tracer->levels[depth];
         int64_t entered = depth ? (int64_t)entries[depth - 1] : tracer->start;
 
         array_push(&tracer->batch->sums,

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 #include "import/formats.h"
-#include "import/prowl/stream.h"
+#include "import/prowl/decoder_state.h"
 #include "util/clock.h"
 
 /* The other recorders of a process stop a moment after the one that claimed it. */
@@ -27,7 +27,7 @@ void decoder_keep_costs_only(Decoder *decoder)
     decoder->costs_only = true;
 }
 
-void stream_stop(Decoder *decoder, Stream *stream, StreamState state)
+void stream_stop(Decoder *decoder, LogStream *stream, StreamState state)
 {
     for (int kind = 0; kind < IDS_KINDS; kind++) {
         decoder->id_count -= stream->ids[kind].count;
@@ -75,7 +75,7 @@ uint32_t stream_of_thread(const Decoder *decoder, ThreadId thread)
 bool is_superseded(const Sample *sample, const void *context)
 {
     const Decoder *decoder = context;
-    const Stream *streams = decoder->streams.items;
+    const LogStream *streams = decoder->streams.items;
     uint64_t pid = decoder->profile->threads.items[sample->thread].pid;
     uint32_t claimant = map_get(&decoder->claimant_by_pid, pid);
 
@@ -87,20 +87,20 @@ bool is_superseded(const Sample *sample, const void *context)
 }
 
 /* A first chunk always starts a stream, so that saved files can be joined with cat. */
-static Stream *stream_of(Decoder *decoder, const Chunk *chunk)
+static LogStream *stream_of(Decoder *decoder, const Chunk *chunk)
 {
     uint32_t number = map_get(&decoder->stream_by_id, chunk->stream);
 
     if (!number || chunk->sequence == 0) {
         number = (uint32_t)decoder->streams.count;
         array_push(&decoder->streams,
-                   (Stream){ .number = number, .is_saved = chunk->stream == SAVED_STREAM });
+                   (LogStream){ .number = number, .is_saved = chunk->stream == SAVED_STREAM });
         map_put(&decoder->stream_by_id, chunk->stream, number);
     }
     return &decoder->streams.items[number];
 }
 
-static void break_stream(Decoder *decoder, Stream *stream, const char *what)
+static void break_stream(Decoder *decoder, LogStream *stream, const char *what)
 {
     builder_warn_of_damage(decoder->builder, "%s byte %" PRIu64 "; what %s is left out", what,
                            decoder->offset,
@@ -119,7 +119,7 @@ static bool begins_with_resume(const Chunk *chunk, const Unpacked *records)
                                           records->numbers.items[0] == RECORD_RESUME);
 }
 
-static void bridge_gap(Decoder *decoder, Stream *stream, const Chunk *chunk,
+static void bridge_gap(Decoder *decoder, LogStream *stream, const Chunk *chunk,
                        const Unpacked *records)
 {
     if (chunk->sequence < stream->next_sequence || !begins_with_resume(chunk, records)) {
@@ -144,7 +144,7 @@ static void read_chunk(Decoder *decoder, const Chunk *chunk, const Unpacked *rec
         return;
     }
 
-    Stream *stream = stream_of(decoder, chunk);
+    LogStream *stream = stream_of(decoder, chunk);
     if (stream->state == STREAM_OPEN && chunk->sequence != stream->next_sequence)
         bridge_gap(decoder, stream, chunk, records);
     if (stream->state != STREAM_OPEN)

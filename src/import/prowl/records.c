@@ -1,7 +1,7 @@
 /* Decodes the records that log/records.c encodes, field for field. */
 #include <math.h>
 
-#include "import/prowl/stream.h"
+#include "import/prowl/decoder_state.h"
 #include "util/clock.h"
 
 #define RECORDING_RESOLUTION (250 * MILLISECOND)
@@ -15,83 +15,83 @@ enum { MOST_DECIMALS = 18 };
 typedef struct {
     Decoder *decoder;
     Builder *builder;
-    Stream *stream;
+    LogStream *stream;
     const char *texts;
     const uint64_t *field, *end;
     bool senseless;
-} Record;
+} LogRecord;
 
-static inline uint64_t take_number(Record *record)
+static inline uint64_t take_number(LogRecord *record)
 {
     return record->field < record->end ? *record->field++ : 0;
 }
 
-static uint64_t at_most(Record *record, uint64_t value, uint64_t most)
+static uint64_t at_most(LogRecord *record, uint64_t value, uint64_t most)
 {
     record->senseless |= value > most;
     return value > most ? 0 : value;
 }
 
-static uint32_t take_up_to(Record *record, uint32_t most)
+static uint32_t take_up_to(LogRecord *record, uint32_t most)
 {
     return (uint32_t)at_most(record, take_number(record), most);
 }
 
 /* A term that a later prowl added reads as the first one. */
-static uint32_t take_term(Record *record, uint32_t kinds)
+static uint32_t take_term(LogRecord *record, uint32_t kinds)
 {
     uint64_t term = take_number(record);
 
     return term < kinds ? (uint32_t)term : 0;
 }
 
-static bool take_flag(Record *record)
+static bool take_flag(LogRecord *record)
 {
     return take_number(record) != 0;
 }
 
-static uint16_t take_period(Record *record)
+static uint16_t take_period(LogRecord *record)
 {
     return (uint16_t)take_up_to(record, UINT16_MAX);
 }
 
-static int64_t take_signed(Record *record)
+static int64_t take_signed(LogRecord *record)
 {
     return (int64_t)unzigzag(take_number(record));
 }
 
-static uint64_t take_step(Record *record, uint64_t *base)
+static uint64_t take_step(LogRecord *record, uint64_t *base)
 {
     return *base += unzigzag(take_number(record));
 }
 
-static int64_t take_time(Record *record)
+static int64_t take_time(LogRecord *record)
 {
     return (int64_t)take_step(record, &record->stream->bases.time);
 }
 
-static inline uint32_t translate(Record *record, IdKind kind, uint64_t id)
+static inline uint32_t translate(LogRecord *record, IdKind kind, uint64_t id)
 {
     id = at_most(record, id, record->stream->ids[kind].count);
     return id ? record->stream->ids[kind].items[id - 1] : 0;
 }
 
-static inline uint32_t take_id(Record *record, IdKind kind)
+static inline uint32_t take_id(LogRecord *record, IdKind kind)
 {
     return translate(record, kind, take_number(record));
 }
 
-static Slice take_text(Record *record)
+static Slice take_text(LogRecord *record)
 {
     return record->decoder->profile->strings.items[take_id(record, IDS_STRING)];
 }
 
-static StackId take_stack_step(Record *record)
+static StackId take_stack_step(LogRecord *record)
 {
     return translate(record, IDS_STACK, take_step(record, &record->stream->bases.stack));
 }
 
-static StackId take_parent(Record *record)
+static StackId take_parent(LogRecord *record)
 {
     size_t defined = record->stream->ids[IDS_STACK].count;
     uint64_t distance = at_most(record, take_number(record), defined);
@@ -99,30 +99,30 @@ static StackId take_parent(Record *record)
     return distance ? translate(record, IDS_STACK, defined + 1 - distance) : 0;
 }
 
-static bool is_sound(const Record *record)
+static bool is_sound(const LogRecord *record)
 {
     return !record->senseless;
 }
 
-static void define(Record *record, IdKind kind, uint32_t id)
+static void define(LogRecord *record, IdKind kind, uint32_t id)
 {
     array_push(&record->stream->ids[kind], id);
     record->decoder->id_count++;
 }
 
-static void read_string(Record *record)
+static void read_string(LogRecord *record)
 {
     Slice text = { record->texts + record->field[0], record->field[1] };
 
     define(record, IDS_STRING, builder_string(record->builder, text));
 }
 
-static void read_module(Record *record)
+static void read_module(LogRecord *record)
 {
     define(record, IDS_MODULE, builder_module(record->builder, take_text(record)));
 }
 
-static void read_function(Record *record)
+static void read_function(LogRecord *record)
 {
     FunctionInfo function = { .symbol = take_text(record) };
 
@@ -134,7 +134,7 @@ static void read_function(Record *record)
     define(record, IDS_FUNCTION, builder_function(record->builder, function));
 }
 
-static void read_stack(Record *record)
+static void read_stack(LogRecord *record)
 {
     StackId parent = take_parent(record);
     Frame frame = { .function = take_id(record, IDS_FUNCTION) };
@@ -152,7 +152,7 @@ static void read_stack(Record *record)
            (is_new ? builder_new_stack : builder_stack)(record->builder, parent, id));
 }
 
-static void read_thread(Record *record)
+static void read_thread(LogRecord *record)
 {
     Thread thread = { .name = take_id(record, IDS_STRING) };
 
@@ -163,7 +163,7 @@ static void read_thread(Record *record)
     define(record, IDS_THREAD, decoder_add_thread(record->decoder, record->stream->number, thread));
 }
 
-static void read_thread_name(Record *record)
+static void read_thread_name(LogRecord *record)
 {
     ThreadId thread = take_id(record, IDS_THREAD);
 
@@ -171,14 +171,14 @@ static void read_thread_name(Record *record)
         record->decoder->profile->threads.items[thread].name = take_id(record, IDS_STRING);
 }
 
-static void read_type(Record *record)
+static void read_type(LogRecord *record)
 {
     Slice name = take_text(record);
 
     define(record, IDS_TYPE, builder_type(record->builder, name, take_id(record, IDS_MODULE)));
 }
 
-static void read_metric(Record *record)
+static void read_metric(LogRecord *record)
 {
     Profile *profile = record->decoder->profile;
     Slice name = take_text(record);
@@ -194,12 +194,12 @@ static void read_metric(Record *record)
     define(record, IDS_METRIC, (uint32_t)(metric + 1));
 }
 
-static int64_t take_duration_above(Record *record, uint64_t base)
+static int64_t take_duration_above(LogRecord *record, uint64_t base)
 {
     return (int64_t)at_most(record, base + take_number(record), INT64_MAX);
 }
 
-static double take_squares(Record *record, const Timing *timing)
+static double take_squares(LogRecord *record, const Timing *timing)
 {
     uint64_t excess = take_number(record);
     double squares;
@@ -210,7 +210,7 @@ static double take_squares(Record *record, const Timing *timing)
     return isfinite(squares) && squares > 0 ? squares : 0;
 }
 
-static Timing take_timing(Record *record)
+static Timing take_timing(LogRecord *record)
 {
     int64_t count = take_duration_above(record, 0);
     Timing timing = timing_of(take_duration_above(record, 0));
@@ -229,7 +229,7 @@ static Timing take_timing(Record *record)
     return timing;
 }
 
-static void read_value(Record *record, size_t sample, const Timing *timing)
+static void read_value(LogRecord *record, size_t sample, const Timing *timing)
 {
     uint64_t field = take_number(record), source = field % VALUE_SOURCES;
     int metric = (int)translate(record, IDS_METRIC, field / VALUE_SOURCES) - 1;
@@ -240,7 +240,7 @@ static void read_value(Record *record, size_t sample, const Timing *timing)
     builder_add_value(record->builder, sample, metric, value);
 }
 
-static void read_variance(Record *record)
+static void read_variance(LogRecord *record)
 {
     PendingVariance pending = { .metric = (int)take_id(record, IDS_METRIC) - 1 };
 
@@ -252,7 +252,7 @@ static void read_variance(Record *record)
         array_push(&record->stream->variances, pending);
 }
 
-static void read_sample(Record *record)
+static void read_sample(LogRecord *record)
 {
     Decoder *decoder = record->decoder;
     uint64_t flags = take_number(record);
@@ -288,7 +288,7 @@ static void read_sample(Record *record)
     }
 }
 
-static void read_edge(Record *record)
+static void read_edge(LogRecord *record)
 {
     Edge edge = { .caller = take_id(record, IDS_FUNCTION) };
 
@@ -301,7 +301,7 @@ static void read_edge(Record *record)
         builder_add_edge(record->builder, edge, metric, value);
 }
 
-static void read_span(Record *record)
+static void read_span(LogRecord *record)
 {
     Span span = { .thread = take_id(record, IDS_THREAD) };
 
@@ -315,7 +315,7 @@ static void read_span(Record *record)
     }
 }
 
-static void read_event(Record *record)
+static void read_event(LogRecord *record)
 {
     uint64_t kind = take_number(record);
     Event event = { .kind = (EventKind)kind, .unit = take_term(record, UNIT_KINDS) };
@@ -333,7 +333,7 @@ static void read_event(Record *record)
         builder_add_event(record->builder, event);
 }
 
-static void read_lifetime(Record *record)
+static void read_lifetime(LogRecord *record)
 {
     Lifetime lifetime = { .type = take_id(record, IDS_TYPE) };
 
@@ -348,9 +348,9 @@ static void read_lifetime(Record *record)
         builder_add_lifetime(record->builder, lifetime);
 }
 
-static void read_snapshot(Record *record)
+static void read_snapshot(LogRecord *record)
 {
-    Stream *stream = record->stream;
+    LogStream *stream = record->stream;
     int64_t time = take_time(record);
 
     if (stream->draft)
@@ -359,13 +359,13 @@ static void read_snapshot(Record *record)
     draft_set_baseline(stream->draft, take_flag(record));
 }
 
-static bool in_snapshot(Record *record)
+static bool in_snapshot(LogRecord *record)
 {
     record->senseless |= !record->stream->draft && !record->stream->has_gap;
     return record->stream->draft && is_sound(record);
 }
 
-static void read_object(Record *record)
+static void read_object(LogRecord *record)
 {
     uint64_t address = take_step(record, &record->stream->bases.address);
     HeapObject object = { .size = take_number(record) };
@@ -377,7 +377,7 @@ static void read_object(Record *record)
         draft_object(record->stream->draft, address, object);
 }
 
-static void read_reference(Record *record)
+static void read_reference(LogRecord *record)
 {
     uint64_t target = record->stream->bases.address + unzigzag(take_number(record));
 
@@ -385,7 +385,7 @@ static void read_reference(Record *record)
         draft_reference(record->stream->draft, target, take_id(record, IDS_STRING));
 }
 
-static void read_root(Record *record)
+static void read_root(LogRecord *record)
 {
     uint64_t address = take_number(record);
     RootKind kind = take_up_to(record, ROOT_KINDS - 1);
@@ -394,7 +394,7 @@ static void read_root(Record *record)
         draft_root(record->stream->draft, address, kind, take_id(record, IDS_STRING));
 }
 
-static void read_snapshot_end(Record *record)
+static void read_snapshot_end(LogRecord *record)
 {
     if (!in_snapshot(record))
         return;
@@ -402,7 +402,7 @@ static void read_snapshot_end(Record *record)
     record->stream->draft = NULL;
 }
 
-static void read_period(Record *record)
+static void read_period(LogRecord *record)
 {
     uint16_t number = take_period(record);
     Period period = { .start = take_signed(record) };
@@ -412,19 +412,19 @@ static void read_period(Record *record)
         builder_join_period(record->builder, number, period);
 }
 
-static void read_fact(Record *record)
+static void read_fact(LogRecord *record)
 {
     const char *key = take_text(record).data;
 
     builder_fact(record->builder, key, take_text(record));
 }
 
-static void read_warning(Record *record)
+static void read_warning(LogRecord *record)
 {
     builder_warn(record->builder, "%s", take_text(record).data);
 }
 
-static void read_traits(Record *record)
+static void read_traits(LogRecord *record)
 {
     Profile *profile = record->decoder->profile;
 
@@ -440,7 +440,7 @@ static void read_traits(Record *record)
     profile->damaged |= take_flag(record);
 }
 
-static void read_ending(Record *record)
+static void read_ending(LogRecord *record)
 {
     ProgramEnding ending = { .kind = take_term(record, ENDING_KINDS) };
 
@@ -448,7 +448,7 @@ static void read_ending(Record *record)
     builder_set_ending(record->builder, ending);
 }
 
-static void read_claim(Record *record)
+static void read_claim(LogRecord *record)
 {
     uint64_t pid = take_number(record);
 
@@ -458,22 +458,22 @@ static void read_claim(Record *record)
     record->stream->has_claim = record->decoder->has_new_claim = true;
 }
 
-static void read_close(Record *record)
+static void read_close(LogRecord *record)
 {
     record->stream->closed_at = take_signed(record);
     stream_stop(record->decoder, record->stream, STREAM_CLOSED);
 }
 
-static void read_end(Record *record)
+static void read_end(LogRecord *record)
 {
     record->decoder->ended = true;
 }
 
 /* What a lost chunk defined reads as none. */
-static void read_resume(Record *record)
+static void read_resume(LogRecord *record)
 {
     enum { MOST_LOST_IDS = 1 << 24 };
-    Stream *stream = record->stream;
+    LogStream *stream = record->stream;
 
     stream->bases.time = take_number(record);
     stream->bases.stack = take_number(record);
@@ -488,7 +488,7 @@ static void read_resume(Record *record)
     }
 }
 
-static void (*const readers[RECORD_KINDS])(Record *record) = {
+static void (*const readers[RECORD_KINDS])(LogRecord *record) = {
     [RECORD_STRING] = read_string,     [RECORD_MODULE] = read_module,
     [RECORD_FUNCTION] = read_function, [RECORD_STACK] = read_stack,
     [RECORD_THREAD] = read_thread,     [RECORD_THREAD_NAME] = read_thread_name,
@@ -505,9 +505,9 @@ static void (*const readers[RECORD_KINDS])(Record *record) = {
     [RECORD_ENDING] = read_ending,     [RECORD_VARIANCE] = read_variance,
 };
 
-bool decode_records(Decoder *decoder, Stream *stream, const Unpacked *records)
+bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records)
 {
-    Record record = { decoder, decoder->builder, stream, .texts = records->plain.items };
+    LogRecord record = { decoder, decoder->builder, stream, .texts = records->plain.items };
 
     for (size_t next = 0; next < records->numbers.count && is_sound(&record);) {
         const uint64_t kind = records->numbers.items[next++],

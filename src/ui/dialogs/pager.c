@@ -4,24 +4,24 @@
 
 enum { TERM_WIDTH = 19, COLUMN_WIDTH = 64, WIDEST = 100 };
 
-typedef enum { ENTRY_HEADING, ENTRY_PARAGRAPH, ENTRY_TERM } EntryKind;
+typedef enum { ENTRY_HEADING, ENTRY_PARAGRAPH, ENTRY_TERM } PagerEntryKind;
 
 typedef struct {
-    EntryKind kind;
+    PagerEntryKind kind;
     const char *term, *text;
-} Entry;
+} PagerEntry;
 
 struct Pager {
     Dialogs *dialogs;
     Arena strings;
-    ARRAY(Entry) entries;
+    ARRAY(PagerEntry) entries;
     Scroll scroll;
 };
 
-static void add(Pager *pager, EntryKind kind, const char *term, const char *text)
+static void add(Pager *pager, PagerEntryKind kind, const char *term, const char *text)
 {
-    array_push(&pager->entries, (Entry){ kind, arena_copy(&pager->strings, slice_of(term)),
-                                         arena_copy(&pager->strings, slice_of(text)) });
+    array_push(&pager->entries, (PagerEntry){ kind, arena_copy(&pager->strings, slice_of(term)),
+                                              arena_copy(&pager->strings, slice_of(text)) });
 }
 
 void pager_heading(Pager *pager, const char *text)
@@ -40,7 +40,7 @@ void pager_term(Pager *pager, const char *term, const char *meaning)
 }
 
 /* Returns the rows that it takes. */
-static int draw_entry(const Entry *entry, Canvas column, int y)
+static int draw_entry(const PagerEntry *entry, Canvas column, int y)
 {
     int x = entry->kind == ENTRY_TERM ? TERM_WIDTH + 1 : 1;
     Canvas text = canvas_part(column, (Rect){ x, 0, column.width - x - 1, column.height });
@@ -57,7 +57,7 @@ static int draw_columns(const Pager *pager, Canvas canvas, int width, int turn)
     int top = -(int)pager->scroll.top, x = 0, y = 0, tallest = 0;
 
     for (size_t i = 0; i < pager->entries.count; i++) {
-        const Entry *entry = &pager->entries.items[i];
+        const PagerEntry *entry = &pager->entries.items[i];
 
         if (entry->kind == ENTRY_HEADING && x == 0 && y >= turn) {
             x = width;

@@ -1,4 +1,4 @@
-#include "analysis/trees.h"
+#include "analysis/costs/trees.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 

@@ -1,5 +1,5 @@
 /* The runtime's events: a page for all kinds and one for each, summed up or in order of time. */
-#include "analysis/runtime.h"
+#include "analysis/runtime/runtime.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/pages.h"

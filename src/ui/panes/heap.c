@@ -15,9 +15,9 @@ typedef struct {
     const char *notice; /* if it has no rows */
     uint32_t steps;     /* from one snapshot to the next, that it needs */
     bool opens_hot_path;
-} Page;
+} HeapPage;
 
-static const Page heap_pages[PAGE_COUNT] = {
+static const HeapPage heap_pages[PAGE_COUNT] = {
     [PAGE_CLASSES] = { "Classes", heap_classes, .whole = "heap" },
     [PAGE_GROWTH] = { "Growth", heap_classes, "heap", .steps = 1 },
     [PAGE_STEADY] = { "Steady growth", heap_steady_growth, "heap",
@@ -28,7 +28,7 @@ static const Page heap_pages[PAGE_COUNT] = {
     [PAGE_SNAPSHOTS] = { "Snapshots", heap_snapshots, .whole = "largest heap" },
 };
 
-static const Page class_pages[PAGE_COUNT] = {
+static const HeapPage class_pages[PAGE_COUNT] = {
     { "Held by", heap_retainers, "own bytes", .opens_hot_path = true },
     { "Made by", heap_births, "own bytes",
       "The log does not tell where they were allocated. Record with --mode heap,alloc to find out.",
@@ -45,10 +45,10 @@ typedef struct {
     bool only_new;
     Pages pages;
     List lists[PAGE_COUNT]; /* only the one on show has a tree */
-} Visit;
+} HeapVisit;
 
 typedef struct {
-    ARRAY(Visit) visits;
+    ARRAY(HeapVisit) visits;
     HeapQuery moments; /* the user's choice of snapshots; 0 where there has been none */
     Clues clues;
 } HeapTab;
@@ -58,7 +58,7 @@ static bool available(const Browser *browser)
     return browser->profile->snapshots.count > 0;
 }
 
-static Visit *visit_of(const Pane *pane)
+static HeapVisit *visit_of(const Pane *pane)
 {
     return array_last(&((HeapTab *)pane->state)->visits);
 }
@@ -98,7 +98,7 @@ static HeapQuery chosen_moments(const Pane *pane)
 
 static HeapQuery query_of(const Pane *pane)
 {
-    const Visit *visit = visit_of(pane);
+    const HeapVisit *visit = visit_of(pane);
     HeapQuery query = chosen_moments(pane);
     bool compares = at_top(pane) ? heap_pages[visit->pages.current].steps > 0 : visit->only_new;
 
@@ -126,17 +126,17 @@ static void build(Pane *pane)
 
     release(pane);
     if (tab->visits.count == 0)
-        array_push(&tab->visits, (Visit){ .pages.current = heap_last_snapshot(view, SIDE_BEFORE)
-                                                               ? PAGE_GROWTH
-                                                               : PAGE_CLASSES });
+        array_push(&tab->visits, (HeapVisit){ .pages.current = heap_last_snapshot(view, SIDE_BEFORE)
+                                                                   ? PAGE_GROWTH
+                                                                   : PAGE_CLASSES });
 
-    const Page *pages = at_top(pane) ? heap_pages : class_pages;
-    Visit *visit = visit_of(pane);
+    const HeapPage *pages = at_top(pane) ? heap_pages : class_pages;
+    HeapVisit *visit = visit_of(pane);
     for (int i = 0; i < PAGE_COUNT; i++)
         visit->pages.titles[i] =
             view->profile->snapshots.count > pages[i].steps ? pages[i].title : NULL;
 
-    const Page *page = &pages[visit->pages.current];
+    const HeapPage *page = &pages[visit->pages.current];
     HeapQuery query = query_of(pane);
     bool lacks_base = page->steps > 0 && !query.before;
     list(pane)->folded = !page->opens_hot_path;
@@ -234,7 +234,7 @@ static void draw(Pane *pane, Canvas canvas)
 static bool open_selection(Pane *pane)
 {
     HeapTab *tab = pane->state;
-    Visit *from = visit_of(pane);
+    HeapVisit *from = visit_of(pane);
     HeapQuery query;
 
     if (at_top(pane) && from->pages.current == PAGE_SNAPSHOTS) {
@@ -245,7 +245,7 @@ static bool open_selection(Pane *pane)
     if (!selected_subject(pane, &query) ||
         (!at_top(pane) && query.type == from->subject.type && query.object == from->subject.object))
         return false;
-    array_push(&tab->visits, (Visit){ .subject = query, .only_new = query.before != 0 });
+    array_push(&tab->visits, (HeapVisit){ .subject = query, .only_new = query.before != 0 });
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/runtime.h"
+#include "analysis/runtime/runtime.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 

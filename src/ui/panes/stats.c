@@ -1,22 +1,22 @@
 /* Functions by cost, above the callers and callees of the selected one. */
-#include "analysis/trees.h"
+#include "analysis/costs/trees.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 
-typedef enum { PART_FUNCTIONS, PART_CALLERS, PART_CALLEES, PART_COUNT } Part;
+typedef enum { PART_FUNCTIONS, PART_CALLERS, PART_CALLEES, PART_COUNT } StatsPart;
 
 enum { LEAST_HEIGHT_TO_SPLIT = 8, EMPTY_WIDTH = 16 };
 
 typedef struct {
     uint64_t function;
-    Part part;
-} Visit;
+    StatsPart part;
+} StatsVisit;
 
 typedef struct {
     List lists[PART_COUNT];
-    Part part;
+    StatsPart part;
     uint64_t subject; /* whose neighbours are listed */
-    ARRAY(Visit) visits;
+    ARRAY(StatsVisit) visits;
 } Stats;
 
 static uint64_t selected_key(const List *list)
@@ -32,7 +32,7 @@ static void list_neighbours(Stats *stats, const View *view)
 
     if (subject == stats->subject && stats->lists[PART_CALLERS].tree)
         return;
-    for (Part part = PART_CALLERS; part < PART_COUNT; part++) {
+    for (StatsPart part = PART_CALLERS; part < PART_COUNT; part++) {
         if (subject != stats->subject)
             list_forget(&stats->lists[part]);
         list_show(&stats->lists[part],
@@ -65,7 +65,7 @@ static void release(Pane *pane)
 {
     Stats *stats = pane->state;
 
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (StatsPart part = 0; part < PART_COUNT; part++)
         list_release(&stats->lists[part]);
 }
 
@@ -73,7 +73,7 @@ static void destroy(Pane *pane)
 {
     Stats *stats = pane->state;
 
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (StatsPart part = 0; part < PART_COUNT; part++)
         list_free(&stats->lists[part]);
     array_free(&stats->visits);
 }
@@ -102,7 +102,7 @@ static void draw(Pane *pane, Canvas canvas)
     canvas_fill(canvas, (Rect){ 0, rule, canvas.width, 1 }, STYLE_DIM, "─");
     canvas_fill(canvas, (Rect){ middle, rule, 1, lower + 1 }, STYLE_DIM, "│");
     canvas_text(canvas, middle, rule, STYLE_DIM, slice_of("┬"));
-    for (Part part = 0; part < PART_COUNT; part++) {
+    for (StatsPart part = 0; part < PART_COUNT; part++) {
         stats->lists[part].inactive = part != stats->part;
         list_draw(&stats->lists[part], pane->browser, canvas, areas[part]);
     }
@@ -114,7 +114,7 @@ static void step(Stats *stats, int direction)
     for (int part = (int)stats->part + direction; part >= 0 && part < PART_COUNT;
          part += direction) {
         if (list_node(&stats->lists[part])) {
-            stats->part = (Part)part;
+            stats->part = (StatsPart)part;
             return;
         }
     }
@@ -122,8 +122,8 @@ static void step(Stats *stats, int direction)
 
 static void visit_neighbour(Stats *stats, const View *view)
 {
-    Part from = stats->part;
-    Visit left = { stats->subject, from };
+    StatsPart from = stats->part;
+    StatsVisit left = { stats->subject, from };
 
     if (!list_select_label(&stats->lists[PART_FUNCTIONS], selected_key(&stats->lists[from])))
         return;
@@ -140,7 +140,7 @@ static bool go_back(Stats *stats, const View *view)
     if (stats->visits.count == 0)
         return in_neighbours;
 
-    Visit visit = stats->visits.items[--stats->visits.count];
+    StatsVisit visit = stats->visits.items[--stats->visits.count];
     list_select_label(&stats->lists[PART_FUNCTIONS], visit.function);
     list_neighbours(stats, view);
     if (list_select_label(&stats->lists[visit.part], here))
@@ -170,7 +170,7 @@ static bool point(Pane *pane, Mouse mouse)
     Stats *stats = pane->state;
 
     list_neighbours(stats, pane->browser->view);
-    for (Part part = 0; part < PART_COUNT && mouse.kind != MOUSE_RELEASE; part++)
+    for (StatsPart part = 0; part < PART_COUNT && mouse.kind != MOUSE_RELEASE; part++)
         if (list_node(&stats->lists[part]) && rect_holds(stats->lists[part].area, mouse.x, mouse.y))
             stats->part = part;
     return false;

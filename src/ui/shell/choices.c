@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "analysis/trees.h"
+#include "analysis/costs/trees.h"
 #include "ui/dialogs/menu.h"
 #include "ui/dialogs/prompt.h"
 #include "user/history.h"

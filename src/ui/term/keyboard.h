@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_TERM_KEYBOARD_H
 #define PROWL_UI_TERM_KEYBOARD_H
 
-#include "ui/term/terminal.h"
+#include "ui/term/input.h"
 
 typedef struct Keyboard Keyboard;
 

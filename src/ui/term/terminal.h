@@ -3,26 +3,10 @@
 #define PROWL_UI_TERM_TERMINAL_H
 
 #include "ui/term/canvas.h"
-#include "ui/term/key.h"
+#include "ui/term/input.h"
 #include "util/error.h"
 
-#define NEVER INT64_MAX
-
 typedef struct Terminal Terminal;
-
-typedef enum {
-    INPUT_KEY,
-    INPUT_PASTED, /* a key that is part of pasted text */
-    INPUT_MOUSE,
-    INPUT_RESIZE,
-    INPUT_END, /* a hang-up or a signal to quit */
-} InputKind;
-
-typedef struct {
-    InputKind kind;
-    Key key;
-    Mouse mouse;
-} Input;
 
 typedef struct {
     bool ascii, mouse;

@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_WIDGETS_BOARD_H
 #define PROWL_UI_WIDGETS_BOARD_H
 
-#include "analysis/figure.h"
+#include "analysis/tree/figure.h"
 #include "ui/term/canvas.h"
 #include "ui/widgets/scroll.h"
 #include "util/arena.h"

@@ -22,7 +22,7 @@ static bool has_size(const Tree *tree, int column)
            (tree->columns[column].kind == CELL_SHARE || tree->columns[column].kind == CELL_CHANGE);
 }
 
-static Slice cell_text(const Browser *browser, const Tree *tree, NodeId node, Field field,
+static Slice cell_text(const Browser *browser, const Tree *tree, NodeId node, ListField field,
                        Figure *figure)
 {
     int64_t value = tree_value(tree, node, field.column);
@@ -35,7 +35,7 @@ static Slice cell_text(const Browser *browser, const Tree *tree, NodeId node, Fi
     return slice_of(figure->text);
 }
 
-static int measure(Columns *columns, const Browser *browser, Sheet sheet, Field field)
+static int measure(Columns *columns, const Browser *browser, Sheet sheet, ListField field)
 {
     int *widest = &columns->widest[field.column];
     Figure figure;
@@ -54,7 +54,8 @@ static int measure(Columns *columns, const Browser *browser, Sheet sheet, Field 
 
 static void add_field(Columns *columns, int column, FieldKind kind, int spare)
 {
-    columns->fields[columns->count++] = (Field){ .column = column, .kind = kind, .spare = spare };
+    columns->fields[columns->count++] =
+        (ListField){ .column = column, .kind = kind, .spare = spare };
 }
 
 static void add_fields(Columns *columns, const Browser *browser, Sheet sheet, int index)
@@ -87,7 +88,7 @@ static void add_fields(Columns *columns, const Browser *browser, Sheet sheet, in
 /* The title goes over a column's last figure, and needs room for the mark of the sort order. */
 static bool bears_title(const Columns *columns, int i)
 {
-    const Field *field = &columns->fields[i];
+    const ListField *field = &columns->fields[i];
 
     return field->kind != FIELD_BAR &&
            (i + 1 == columns->count || field[1].column != field->column ||
@@ -99,7 +100,7 @@ static void place_fields(Columns *columns, const Tree *tree, int gap)
     int x = MARGIN;
 
     for (int i = 0; i < columns->count; i++) {
-        Field *field = &columns->fields[i];
+        ListField *field = &columns->fields[i];
 
         if (bears_title(columns, i))
             field->width =
@@ -124,7 +125,7 @@ static bool drop_sparest(Columns *columns, int least_spare)
         return false;
     columns->count--;
     memmove(&columns->fields[found], &columns->fields[found + 1],
-            (size_t)(columns->count - found) * sizeof(Field));
+            (size_t)(columns->count - found) * sizeof(ListField));
     return true;
 }
 
@@ -134,7 +135,7 @@ static void measure_fields(Columns *columns, const Browser *browser, Sheet sheet
     int kept = 0;
 
     for (int i = 0; i < columns->count; i++) {
-        Field field = columns->fields[i];
+        ListField field = columns->fields[i];
 
         field.width = measure(columns, browser, sheet, field);
         if (field.width > 0 || field.column == sheet.tree->sort_column)
@@ -200,7 +201,7 @@ void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
 void columns_draw_titles(const Columns *columns, const Tree *tree, Canvas row)
 {
     for (int i = 0; i < columns->count; i++) {
-        const Field *field = &columns->fields[i];
+        const ListField *field = &columns->fields[i];
         Slice title = slice_of(tree->columns[field->column].title);
         Style style = field->column == tree->sort_column ? STYLE_ACCENT | STYLE_BOLD : STYLE_BOLD;
         int x = field->x + (field->kind == FIELD_TEXT ? 0 : field->width - slice_width(title));
@@ -216,7 +217,7 @@ static double part_of(double whole, const Tree *tree, NodeId node, int column)
     return whole > 0 ? size_of(tree, node, column) / whole : 0;
 }
 
-static Style field_style(const Tree *tree, NodeId node, Field field)
+static Style field_style(const Tree *tree, NodeId node, ListField field)
 {
     int64_t value = tree_value(tree, node, field.column);
     CellKind kind = tree->columns[field.column].kind;
@@ -233,7 +234,7 @@ void columns_draw_figures(const Columns *columns, const Browser *browser, const 
                           NodeId node, Canvas row)
 {
     for (int i = 0; i < columns->count; i++) {
-        Field field = columns->fields[i];
+        ListField field = columns->fields[i];
         Style style = field_style(tree, node, field);
         Figure figure;
 

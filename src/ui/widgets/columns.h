@@ -13,11 +13,11 @@ typedef struct {
     FieldKind kind;
     int spare; /* where room is short the highest goes first; 0 never goes */
     int x, width;
-} Field;
+} ListField;
 
 /* All zeros is ready for use. */
 typedef struct {
-    Field fields[MOST_COLUMNS + 2];
+    ListField fields[MOST_COLUMNS + 2];
     int count;
     int names_x;
     int lead;                 /* the column that has the bar, or -1 */

@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_WIDGETS_OUTLINE_H
 #define PROWL_UI_WIDGETS_OUTLINE_H
 
-#include "analysis/tree.h"
+#include "analysis/tree/tree.h"
 #include "util/hash.h"
 
 /* All zeros is everything folded. */

@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_PANES_PICTURES_CELL_H
 #define PROWL_UI_PANES_PICTURES_CELL_H
 
-#include "analysis/label.h"
+#include "analysis/tree/label.h"
 #include "ui/term/canvas.h"
 
 /* By module, or in languages that have none, by file. */

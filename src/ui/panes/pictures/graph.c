@@ -30,7 +30,7 @@ Tree *graph_neighbours(const FlowGraph *graph, const View *view, const Label *la
                                                                      heap_query(view, label->id));
 }
 
-static void tier_clear_boxes(Tier *tier)
+static void tier_clear_boxes(GraphTier *tier)
 {
     for (size_t i = 0; i < MOST_BOXES; i++) {
         tree_free(tier->beyond[i]);
@@ -44,11 +44,11 @@ static void clear_tiers(FlowGraph *graph)
         tier_clear_boxes(&graph->tiers[side]);
         tree_free(graph->tiers[side].tree);
         array_free(&graph->tiers[side].rows);
-        graph->tiers[side] = (Tier){ 0 };
+        graph->tiers[side] = (GraphTier){ 0 };
     }
 }
 
-static void choose_boxes(const FlowGraph *graph, Tier *tier)
+static void choose_boxes(const FlowGraph *graph, GraphTier *tier)
 {
     size_t room = (size_t)CLAMP(graph->width / LEAST_BOX_STEP, 2, MOST_BOXES), shown = 0;
     double least = graph_threshold(graph) / 100 * (double)tree_size(graph->all, graph->subject);
@@ -62,14 +62,14 @@ static void choose_boxes(const FlowGraph *graph, Tier *tier)
     tier->box_count = MIN(shown + tier->more, room);
 }
 
-static Tier *cursor_tier(FlowGraph *graph)
+static GraphTier *cursor_tier(FlowGraph *graph)
 {
     return graph->level ? &graph->tiers[graph->level < 0 ? CALLERS : CALLEES] : NULL;
 }
 
 void graph_choose_boxes(FlowGraph *graph)
 {
-    const Tier *tier = cursor_tier(graph);
+    const GraphTier *tier = cursor_tier(graph);
 
     choose_boxes(graph, &graph->tiers[CALLERS]);
     choose_boxes(graph, &graph->tiers[CALLEES]);
@@ -86,7 +86,7 @@ static void center_on(Pane *pane, NodeId subject)
     graph->subject = subject;
     graph->subject_key = label->key;
     for (Direction side = CALLERS; side <= CALLEES; side++) {
-        Tier *tier = &graph->tiers[side];
+        GraphTier *tier = &graph->tiers[side];
 
         tier->tree = graph_neighbours(graph, pane->browser->view, label, side);
         tree_sort(tier->tree, COLUMN_TOTAL, false);
@@ -141,7 +141,7 @@ static void destroy(Pane *pane)
 /* 0 on the subject, and on the box that stands for the rest. */
 static NodeId cursor_row(FlowGraph *graph)
 {
-    const Tier *tier = cursor_tier(graph);
+    const GraphTier *tier = cursor_tier(graph);
 
     graph_choose_boxes(graph); /* keys may come faster than draws */
     if (!tier || graph->box + tier->more >= tier->box_count ||
@@ -166,7 +166,7 @@ static bool visit(Pane *pane, uint64_t label_key)
 static void enter(Pane *pane)
 {
     FlowGraph *graph = pane->state;
-    Tier *tier = cursor_tier(graph);
+    GraphTier *tier = cursor_tier(graph);
 
     if (cursor_row(graph)) {
         visit(pane, tree_node(tier->tree, cursor_row(graph))->label->key);
@@ -219,7 +219,7 @@ static void switch_subject(Pane *pane)
 static bool act(Pane *pane, Action action)
 {
     FlowGraph *graph = pane->state;
-    const Tier *callees = &graph->tiers[CALLEES];
+    const GraphTier *callees = &graph->tiers[CALLEES];
     int step = graph->threshold_step + (action == ACT_MORE_DETAIL ? -1 : 1);
     NodeId found;
 

@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_PANES_PICTURES_GRAPH_H
 #define PROWL_UI_PANES_PICTURES_GRAPH_H
 
-#include "analysis/trees.h"
+#include "analysis/costs/trees.h"
 #include "ui/pane.h"
 
 enum { MOST_BOXES = 8 };
@@ -18,7 +18,7 @@ typedef struct {
     bool more;
     Rect boxes[MOST_BOXES];
     Tree *beyond[MOST_BOXES]; /* each box's own neighbours, made when first drawn */
-} Tier;
+} GraphTier;
 
 typedef struct {
     bool of_heap;
@@ -26,8 +26,8 @@ typedef struct {
     NodeId subject;
     uint64_t subject_key;
     ARRAY(uint64_t) visits;
-    Tier tiers[2]; /* by Direction */
-    int level;     /* of the cursor: -1 among the callers, 0 on the subject, 1 among the callees */
+    GraphTier tiers[2]; /* by Direction */
+    int level; /* of the cursor: -1 among the callers, 0 on the subject, 1 among the callees */
     size_t box;
     int threshold_step;
     int width; /* as last drawn, as is the box */

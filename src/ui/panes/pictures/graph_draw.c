@@ -22,9 +22,9 @@ typedef struct {
     FlowGraph *graph;
     Canvas canvas;
     Text text;
-} Drawing;
+} GraphDrawing;
 
-static Style name_style(Drawing *d, const Label *label)
+static Style name_style(GraphDrawing *d, const Label *label)
 {
     return browser_matches(d->browser, label) ? STYLE_MATCH
            : label->system                    ? STYLE_DIM
@@ -41,8 +41,8 @@ static Style cost_style(const Tree *tree, NodeId row)
 }
 
 /* The name is inside the frame, and the figures are set into its top. */
-static void draw_box(Drawing *d, Rect area, const Label *label, const char *figures, Style frame,
-                     bool selected)
+static void draw_box(GraphDrawing *d, Rect area, const Label *label, const char *figures,
+                     Style frame, bool selected)
 {
     Canvas box = canvas_part(d->canvas, area);
     int room = box.width - 2;
@@ -57,7 +57,7 @@ static void draw_box(Drawing *d, Rect area, const Label *label, const char *figu
                   label_fit(label, NAME_SHORT, room, &d->text));
 }
 
-static void place_boxes(Tier *tier, int width, int y)
+static void place_boxes(GraphTier *tier, int width, int y)
 {
     int count = (int)tier->box_count, step = MIN(width / MAX(count, 1), MOST_BOX_WIDTH);
 
@@ -72,7 +72,7 @@ static int middle_of(Rect box)
     return box.x + box.width / 2;
 }
 
-static void draw_bus(Drawing *d, const Tier *tier, int y, bool above)
+static void draw_bus(GraphDrawing *d, const GraphTier *tier, int y, bool above)
 {
     /* By the lines that meet: up 1, down 2, left 4, right 8. */
     static const char *const joints[16] = { " ", "│", "│", "│", "─", "┘", "┐", "┤",
@@ -90,7 +90,7 @@ static void draw_bus(Drawing *d, const Tier *tier, int y, bool above)
     }
 }
 
-static void draw_arrow(Drawing *d, const Tree *tree, NodeId row, Rect box, int y, bool above)
+static void draw_arrow(GraphDrawing *d, const Tree *tree, NodeId row, Rect box, int y, bool above)
 {
     int calls = tree_find_column(tree, "calls"), x = middle_of(box);
     Canvas line = canvas_part(d->canvas, (Rect){ box.x, y, box.width + 1, 1 });
@@ -110,7 +110,7 @@ static void draw_arrow(Drawing *d, const Tree *tree, NodeId row, Rect box, int y
 }
 
 /* A neighbour's own neighbours, a line each, going away from its box. */
-static void draw_beyond(Drawing *d, Tree *tree, Rect box, int lines, bool above)
+static void draw_beyond(GraphDrawing *d, Tree *tree, Rect box, int lines, bool above)
 {
     size_t count = 0, index = 0;
 
@@ -136,7 +136,7 @@ static void draw_beyond(Drawing *d, Tree *tree, Rect box, int lines, bool above)
     }
 }
 
-static void draw_rest(Drawing *d, const Tier *tier, Rect box, bool selected)
+static void draw_rest(GraphDrawing *d, const GraphTier *tier, Rect box, bool selected)
 {
     size_t shown = tier->box_count - 1;
     char name[40];
@@ -148,9 +148,9 @@ static void draw_rest(Drawing *d, const Tier *tier, Rect box, bool selected)
     draw_box(d, box, &label, "", STYLE_DIM, selected);
 }
 
-static void draw_neighbour(Drawing *d, Direction side, size_t index, bool selected, int beyond)
+static void draw_neighbour(GraphDrawing *d, Direction side, size_t index, bool selected, int beyond)
 {
-    Tier *tier = &d->graph->tiers[side];
+    GraphTier *tier = &d->graph->tiers[side];
     const Label *label = tree_node(tier->tree, tier->rows.items[tier->first + index])->label;
     NodeId whole = tree_find_label(d->graph->all, label->key);
     Figure figure =
@@ -166,10 +166,10 @@ static void draw_neighbour(Drawing *d, Direction side, size_t index, bool select
     draw_beyond(d, tier->beyond[index], tier->boxes[index], beyond, side == CALLERS);
 }
 
-static void draw_tier(Drawing *d, Direction side, int beyond)
+static void draw_tier(GraphDrawing *d, Direction side, int beyond)
 {
     FlowGraph *graph = d->graph;
-    Tier *tier = &graph->tiers[side];
+    GraphTier *tier = &graph->tiers[side];
     bool above = side == CALLERS, has_cursor = graph->level == (above ? -1 : 1);
     int edge = graph->subject_box.y + (above ? 0 : graph->subject_box.height - 1),
         step = above ? -1 : 1;
@@ -193,11 +193,11 @@ static void draw_tier(Drawing *d, Direction side, int beyond)
     }
 }
 
-static void draw_subject(Drawing *d, int y)
+static void draw_subject(GraphDrawing *d, int y)
 {
     FlowGraph *graph = d->graph;
     const Label *label = tree_node(graph->all, graph->subject)->label;
-    const Tier *callees = &graph->tiers[CALLEES];
+    const GraphTier *callees = &graph->tiers[CALLEES];
     int name_width = slice_width(label_name(label, NAME_SHORT, &d->text));
     int width =
         CLAMP(name_width + 4, MIN(MOST_BOX_WIDTH, d->canvas.width - 2), d->canvas.width - 2) | 1;
@@ -222,7 +222,7 @@ static void draw_subject(Drawing *d, int y)
 
 void graph_draw(Pane *pane, Canvas canvas)
 {
-    Drawing d = { pane->browser, pane->state, .canvas = canvas };
+    GraphDrawing d = { pane->browser, pane->state, .canvas = canvas };
     FlowGraph *graph = d.graph;
     int sides = 0;
 

@@ -1,7 +1,7 @@
 #include "ui/panes/pictures/picture.h"
 
+#include "analysis/costs/trees.h"
 #include "analysis/heap/heap.h"
-#include "analysis/trees.h"
 #include "ui/panes/panes.h"
 #include "ui/panes/pictures/cell.h"
 

@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_PANES_PICTURES_PICTURE_H
 #define PROWL_UI_PANES_PICTURES_PICTURE_H
 
-#include "analysis/layout.h"
+#include "analysis/tree/layout.h"
 #include "ui/panes/pictures/figures.h"
 
 typedef enum {

@@ -1,7 +1,7 @@
 /* The selected function's source, with the cost of each line. */
 #include "util/source.h"
-#include "analysis/lines.h"
-#include "analysis/trees.h"
+#include "analysis/costs/lines.h"
+#include "analysis/costs/trees.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/scroll.h"
 #include "user/sources.h"

@@ -1,5 +1,5 @@
 /* The summary: its sections side by side, in as many columns as fit. */
-#include "analysis/summary.h"
+#include "analysis/catalog/summary.h"
 
 #include "ui/panes/panes.h"
 #include "ui/panes/pictures/figures.h"
@@ -15,14 +15,14 @@ enum {
 typedef struct {
     NodeId node;
     Rect area; /* on the whole page */
-} Entry;
+} SummaryEntry;
 
 typedef struct {
     Tree *tree;
-    ARRAY(Entry) entries;
+    ARRAY(SummaryEntry) entries;
     NodeId selected; /* rows are numbered in their order, so this holds from tree to tree */
     int scroll, height;
-} Page;
+} SummaryPage;
 
 static Section section_of(const Tree *tree, NodeId row)
 {
@@ -44,7 +44,7 @@ static bool available(const Browser *browser)
 
 static void build(Pane *pane)
 {
-    Page *page = pane->state;
+    SummaryPage *page = pane->state;
     const Browser *browser = pane->browser;
 
     page->tree = view_summary(browser->view, browser->settings->summary_rows, browser->figures);
@@ -60,16 +60,16 @@ static void build(Pane *pane)
 
 static void release(Pane *pane)
 {
-    tree_free(((Page *)pane->state)->tree);
+    tree_free(((SummaryPage *)pane->state)->tree);
 }
 
 static void destroy(Pane *pane)
 {
-    array_free(&((Page *)pane->state)->entries);
+    array_free(&((SummaryPage *)pane->state)->entries);
 }
 
 /* Returns the row after the section. Warnings are sentences, and take the lines that they need. */
-static int place_section(Page *page, Canvas canvas, NodeId section, Rect at)
+static int place_section(SummaryPage *page, Canvas canvas, NodeId section, Rect at)
 {
     Tree *tree = page->tree;
 
@@ -79,14 +79,14 @@ static int place_section(Page *page, Canvas canvas, NodeId section, Rect at)
         if (row != section && section_of(tree, row) == SECTION_WARNINGS)
             at.height = canvas_wrap(canvas_part(canvas, (Rect){ 0, 0, at.width - 2, 0 }), 0,
                                     STYLE_PLAIN, slice_of(tree_node(tree, row)->label->name));
-        array_push(&page->entries, (Entry){ row, at });
+        array_push(&page->entries, (SummaryEntry){ row, at });
         at.y += at.height;
     }
     return at.y + 1;
 }
 
 /* Warnings go across the top, and each other section under the shortest column. */
-static int place_sections(Page *page, Canvas canvas)
+static int place_sections(SummaryPage *page, Canvas canvas)
 {
     int columns = CLAMP(canvas.width / LEAST_COLUMN_WIDTH, 1, MOST_PAGE_COLUMNS);
     int width = canvas.width / columns, top = 0, ends[MOST_PAGE_COLUMNS] = { 0 }, bottom = 0;
@@ -110,7 +110,7 @@ static int place_sections(Page *page, Canvas canvas)
     return bottom;
 }
 
-static const Entry *selected_entry(const Page *page)
+static const SummaryEntry *selected_entry(const SummaryPage *page)
 {
     for (size_t i = 0; i < page->entries.count; i++)
         if (page->entries.items[i].node == page->selected)
@@ -142,7 +142,7 @@ static void draw_figures(Browser *browser, const Tree *tree, NodeId row, Canvas 
 
 static void draw_entry(Pane *pane, NodeId row, Canvas line)
 {
-    const Page *page = pane->state;
+    const SummaryPage *page = pane->state;
     const Tree *tree = page->tree;
     Slice name = slice_of(tree_node(tree, row)->label->name);
     bool selected = row == page->selected;
@@ -168,9 +168,9 @@ static void draw_entry(Pane *pane, NodeId row, Canvas line)
 
 static void draw(Pane *pane, Canvas canvas)
 {
-    Page *page = pane->state;
+    SummaryPage *page = pane->state;
     int bottom = place_sections(page, canvas);
-    const Entry *cursor = selected_entry(page);
+    const SummaryEntry *cursor = selected_entry(page);
 
     page->height = canvas.height;
     if (cursor)
@@ -189,13 +189,13 @@ static void draw(Pane *pane, Canvas canvas)
 }
 
 /* To the row nearest to a point, among those that lie that way from the selected one. */
-static void move(Page *page, int across, int down)
+static void move(SummaryPage *page, int across, int down)
 {
-    const Entry *from = selected_entry(page);
+    const SummaryEntry *from = selected_entry(page);
     int nearest = INT32_MAX;
 
     for (size_t i = 0; from && i < page->entries.count; i++) {
-        const Entry *to = &page->entries.items[i];
+        const SummaryEntry *to = &page->entries.items[i];
         int dx = to->area.x - from->area.x, dy = to->area.y - from->area.y;
         int distance = abs(dy - down) + (across ? 8 : 1024) * abs(dx);
 
@@ -209,7 +209,7 @@ static void move(Page *page, int across, int down)
 
 static void go_to_row(Pane *pane)
 {
-    const Page *page = pane->state;
+    const SummaryPage *page = pane->state;
     Section section = section_of(page->tree, page->selected);
     uint64_t key = tree_node(page->tree, page->selected)->label->key;
 
@@ -224,7 +224,7 @@ static void go_to_row(Pane *pane)
 static bool act(Pane *pane, Action action)
 {
     enum { FAR = 1000 };
-    Page *page = pane->state;
+    SummaryPage *page = pane->state;
     const int steps[ACTION_COUNT] = {
         [ACT_UP] = -1,
         [ACT_DOWN] = 1,
@@ -251,10 +251,10 @@ static bool act(Pane *pane, Action action)
 
 static bool point(Pane *pane, Mouse mouse)
 {
-    Page *page = pane->state;
+    SummaryPage *page = pane->state;
 
     for (size_t i = 0; mouse.kind == MOUSE_CLICK && i < page->entries.count; i++) {
-        Entry entry = page->entries.items[i];
+        SummaryEntry entry = page->entries.items[i];
 
         if (rect_holds(entry.area, mouse.x, mouse.y + page->scroll) &&
             !is_heading(page->tree, entry.node))
@@ -265,14 +265,14 @@ static bool point(Pane *pane, Mouse mouse)
 
 static Selection selection(Pane *pane)
 {
-    const Page *page = pane->state;
+    const SummaryPage *page = pane->state;
 
     return (Selection){ .label = tree_node(page->tree, page->selected)->label };
 }
 
 static void select_row(Pane *pane, uint64_t label_key)
 {
-    Page *page = pane->state;
+    SummaryPage *page = pane->state;
 
     for (NodeId row = 1; row < page->tree->nodes.count && selection(pane).label->key != label_key;
          row++)
@@ -282,7 +282,7 @@ static void select_row(Pane *pane, uint64_t label_key)
 
 static void describe(Pane *pane, Text *out)
 {
-    const Page *page = pane->state;
+    const SummaryPage *page = pane->state;
 
     if (section_of(page->tree, page->selected) == SECTION_RECORDING)
         text_add(out, slice_of(tree_text(page->tree, page->selected, SUMMARY_VALUE)));
@@ -295,7 +295,7 @@ const PaneOps summary_pane = {
                { ACT_SYSTEM, NULL },
                { ACT_SEARCH, NULL },
                { ACT_METRIC, NULL } },
-    .state_size = sizeof(Page),
+    .state_size = sizeof(SummaryPage),
     .available = available,
     .build = build,
     .release = release,

@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_PANES_PICTURES_TIMELINE_H
 #define PROWL_UI_PANES_PICTURES_TIMELINE_H
 
-#include "analysis/timeline.h"
+#include "analysis/costs/timeline.h"
 #include "ui/pane.h"
 
 typedef struct {

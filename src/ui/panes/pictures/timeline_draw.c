@@ -12,15 +12,15 @@ typedef struct {
     Timeline *timeline;
     Canvas canvas;
     int gutter, y;
-} Drawing;
+} TimelineDrawing;
 
-static Figure time_figure(const Drawing *d, int64_t duration)
+static Figure time_figure(const TimelineDrawing *d, int64_t duration)
 {
     return figure_amount(duration, (Scale){ d->profile->clock_unit, 0 }, d->browser->figures);
 }
 
 /* Starts the next line, and returns its part that lies along the window. */
-static Canvas next_line(Drawing *d, Style style, const char *title)
+static Canvas next_line(TimelineDrawing *d, Style style, const char *title)
 {
     canvas_fit(d->canvas, 1, d->y, d->gutter - 2, style, slice_of(title));
     return canvas_part(d->canvas, (Rect){ d->gutter, d->y++, d->timeline->window.columns, 1 });
@@ -35,7 +35,7 @@ static Rect columns_of(Window window, int64_t from, int64_t to)
 }
 
 /* Ticks fall on 1, 2 or 5 times a power of ten, and count from the window's start once zoomed. */
-static void draw_axis(Drawing *d)
+static void draw_axis(TimelineDrawing *d)
 {
     const Window window = d->timeline->window;
     double least = fmax((double)(window.end - window.start) * TICK_SPACING / window.columns, 1);
@@ -59,7 +59,7 @@ static void draw_axis(Drawing *d)
     }
 }
 
-static void draw_range(Drawing *d)
+static void draw_range(TimelineDrawing *d)
 {
     const Timeline *timeline = d->timeline;
     const ViewOptions *options = &d->browser->options;
@@ -79,7 +79,7 @@ static void draw_range(Drawing *d)
                 slice_of("▼"));
 }
 
-static void draw_periods(Drawing *d)
+static void draw_periods(TimelineDrawing *d)
 {
     const Profile *profile = d->profile;
     Canvas line = profile->periods.count ? next_line(d, STYLE_DIM, "logging") : d->canvas;
@@ -94,7 +94,7 @@ static void draw_periods(Drawing *d)
     }
 }
 
-static void draw_events(Drawing *d)
+static void draw_events(TimelineDrawing *d)
 {
     static const struct {
         const char *mark;
@@ -129,7 +129,7 @@ static void draw_events(Drawing *d)
         next_line(d, STYLE_DIM, "events");
 }
 
-static void draw_lane(Drawing *d, size_t lane, const double *activity, double full)
+static void draw_lane(TimelineDrawing *d, size_t lane, const double *activity, double full)
 {
     static const char *const heights[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇" };
     const Timeline *timeline = d->timeline;
@@ -149,7 +149,7 @@ static void draw_lane(Drawing *d, size_t lane, const double *activity, double fu
     array_free(&title);
 }
 
-static void draw_lanes(Drawing *d, int rows)
+static void draw_lanes(TimelineDrawing *d, int rows)
 {
     Timeline *timeline = d->timeline;
     size_t count = MIN(timeline->lanes.count, (size_t)rows),
@@ -190,7 +190,7 @@ static int box_end(const Timeline *timeline, int x, int level, bool *single)
     return x;
 }
 
-static void draw_level(Drawing *d, int level)
+static void draw_level(TimelineDrawing *d, int level)
 {
     const Timeline *timeline = d->timeline;
     int cursor = timeline_cursor_column(timeline);
@@ -219,7 +219,7 @@ static void draw_level(Drawing *d, int level)
     }
 }
 
-static void draw_calls(Drawing *d)
+static void draw_calls(TimelineDrawing *d)
 {
     Timeline *timeline = d->timeline;
     size_t unseen = timeline->lanes.count - (size_t)timeline->lanes_area.height;
@@ -245,12 +245,12 @@ static void draw_calls(Drawing *d)
 void timeline_draw(Pane *pane, Canvas canvas)
 {
     Timeline *timeline = pane->state;
-    Drawing d = { pane->browser,
-                  pane->browser->profile,
-                  timeline,
-                  canvas,
-                  MIN(canvas.width / 7, MOST_GUTTER),
-                  0 };
+    TimelineDrawing d = { pane->browser,
+                          pane->browser->profile,
+                          timeline,
+                          canvas,
+                          MIN(canvas.width / 7, MOST_GUTTER),
+                          0 };
 
     free(timeline->moments);
     timeline->moments = NULL;

@@ -1,0 +1,174 @@
+#include "analysis/view/cost.h"
+
+#include <math.h>
+
+/* Shares are stored in ten-thousandths of a percent. */
+static const Scale share_scale = { UNIT_PERCENT, 4 };
+#define WHOLE_SHARE 1e6
+
+void cost_add(Cost *into, const Cost *from, bool with_totals)
+{
+    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+        into->self[side] += from->self[side];
+        into->total[side] += with_totals ? from->total[side] : 0;
+    }
+    into->calls += from->calls;
+    into->own_objects += from->own_objects;
+    into->objects += with_totals ? from->objects : 0;
+    into->present |= from->present;
+    timing_merge(&into->timing, &from->timing);
+}
+
+int objects_metric(const Profile *profile, int metric)
+{
+    if (metric == NO_METRIC || profile->metrics[metric].role != ROLE_BYTES)
+        return NO_METRIC;
+
+    /* Go's alloc_space has alloc_objects, and inuse_space inuse_objects. */
+    Slice name = profile->strings.items[profile->metrics[metric].name];
+    size_t stem = name.length;
+    while (stem && !strchr("_ -", name.data[stem - 1]))
+        stem--;
+    for (int i = 0; stem && i < profile->metric_count; i++)
+        if (profile->metrics[i].role == ROLE_OBJECTS &&
+            slice_equal(slice_head(profile->strings.items[profile->metrics[i].name], stem),
+                        slice_head(name, stem)))
+            return i;
+    return metric == profile_metric_by_role(profile, ROLE_BYTES)
+               ? profile_metric_by_role(profile, ROLE_OBJECTS)
+               : NO_METRIC;
+}
+
+CostDetail cost_details(const View *view, int metric)
+{
+    const Profile *profile = view->profile;
+    MetricRole role = metric == NO_METRIC ? ROLE_COST : profile->metrics[metric].role;
+    int timed = profile_metric_by_role(profile, ROLE_TIMED);
+    CostDetail details = 0;
+
+    if (role == ROLE_BYTES || role == ROLE_OBJECTS)
+        return objects_metric(profile, metric) == NO_METRIC ? 0 : WITH_OBJECTS;
+    /* Calls say nothing about samples that were taken beside them. */
+    if (profile_metric_by_role(profile, ROLE_CALLS) != NO_METRIC &&
+        (role != ROLE_COST || timed == NO_METRIC))
+        details |= WITH_CALLS;
+    if (role == ROLE_TIMED && profile->timings.count)
+        details |= WITH_TIMING;
+    return details;
+}
+
+static void add_comparison(Tree *tree, Scale scale, CostColumns *c)
+{
+    tree->columns[COLUMN_TOTAL] =
+        (Column){ "total",     "Change", "How the total changed: after less before.",
+                  CELL_CHANGE, scale,    0 };
+    tree->columns[COLUMN_SELF] =
+        (Column){ "self",      "Self change", "How the cost of its own code changed.",
+                  CELL_CHANGE, scale,         2 };
+    c->before = tree_add_column(
+        tree, (Column){ "before", "Before", "The total in the baseline.", CELL_AMOUNT, scale, 1 });
+    c->after = tree_add_column(
+        tree, (Column){ "after", "After", "The total now.", CELL_AMOUNT, scale, 1 });
+    c->self_before = tree_add_column(tree, (Column){ .key = "self_before", .scale = scale });
+    c->self_after = tree_add_column(tree, (Column){ .key = "self_after", .scale = scale });
+}
+
+static int add_amount(Tree *tree, const char *key, const char *title, const char *help, Scale scale,
+                      uint8_t spare)
+{
+    return tree_add_column(tree, (Column){ key, title, help, CELL_AMOUNT, scale, spare });
+}
+
+static void add_details(Tree *tree, CostDetail details, Scale scale, CostColumns *c)
+{
+    const Scale count = { UNIT_COUNT, 0 };
+
+    if (details & WITH_CALLS)
+        c->calls = add_amount(tree, "calls", "Calls", "How many times it was called.", count, 2);
+    if (details & WITH_TIMING) {
+        c->mean = add_amount(tree, "mean", "Mean",
+                             "How long a call took on average, with its callees.", scale, 3);
+        c->min = add_amount(tree, "min", "Min", "The shortest call.", scale, 5);
+        c->max = add_amount(tree, "max", "Max", "The longest call.", scale, 4);
+        c->stddev = add_amount(tree, "stddev", "Std dev",
+                               "How far calls typically lie from the mean.", scale, 6);
+    }
+    if (details & WITH_OBJECTS) {
+        c->objects = add_amount(tree, "objects", "Objects",
+                                "How many objects or blocks make up the total.", count, 1);
+        c->mean_size = add_amount(tree, "mean_size", "Mean size", "Bytes per object.", scale, 3);
+    }
+}
+
+Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t wholes[SIDE_NONE],
+                CostColumns *columns)
+{
+    const Profile *profile = view->profile;
+    static const Metric none;
+    const Metric *about = metric == NO_METRIC ? &none : &profile->metrics[metric];
+    bool compared = is_comparison(&view->options);
+    bool shares = compared && view->options.shares;
+    Scale scale = shares ? share_scale : (Scale){ about->unit, about->decimals };
+    Tree *tree = tree_new(profile_string(profile, about->name), scale);
+    double largest = shares ? WHOLE_SHARE : (double)MAX(llabs(wholes[0]), llabs(wholes[1]));
+
+    *columns = (CostColumns){ .shares = shares, .wholes = { wholes[0], wholes[1] } };
+    if (compared)
+        add_comparison(tree, scale, columns);
+    else
+        add_details(tree, details, scale, columns);
+    tree->least = (int64_t)fmin(ceil(largest * view->threshold / 100), 9e18);
+    cost_store(tree, 0, columns, &(Cost){ .total = { wholes[0], wholes[1] } });
+    return tree;
+}
+
+static int64_t compared_value(const CostColumns *columns, const int64_t *values, Side side)
+{
+    if (!columns->shares || !columns->wholes[side])
+        return columns->shares ? 0 : values[side];
+    return llround(WHOLE_SHARE * (double)values[side] / (double)columns->wholes[side]);
+}
+
+static void store_change(Tree *tree, NodeId node, const CostColumns *columns, const int64_t *values,
+                         int change_column, int before_column, int after_column)
+{
+    int64_t before = compared_value(columns, values, SIDE_BEFORE);
+    int64_t after = compared_value(columns, values, SIDE_AFTER);
+
+    tree_set(tree, node, change_column, after - before);
+    tree_set(tree, node, before_column, before);
+    tree_set(tree, node, after_column, after);
+}
+
+static void store_timing(Tree *tree, NodeId node, const CostColumns *c, const Timing *timing)
+{
+    bool any = timing->count > 0;
+    double count = any ? (double)timing->count : 1, mean = (double)timing->sum / count;
+    double deviation =
+        timing->min == timing->max ? 0 : sqrt(fmax(timing->squares / count - mean * mean, 0));
+
+    tree_set(tree, node, c->mean, any ? llround(mean) : NO_VALUE);
+    tree_set(tree, node, c->min, any ? timing->min : NO_VALUE);
+    tree_set(tree, node, c->max, any ? timing->max : NO_VALUE);
+    tree_set(tree, node, c->stddev, any ? llround(deviation) : NO_VALUE);
+}
+
+void cost_store(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
+{
+    if (c->before) {
+        store_change(tree, node, c, cost->total, COLUMN_TOTAL, c->before, c->after);
+        store_change(tree, node, c, cost->self, COLUMN_SELF, c->self_before, c->self_after);
+        return;
+    }
+    tree_set(tree, node, COLUMN_TOTAL, cost->total[SIDE_AFTER]);
+    tree_set(tree, node, COLUMN_SELF, cost->self[SIDE_AFTER]);
+    if (c->calls)
+        tree_set(tree, node, c->calls, cost->calls);
+    if (c->mean)
+        store_timing(tree, node, c, &cost->timing);
+    if (c->objects) {
+        tree_set(tree, node, c->objects, cost->objects);
+        tree_set(tree, node, c->mean_size,
+                 cost->objects > 0 ? cost->total[SIDE_AFTER] / cost->objects : NO_VALUE);
+    }
+}

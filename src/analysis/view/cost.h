@@ -1,0 +1,40 @@
+/* The figures of one row of a view, and the columns that show them. */
+#ifndef PROWL_ANALYSIS_VIEW_COST_H
+#define PROWL_ANALYSIS_VIEW_COST_H
+
+#include "analysis/view/view.h"
+
+typedef struct Cost {
+    int64_t self[SIDE_NONE], total[SIDE_NONE];
+    int64_t calls;
+    int64_t own_objects, objects; /* as self and total */
+    Timing timing;
+    bool present; /* some sample counts here or beneath */
+} Cost;
+
+/* Adds all of `from`, or all but its totals. */
+void cost_add(Cost *into, const Cost *from, bool with_totals);
+
+/* Indices into a tree's columns; 0 for those that it lacks. */
+typedef struct {
+    int before, after, self_before, self_after;
+    int calls, mean, min, max, stddev, objects, mean_size;
+    bool shares;
+    int64_t wholes[SIDE_NONE];
+} CostColumns;
+
+typedef enum { WITH_CALLS = 1, WITH_TIMING = 2, WITH_OBJECTS = 4 } CostDetail;
+
+/* Whichever details the view's profile has for that metric. */
+CostDetail cost_details(const View *view, int metric);
+
+/* A tree with columns for the metric and the details. `wholes` are the sides' totals. */
+Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t wholes[SIDE_NONE],
+                CostColumns *columns);
+
+void cost_store(Tree *tree, NodeId node, const CostColumns *columns, const Cost *cost);
+
+/* The count of objects that goes with a metric of bytes, or NO_METRIC. */
+int objects_metric(const Profile *profile, int metric);
+
+#endif

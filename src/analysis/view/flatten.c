@@ -1,0 +1,159 @@
+/*
+ * Hides system nodes, so that a profile reads in terms of the user's own code:
+ *
+ *  1. Plumbing vanishes.
+ *  2. A run of system frames shrinks to its first, the library call that the user's code made.
+ *  3. System frames above the outermost user frame vanish. A stack with no user frame keeps its
+ *     outermost frame, under [system].
+ *  4. A hidden frame's cost goes to the nearest kept caller; its calls go nowhere.
+ */
+#include <fnmatch.h>
+
+#include "analysis/view/view_steps.h"
+
+static bool module_matches(const Profile *profile, ModuleId id, const char *pattern)
+{
+    const Module *module = &profile->modules.items[id];
+    const char *name = profile_string(profile, module->name);
+
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0 ||
+           fnmatch(pattern, profile_string(profile, module->path), 0) == 0;
+}
+
+/* By module: OWNER_UNKNOWN unless the user has spoken. */
+static Owner *chosen_owners(const Profile *profile, const Transforms *transforms)
+{
+    Owner *owners = xcalloc(profile->modules.count, sizeof *owners);
+
+    for (size_t i = 0; i < transforms->count; i++) {
+        const Transform *choice = &transforms->items[i];
+
+        if (choice->kind != TRANSFORM_SYSTEM && choice->kind != TRANSFORM_MINE)
+            continue;
+        for (ModuleId id = 1; id < profile->modules.count; id++)
+            if (module_matches(profile, id, choice->text))
+                owners[id] = choice->kind == TRANSFORM_MINE ? OWNER_USER : OWNER_SYSTEM;
+    }
+    return owners;
+}
+
+static void make_labels(View *view, const ViewOptions *options)
+{
+    const Profile *profile = view->profile;
+    Owner *owners = chosen_owners(profile, &options->transforms);
+
+    array_resize(&view->labels, extra_label(view, EXTRA_LABELS));
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Function *function = &profile->functions.items[id];
+
+        view->labels.items[id] = label_of_function(profile, id, options->raw_names);
+        if (owners[function->module] && function->owner != OWNER_PLUMBING)
+            view->labels.items[id].system = owners[function->module] == OWNER_SYSTEM;
+    }
+    view->labels.items[extra_label(view, EXTRA_SYSTEM)] = label_of_text("[system]");
+    view->labels.items[extra_label(view, EXTRA_SYSTEM)].system = true;
+    view->labels.items[extra_label(view, EXTRA_NO_STACK)] = label_of_text("[no stack]");
+    free(owners);
+}
+
+/* What a stack's last frame shows as; 0 for plumbing. */
+static LabelId shown_as(const Profile *profile, StackId stack)
+{
+    FunctionId id = stack_function(profile, stack);
+    const Function *function = &profile->functions.items[id];
+
+    if (function->stands_for)
+        return function->stands_for;
+    return function->owner == OWNER_PLUMBING ? 0 : id;
+}
+
+static bool has_user_code(const View *view)
+{
+    for (StackId stack = 1; stack < view->profile->stacks.count; stack++)
+        if (!view->labels.items[shown_as(view->profile, stack)].system)
+            return true;
+    return false;
+}
+
+typedef enum { ZONE_TOP, ZONE_SYSTEM_ONLY, ZONE_USER, ZONE_LIBRARY } Zone;
+
+/* Where a stack goes whose caller went to `above`, in `*zone`; updates the zone. */
+static Move flatten_frame(View *view, StackId stack, PlaceId above, Zone *zone)
+{
+    const Profile *profile = view->profile;
+    LabelId label = shown_as(profile, stack);
+    StackId caller = profile->stacks.items[stack].parent;
+    /* A method that is on the stack beneath its own wrapper, or above it, is one call. */
+    bool twice = label && caller && label == shown_as(profile, caller) &&
+                 stack_function(profile, stack) != stack_function(profile, caller);
+
+    if (!label || twice)
+        return (Move){ above, false };
+    if (!view->labels.items[label].system) {
+        PlaceId parent = *zone == ZONE_TOP || *zone == ZONE_SYSTEM_ONLY ? 0 : above;
+
+        *zone = ZONE_USER;
+        return (Move){ shape_child(&view->shape, parent, label), true };
+    }
+    if (*zone == ZONE_SYSTEM_ONLY || *zone == ZONE_LIBRARY)
+        return (Move){ above, false };
+    *zone = *zone == ZONE_TOP ? ZONE_SYSTEM_ONLY : ZONE_LIBRARY;
+    return (Move){ shape_child(&view->shape, above, label), true };
+}
+
+static void flatten_stacks(View *view)
+{
+    const Profile *profile = view->profile;
+    Zone *zones = xcalloc(profile->stacks.count, sizeof *zones);
+
+    view->stacks[0].place = shape_child(&view->shape, 0, extra_label(view, EXTRA_SYSTEM));
+    for (StackId stack = 1; stack < profile->stacks.count; stack++) {
+        StackId caller = profile->stacks.items[stack].parent;
+
+        zones[stack] = zones[caller];
+        view->stacks[stack] = flatten_frame(view, stack, view->stacks[caller].place, &zones[stack]);
+    }
+    free(zones);
+}
+
+static void keep_stacks(View *view)
+{
+    const Profile *profile = view->profile;
+
+    view->stacks[0].place = shape_child(&view->shape, 0, extra_label(view, EXTRA_NO_STACK));
+    for (StackId stack = 1; stack < profile->stacks.count; stack++) {
+        StackId caller = profile->stacks.items[stack].parent;
+        PlaceId above = caller ? view->stacks[caller].place : 0;
+
+        view->stacks[stack] =
+            (Move){ shape_child(&view->shape, above, stack_function(profile, stack)), true };
+    }
+}
+
+void view_flatten(View *view, const ViewOptions *options)
+{
+    make_labels(view, options);
+    view->flattened = !options->system && has_user_code(view);
+    view->no_user_code = !options->system && !view->flattened && view->profile->stacks.count > 1;
+    view->stacks = xcalloc(view->profile->stacks.count, sizeof *view->stacks);
+    if (view->flattened)
+        flatten_stacks(view);
+    else
+        keep_stacks(view);
+}
+
+void view_find_allocators(View *view)
+{
+    view->allocators = xcalloc(view->shape.places.count, sizeof *view->allocators);
+    for (PlaceId place = 1; view->flattened && place < view->shape.places.count; place++)
+        view->allocators[place] = view_label(view, place)->system
+                                      ? view->allocators[view->shape.places.items[place].parent]
+                                      : place;
+}
+
+PlaceId view_allocator(const View *view, StackId stack)
+{
+    PlaceId place = view->stacks[stack].place;
+
+    return view->allocators[place] ? view->allocators[place] : place;
+}

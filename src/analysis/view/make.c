@@ -1,0 +1,130 @@
+/* Makes a view, step by step, and adds up its samples. */
+#include "analysis/view/cost.h"
+#include "analysis/view/view_steps.h"
+
+/* What a view adds up beside its metric; either metric may be NO_METRIC. */
+typedef struct {
+    int calls, objects;
+    bool timed;
+} Measures;
+
+static Measures measures_of(const View *view)
+{
+    const Profile *profile = view->profile;
+    CostDetail details = cost_details(view, view->metric);
+
+    return (Measures){
+        .calls = details & WITH_CALLS ? profile_metric_by_role(profile, ROLE_CALLS) : NO_METRIC,
+        .objects = objects_metric(profile, view->metric),
+        .timed = details & WITH_TIMING,
+    };
+}
+
+static void count_sample(View *view, size_t index, const Measures *measures)
+{
+    const Profile *profile = view->profile;
+    Sample sample = profile->samples.items[index];
+    Move move = view->stacks[sample.stack];
+    bool left_out = sample.idle && !view->options.idle;
+    int64_t value = view_value(view, index);
+
+    sample.idle = false;
+
+    Side side = view_side(view, &sample);
+    if (side == SIDE_AFTER)
+        *(left_out ? &view->idle : &view->unfocused) += value;
+    if (side == SIDE_NONE || left_out || !move.place)
+        return;
+
+    Cost *cost = &view->costs[move.place];
+    cost->self[side] += value;
+    cost->present |= value != 0;
+    if (side != SIDE_AFTER)
+        return;
+    cost->own_objects += sample_value(profile, index, measures->objects);
+    if (!move.own)
+        return;
+    cost->calls += sample_value(profile, index, measures->calls);
+    cost->present |= cost->calls != 0;
+    if (measures->timed && index < profile->timings.count)
+        timing_merge(&cost->timing, &profile->timings.items[index]);
+}
+
+static void count_samples(View *view)
+{
+    enum { LOOK_AHEAD = 12 };
+    const Profile *profile = view->profile;
+    const Measures measures = measures_of(view);
+
+    view->costs = xtable(view->shape.places.count, sizeof *view->costs);
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        /* Samples come in no order of place, so nearly every cost would be a cache miss. */
+        size_t ahead = MIN(i + LOOK_AHEAD, profile->samples.count - 1);
+        const Cost *cost = &view->costs[view->stacks[profile->samples.items[ahead].stack].place];
+
+        __builtin_prefetch(cost->self, 1);
+        __builtin_prefetch(&cost->present, 1);
+        count_sample(view, i, &measures);
+    }
+    for (size_t place = view->shape.places.count; place-- > 1;) {
+        Cost *cost = &view->costs[place],
+             *above = &view->costs[view->shape.places.items[place].parent];
+
+        for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+            cost->total[side] += cost->self[side];
+            above->total[side] += cost->total[side];
+        }
+        cost->objects += cost->own_objects;
+        above->objects += cost->objects;
+        above->present |= cost->present;
+    }
+    view->total = view->costs[0].total[SIDE_AFTER];
+    view->total_before = view->costs[0].total[SIDE_BEFORE];
+}
+
+static bool shape_view(View *view, const ViewOptions *options, Error *err)
+{
+    if (!view_select(view, options, err))
+        return false;
+    view_flatten(view, options);
+    for (size_t i = 0; i < options->transforms.count; i++)
+        if (!view_apply(view, &options->transforms.items[i], err))
+            return false;
+    shape_settle(&view->shape);
+    view_find_allocators(view);
+    return true;
+}
+
+View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
+{
+    View *view = xcalloc(1, sizeof *view);
+
+    view->profile = profile;
+    view->options = *options;
+    view->options.metric = view->options.thread = view->options.process = NULL;
+    view->options.transforms = (Transforms){ 0 };
+    shape_init(&view->shape);
+    if (!shape_view(view, options, err)) {
+        view_free(view);
+        return NULL;
+    }
+    count_samples(view);
+    return view;
+}
+
+void view_free(View *view)
+{
+    if (!view)
+        return;
+    view_free_profile(view->reshaped_profile);
+    strings_free(&view->warnings);
+    array_free(&view->labels);
+    shape_free(&view->shape);
+    arena_free(&view->arena);
+    free(view->stacks);
+    free(view->threads);
+    free(view->types);
+    free(view->costs);
+    free(view->allocators);
+    free(view);
+}

@@ -1,0 +1,117 @@
+/*
+ * A profile as the user chose to see it: selected, flattened and transformed. A view borrows the
+ * profile, which must not change while the view lives; trees borrow the view and die first.
+ * After any change, make a new view: it takes time in step with the stacks and samples.
+ */
+#ifndef PROWL_ANALYSIS_VIEW_VIEW_H
+#define PROWL_ANALYSIS_VIEW_VIEW_H
+
+#include "analysis/view/shape.h"
+#include "analysis/view/transform.h"
+
+/* All zeros is the default. A view borrows the strings and transforms only while it is made. */
+typedef struct {
+    const char *metric; /* by name */
+    bool system, idle, raw_names;
+
+    const char *thread;  /* a name, a unique part of one, or a thread id */
+    ThreadId thread_id;  /* just this one */
+    const char *process; /* likewise a name or a pid */
+    uint16_t period;
+    bool ranged;
+    bool in_seconds;  /* the range was given so, and means nothing on another clock */
+    int64_t from, to; /* since the profile's start; slices that begin in [from, to) count */
+
+    bool compare;             /* with the samples marked as baseline, or else: */
+    uint16_t baseline_period; /* with this period */
+    bool shares;              /* compare each side's percentages */
+
+    Transforms transforms;
+} ViewOptions;
+
+static inline bool is_comparison(const ViewOptions *options)
+{
+    return options->compare || options->baseline_period;
+}
+
+typedef enum { SIDE_AFTER, SIDE_BEFORE, SIDE_NONE } Side;
+
+typedef struct {
+    const Profile *profile;
+    ViewOptions options; /* without its strings and transforms */
+    int metric;          /* NO_METRIC if the profile has none */
+    bool flattened;
+    bool no_user_code; /* so it is not flattened, though that was asked for */
+    bool inverted;
+    bool reshaped;          /* some transform changed the stacks */
+    bool unmatched;         /* some pattern matched nothing */
+    uint16_t period_before; /* selected in a baseline file; 0 if it lacks the one asked for */
+    double threshold;
+
+    int64_t total, total_before; /* of the metric */
+    int64_t idle;                /* left out, and not part of `total` */
+    int64_t unfocused;           /* the total before focus and drop */
+    StringList warnings;         /* about the options, such as a pattern that matches nothing */
+
+    ARRAY(Label) labels; /* by FunctionId, and then a few more */
+    Shape shape;
+    Move *stacks;        /* by StackId */
+    bool *threads;       /* by ThreadId: selected */
+    bool *types;         /* by TypeId: selected */
+    struct Cost *costs;  /* by PlaceId */
+    PlaceId *allocators; /* likewise: the nearest user function, if flattened */
+    Profile *reshaped_profile;
+    Arena arena;
+} View;
+
+/* NULL if the options name something that the profile lacks; the message lists what it has. */
+View *view_new(const Profile *profile, const ViewOptions *options, Error *err);
+void view_free(View *view);
+
+/* The profile's warnings and then the view's; NULL after the last. */
+const char *view_warning(const View *view, size_t index);
+
+static inline const Label *view_label(const View *view, PlaceId place)
+{
+    return &view->labels.items[view->shape.places.items[place].label];
+}
+
+/* NULL if there is none. */
+const Label *view_label_by_key(const View *view, uint64_t key);
+
+/* SIDE_NONE if the sample is not selected; else SIDE_AFTER, unless it is a comparison's baseline.
+ */
+Side view_side(const View *view, const Sample *sample);
+
+/* A sample's value of the view's metric. Calls are no cost, so a hidden frame's are 0. */
+int64_t view_value(const View *view, size_t sample);
+Scale view_scale(const View *view);
+const char *view_metric_name(const View *view);
+
+/* Whether something that happened then is within the selected threads, period and time. */
+bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time);
+bool view_selects_moment(const View *view, uint16_t period, int64_t time);
+bool view_selects_all_threads(const View *view);
+
+/* The same for a baseline file, which is narrowed as far as it has such periods and times. */
+bool view_selects_baseline(const View *view, uint16_t period, int64_t time);
+
+/* Where an allocation made at `stack` is charged: when flattened, the nearest user function. */
+PlaceId view_allocator(const View *view, StackId stack);
+
+/* Makes the view's plain profile. False if that needs too much memory, as an inverted one can. */
+bool view_make_profile(View *view, Error *err);
+
+/*
+ * The view as a plain profile with all its metrics, for exports, once it is made. It belongs to the
+ * view, and is the view's own profile if nothing narrows or reshapes that. A baseline is left out.
+ */
+static inline const Profile *view_profile(const View *view)
+{
+    return view->reshaped_profile ? view->reshaped_profile : view->profile;
+}
+
+/* A thread's name, else its id, after its process where there are several. Replaces `out`. */
+const char *thread_title(const Profile *profile, ThreadId id, Text *out);
+
+#endif
