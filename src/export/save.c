@@ -51,14 +51,15 @@ static void save_code(LogWriter *log, const Profile *profile)
 
         log_function(log, (LogFunction){ text(profile, function->symbol), function->module,
                                          text(profile, function->file), function->line,
-                                         function->language, function->owner });
+                                         function->language, function->owner, function->column });
     }
     for (size_t i = 1; i < profile->stacks.count; i++) {
         Stack stack = profile->stacks.items[i];
         Frame frame = profile->frames.items[stack.frame];
 
         log_stack(log, stack.parent,
-                  (LogFrame){ frame.function, string_id(log, profile, frame.file), frame.line });
+                  (LogFrame){ frame.function, string_id(log, profile, frame.file), frame.line,
+                              frame.inlined });
     }
 }
 
@@ -94,6 +95,7 @@ static void save_samples(LogWriter *log, const Profile *profile)
             log_variance(log, (LogId)metric + 1, sample_variance(profile, i, metric),
                          profile->metrics[metric].estimate);
         }
+        log_labels(log, text(profile, sample->labels));
         log_sample(log,
                    (LogSample){ time, sample->stack, sample->thread, sample->type, sample->period,
                                 sample->idle, sample->baseline, sample->activity },

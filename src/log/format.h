@@ -62,6 +62,7 @@ typedef enum {
     RECORD_RESUME,
     RECORD_ENDING,
     RECORD_VARIANCE,
+    RECORD_LABELS,
     RECORD_KINDS
 } RecordKind;
 

@@ -98,7 +98,8 @@ LogId log_module(LogWriter *log, Slice path)
 LogId log_function(LogWriter *log, LogFunction function)
 {
     return PUT(log, RECORD_FUNCTION, log_string(log, function.symbol), function.module,
-               function.language, function.owner, log_string(log, function.file), function.line);
+               function.language, function.owner, log_string(log, function.file), function.line,
+               function.column);
 }
 
 /* Counts back from the stack being defined; 0 is no parent. */
@@ -110,7 +111,7 @@ static uint64_t parent_distance(const LogWriter *log, LogId parent)
 LogId log_stack(LogWriter *log, LogId parent, LogFrame frame)
 {
     return PUT(log, RECORD_STACK, parent_distance(log, parent), frame.function, frame.line,
-               frame.file);
+               frame.file, frame.inlined);
 }
 
 LogId log_thread(LogWriter *log, LogThread thread)
@@ -214,6 +215,12 @@ void log_variance(LogWriter *log, LogId metric, double variance, EstimateScope s
     memcpy(&bits, &variance, sizeof bits);
     if (variance != 0)
         PUT(log, RECORD_VARIANCE, metric, scope, __builtin_bswap64(bits));
+}
+
+void log_labels(LogWriter *log, Slice labels)
+{
+    if (labels.length)
+        PUT(log, RECORD_LABELS, log_string(log, labels));
 }
 
 void log_edge(LogWriter *log, LogEdge edge, LogValue value)

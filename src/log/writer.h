@@ -51,12 +51,14 @@ typedef struct {
     uint32_t line;
     Language language;
     Owner owner;
+    uint32_t column;
 } LogFunction;
 
 /* Only `function` is needed; `file` is a log_string, where it is not the function's own. */
 typedef struct {
     LogId function, file;
     uint32_t line;
+    bool inlined;
 } LogFrame;
 
 typedef struct {
@@ -136,6 +138,9 @@ void log_sample(LogWriter *log, LogSample where, const LogValue *values, size_t 
  * do, so give the sum of variance_of_observation, and take it back for a block that is freed.
  */
 void log_variance(LogWriter *log, LogId metric, double variance, EstimateScope scope);
+
+/* Of the next sample. */
+void log_labels(LogWriter *log, Slice labels);
 
 void log_edge(LogWriter *log, LogEdge edge, LogValue value);
 void log_span(LogWriter *log, LogSpan span);

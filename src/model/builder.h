@@ -40,8 +40,8 @@ StringId builder_string(Builder *builder, Slice text);
 ModuleId builder_module(Builder *builder, Slice path);
 TypeId builder_type(Builder *builder, Slice name, ModuleId module);
 
-/* Only `symbol` is needed. Functions are the same if symbol, module, file and (but in Mono) line
- * are. */
+/* Only `symbol` is needed. Functions are the same if symbol, module, file, column and (but in Mono)
+ * line are. */
 typedef struct {
     Slice symbol;
     ModuleId module;
@@ -49,6 +49,7 @@ typedef struct {
     uint32_t line;
     Language language;
     Owner owner; /* where the file itself tells */
+    uint32_t column;
 } FunctionInfo;
 
 FunctionId builder_function(Builder *builder, FunctionInfo info);

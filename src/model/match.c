@@ -74,7 +74,7 @@ static uint64_t function_key(const Profile *profile, FunctionId id, Round round)
     if (round <= SAME_FILE)
         key = hash_mix(key, hash_slice(slice_basename(strings[function->file])));
     if (round <= SAME_LINE)
-        key = hash_mix(key, function->line);
+        key = hash_mix(key, pack_pair(function->line, function->column));
     return key;
 }
 
@@ -121,6 +121,7 @@ static void match_functions(Builder *into, const Profile *from, Matches *matches
             .module = matches->modules[function->module],
             .file = from->strings.items[function->file],
             .line = function->line,
+            .column = function->column,
             .language = function->language,
             .owner = function->owner,
         };

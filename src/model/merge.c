@@ -125,6 +125,7 @@ static void merge_samples(Merge *merge)
         where.stack = merge->ids.stacks[where.stack];
         where.thread = merge->ids.threads[where.thread];
         where.type = merge->ids.types[where.type];
+        where.labels = merge->ids.strings[where.labels];
         where.baseline |= merge->as_baseline;
 
         size_t sample = builder_sample(merge->builder, where);

@@ -19,12 +19,18 @@ static uint32_t telling_line(const Function *function)
 static uint64_t hash_function(const Function *function)
 {
     return hash_mix(pack_pair(function->symbol, function->file),
-                    pack_pair(function->module, telling_line(function)));
+                    pack_pair(function->module, telling_line(function) + function->column));
 }
 
 static uint64_t hash_frame(Frame frame)
 {
     return hash_mix(pack_pair(frame.function, frame.file), frame.line);
+}
+
+static bool same_frame(Frame a, Frame b)
+{
+    return a.function == b.function && a.file == b.file && a.line == b.line &&
+           a.inlined == b.inlined;
 }
 
 void index_names(Builder *builder)
@@ -148,6 +154,7 @@ static FunctionId intern_function(Builder *builder, FunctionInfo info, FunctionI
         .module = info.module,
         .file = builder_string(builder, info.file),
         .line = info.line,
+        .column = info.column,
         .stands_for = stands_for,
         .language = info.language,
     };
@@ -158,7 +165,8 @@ static FunctionId intern_function(Builder *builder, FunctionInfo info, FunctionI
         const Function *known = &profile->functions.items[id];
 
         if (known->symbol == function.symbol && known->module == function.module &&
-            known->file == function.file && telling_line(known) == telling_line(&function))
+            known->file == function.file && telling_line(known) == telling_line(&function) &&
+            known->column == function.column)
             return id;
     }
     if (!builder_may_grow(builder))
@@ -199,7 +207,7 @@ FrameId builder_frame(Builder *builder, Frame frame)
     IndexProbe probe = index_probe(&builder->frames, hash_frame(frame));
 
     for (FrameId id; (id = index_next(&probe));)
-        if (memcmp(&profile->frames.items[id], &frame, sizeof frame) == 0)
+        if (same_frame(profile->frames.items[id], frame))
             return id;
     if (!builder_may_grow(builder))
         return 0;

@@ -27,6 +27,7 @@ typedef struct {
     ModuleId module;
     StringId file;
     uint32_t line;         /* of its definition */
+    uint32_t column;       /* only where namesakes can share a line, as in a minified script */
     FunctionId stands_for; /* what flattening shows in its place: a P/Invoke for its wrapper */
     Language language;
     Owner owner; /* never OWNER_UNKNOWN */
@@ -37,6 +38,7 @@ typedef struct {
     FunctionId function;
     StringId file;
     uint32_t line;
+    bool inlined; /* into its caller, where the file tells */
 } Frame;
 
 typedef struct {
@@ -80,6 +82,7 @@ typedef struct {
     bool idle : 1;
     bool baseline : 1; /* belongs to the profile that this one is compared with */
     uint8_t activity;  /* a ThreadActivity */
+    StringId labels;   /* pprof's, to write back: a line of key, text, number and unit for each */
 } Sample;
 
 /*

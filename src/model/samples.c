@@ -25,7 +25,7 @@ static inline uint64_t hash_sample(const Sample *sample)
                      (uint32_t)sample->idle << 1 | sample->baseline;
 
     return hash_mix(hash_mix((uint64_t)sample->time, pack_pair(neighbourhood, sample->thread)),
-                    pack_pair(sample->type, flags)) +
+                    pack_pair(sample->type + sample->labels, flags)) +
            sample->stack % NEIGHBOURS;
 }
 
@@ -33,7 +33,7 @@ static bool same_sample(const Sample *a, const Sample *b)
 {
     return a->time == b->time && a->stack == b->stack && a->thread == b->thread &&
            a->type == b->type && a->period == b->period && a->idle == b->idle &&
-           a->baseline == b->baseline && a->activity == b->activity;
+           a->baseline == b->baseline && a->activity == b->activity && a->labels == b->labels;
 }
 
 /* The sample's index; if it is new, it is appended. */

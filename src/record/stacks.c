@@ -67,7 +67,7 @@ static LogId function_id(Stacks *stacks, LogFunction function)
 
 static uint32_t frame_number(Stacks *stacks, KnownFrame frame)
 {
-    uint64_t key = pack_pair(frame.logged.function, frame.logged.line);
+    uint64_t key = pack_pair(frame.logged.function, frame.logged.line << 1 | frame.logged.inlined);
 
     if (!map_get(&stacks->frame_numbers, key)) {
         map_put(&stacks->frame_numbers, key, (uint32_t)stacks->frames.count);
@@ -161,6 +161,7 @@ static uint32_t add_site(Stacks *stacks, Location location, bool is_entry)
         KnownFrame frame = {
             .logged.function = function_of(stacks, location.module, place),
             .logged.line = is_entry ? 0 : place->line,
+            .logged.inlined = i > 0,
             .serves_allocation = serves_allocation(place, location.module->is_program),
         };
 

@@ -126,7 +126,7 @@ static Frame frame_of_line(PprofReader *reader, const Pprof__Line *line, ModuleI
 
     reader->dangling |= !number && line->function_id;
     info.module = module;
-    return (Frame){ builder_function(reader->out, info), 0, line_number(line->line) };
+    return (Frame){ builder_function(reader->out, info), .line = line_number(line->line) };
 }
 
 /* By convention the first mapping is the program's. */

@@ -37,6 +37,7 @@ typedef struct {
     LogBases bases;
     ARRAY(uint32_t) ids[IDS_KINDS];   /* the profile's id, by the stream's id less 1 */
     ARRAY(PendingVariance) variances; /* of the next sample */
+    StringId labels;                  /* likewise */
     SnapshotDraft *draft;
 } LogStream;
 

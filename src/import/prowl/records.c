@@ -131,6 +131,7 @@ static void read_function(LogRecord *record)
     function.owner = take_term(record, OWNER_KINDS);
     function.file = take_text(record);
     function.line = take_up_to(record, UINT32_MAX);
+    function.column = take_up_to(record, UINT32_MAX);
     define(record, IDS_FUNCTION, builder_function(record->builder, function));
 }
 
@@ -141,6 +142,7 @@ static void read_stack(LogRecord *record)
 
     frame.line = take_up_to(record, UINT32_MAX);
     frame.file = take_id(record, IDS_STRING);
+    frame.inlined = take_flag(record);
     if (!frame.function)
         frame.function = builder_function(record->builder, (FunctionInfo){ 0 });
 
@@ -252,6 +254,11 @@ static void read_variance(LogRecord *record)
         array_push(&record->stream->variances, pending);
 }
 
+static void read_labels(LogRecord *record)
+{
+    record->stream->labels = take_id(record, IDS_STRING);
+}
+
 static void read_sample(LogRecord *record)
 {
     Decoder *decoder = record->decoder;
@@ -260,6 +267,8 @@ static void read_sample(LogRecord *record)
     size_t variances = record->stream->variances.count;
 
     record->stream->variances.count = 0;
+    where.labels = record->stream->labels;
+    record->stream->labels = 0;
     where.activity = (uint8_t)MIN(flags >> ACTIVITY_SHIFT & ACTIVITY_MASK, THREAD_IN_OTHER_WAIT);
     where.period = take_period(record);
     where.thread = take_id(record, IDS_THREAD);
@@ -503,6 +512,7 @@ static void (*const readers[RECORD_KINDS])(LogRecord *record) = {
     [RECORD_CLAIM] = read_claim,       [RECORD_CLOSE] = read_close,
     [RECORD_END] = read_end,           [RECORD_RESUME] = read_resume,
     [RECORD_ENDING] = read_ending,     [RECORD_VARIANCE] = read_variance,
+    [RECORD_LABELS] = read_labels,
 };
 
 bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records)
