@@ -1,7 +1,8 @@
 /*
  * Folded stacks: `root;...;leaf COUNT`, a line each.
  *
- * Names hold spaces, counts may have fractions, and difffolded.pl writes two counts.
+ * Names hold spaces, counts may have fractions, a stack may be empty, and difffolded.pl writes two
+ * counts.
  */
 #include "import/formats.h"
 #include "import/label.h"
@@ -10,7 +11,7 @@
 #include "util/dictionary.h"
 
 typedef struct {
-    size_t stacks, nested, paired, others;
+    size_t stacks, nested, paired, empty, others;
 } Census;
 
 typedef struct {
@@ -43,9 +44,14 @@ static Census take_census(Slice head)
     while (take_line(&text, &line)) {
         if (is_comment(line))
             continue;
+
+        size_t length = line.length;
+        bool starts_with_blank = line.data[0] == ' ';
         if (!take_count(&line, &count)) {
             census.others++;
-        } else if (line.length) {
+        } else if (line.length == 0) {
+            census.empty += starts_with_blank && count.length + 1 == length;
+        } else {
             census.stacks++;
             census.nested += slice_contains(line, ";");
             census.paired += take_count(&line, &count) && line.length;
@@ -64,8 +70,9 @@ static bool is_one_long_stack(Slice head)
 static Match probe_folded(Slice head)
 {
     Census census = take_census(head);
-    bool plausible =
-        census.nested ? census.stacks >= census.others : census.stacks && census.others == 0;
+    bool plausible = census.nested ? census.stacks >= census.others
+                                   : (census.stacks || census.empty) && census.others == 0 &&
+                                         !has_foreign_signature(head);
 
     return plausible || is_one_long_stack(head) ? MATCH_POSSIBLE : MATCH_NONE;
 }
@@ -75,8 +82,8 @@ static FrameId frame_of(FoldedReader *reader, Slice label)
     FrameId *known = memo_at(&reader->frames, label);
 
     if (!*known) {
-        FunctionInfo info = parse_label(slice_trim(label));
-        Frame frame = { .line = info.line };
+        FunctionInfo info = parse_label(reader->out, slice_trim(label));
+        Frame frame = { .line = info.line, .inlined = slice_ends(label, "_[i]") };
 
         info.line = 0;
         /* Kernel frames are seldom marked, but they follow one of a few entry points. */
@@ -100,7 +107,7 @@ static StackId stack_of(FoldedReader *reader, Slice labels)
             stack = builder_stack(reader->out, stack, frame_of(reader, label));
         reader->in_kernel = reader->in_kernel || enters_kernel(label);
     }
-    return stack ? stack : builder_stack(reader->out, 0, frame_of(reader, slice_of("")));
+    return stack;
 }
 
 static bool read_line(FoldedReader *reader, Slice line)

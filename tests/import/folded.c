@@ -75,3 +75,9 @@ Test(folded, a_stray_nul_stays_in_its_name)
     expect_answer(ask("stray"), "b", "self", 5);
     expect_answer(ask("stray"), "b␀x", "self", 3);
 }
+
+Test(folded, reads_a_file_of_empty_stacks)
+{
+    expect_answer(ask("<(echo ' 1500')"), "[no stack]", "self", 1500);
+    cr_expect_eq(shell("seq 3 | prowl report -").status, 1);
+}

@@ -179,3 +179,124 @@ Test(cpuprofile, refuses_a_cycle)
                          "\"samples\":[1],\"timeDeltas\":[1]}");
     expect_contains(shell("prowl report json").err, "its own ancestor");
 }
+
+Test(json, takes_what_tracers_fail_to_escape)
+{
+    Answers tree =
+        tree_of("[{\"name\":\"C:\\dir\\user\t\xff\\u0041\",\"ph\":\"X\",\"ts\":0,\"dur\":1,"
+                "\"args\":{\"loss\":NaN,\"low\":-Infinity,\"text\":\"a\nb\"}}, // \"\n"
+                "{\"name\":\"a,]\",\"ph\":\"X\",\"ts\":5,\"dur\":2}]");
+
+    expect_answer(tree, "C:\\dir\\user\t\uFFFDA", "self", MICROSECOND);
+    expect_answer(tree, "a,]", "self", 2 * MICROSECOND);
+    cr_expect_str_eq(warnings_of(tree), "");
+}
+
+/* So many that every fault also falls on the edge of a buffer. */
+Test(json, takes_commas_too_many_and_too_few)
+{
+    shell_ok("(echo '{\"traceEvents\":[,'; seq 20000 | awk '{ print "
+             "\"{\\\"ph\\\":\\\"X\\\",\\\"name\\\":"
+             "\\\"\\\\d\\\",\\\"dur\\\":1,\\\"ts\\\":\" $1 \",}\" substr(\",,\", 1, $1 %% 3) }'; "
+             "echo ',],}') > trace");
+
+    Answers stats = ask("trace");
+    expect_answer(stats, "\\d", "calls", 20000);
+    cr_expect_str_eq(warnings_of(stats), "");
+}
+
+Test(json, adds_up_files_that_were_joined)
+{
+    expect_answer(ask("<(cat " SAMPLES "sampled.speedscope.json{,})"), "", "total", 2 * 31007000);
+    expect_answer(ask("<(cat " SAMPLES "shop.cpuprofile{,})"), "price", "self", 600 * MICROSECOND);
+}
+
+Test(speedscope, counts_empty_stacks_as_idle_and_passes_over_empty_profiles)
+{
+    scratch_text("json", "{\"shared\":{\"frames\":[{\"name\":\"a\"}]},\"profiles\":["
+                         "{\"unit\":\"none\",\"samples\":[],\"weights\":[]},"
+                         "{\"unit\":\"nanoseconds\",\"samples\":[[0],[]],\"weights\":[2,5]}]}");
+    expect_answer(ask("json"), "", "total", 2);
+    expect_answer(ask("json --idle"), "", "total", 7);
+}
+
+Test(chrome, lets_an_end_with_no_beginning_close_nothing)
+{
+    Answers tree = ask(SAMPLES "stray-end.json --view tree");
+
+    expect_answer(tree, "main > encode", "self", 700 * MICROSECOND);
+    expect_answer(tree, "main > flush", "self", 200 * MICROSECOND);
+}
+
+Test(chrome, pairs_ends_that_are_lost_renamed_or_nameless)
+{
+    Answers tree = tree_of(
+        "[{\"ph\":\"B\",\"name\":\"a\",\"ts\":0},{\"ph\":\"B\",\"name\":\"thrown\",\"ts\":1},"
+        "{\"ph\":\"E\",\"name\":\"a\",\"ts\":3},{\"ph\":\"B\",\"name\":\"b\",\"ts\":4},"
+        "{\"ph\":\"B\",\"name\":\"c\",\"ts\":5},{\"ph\":\"E\",\"ts\":7},"
+        "{\"ph\":\"E\",\"name\":\"done\",\"ts\":9}]");
+
+    expect_answer(tree, "a", "total", 3 * MICROSECOND);
+    expect_answer(tree, "b", "total", 5 * MICROSECOND);
+    expect_answer(tree, "b > c", "total", 2 * MICROSECOND);
+    cr_expect_str_eq(warnings_of(tree), "");
+}
+
+Test(chrome, keeps_the_time_of_many_overlapping_slices)
+{
+    shell_ok("seq -f '{\"ph\":\"X\",\"name\":\"a\",\"dur\":1000,\"ts\":%%.0f0}' 50 > trace");
+    expect_answer(ask("trace"), "a", "self", 50 * MILLISECOND);
+}
+
+Test(chrome, unwraps_dotnet_traces)
+{
+    shell_ok(
+        "for name in 'Thread (1)' 'Shop!Cart.Total()' CPU_TIME; do echo '{\"cat\":\"sampleEvent\","
+        "\"ph\":\"X\",\"ts\":0,\"dur\":6,\"name\":\"'$name'\"}'; done > trace");
+
+    Answers stats = ask("trace");
+    expect_answer(stats, "Cart.Total()", "self", 6 * MICROSECOND);
+    cr_expect_not(has_row(stats, "CPU_TIME") || has_row(stats, "Thread (1)"));
+    cr_expect_neq(shell("prowl report trace --metric calls").status, 0);
+}
+
+Test(chrome, tells_py_spys_functions_apart_by_file_and_not_by_line)
+{
+    shell_ok("printf '{\"cat\":\"py-spy\",\"name\":\"run\",\"ph\":\"%%s\",\"ts\":%%s,\"args\":"
+             "{\"filename\":\"%%s\",\"line\":%%s}}\\n' B 0 a.py 3 E 1 a.py 3 B 1 a.py 4 E 5 a.py 4 "
+             "B 5 b.py 9 E 7 b.py 9 > trace");
+    cr_expect_str_eq(shell_ok("prowl report trace --format quickfix | cut -d: -f1,2"),
+                     "a.py:4\nb.py:9\n");
+}
+
+Test(cpuprofile, makes_paths_of_file_urls)
+{
+    static const char *const rows[][2] = {
+        { "file:///my%20shop/caf%C3%A9%.js?v=2", "/my shop/café%.js:" },
+        { "file:///C:/shop/a.js", "C:/shop/a.js:" },
+        { "https://shop.example/a%20b.js", "https://shop.example/a%20b.js:" },
+    };
+
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        scratch_text(
+            "json",
+            formatted("{\"nodes\":[{\"id\":1,\"hitCount\":1,\"callFrame\":{\"functionName\":"
+                      "\"a\",\"lineNumber\":0,\"url\":\"%s\"}}]}",
+                      rows[i][0]));
+        cr_expect(
+            slice_starts(slice_of(shell_ok("prowl report json --format quickfix")), rows[i][1]),
+            "%s", rows[i][0]);
+    }
+}
+
+Test(cpuprofile, tells_apart_the_functions_of_a_minified_script)
+{
+    shell_ok("(echo '{\"nodes\":['; printf "
+             "'{\"hitCount\":1,\"callFrame\":{\"functionName\":\"\",\"url\":\"a.js\","
+             "\"lineNumber\":0,\"columnNumber\":%%s}},' 10 90; echo ']}') > json");
+    cr_expect_str_eq(shell_ok("prowl report json --format csv | grep -c anonymous"), "2\n");
+    cr_expect_str_eq(
+        shell_ok(
+            "prowl export json --to prowl | prowl report - json --format csv | grep -c anonymous"),
+        "2\n");
+}

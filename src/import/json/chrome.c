@@ -2,7 +2,8 @@
  * Chrome's trace events, as an object with `traceEvents`, a bare array, or an event on each line.
  *
  * Times are microseconds. Only slices (B, E and X) take time; samples and a V8 profile in the
- * trace become metrics of their own. Process and thread ids may be strings.
+ * trace become metrics of their own. Process and thread ids may be strings. py-spy and
+ * dotnet-trace write their samples as slices, and are known by their categories.
  */
 #include "import/formats.h"
 #include "import/json/slices.h"
@@ -23,10 +24,13 @@ typedef struct {
     ThreadId thread;
 } Sampler;
 
+typedef enum { WRITER_TRACER, WRITER_PY_SPY, WRITER_DOTNET } TraceWriter;
+
 typedef struct {
     char phase;
-    int64_t time, duration, weight;
-    Text name, pid, tid, id, named, frame;
+    TraceWriter writer;
+    int64_t time, duration, weight, line;
+    Text name, pid, tid, id, named, frame, file;
     V8Profile piece;
 } TraceEvent;
 
@@ -35,12 +39,13 @@ typedef struct {
     Json *json;
     TraceEvent event;
     Text key;
-    Dictionary functions, track_numbers, sampler_numbers;
+    Dictionary frames, track_numbers, sampler_numbers;
     ARRAY(Track) tracks;
     ARRAY(Sampler) samplers;
     TraceSamples samples;
     Map process_names;
     size_t slice_count, timeless_count;
+    bool has_calls;
 } ChromeTrace;
 
 static Match probe_chrome(Slice head)
@@ -91,13 +96,27 @@ static Track *track_of_event(ChromeTrace *trace)
     return &trace->tracks.items[*number - 1];
 }
 
-static FunctionId function_of_event(ChromeTrace *trace)
+static FrameId frame_of_event(ChromeTrace *trace)
 {
-    Slice name = text_slice(&trace->event.name);
-    FunctionId *known = memo_at(&trace->functions, name);
+    const TraceEvent *event = &trace->event;
+    Builder *out = trace->out;
+    Slice name = text_slice(&event->name);
+    Frame frame = { 0 };
 
-    if (!*known)
-        *known = builder_function(trace->out, parse_label(name));
+    if (event->writer == WRITER_PY_SPY) {
+        frame.function = builder_function(
+            out, (FunctionInfo){ .symbol = name, .file = text_slice(&event->file) });
+        frame.line = (uint32_t)CLAMP(event->line, 0, UINT32_MAX);
+        return builder_frame(out, frame);
+    }
+
+    FrameId *known = memo_at(&trace->frames, name);
+    if (!*known) {
+        frame.function =
+            builder_function(out, event->writer == WRITER_DOTNET ? parse_dotnet_label(out, name)
+                                                                 : parse_label(out, name));
+        *known = builder_frame(out, frame);
+    }
     return *known;
 }
 
@@ -105,7 +124,9 @@ static void add_slice(ChromeTrace *trace, Phase phase)
 {
     enum { SLICES_BETWEEN_CHECKS = 4096 };
     const TraceEvent *event = &trace->event;
-    TraceSlice slice = { .start = event->time, .order = trace->slice_count, .phase = phase };
+    TraceSlice slice = { .start = event->time,
+                         .order = (uint32_t)trace->slice_count,
+                         .phase = phase };
 
     if (event->time == TIME_NONE ||
         __builtin_add_overflow(event->time, phase == PHASE_COMPLETE ? MAX(0, event->duration) : 0,
@@ -118,7 +139,10 @@ static void add_slice(ChromeTrace *trace, Phase phase)
     builder_reach(trace->out, slice.start);
     builder_reach(trace->out, slice.end);
     if (phase != PHASE_END)
-        slice.function = function_of_event(trace);
+        slice.frame = frame_of_event(trace);
+    if (phase != PHASE_COMPLETE)
+        slice.name = builder_string(trace->out, text_slice(&event->name));
+    trace->has_calls |= phase != PHASE_END && event->writer == WRITER_TRACER;
 
     Track *track = track_of_event(trace);
     array_push(&track->slices, slice);
@@ -172,9 +196,11 @@ static void begin_event(TraceEvent *event, char phase)
     v8_free(&event->piece);
     event->phase = phase;
     event->time = event->duration = TIME_NONE;
+    event->writer = WRITER_TRACER;
     event->weight = 1;
+    event->line = 0;
     event->name.count = event->pid.count = event->tid.count = 0;
-    event->id.count = event->named.count = event->frame.count = 0;
+    event->id.count = event->named.count = event->frame.count = event->file.count = 0;
 }
 
 static void finish_event(ChromeTrace *trace)
@@ -223,11 +249,22 @@ static void read_arguments(ChromeTrace *trace)
     for (Slice key; json_member(json, &key);) {
         if (slice_is(key, "name"))
             set_text(&trace->event.named, json_text(json));
+        else if (slice_is(key, "filename"))
+            set_text(&trace->event.file, json_text(json));
+        else if (slice_is(key, "line"))
+            trace->event.line = json_number(json, 0, 0);
         else if (!slice_is(key, "data"))
             json_skip(json);
         else if (json_object(json))
             read_data(trace);
     }
+}
+
+static TraceWriter writer_of(Slice category)
+{
+    if (slice_is(category, "py-spy"))
+        return WRITER_PY_SPY;
+    return slice_is(category, "sampleEvent") ? WRITER_DOTNET : WRITER_TRACER;
 }
 
 static void read_event_member(ChromeTrace *trace, Slice key)
@@ -239,6 +276,8 @@ static void read_event_member(ChromeTrace *trace, Slice key)
         Slice phase = json_text(json);
 
         event->phase = (char)(phase.length ? phase.data[0] : '\0');
+    } else if (slice_is(key, "cat")) {
+        event->writer = writer_of(json_text(json));
     } else if (slice_is(key, "ts")) {
         event->time = json_number(json, 3, TIME_NONE);
     } else if (slice_is(key, "dur")) {
@@ -317,7 +356,7 @@ static bool build(ChromeTrace *trace, Error *err)
 
         if (process)
             builder_profile(out)->threads.items[track->thread].process = process;
-        nest_slices(out, track->thread, &track->slices);
+        nest_slices(out, track->thread, &track->slices, !trace->has_calls);
     }
     for (size_t i = 0; i < trace->samplers.count && sound; i++)
         sound = v8_build(&trace->samplers.items[i].profile, trace->samplers.items[i].thread,
@@ -334,7 +373,7 @@ static void trace_free(ChromeTrace *trace)
 {
     Text *const texts[] = { &trace->event.name, &trace->event.pid,   &trace->event.tid,
                             &trace->event.id,   &trace->event.named, &trace->event.frame,
-                            &trace->key };
+                            &trace->event.file, &trace->key };
 
     for (size_t i = 0; i < LENGTH(texts); i++)
         array_free(texts[i]);
@@ -346,7 +385,7 @@ static void trace_free(ChromeTrace *trace)
     trace_samples_free(&trace->samples);
     array_free(&trace->tracks);
     array_free(&trace->samplers);
-    dictionary_free(&trace->functions);
+    dictionary_free(&trace->frames);
     dictionary_free(&trace->track_numbers);
     dictionary_free(&trace->sampler_numbers);
     map_free(&trace->process_names);

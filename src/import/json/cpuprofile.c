@@ -32,15 +32,17 @@ static void read_profile(V8Profile *profile, Json *json)
 static bool read_cpuprofile(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Json *json = json_open(in, out);
-    V8Profile profile = { .out = out };
+    bool sound = true, has_nodes = false;
 
     (void)options;
-    read_profile(&profile, json);
-    if (json_item(json))
-        builder_warn(out, "more JSON follows the profile, and was left out");
+    while (sound && json_item(json)) {
+        V8Profile profile = { .out = out };
 
-    bool sound = v8_build(&profile, 0, "time", err), has_nodes = profile.nodes.count > 0;
-    v8_free(&profile);
+        read_profile(&profile, json);
+        sound = v8_build(&profile, 0, "time", err);
+        has_nodes = has_nodes || profile.nodes.count;
+        v8_free(&profile);
+    }
     return json_close(json, err) && sound &&
            (has_nodes || fail(err, "this JSON has no `nodes`, as a V8 profile should"));
 }

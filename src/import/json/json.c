@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <yajl/yajl_parse.h>
 
+#include "import/json/mend.h"
 #include "util/limits.h"
 #include "util/text.h"
 
@@ -19,6 +20,8 @@ typedef struct {
 struct Json {
     Source *in;
     Builder *out;
+    Mender mender;
+    Text mended;
     yajl_handle parser;
     ARRAY(Token) tokens;
     size_t next;
@@ -115,20 +118,20 @@ static bool may_end_here(const Json *json)
     return json->depth == 0 || (json->depth == 1 && json->top_is_array);
 }
 
-static void note_damage(Json *json, Slice fed)
+static void note_damage(Json *json, Slice fed, bool is_last)
 {
     enum { SHOWN_BYTES = 12 };
     size_t used = MIN(yajl_get_bytes_consumed(json->parser), fed.length);
     Slice near = slice_tail(slice_head(fed, used + SHOWN_BYTES), used - MIN(used, SHOWN_BYTES));
     Slice rest = slice_trim(slice_tail(fed, used));
-    /* A comma before the last bracket, or a DOS end-of-file mark after it, loses nothing. */
-    bool harmless =
-        may_end_here(json) && fed.length < FEED_BYTES && (rest.length == 0 || slice_is(rest, "]"));
+    /* A bracket too many at the very end, or a DOS end-of-file mark, loses nothing. */
+    bool harmless = may_end_here(json) && is_last && (rest.length == 0 || slice_is(rest, "]"));
+    uint64_t end = source_offset(json->in);
 
     json->ended = true;
     if (!json->past_limit && !harmless)
         fail(&json->problem, "the JSON is damaged at byte %" PRIu64 ", near `%.*s`",
-             source_offset(json->in) + used, SLICE_SHOWN(near));
+             end - MIN(end, fed.length - used), SLICE_SHOWN(near));
 }
 
 static void feed(Json *json, size_t wanted)
@@ -141,9 +144,13 @@ static void feed(Json *json, size_t wanted)
             fail(&json->problem, "the JSON ends early, at byte %" PRIu64, source_offset(json->in));
         return;
     }
-    if (yajl_parse(json->parser, (const unsigned char *)ahead.data, ahead.length) != yajl_status_ok)
-        note_damage(json, ahead);
-    source_skip(json->in, ahead.length);
+
+    bool is_last = ahead.length < wanted;
+    source_skip(json->in, mend_json(&json->mender, ahead, is_last, &json->mended));
+
+    Slice fed = text_slice(&json->mended);
+    if (yajl_parse(json->parser, (const unsigned char *)fed.data, fed.length) != yajl_status_ok)
+        note_damage(json, fed, is_last);
 }
 
 /* yajl scans an unfinished token afresh with each feed, so the feeds double while one lasts. */
@@ -178,10 +185,11 @@ bool json_close(Json *json, Error *err)
     if (!understood)
         *err = json->problem;
     else if (json->problem.message[0])
-        builder_warn(json->out, "%s; what comes before is shown", json->problem.message);
+        builder_warn_of_damage(json->out, "%s; what comes before is shown", json->problem.message);
     yajl_free(json->parser);
     array_free(&json->tokens);
     array_free(&json->texts);
+    array_free(&json->mended);
     free(json);
     return understood;
 }
@@ -275,6 +283,8 @@ bool looks_like_json(Slice head)
     if (slice_starts(head, "//") || slice_starts(head, "/*"))
         return true;
     if (take_prefix(&head, "["))
+        take_blanks(&head);
+    if (take_prefix(&head, ","))
         take_blanks(&head);
     if (!take_prefix(&head, "{"))
         return false;

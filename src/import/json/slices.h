@@ -8,14 +8,18 @@ typedef enum { PHASE_BEGIN, PHASE_END, PHASE_COMPLETE } Phase;
 
 typedef struct {
     int64_t start, end; /* equal unless the slice is complete */
-    size_t order;       /* in the file */
-    FunctionId function;
+    uint32_t order;     /* in the file */
+    FrameId frame;      /* unless it is an end */
+    StringId name;      /* of a beginning or an end, as written */
     Phase phase;
 } TraceSlice;
 
 typedef ARRAY(TraceSlice) TraceSlices;
 
-/* Consumes one thread's slices. Their times must be within the builder's range. */
-void nest_slices(Builder *out, ThreadId thread, TraceSlices *slices);
+/*
+ * Consumes one thread's slices. Their times must be within the builder's range. Those that a
+ * sampler made up of its samples are no calls.
+ */
+void nest_slices(Builder *out, ThreadId thread, TraceSlices *slices, bool are_samples);
 
 #endif

@@ -1,8 +1,8 @@
 /*
  * speedscope's format. Each profile becomes a thread, and each kind of unit a metric.
  *
- * dotnet-trace writes samples as if they were calls, names methods `module!method`, and wraps them
- * in frames that are no code. Its older versions close frames of the same instant in any order.
+ * dotnet-trace writes samples as if they were calls. Its older versions close frames of the same
+ * instant in any order.
  */
 #include "import/formats.h"
 #include "import/json/speedscope_file.h"
@@ -57,11 +57,6 @@ static Slice text_of(const SpeedscopeReader *scope, StringId id)
     return builder_profile(scope->out)->strings.items[id];
 }
 
-static bool is_dotnet_marker(Slice name)
-{
-    return slice_is(name, "CPU_TIME") || slice_is(name, "UNMANAGED_CODE_TIME");
-}
-
 /* prowl's export of such a file has the same markers, but its names are already split. */
 static bool is_dotnet(const SpeedscopeReader *scope)
 {
@@ -73,35 +68,17 @@ static bool is_dotnet(const SpeedscopeReader *scope)
     return slice_contains(text_of(scope, scope->file->exporter), "TraceEvent");
 }
 
-static FunctionInfo dotnet_function(Builder *out, Slice name)
-{
-    size_t bang = slice_find(name, "!");
-    FunctionInfo info = { .symbol = name, .language = LANGUAGE_DOTNET };
-
-    if (is_dotnet_marker(name) || slice_starts(name, "Process") || slice_starts(name, "Thread") ||
-        slice_starts(name, "Activit") || slice_starts(name, "(")) {
-        if (bang == SLICE_NOT_FOUND || slice_contains(slice_head(name, bang), " ")) {
-            info.owner = OWNER_PLUMBING;
-            return info;
-        }
-    }
-    if (bang != SLICE_NOT_FOUND) {
-        info.module = builder_module(out, slice_head(name, bang));
-        info.symbol = slice_tail(name, bang + 1);
-    }
-    return info;
-}
-
 /* py-spy has a frame for each line of a function, so a line is no part of a function's identity. */
 static FrameId frame_of(const SpeedscopeReader *scope, ScopeFrame written)
 {
     Slice name = text_of(scope, written.name);
-    FunctionInfo info = { .symbol = name, .file = text_of(scope, written.file) };
+    FunctionInfo info = { .symbol = name,
+                          .file = path_of_url(scope->out, text_of(scope, written.file)) };
 
     if (scope->is_dotnet)
-        info = dotnet_function(scope->out, name);
+        info = parse_dotnet_label(scope->out, name);
     else if (!written.file)
-        info = parse_label(name);
+        info = parse_label(scope->out, name);
 
     Frame frame = { .line = written.line ? written.line : info.line };
     info.line = 0;
@@ -151,7 +128,7 @@ static uint8_t decimals_used(const ScopeProfile *profile)
     return (uint8_t)MIN(decimals, MOST_WEIGHT_DECIMALS);
 }
 
-/* Weight that passes with an empty stack belongs to no function. */
+/* A sample of time with an empty stack is of a thread that had nothing to run. */
 static void advance(SpeedscopeReader *scope, Pass *pass, int64_t weight)
 {
     Sample where = { .time = TIME_NONE, .stack = pass->stack, .thread = pass->calls.thread };
@@ -161,7 +138,8 @@ static void advance(SpeedscopeReader *scope, Pass *pass, int64_t weight)
         end = INT64_MAX;
     if (pass->unit->unit == UNIT_NS && weight >= 0)
         where.time = pass->now;
-    if (pass->stack && !pass->has_calls) {
+    where.idle = !pass->stack && pass->unit->unit == UNIT_NS;
+    if (!pass->has_calls || !pass->stack) {
         if (where.time == TIME_NONE)
             builder_add(scope->out, where, pass->metric, weight);
         else
@@ -175,8 +153,9 @@ static void add_samples(SpeedscopeReader *scope, Pass *pass)
     const ScopeProfile *profile = pass->profile;
 
     if (profile->samples.count != profile->weights.count)
-        builder_warn(scope->out, "a profile has %zu samples but %zu weights; the rest are left out",
-                     profile->samples.count, profile->weights.count);
+        builder_warn_of_damage(scope->out,
+                               "a profile has %zu samples but %zu weights; the rest are left out",
+                               profile->samples.count, profile->weights.count);
     for (size_t i = 0; i < MIN(profile->samples.count, profile->weights.count); i++) {
         pass->stack = scope->stacks[profile->samples.items[i]];
         advance(scope, pass, amount_scaled(profile->weights.items[i], pass->decimals));
@@ -265,6 +244,15 @@ static void add_profile(SpeedscopeReader *scope, const ScopeProfile *profile)
     add_events(scope, &pass);
 }
 
+/* An empty profile must not make its metric the default. */
+static bool has_costs(const ScopeProfile *profile)
+{
+    for (size_t i = 0; i < profile->weights.count; i++)
+        if (profile->weights.items[i].digits)
+            return true;
+    return profile->events.count || profile->samples.count != profile->weights.count;
+}
+
 static void build(const ScopeFile *file)
 {
     SpeedscopeReader scope = {
@@ -287,7 +275,8 @@ static void build(const ScopeFile *file)
                                             scope.frames[checked_frame(&scope, path.frame)]);
     }
     for (size_t i = 0; i < file->profiles.count; i++)
-        add_profile(&scope, &file->profiles.items[i]);
+        if (has_costs(&file->profiles.items[i]))
+            add_profile(&scope, &file->profiles.items[i]);
     free(scope.frames);
     free(scope.stacks);
     free(scope.open_counts);
@@ -296,14 +285,15 @@ static void build(const ScopeFile *file)
 static bool read_speedscope(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Json *json = json_open(in, out);
-    ScopeFile file = { .out = out };
 
     (void)options;
-    scope_read(&file, json);
-    if (json_item(json))
-        builder_warn(out, "more JSON follows the profiles, and was left out");
-    build(&file);
-    scope_free(&file);
+    while (json_item(json)) {
+        ScopeFile file = { .out = out };
+
+        scope_read(&file, json);
+        build(&file);
+        scope_free(&file);
+    }
     return json_close(json, err) &&
            (profile_has_data(builder_profile(out)) ||
             fail(err, "this speedscope file has no samples or events under `profiles`"));

@@ -29,7 +29,8 @@ static LinkedFrame read_frame(TraceSamples *samples, Json *json)
         return frame;
     for (Slice key; json_member(json, &key);) {
         if (slice_is(key, "name"))
-            frame.function = builder_function(samples->out, parse_label(json_text(json)));
+            frame.function =
+                builder_function(samples->out, parse_label(samples->out, json_text(json)));
         else if (slice_is(key, "parent"))
             frame.parent = frame_number(samples, json_text(json));
         else

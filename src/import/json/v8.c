@@ -1,6 +1,8 @@
 /* Nodes name their children or their parent; in old files and heap profiles they nest. */
 #include "import/json/v8.h"
 
+#include "import/label.h"
+
 #define NO_ID INT64_MIN
 
 /* A node whose members are being read. */
@@ -8,6 +10,7 @@ typedef struct {
     V8Node node;
     StringId name, url;
     int64_t line; /* from 1 */
+    int64_t column;
     int64_t parent;
     size_t first_child;          /* in the list of children that wait for their parent's id */
     size_t first_line, end_line; /* among the profile's */
@@ -35,6 +38,8 @@ static void read_frame_member(Builder *out, Json *json, Slice key, Draft *draft)
         draft->url = builder_string(out, json_text(json));
     else if (slice_is(key, "lineNumber"))
         draft->line = json_number(json, 0, 0);
+    else if (slice_is(key, "columnNumber"))
+        draft->column = json_number(json, 0, 0);
     else
         json_skip(json);
 }
@@ -92,15 +97,16 @@ static void read_node_member(V8Profile *profile, Json *json, Slice key, Draft *d
 
 static FunctionId function_of(Builder *out, const Draft *draft)
 {
+    Slice file = path_of_url(out, builder_profile(out)->strings.items[draft->url]);
     const Slice *strings = builder_profile(out)->strings.items;
     FunctionInfo info = {
         .symbol = draft->name ? strings[draft->name] : slice_of("(anonymous)"),
-        .file = strings[draft->url],
+        .file = file,
         .line = (uint32_t)CLAMP(draft->line, 0, UINT32_MAX),
+        .column = (uint32_t)CLAMP(draft->column, 0, UINT32_MAX),
         .language = LANGUAGE_JAVASCRIPT,
     };
 
-    take_prefix(&info.file, "file://");
     return slice_is(info.symbol, "(root)") ? 0 : builder_function(out, info);
 }
 

@@ -156,9 +156,9 @@ bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric
     else if (sound)
         add_node_figures(&tree, thread);
     if (profile->deltas.count && profile->deltas.count != profile->samples.count)
-        builder_warn(profile->out,
-                     "there are %zu samples but %zu times; the extra ones are left out",
-                     profile->samples.count, profile->deltas.count);
+        builder_warn_of_damage(profile->out,
+                               "there are %zu samples but %zu times; the extra ones are left out",
+                               profile->samples.count, profile->deltas.count);
     map_free(&tree.numbers);
     free(tree.frames);
     free(tree.deals);
