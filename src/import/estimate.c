@@ -35,6 +35,7 @@ typedef struct {
     Builder *builder;
     Graph graph;
     int calls_metric;
+    ThreadId thread;
     ARRAY(GuessedPlace) places;
     IndexRange *ranges; /* each function's places, the largest first */
     size_t extra_places;
@@ -182,7 +183,7 @@ static void add_at(Estimate *estimate, uint32_t place, uint32_t sample, int metr
 {
     StackId stack = estimate->places.items[place].stack;
     StackId parent = estimate->graph.profile->stacks.items[stack].parent;
-    Sample where = { .time = TIME_NONE };
+    Sample where = { .time = TIME_NONE, .thread = estimate->thread };
 
     if (value == 0)
         return;
@@ -281,6 +282,7 @@ void estimate_tree(Builder *builder)
     Estimate estimate = {
         .builder = builder,
         .graph = graph_of(profile),
+        .thread = profile->samples.count ? profile->samples.items[0].thread : 0,
         .calls_metric = profile_metric_by_role(profile, ROLE_CALLS),
         .ranges = xcalloc(profile->functions.count, sizeof(IndexRange)),
         .pulls = xcalloc(profile->edges.count, sizeof(double)),

@@ -9,7 +9,8 @@ Sample flat_sample(Builder *builder, Frame frame);
 
 /*
  * Shares the flat samples out over a tree that is guessed from the edges, and marks the profile as
- * estimated. Every frame keeps its exact sums. Does nothing to a profile without edges.
+ * estimated. Every frame keeps its exact sums. The samples must be of one thread. Does nothing to a
+ * profile without edges.
  */
 void estimate_tree(Builder *builder);
 

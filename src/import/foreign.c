@@ -37,6 +37,9 @@ static const Foreign foreign_files[] = {
     { AT_START, "FLR",
       "this is a Java Flight Recorder file; convert it with async-profiler: jfrconv -o collapsed "
       "FILE stacks.txt" },
+    { AT_START, "JAVA PROFILE 1.0.1, created",
+      "this is the text of Java's HPROF agent; fold its CPU samples with stackcollapse-hprof, from "
+      "the Python package hprof2flamegraph, and open what that prints" },
     { AT_START, "JAVA PROFILE",
       "this is a Java heap dump, which prowl cannot read; open it in Eclipse MAT or VisualVM" },
     { AT_START, "SIMPLEPERF",

@@ -5,6 +5,8 @@
  * Calls within a cycle carry no time, and a cycle "as a whole" is no function. Ports for embedded
  * processors count cycles, in thousands or millions, under a taller heading.
  */
+#include <math.h>
+
 #include "import/estimate.h"
 #include "import/formats.h"
 #include "import/lines.h"
@@ -18,12 +20,23 @@ typedef struct {
 } Entry;
 
 typedef struct {
+    Frame frame;
+    int64_t self, calls;
+    int64_t share;      /* in hundredths of a percent */
+    int64_t cumulative; /* in the flat table so far */
+    int64_t step;       /* to which `self` is rounded */
+    int64_t correction; /* of `self` */
+} FlatRow;
+
+typedef struct {
     Builder *out;
     int time_metric, calls_metric;
     int decimals; /* that make the metric's values of the report's */
     GprofPart part;
     bool has_rows; /* the part's heading is over */
-    bool has_tables, has_flat_rows;
+    bool has_tables;
+    ARRAY(FlatRow) rows;
+    size_t first_row; /* of the flat table at hand */
     ARRAY(Entry) entries;
     FunctionId caller; /* whose callees the graph is listing */
 } Gprof;
@@ -125,24 +138,88 @@ static void add_own(Gprof *reader, Frame frame, int64_t self, int64_t calls)
     builder_add_value(reader->out, sample, reader->calls_metric, calls);
 }
 
+/* What the last digit of the number ahead is worth. */
+static int64_t rounding_step(const Gprof *reader, Slice line)
+{
+    Slice fraction = take_word(&line);
+    int64_t step = 1;
+
+    take_until(&fraction, '.');
+    for (size_t place = fraction.length; place < (size_t)reader->decimals; place++)
+        step *= 10;
+    return step;
+}
+
 /* percent cumulative self [calls self/call total/call] name */
 static bool read_flat_row(Gprof *reader, Slice line)
 {
-    int64_t self, unused;
+    FlatRow row = { 0 };
+    int64_t unused;
 
-    for (int column = 0; column < 3; column++)
-        if (!take_time(reader, &line, &self))
-            return false;
-
-    int64_t calls = take_calls(&line);
+    if (!parse_scaled(take_word(&line), 2, &row.share) ||
+        !take_time(reader, &line, &row.cumulative))
+        return false;
+    row.step = rounding_step(reader, line);
+    if (!take_time(reader, &line, &row.self))
+        return false;
+    row.calls = take_calls(&line);
     while (take_time(reader, &line, &unused))
         continue;
     take_index(&line);
     if (slice_trim(line).length == 0)
         return false;
-    add_own(reader, frame_named(reader, line), self, calls);
-    reader->has_flat_rows = true;
+    row.frame = frame_named(reader, line);
+    if (builder_can_hold(reader->out, array_bytes(&reader->rows)))
+        array_push(&reader->rows, row);
     return true;
+}
+
+/*
+ * A sample that straddles two functions is split between them, and rounding then makes 0.015 s
+ * into 0.02. The percentage is finer, so it wins where the two truly disagree. Returns whether the
+ * percentages add up to the whole.
+ */
+static bool finish_flat_table(Gprof *reader)
+{
+    size_t count = reader->rows.count - reader->first_row;
+    double shares = 0;
+
+    for (size_t i = reader->first_row; i < reader->rows.count; i++)
+        shares += (double)reader->rows.items[i].share;
+    for (size_t i = reader->first_row; i < reader->rows.count; i++) {
+        FlatRow *row = &reader->rows.items[i];
+        double worth = (double)array_last(&reader->rows)->cumulative / fmax(shares, 1);
+        double exact = (double)row->share * worth, excess = exact - (double)row->self;
+        double doubt = (worth + exact * (double)count / fmax(shares, 1)) / 2;
+        double step = (double)row->step;
+
+        if (shares > 0 && exact >= 0 && fabs(excess) > doubt + step / 10 && fabs(excess) < step)
+            row->correction = llround(CLAMP(excess, -step / 2, step / 2));
+        add_own(reader, row->frame, row->self + row->correction, row->calls);
+    }
+    reader->first_row = reader->rows.count;
+    return shares == 0 || shares + (double)count >= 100 * 100;
+}
+
+/* A function's only caller was charged its rounded time. */
+static void correct_edges(Gprof *reader)
+{
+    const Profile *profile = builder_profile(reader->out);
+    Map corrected = { 0 };
+
+    for (size_t i = 0; i < reader->rows.count; i++)
+        if (reader->rows.items[i].correction)
+            map_put(&corrected, reader->rows.items[i].frame.function, (uint32_t)i + 1);
+    for (size_t i = 0; i < profile->edges.count; i++) {
+        uint32_t number = map_get(&corrected, profile->edges.items[i].callee);
+        const FlatRow *row = number ? &reader->rows.items[number - 1] : NULL;
+
+        if (row && edge_value(profile, i, reader->calls_metric) == row->calls &&
+            edge_value(profile, i, reader->time_metric) >= row->self)
+            builder_add_edge(reader->out, profile->edges.items[i], reader->time_metric,
+                             row->correction);
+    }
+    map_free(&corrected);
 }
 
 /* [index] percent self children [calls] name [index] */
@@ -219,6 +296,7 @@ static bool read_line(Gprof *reader, Slice line)
     GprofPart next = part_after(line);
 
     if (next != PART_PROSE) {
+        finish_flat_table(reader);
         reader->part = next;
         reader->has_rows = false;
         reader->has_tables = true;
@@ -250,16 +328,21 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
     for (Slice line; source_line(in, &line);)
         if (!read_line(&reader, slice_trim(line)))
             skip_line(&skipped, in);
-    for (size_t i = 0; i < reader.entries.count && !reader.has_flat_rows; i++) {
+
+    bool is_whole = finish_flat_table(&reader);
+    if (source_ended_mid_line(in) && (reader.part == PART_GRAPH ? reader.caller != 0 : !is_whole))
+        warn_of_cut(in, out);
+    correct_edges(&reader);
+    for (size_t i = 0; i < reader.entries.count && reader.rows.count == 0; i++) {
         Entry entry = reader.entries.items[i];
 
         add_own(&reader, (Frame){ .function = entry.function }, entry.self, entry.calls);
     }
     array_free(&reader.entries);
+    array_free(&reader.rows);
 
     if (!reader.has_tables)
         return fail(err, "the report has neither a flat profile nor a call graph");
-    warn_if_cut(in, out);
     warn_of_skipped(&skipped, out, "a row of the flat profile");
     if (builder_profile(out)->metrics[reader.time_metric].magnitude == 0)
         builder_warn(out, "no time accumulated: the program ended before gprof's first sample");

@@ -1,6 +1,7 @@
 #include "import/import.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "import/formats.h"
 #include "model/merge.h"
@@ -35,10 +36,24 @@ static const Importer *importer_for(Slice head)
     return best;
 }
 
+/* Callgrind's --separate-threads writes NAME-01 and so on, and leaves NAME empty. */
+static bool has_thread_files(const char *path)
+{
+    char *first = xformat("%s-01", path);
+    struct stat status;
+    bool found = stat(path, &status) == 0 && status.st_size == 0 && stat(first, &status) == 0;
+
+    free(first);
+    return found;
+}
+
 static bool read_source(Source *in, Builder *builder, const ImportOptions *options, Error *err)
 {
     Slice head = slice_head(source_peek(in, PROBE_BYTES), PROBE_BYTES);
 
+    if (head.length == 0 && source_path(in) && has_thread_files(source_path(in)))
+        return fail(err, "the file is empty, as Callgrind wrote one for each thread; open %s-*",
+                    source_path(in));
     if (head.length == 0)
         return fail(err, "the file is empty; was the profiled program killed before it wrote?");
 
@@ -61,7 +76,8 @@ static bool judge(const Source *in, Builder *builder, bool understood, Error *er
         return source_line_number(in) ? fail_within(err, "by line %" PRIu64, source_line_number(in))
                                       : fail_within(err, "by byte %" PRIu64, source_offset(in));
     if (state == SOURCE_DAMAGED && understood)
-        builder_warn(builder, "%s; what comes before is shown" COPY_AGAIN, problem.message);
+        builder_warn_of_damage(builder, "%s; what comes before is shown" COPY_AGAIN,
+                               problem.message);
     else if (state != SOURCE_SOUND)
         return fail(err, "%s", problem.message);
     return understood && profile_validate(builder_profile(builder), err);
@@ -118,9 +134,15 @@ bool import_more(Builder *builder, const char *path, bool as_baseline, const Imp
 bool import_all(Builder *builder, char *const *paths, size_t count, const ImportOptions *options,
                 Error *err)
 {
-    bool loaded = import_into(builder, paths[0], options, err);
+    bool loaded = true, started = false;
 
-    for (size_t i = 1; loaded && i < count; i++)
-        loaded = import_more(builder, paths[i], false, options, err);
+    for (size_t i = 0; loaded && i < count; i++) {
+        if (i + 1 < count && slice_starts(slice_of(paths[i + 1]), paths[i]) &&
+            has_thread_files(paths[i]))
+            continue;
+        loaded = started ? import_more(builder, paths[i], false, options, err)
+                         : import_into(builder, paths[i], options, err);
+        started = true;
+    }
     return loaded;
 }

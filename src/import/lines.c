@@ -19,11 +19,11 @@ void warn_of_skipped(const Skipped *skipped, Builder *out, const char *expected)
                      skipped->first, expected, skipped->count - 1);
 }
 
-void warn_if_cut(const Source *in, Builder *out)
+void warn_of_cut(const Source *in, Builder *out)
 {
-    if (source_ended_mid_line(in))
-        builder_warn(out, "the file ends in the middle of line %" PRIu64 "; was it cut short?",
-                     source_line_number(in));
+    builder_warn_of_damage(out,
+                           "the file ends in the middle of line %" PRIu64 "; was it cut short?",
+                           source_line_number(in));
 }
 
 /* Binary data has NULs early and often, and among other control bytes; a name may have a stray one.

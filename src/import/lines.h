@@ -15,8 +15,8 @@ void skip_line(Skipped *skipped, const Source *in);
 /* `expected` completes "is not ...". Says nothing if no line was skipped. */
 void warn_of_skipped(const Skipped *skipped, Builder *out, const char *expected);
 
-/* For formats whose writers end every line. Call it after the last. */
-void warn_if_cut(const Source *in, Builder *out);
+/* For a last line that has no end and shows that more should follow. A whole one needs no end. */
+void warn_of_cut(const Source *in, Builder *out);
 
 /* A probe's head without a last line that may have been cut; empty if the head is not text. */
 Slice whole_lines(Slice head);

@@ -198,7 +198,8 @@ static bool read_opreport(Source *in, Builder *out, const ImportOptions *options
             skip_line(&skipped, in);
         }
     }
-    warn_if_cut(in, out);
+    if (source_ended_mid_line(in) && reader.caller && reader.is_graph)
+        warn_of_cut(in, out);
     warn_of_skipped(&skipped, out, "a row of the report");
     estimate_tree(out);
     return profile_has_data(builder_profile(out)) || fail(err, "the report lists no symbols");

@@ -88,3 +88,55 @@ Test(callgrind, reads_cachegrind)
              "valgrind -q --tool=cachegrind --cachegrind-out-file=out ./orders");
     expect_answer(ask("out"), "", "total", atoll(shell_ok("sed -n 's/^summary://p' out")));
 }
+
+Test(callgrind, joins_the_contexts_of_separate_callers)
+{
+    need_program("valgrind");
+    shell_ok("gcc -g -O0 " PROGRAMS "orders.c -o orders && "
+             "valgrind -q --tool=callgrind --callgrind-out-file=plain ./orders && "
+             "valgrind -q --tool=callgrind --callgrind-out-file=out --separate-callers=2 ./orders");
+
+    Answers plain = ask("plain"), stats = ask("out");
+    const char *const functions[] = { "price", "even", "countdown", "spin" };
+    for (size_t i = 0; i < LENGTH(functions); i++) {
+        expect_answer(stats, functions[i], "total", answer(plain, functions[i], "total"));
+        expect_answer(stats, functions[i], "calls", answer(plain, functions[i], "calls"));
+    }
+}
+
+Test(callgrind, takes_no_quote_of_a_name_for_a_context)
+{
+    scratch_text("rust",
+                 "creator: callgrind-3.19.0\nevents: Ir\nfn=<&'a str>::len'main\n1 4\ntotals: 4\n");
+    scratch_text("python", "events: Ticks\nfn=<method 'read' of 'file' objects>\n1 4\n");
+    expect_answer(ask("rust --system"), "<&'a str>::len", "self", 4);
+    expect_answer(ask("python --system"), "<method 'read' of 'file' objects>", "self", 4);
+}
+
+Test(callgrind, keeps_separate_threads_apart)
+{
+    static const char first[] =
+        "thread: 1\nevents: Ir\nfn=(1) main\ncfn=(2) spin\ncalls=1 1\n1 10\nfn=(2)\n1 10\n";
+    static const char second[] =
+        "thread: 2\nevents: Ir\nfn=(3) work\ncfn=(2) spin\ncalls=1 1\n1 7\nfn=(2)\n1 7\n";
+
+    scratch_text("out", "");
+    scratch_text("out-01", first);
+    scratch_text("out-02", second);
+    shell_ok("(cat out-01; sed 's/ spin//' out-02; cat out-01) > combined");
+    expect_answer(ask("out* --thread 2 --view tree"), "work > spin", "self", 7);
+    expect_answer(ask("combined --thread 2 --view tree"), "work > spin", "self", 7);
+    expect_answer(ask("combined --thread 1 --view tree"), "main > spin", "self", 20);
+    expect_answer(ask("combined"), "spin", "calls", 3);
+    expect_contains(shell("prowl report out").err, "open out-*");
+}
+
+Test(callgrind, joins_what_cachegrind_lists_under_each_inlined_file)
+{
+    scratch_text("out",
+                 "desc: I1 cache: 1 B\nevents: Ir\nfl=a.h\nfn=init\n1 1\nfl=b.c\nfn=init\n2 20\n"
+                 "fl=c.c\nfn=init\n3 4\n");
+    expect_contains(shell_ok("prowl report out --top 1"), " 21 ");
+    cr_expect_str_eq(shell_ok("prowl report out --format quickfix | cut -d: -f1,2"),
+                     "b.c:2\nc.c:3\n");
+}

@@ -66,8 +66,19 @@ Test(damage, text_that_is_cut_within_a_line_says_so)
 {
     expect_contains(warnings_of(ask("<(printf 'dd 7 1.5: cycles:\\n\\t10 spin (/a)\\n\\t20 ma')")),
                     "cut short");
-    expect_contains(warnings_of(ask("<(printf 'events: Ir\\nfn=main\\n1 12')")),
+    expect_contains(warnings_of(ask("<(printf 'events: Ir\\nfn=main\\nfn=st')")),
                     "middle of line 3");
+}
+
+Test(damage, a_whole_last_line_needs_no_end)
+{
+    static const char *const files[] = { "half-ticks.gprof", "gnu.gprof",
+                                         "bsd.gprof",        "callgraph.opreport",
+                                         "hybrid-cpu.perf",  "relative-positions.callgrind" };
+
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        cr_expect_str_eq(warnings_of(ask("<(printf %%s \"$(cat " SAMPLES "%s)\")", files[i])), "",
+                         "%s", files[i]);
 }
 
 static void expect_refusal(const char *writer, const char *options, const char *reason)
@@ -106,6 +117,8 @@ Test(foreign, files_get_advice)
     expect_refusal("printf 'desc: (none)\\nsnapshot=0\\nheap_tree=empty\\n'", "", "Massif");
     expect_refusal("printf '@[\\n    read+5\\n    main+9\\n]: 12\\n'", "", "bpftrace");
     expect_refusal("printf 'goroutine profile: total 7\\n7 @ 0x43 0x44\\n'", "", "pprof -proto");
+    expect_refusal("echo 'JAVA PROFILE 1.0.1, created Mon Jan  5'", "", "stackcollapse-hprof");
+    expect_refusal("printf 'JAVA PROFILE 1.0.2\\0'", "", "heap dump");
     expect_refusal("echo '{\"name\": \"shop\"}'", "", "this is JSON, but");
     expect_refusal("printf 'Dear all,\\nsee page 3\\nThanks\\n'", "", "folded stacks");
 }

@@ -165,3 +165,38 @@ Test(perf_data, says_what_is_wrong)
     expect_contains(shell("prowl report data").err, "data: perf could not read it");
     expect_contains(shell("PATH=/nowhere %s report data", prowl_program()).err, "linux-perf");
 }
+
+Test(perf_script, adds_up_a_hybrid_processors_kinds_of_core)
+{
+    expect_answer(ask(SAMPLES "hybrid-cpu.perf"), "solve", "self", 9000);
+    expect_answer(ask(SAMPLES "hybrid-cpu.perf --metric cpu_atom/cycles/"), "", "total", 3100);
+    expect_answer(
+        ask("<(sed 's,cycles/,&P,' " SAMPLES "hybrid-cpu.perf) --metric cycles:P.samples"), "",
+        "total", 4);
+}
+
+Test(perf_script, reads_pasted_text)
+{
+    Answers tree = ask("<(printf %%s \"$(sed 's/^\\s*//; s/\\s\\+/ /g' " SAMPLES
+                       "two-events.perf.txt)\") --view tree");
+
+    expect_answer(tree, "main > retry > checkout", "self", 300);
+    cr_expect_str_eq(warnings_of(tree), "");
+}
+
+Test(perf_script, passes_over_fields_after_the_frame)
+{
+    expect_answer(ask(SAMPLES "with-instructions.perf"), "solve", "self", 500000);
+
+    Answers stats =
+        ask("%s",
+            scratch_text(
+                "trace",
+                "dd 7 1.5: 1 cycles:      55945d6f616b fill+0x1 (/a) ABI:2    AX:0x1 \n"
+                "dd 7 1.6: 1 cycles:      55945d6f616b fill (/a) 0x10/0x20/P/-/-/0  \n"
+                "dd 7 1.7: 1 cycles:      55945d6f616b fill (/a)        1f4a0b000 4K\n"
+                "dd 7 1.8: 1 cycles:\n\t10 fill (/a)\n ilen: 3 insn: 48 89 e5\n|12   fill(1);\n"));
+    expect_answer(stats, "fill", "self", 4);
+    expect_answer(stats, "", "total", 4);
+    cr_expect_str_eq(warnings_of(stats), "");
+}

@@ -100,3 +100,11 @@ Test(cprofile, reads_the_profile_module_and_old_marshal_versions)
     expect_answer(ask("dump --view callers --of odd"), "even", "calls", 20);
     expect_answer(ask("old"), "fib", "calls", 177);
 }
+
+Test(gprof, undoes_the_rounding_of_half_samples)
+{
+    Answers stats = ask(SAMPLES "half-ticks.gprof");
+
+    expect_answer(stats, "", "total", 40000000);
+    expect_answer(stats, "scan", "self", 15000000);
+}

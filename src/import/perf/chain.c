@@ -19,7 +19,7 @@ static uint32_t learn_line(Chains *chains, Slice text)
     if (!parse_perf_frame(text, &frame))
         return 0;
 
-    ChainLine line = { .text = text, .address = frame.address };
+    ChainLine line = { .text = text, .address = frame.address, .frame.inlined = frame.inlined };
     if (frame.inlined && frame.module.length == 0 && frame.symbol.length)
         line.inlined = builder_string(chains->out, frame.symbol);
     else
@@ -64,6 +64,7 @@ void chain_place(Chains *chains, Slice file, uint32_t line, bool inlined)
         last->inlined = profile->functions.items[last->frame.function].symbol;
     last->frame.file = builder_string(chains->out, file);
     last->frame.line = line;
+    last->frame.inlined |= inlined;
     last->stack = 0;
 }
 

@@ -14,6 +14,13 @@ typedef struct {
     int periods, samples;
 } EventMetrics;
 
+/* `common` sums a hybrid processor's kinds of core. */
+typedef struct {
+    EventMetrics own, common;
+} PerfEvent;
+
+static const EventMetrics no_metrics = { NO_METRIC, NO_METRIC };
+
 /* `perf script -F` can leave out any field, or all. */
 typedef enum { HEADINGS_NONE, HEADINGS_BARE, HEADINGS_FULL } Headings;
 
@@ -21,13 +28,13 @@ typedef struct {
     Builder *out;
     Chains chains;
     Dictionary threads, event_numbers;
-    ARRAY(EventMetrics) events;
+    ARRAY(PerfEvent) events;
     Map process_names;
     Headings headings; /* the fullest so far */
 
     bool open; /* the fields below are those of a sample whose frames may follow */
     Sample where;
-    EventMetrics event;
+    PerfEvent event;
     int64_t period;
     Text own_frame;
 } Script;
@@ -43,6 +50,19 @@ static bool is_placed_frame(Slice line)
 
     return line.length && is_blank(line.data[0]) && parse_perf_frame(line, &frame) &&
            (line.data[0] == '\t' || slice_ends(slice_trim(line), ")"));
+}
+
+/* Pasting can lose a frame's indent. Without it, a message that starts with a number is alike. */
+static bool is_bare_frame(Slice line)
+{
+    PerfFrame frame;
+
+    if (!parse_perf_frame(line, &frame))
+        return false;
+    take_word(&line);
+    return frame.module.length || frame.inlined || slice_contains(line, "+0x") ||
+           slice_contains(line, "[unknown]") ||
+           (frame.symbol.length && !slice_contains(frame.symbol, " "));
 }
 
 /* With so few fields, only the first sample's exact layout tells the file from other text. */
@@ -75,7 +95,8 @@ static Match probe_script(Slice head)
         if (is_comment(line))
             continue;
         count++;
-        if (after_heading && is_placed_frame(line))
+        if (after_heading &&
+            (is_placed_frame(line) || (is_bare_frame(line) && slice_contains(line, " (/"))))
             return MATCH_LIKELY;
         after_heading = parse_perf_heading(line, &heading);
         if (after_heading && is_telling(&heading))
@@ -88,7 +109,7 @@ static Match probe_script(Slice head)
 static EventMetrics add_event(Builder *out, Slice name, bool has_periods)
 {
     bool is_clock = slice_starts(name, "cpu-clock") || slice_starts(name, "task-clock");
-    EventMetrics event = { NO_METRIC, NO_METRIC };
+    EventMetrics event = no_metrics;
     Text samples = { 0 };
 
     if (name.length || has_periods)
@@ -101,14 +122,27 @@ static EventMetrics add_event(Builder *out, Slice name, bool has_periods)
     return event;
 }
 
-static EventMetrics event_of(Script *script, const PerfHeading *heading)
+/* The common metrics come first, so that they are the default. */
+static PerfEvent new_event(Builder *out, const PerfHeading *heading)
+{
+    PerfEvent event = { .common = no_metrics };
+    Text common = { 0 };
+
+    if (find_common_event(heading->event, &common))
+        event.common = add_event(out, text_slice(&common), heading->period >= 0);
+    event.own = add_event(out, heading->event, heading->period >= 0);
+    array_free(&common);
+    return event;
+}
+
+static PerfEvent event_of(Script *script, const PerfHeading *heading)
 {
     uint32_t *number = memo_at(&script->event_numbers, heading->event);
 
     if (!*number) {
         if (script->events.count == MOST_METRICS)
-            return (EventMetrics){ NO_METRIC, NO_METRIC };
-        array_push(&script->events, add_event(script->out, heading->event, heading->period >= 0));
+            return (PerfEvent){ no_metrics, no_metrics };
+        array_push(&script->events, new_event(script->out, heading));
         *number = (uint32_t)script->events.count;
     }
     return script->events.items[*number - 1];
@@ -149,13 +183,16 @@ static void finish_sample(Script *script)
     script->where.stack = chain_finish(&script->chains);
 
     size_t sample = builder_sample(script->out, script->where);
-    builder_add_value(script->out, sample, script->event.periods, script->period);
-    builder_add_value(script->out, sample, script->event.samples, 1);
+    builder_add_value(script->out, sample, script->event.own.periods, script->period);
+    builder_add_value(script->out, sample, script->event.own.samples, 1);
+    builder_add_value(script->out, sample, script->event.common.periods, script->period);
+    builder_add_value(script->out, sample, script->event.common.samples, 1);
 }
 
 static void begin_sample(Script *script, const PerfHeading *heading)
 {
-    Slice rest = slice_trim(heading->rest), frame = find_perf_frame(heading->rest);
+    Slice fields = without_trailing_fields(heading->rest);
+    Slice rest = slice_trim(fields), frame = find_perf_frame(fields);
 
     finish_sample(script);
     if (slice_starts(rest, "PERF_RECORD_") || slice_starts(heading->event, "PERF_RECORD_")) {
@@ -251,10 +288,12 @@ static bool read_line(Script *script, Slice line, Source *in)
         read_comment(script, line);
         return true;
     }
-    if (read_heading(script, line))
+    if (is_trailing_line(line) || read_heading(script, line))
         return true;
     if (is_blank(line.data[0]))
         return read_frame(script, line, in) || read_source_place(script, line);
+    if (is_bare_frame(line) && read_frame(script, line, in))
+        return true;
     finish_sample(script);
     return slice_starts(line, "PERF_RECORD_");
 }
@@ -272,6 +311,17 @@ static bool has_full_headings(Slice head)
     return false;
 }
 
+/* Pasted text often lacks its last line end. A frame is whole if it has a module where any has. */
+static bool is_whole_last_line(const Script *script, Slice line)
+{
+    PerfFrame frame;
+
+    return slice_trim(line).length == 0 || is_comment(line) || is_trailing_line(line) ||
+           slice_ends(slice_trim(without_trailing_fields(line)), ")") ||
+           (builder_profile(script->out)->modules.count == 1 && parse_perf_frame(line, &frame) &&
+            frame.symbol.length && !slice_contains(line, " ("));
+}
+
 static bool read_script(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Script script = { .out = out, .chains.out = out };
@@ -280,11 +330,13 @@ static bool read_script(Source *in, Builder *out, const ImportOptions *options, 
     (void)options;
     if (has_full_headings(source_peek(in, PROBE_BYTES)))
         script.headings = HEADINGS_FULL;
-    for (Slice line; source_line(in, &line);)
+    for (Slice line; source_line(in, &line);) {
+        if (source_ended_mid_line(in) && !is_whole_last_line(&script, line))
+            warn_of_cut(in, out);
         if (!read_line(&script, line, in))
             skip_line(&skipped, in);
+    }
     finish_sample(&script);
-    warn_if_cut(in, out);
     warn_of_skipped(&skipped, out, "a sample of perf script");
 
     chains_free(&script.chains);

@@ -250,3 +250,56 @@ bool parse_perf_frame(Slice line, PerfFrame *frame)
     frame->symbol = without_offset(line);
     return true;
 }
+
+static const char *const trailing_keys[] = { "ABI:", "ilen: ", "insn: ", "IPC: " };
+
+Slice without_trailing_fields(Slice text)
+{
+    for (size_t i = 0; i < LENGTH(trailing_keys); i++) {
+        size_t key = slice_find(text, trailing_keys[i]);
+
+        if (key != SLICE_NOT_FOUND && key && is_blank(text.data[key - 1]))
+            text.length = key - 1;
+    }
+
+    /* Fields without a key are known by the module before them. */
+    Slice to_module = slice_head(text, slice_find_last(text, ')') + 1), rest = to_module;
+    Slice module = take_module(&rest);
+    return slice_starts(module, "/") || slice_starts(module, "[") ||
+                   slice_ends(to_module, " ([unknown])")
+               ? to_module
+               : text;
+}
+
+bool is_trailing_line(Slice line)
+{
+    take_blanks(&line);
+    for (size_t i = 0; i < LENGTH(trailing_keys); i++)
+        if (slice_starts(line, trailing_keys[i]))
+            return true;
+
+    Slice word = take_word(&line);
+    return (slice_starts(word, "|") && word.length > 1 && is_digit(word.data[1])) ||
+           (slice_starts(word, "0x") && slice_contains(word, "/0x"));
+}
+
+bool find_common_event(Slice event, Text *common)
+{
+    static const char *const cores[] = { "cpu_", "armv7_", "armv8_", "armv9_", "apple_" };
+    Slice unit = take_until(&event, '/');
+    size_t close = slice_find_last(event, '/');
+    bool is_core = false;
+
+    for (size_t i = 0; i < LENGTH(cores); i++)
+        is_core = is_core || slice_starts(unit, cores[i]);
+    if (!is_core || close == SLICE_NOT_FOUND || close == 0)
+        return false;
+
+    Slice modifiers = slice_tail(event, close + 1);
+    take_prefix(&modifiers, ":");
+    text_add(common, slice_head(event, close));
+    if (modifiers.length)
+        array_push(common, ':');
+    text_add(common, modifiers);
+    return true;
+}

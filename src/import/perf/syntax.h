@@ -2,7 +2,7 @@
 #ifndef PROWL_IMPORT_PERF_SYNTAX_H
 #define PROWL_IMPORT_PERF_SYNTAX_H
 
-#include "util/slice.h"
+#include "util/text.h"
 
 /* comm pid/tid [cpu] time: period event: rest */
 typedef struct {
@@ -31,6 +31,16 @@ PerfHeading blank_heading(void);
 
 /* The frame on a heading's line, known by its address's width; empty if there is none. */
 Slice find_perf_frame(Slice text);
+
+/* `text` without what -F can add after a frame: the instruction, registers, branches and so on. */
+Slice without_trailing_fields(Slice text);
+
+/* Whether it holds only such fields, as a line after a call chain does, or source code. */
+bool is_trailing_line(Slice line);
+
+/* The event that a hybrid processor counts on each kind of core: `cpu_core/cycles/P` is `cycles:P`.
+ * False for any other. */
+bool find_common_event(Slice event, Text *common);
 
 bool parse_perf_frame(Slice line, PerfFrame *frame);
 

@@ -2,12 +2,16 @@
  * The Callgrind format, which Cachegrind, Xdebug, pprof and many others also write.
  *
  * Costs are added up here, since `summary:` is often wrong. Values stay in the file's own units.
- * Python's lsprof writes `fi=` for `fl=`, and old Xdebug never names a callee's file.
+ * Python's lsprof writes `fi=` for `fl=`, and old Xdebug never names a callee's file. In
+ * prowl's own files `[root]` is no function, and calls those that start stacks.
  */
+#include "import/callgrind/names.h"
+#include "import/callgrind/threads.h"
 #include "import/estimate.h"
 #include "import/formats.h"
 #include "import/lines.h"
 #include "util/hash.h"
+#include "util/text.h"
 
 enum { MOST_POSITIONS = 3 };
 
@@ -21,23 +25,29 @@ typedef struct {
 } RecursionLevel;
 
 typedef struct {
-    Builder *out;
-    Language language;
+    ThreadGraphs graphs; /* names are the strings of `graphs.whole` */
+    Builder *out;        /* of the thread at hand */
+    ThreadId thread;
+    uint64_t pid;
+    CallgrindCreator creator;
     Map objects, files, names; /* from the numbers that abbreviate them */
     Map defined;               /* the function last defined under each name */
 
+    Text events;
     int metrics[MOST_METRICS], event_count;
-    bool counts_calls; /* an event is itself named "calls" */
+    bool ignores_counts; /* an event is itself named "calls", or the counts are made up */
     int position_count, line_position;
     uint64_t positions[MOST_POSITIONS];
 
     StringId object, function_file, file;
     RecursionLevel current;
+    StringId home; /* the file that its frames need not name */
     Spot target;
     bool targets_have_files;
     bool in_call; /* the next cost line is a call's */
     uint64_t call_count;
     bool expects_totals;
+    bool may_end; /* after the last line */
 } Callgrind;
 
 static Match probe_callgrind(Slice head)
@@ -57,7 +67,7 @@ static Match probe_callgrind(Slice head)
 
 static Slice text_of(const Callgrind *reader, StringId id)
 {
-    return builder_profile(reader->out)->strings.items[id];
+    return builder_profile(reader->graphs.whole)->strings.items[id];
 }
 
 /* `(7) name` defines an abbreviation and `(7)` uses it; `(below main)` is just a name. */
@@ -67,10 +77,10 @@ static StringId read_name(Callgrind *reader, Map *table, Slice text)
     uint64_t number;
 
     if (!take_prefix(&rest, "(") || !take_unsigned(&rest, &number) || !take_prefix(&rest, ")"))
-        return builder_string(reader->out, text);
+        return builder_string(reader->graphs.whole, text);
     take_blanks(&rest);
     if (rest.length)
-        map_put(table, number, builder_string(reader->out, rest));
+        map_put(table, number, builder_string(reader->graphs.whole, rest));
     return map_get(table, number);
 }
 
@@ -84,18 +94,20 @@ static Slice known_path(const Callgrind *reader, StringId id)
 static RecursionLevel level_at(Callgrind *reader, Spot spot)
 {
     Slice name = text_of(reader, spot.name);
-    size_t quote = slice_find_last(name, '\'');
-    uint32_t depth;
-    bool nested =
-        quote != SLICE_NOT_FOUND && parse_line_number(slice_tail(name, quote + 1), &depth);
     FunctionInfo info = {
-        .symbol = nested ? slice_head(name, quote) : name,
+        .symbol = name,
         .module = builder_module(reader->out, known_path(reader, spot.object)),
         .file = known_path(reader, spot.file),
-        .language = reader->language,
+        .language = reader->creator == CREATOR_XDEBUG ? LANGUAGE_PHP : LANGUAGE_UNKNOWN,
     };
+    RecursionLevel level = { .nested = take_callgrind_context(&info, reader->creator) };
 
-    return (RecursionLevel){ builder_function(reader->out, info), nested };
+    if (reader->creator == CREATOR_CACHEGRIND)
+        level.function =
+            cachegrind_function(reader->out, map_get(&reader->defined, spot.name), info);
+    else if (reader->creator != CREATOR_PROWL || !slice_is(name, "[root]"))
+        level.function = builder_function(reader->out, info);
+    return level;
 }
 
 static void begin_function(Callgrind *reader, StringId name)
@@ -103,6 +115,11 @@ static void begin_function(Callgrind *reader, StringId name)
     if (reader->function_file)
         reader->file = reader->function_file;
     reader->current = level_at(reader, (Spot){ reader->object, reader->file, name });
+
+    const Profile *profile = builder_profile(reader->out);
+    Slice home = profile->strings.items[profile->functions.items[reader->current.function].file];
+    bool may_move = reader->creator == CREATOR_CACHEGRIND && is_included_file(home);
+    reader->home = may_move ? 0 : builder_string(reader->graphs.whole, home);
     if (!reader->targets_have_files)
         map_put(&reader->defined, name, reader->current.function);
 }
@@ -162,19 +179,25 @@ static void correct_total(Callgrind *reader, int metric, int64_t cost)
         builder_add_edge(reader->out, (Edge){ .caller = reader->current.function }, metric, cost);
 }
 
+static Sample own_sample(const Callgrind *reader, Frame frame)
+{
+    Sample sample = flat_sample(reader->out, frame);
+
+    sample.thread = reader->thread;
+    return sample;
+}
+
 static void add_self(Callgrind *reader, const int64_t *costs, int count)
 {
-    const Function *function =
-        &builder_profile(reader->out)->functions.items[reader->current.function];
     uint64_t line = reader->line_position < 0 ? 0 : reader->positions[reader->line_position];
     Frame frame = {
         .function = reader->current.function,
-        .file = reader->file != function->file && known_path(reader, reader->file).length
-                    ? reader->file
-                    : 0,
+        .file = reader->file == reader->home
+                    ? 0
+                    : builder_string(reader->out, known_path(reader, reader->file)),
         .line = line <= UINT32_MAX ? (uint32_t)line : 0,
     };
-    size_t sample = builder_sample(reader->out, flat_sample(reader->out, frame));
+    size_t sample = builder_sample(reader->out, own_sample(reader, frame));
 
     for (int i = 0; i < count; i++) {
         builder_add_value(reader->out, sample, reader->metrics[i], costs[i]);
@@ -190,18 +213,19 @@ static void add_call(Callgrind *reader, const int64_t *costs, int count)
     Edge edge = { .caller = caller.function, .callee = callee.function };
     bool recursive = caller.function == callee.function;
 
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; caller.function && i < count; i++) {
         builder_add_edge(out, edge, reader->metrics[i], costs[i]);
         if (caller.nested && !recursive)
             correct_total(reader, reader->metrics[i], -costs[i]);
         else if (!caller.nested && recursive && callee.nested)
             correct_total(reader, reader->metrics[i], costs[i]);
     }
-    if (!reader->counts_calls && reader->call_count) {
+    if (!reader->ignores_counts && reader->call_count) {
         int calls = builder_standard_metric(out, METRIC_CALLS);
 
-        builder_add_edge(out, edge, calls, (int64_t)reader->call_count);
-        builder_add(out, flat_sample(out, (Frame){ .function = callee.function }), calls,
+        if (caller.function)
+            builder_add_edge(out, edge, calls, (int64_t)reader->call_count);
+        builder_add(out, own_sample(reader, (Frame){ .function = callee.function }), calls,
                     (int64_t)reader->call_count);
     }
 }
@@ -220,8 +244,9 @@ static bool read_costs(Callgrind *reader, Slice line)
     for (take_blanks(&line); line.length && count < reader->event_count; take_blanks(&line))
         if (!take_cost(&line, &costs[count++]))
             return false;
-    if (!reader->current.function)
+    if (!reader->current.function && !(in_call && reader->creator == CREATOR_PROWL))
         return false;
+    reader->may_end = count && reader->creator == CREATOR_UNKNOWN;
     if (in_call)
         add_call(reader, costs, count);
     else if (count)
@@ -260,13 +285,15 @@ static bool read_setting(Callgrind *reader, Slice key, Slice value)
     return true;
 }
 
-static void read_events(Callgrind *reader, Slice names)
+static void find_metrics(Callgrind *reader)
 {
+    Slice names = text_slice(&reader->events);
+
     reader->event_count = 0;
     for (Slice name; reader->event_count < MOST_METRICS && (name = take_word(&names)).length;) {
         bool calls = slice_is(name, "calls");
 
-        reader->counts_calls = reader->counts_calls || calls;
+        reader->ignores_counts = reader->ignores_counts || calls;
         reader->metrics[reader->event_count++] =
             builder_metric(reader->out, name, slice_ends(name, "(bytes)") ? UNIT_BYTES : UNIT_COUNT,
                            calls ? ROLE_CALLS : ROLE_COST);
@@ -283,18 +310,54 @@ static void read_positions(Callgrind *reader, Slice names)
             reader->line_position = reader->position_count;
 }
 
+static void begin_thread(Callgrind *reader, Slice number)
+{
+    uint64_t tid;
+
+    if (!parse_unsigned(number, &tid))
+        return;
+
+    ThreadGraph graph = thread_graphs_switch(&reader->graphs, reader->pid, tid);
+    reader->out = graph.builder;
+    reader->thread = graph.thread;
+    reader->current.function = 0;
+    map_free(&reader->defined);
+    find_metrics(reader);
+}
+
+static CallgrindCreator creator_of(Slice name)
+{
+    if (slice_starts(name, "callgrind-"))
+        return CREATOR_CALLGRIND;
+    if (slice_starts(name, "xdebug"))
+        return CREATOR_XDEBUG;
+    return slice_is(name, "prowl") ? CREATOR_PROWL : CREATOR_UNKNOWN;
+}
+
 static void read_heading(Callgrind *reader, Slice key, Slice value)
 {
     if (slice_is(key, "events")) {
-        read_events(reader, value);
+        reader->events.count = 0;
+        text_add(&reader->events, value);
+        find_metrics(reader);
+    } else if (slice_is(key, "pid")) {
+        parse_unsigned(value, &reader->pid);
+    } else if (slice_is(key, "thread")) {
+        begin_thread(reader, value);
+    } else if (slice_is(key, "desc") && reader->creator == CREATOR_UNKNOWN &&
+               slice_starts(value, "I1 cache")) {
+        reader->creator = CREATOR_CACHEGRIND;
     } else if (slice_is(key, "positions")) {
         read_positions(reader, value);
+    } else if (slice_is(key, "desc") && slice_is(value, "Calls: not counted")) {
+        reader->ignores_counts = true;
     } else if (slice_is(key, "cmd")) {
-        builder_fact(reader->out, "command", value);
+        builder_fact(reader->graphs.whole, "command", value);
     } else if (slice_is(key, "creator")) {
-        builder_fact(reader->out, "profiler", value);
-        reader->expects_totals = slice_starts(value, "callgrind-");
-        reader->language = slice_starts(value, "xdebug") ? LANGUAGE_PHP : LANGUAGE_UNKNOWN;
+        builder_fact(reader->graphs.whole, "profiler", value);
+        reader->creator = creator_of(value);
+        reader->expects_totals =
+            reader->creator == CREATOR_CALLGRIND || reader->creator == CREATOR_PROWL;
     } else if (slice_is(key, "totals")) {
         reader->expects_totals = false;
     }
@@ -305,7 +368,8 @@ static bool read_line(Callgrind *reader, Slice line)
     size_t length = 0;
 
     take_blanks(&line);
-    if (line.length == 0 || line.data[0] == '#' || slice_starts(line, "===="))
+    reader->may_end = line.length == 0 || line.data[0] == '#' || slice_starts(line, "====");
+    if (reader->may_end)
         return true;
     while (length < line.length && line.data[length] >= 'a' && line.data[length] <= 'z')
         length++;
@@ -318,12 +382,13 @@ static bool read_line(Callgrind *reader, Slice line)
     if (!take_prefix(&rest, ":"))
         return false;
     read_heading(reader, key, slice_trim(rest));
+    reader->may_end = true;
     return true;
 }
 
 static bool read_callgrind(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Callgrind reader = { .out = out, .position_count = 1 };
+    Callgrind reader = { .graphs.whole = out, .out = out, .position_count = 1 };
     Skipped skipped = { 0 };
 
     (void)options;
@@ -334,15 +399,17 @@ static bool read_callgrind(Source *in, Builder *out, const ImportOptions *option
     map_free(&reader.files);
     map_free(&reader.names);
     map_free(&reader.defined);
+    array_free(&reader.events);
 
+    if (!thread_graphs_finish(&reader.graphs, err))
+        return false;
     if (reader.event_count == 0)
         return fail(err, "this Callgrind file has no `events:` line; did its program finish?");
     warn_of_skipped(&skipped, out, "in the Callgrind format");
     if (reader.expects_totals || reader.in_call)
-        builder_warn(out, "the file ends early; what comes before is shown");
-    else
-        warn_if_cut(in, out);
-    estimate_tree(out);
+        builder_warn_of_damage(out, "the file ends early; what comes before is shown");
+    else if (source_ended_mid_line(in) && !reader.may_end)
+        warn_of_cut(in, out);
     return true;
 }
 

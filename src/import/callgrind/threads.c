@@ -1,0 +1,64 @@
+#include "import/callgrind/threads.h"
+
+#include "import/estimate.h"
+#include "model/merge.h"
+
+static bool has_room(ThreadGraphs *all)
+{
+    if (all->current > 1) {
+        ThreadGraph *left = &all->graphs.items[all->current - 1];
+        size_t bytes = sizeof(Profile) + profile_bytes(builder_profile(left->builder));
+
+        all->bytes += bytes - left->bytes;
+        left->bytes = bytes;
+    }
+    return builder_can_hold(all->whole, all->bytes);
+}
+
+static ThreadGraph new_graph(const ThreadGraphs *all, Thread thread)
+{
+    Builder *builder = all->whole;
+
+    if (all->graphs.count) {
+        Profile *profile = profile_new();
+
+        profile->format = builder_profile(all->whole)->format;
+        builder = builder_new(profile, builder_profile(all->whole)->memory_limit);
+    }
+    return (ThreadGraph){ .builder = builder, .thread = builder_thread(builder, thread) };
+}
+
+ThreadGraph thread_graphs_switch(ThreadGraphs *all, uint64_t pid, uint64_t tid)
+{
+    uint64_t key = hash_mix(pid, tid);
+
+    if (!has_room(all))
+        return (ThreadGraph){ .builder = all->whole };
+    if (!map_get(&all->numbers, key)) {
+        ThreadGraph graph = new_graph(all, (Thread){ .tid = tid, .pid = pid });
+
+        array_push(&all->graphs, graph);
+        map_put(&all->numbers, key, (uint32_t)all->graphs.count);
+    }
+    all->current = map_get(&all->numbers, key);
+    return all->graphs.items[all->current - 1];
+}
+
+bool thread_graphs_finish(ThreadGraphs *all, Error *err)
+{
+    bool sound = true;
+
+    estimate_tree(all->whole);
+    for (size_t i = 1; i < all->graphs.count; i++) {
+        Builder *builder = all->graphs.items[i].builder;
+        Profile *profile = builder_profile(builder);
+
+        estimate_tree(builder);
+        sound = sound && builder_ok(builder, err) && profile_merge(all->whole, profile, false, err);
+        builder_free(builder);
+        profile_free(profile);
+    }
+    array_free(&all->graphs);
+    map_free(&all->numbers);
+    return sound;
+}
