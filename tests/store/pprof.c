@@ -135,3 +135,40 @@ Test(pprof, an_overflow_is_refused)
                        strings()));
     expect_contains(shell("prowl report cpu").err, "more than 64 bits");
 }
+
+Test(pprof, appended_profiles_keep_their_own_names)
+{
+    Slice renamed = JOIN(STRING(""), STRING("samples"), STRING("count"), STRING("wall"),
+                         STRING("milliseconds"), STRING("start"), STRING("outer"), STRING("inner"),
+                         STRING("inner"), STRING("a"), STRING("b"));
+    const Slice files[] = {
+        JOIN(tables(), samples(), strings(), tables(), samples(), renamed),
+        JOIN(strings(), tables(), samples(), renamed, tables(), samples()),
+        JOIN(samples(), tables(), strings(), number(10, 1), samples(), tables(), renamed),
+        JOIN(strings(), samples(), tables(), number(10, 1), number(10, 1), samples(), tables(),
+             renamed),
+    };
+
+    for (size_t i = 0; i < LENGTH(files); i++) {
+        scratch_bytes("both", files[i]);
+
+        Answers answers = ask("both");
+        expect_answer(answers, "main", "total", 40000);
+        expect_answer(answers, "start", "total", 40000000);
+    }
+    scratch_bytes("cut", JOIN(tables(), samples(), strings(), tables(), samples()));
+    expect_answer(ask("cut"), "", "total", 40000);
+    expect_contains(warnings_of(ask("cut")), "cut or damaged");
+}
+
+Test(pprof, frames_are_dropped_as_the_file_asks)
+{
+    Slice profile =
+        JOIN(tables(), samples(), strings(), STRING("main|(?:in|out)\\w+"), STRING("outer"));
+
+    scratch_bytes("cpu", JOIN(profile, number(7, WORKER + 1), number(8, WORKER + 2)));
+
+    Answers answers = ask("cpu --view tree");
+    expect_answer(answers, "main > outer", "self", 30000);
+    cr_expect_not(has_row(answers, "inner()"));
+}

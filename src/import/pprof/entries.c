@@ -1,7 +1,12 @@
 /* Adds pprof's messages to a profile. Ids are not indexes, and a location's lines are inlined
  * frames. */
+#include <inttypes.h>
+
+#include "import/label.h"
 #include "import/pprof/reader.h"
+#include "model/facts.h"
 #include "util/clock.h"
+#include "util/limits.h"
 
 Slice pprof_string(PprofReader *reader, int64_t index)
 {
@@ -62,6 +67,21 @@ static MetricRole role_of(Slice name, Unit unit)
     return unit == UNIT_COUNT && slice_is(name, "calls") ? ROLE_CALLS : ROLE_COST;
 }
 
+/* Columns can share a name, as a count and a time that are both called "cpu". */
+static bool is_free(const PprofReader *reader, int metric, Unit unit)
+{
+    for (size_t i = 0; i < MIN(reader->columns.count, MOST_METRICS); i++)
+        if (reader->columns.items[i].metric == metric)
+            return false;
+    return builder_profile(reader->out)->metrics[metric].unit == unit;
+}
+
+static void note_spelling(PprofReader *reader, char *key, Slice spelling)
+{
+    builder_fact(reader->out, key, spelling);
+    free(key);
+}
+
 void pprof_add_value_type(PprofReader *reader, const void *message)
 {
     const Pprof__ValueType *type = message;
@@ -69,23 +89,42 @@ void pprof_add_value_type(PprofReader *reader, const void *message)
     uint8_t decimals = take_divisor(&unit_name);
     KnownUnit unit = find_unit(unit_name);
     Profile *profile = builder_profile(reader->out);
-    int known = profile->metric_count;
     MetricRole role = role_of(name, unit.unit);
     int metric =
         builder_metric(reader->out, name.length ? name : slice_of("samples"), unit.unit, role);
 
-    /* Columns can share a name, as a count and a time that are both called "cpu". */
-    if (metric != NO_METRIC && metric < known) {
-        char *other_name = xformat("%.*s.%d", SLICE_SHOWN(name), known + 1);
+    if (metric != NO_METRIC && !is_free(reader, metric, unit.unit)) {
+        char *other_name = xformat("%.*s.%zu", SLICE_SHOWN(name), reader->columns.count + 1);
 
         metric = builder_metric(reader->out, slice_of(other_name), unit.unit, role);
+        note_spelling(reader, xformat(FACT_NAME_OF, other_name), name);
         free(other_name);
     }
     if (metric != NO_METRIC) {
         profile->default_metric = metric;
         builder_raise_decimals(reader->out, metric, decimals);
+        for (uint8_t have = decimals; have < profile->metrics[metric].decimals; have++)
+            reader->overflowed |= __builtin_mul_overflow(unit.factor, 10, &unit.factor);
+        if (!unit.name && !slice_is(unit_name, "count"))
+            note_spelling(
+                reader,
+                xformat(FACT_UNIT_OF, profile_string(profile, profile->metrics[metric].name)),
+                unit_name);
     }
     array_push(&reader->columns, (PprofColumn){ metric, unit.factor });
+}
+
+void pprof_add_period_type(PprofReader *reader, const void *message)
+{
+    const Pprof__ValueType *type = message;
+    Slice name = pprof_string(reader, type->type), unit = pprof_string(reader, type->unit);
+    char *every = xformat("%" PRId64 " %.*s", reader->period, SLICE_SHOWN(unit));
+
+    if (name.length || unit.length) {
+        builder_fact(reader->out, FACT_SAMPLED_BY, name);
+        builder_fact(reader->out, FACT_SAMPLED_EVERY, slice_of(every));
+    }
+    free(every);
 }
 
 void pprof_add_mapping(PprofReader *reader, const void *message)
@@ -111,7 +150,7 @@ void pprof_add_function(PprofReader *reader, const void *message)
     bool mangled = slice_starts(symbol, "_Z") || slice_starts(symbol, "_R");
     FunctionInfo info = {
         .symbol = mangled || !name.length ? symbol : name,
-        .file = pprof_string(reader, function->filename),
+        .file = path_of_url(reader->out, pprof_string(reader, function->filename)),
         .line = line_number(function->start_line),
     };
 
@@ -132,7 +171,7 @@ static Frame frame_of_line(PprofReader *reader, const Pprof__Line *line, ModuleI
 /* By convention the first mapping is the program's. */
 static FunctionId function_at(PprofReader *reader, uint64_t address, const PprofMapping *mapping)
 {
-    Program *program = &reader->program;
+    Program *program = &reader->file->program;
     const PprofMapping *first = reader->mappings.items;
     uint64_t linked = address;
     FunctionId named = 0;
@@ -156,6 +195,7 @@ void pprof_add_location(PprofReader *reader, const void *message)
     for (size_t i = location->n_line; i-- > 0;) {
         Frame frame = frame_of_line(reader, location->line[i], mapping ? mapping->module : 0);
 
+        frame.inlined = i + 1 < location->n_line;
         array_push(&reader->frames, builder_frame(reader->out, frame));
     }
     if (location->n_line == 0) {
@@ -167,9 +207,12 @@ void pprof_add_location(PprofReader *reader, const void *message)
     map_put(&reader->location_numbers, location->id, (uint32_t)reader->locations.count);
 }
 
+/* As in pprof, nothing is dropped above the first frame that stays. */
 static StackId stack_of(PprofReader *reader, const Pprof__Sample *sample)
 {
+    const Profile *profile = builder_profile(reader->out);
     StackId stack = 0;
+    bool may_drop = false;
 
     for (size_t i = sample->n_location_id; i-- > 0 && builder_ok(reader->out, NULL);) {
         uint32_t number = map_get(&reader->location_numbers, sample->location_id[i]);
@@ -177,11 +220,21 @@ static StackId stack_of(PprofReader *reader, const Pprof__Sample *sample)
             number ? reader->locations.items[number - 1] : (PprofLocation){ 0 };
 
         reader->dangling |= !number;
-        for (size_t at = location.first; at < location.end; at++)
-            stack = builder_stack(reader->out, stack, reader->frames.items[at]);
+        for (size_t at = location.first; at < location.end; at++) {
+            FrameId frame = reader->frames.items[at];
+            bool dropped =
+                reader->pruning.has_drop &&
+                pruning_drops(&reader->pruning, profile, profile->frames.items[frame].function);
+
+            if (dropped && may_drop)
+                return stack;
+            may_drop = may_drop || !dropped;
+            stack = builder_stack(reader->out, stack, frame);
+        }
     }
-    return stack ? stack
-                 : builder_call(reader->out, 0, builder_function(reader->out, (FunctionInfo){ 0 }));
+    return stack || sample->n_location_id == 0
+               ? stack
+               : builder_call(reader->out, 0, builder_function(reader->out, (FunctionInfo){ 0 }));
 }
 
 static ThreadId thread_of(PprofReader *reader, Thread wanted)
@@ -189,7 +242,7 @@ static ThreadId thread_of(PprofReader *reader, Thread wanted)
     const Profile *profile = builder_profile(reader->out);
     uint64_t hash =
         hash_mix(hash_mix(pack_pair(wanted.name, wanted.process), wanted.tid), wanted.pid);
-    IndexProbe probe = index_probe(&reader->threads, hash);
+    IndexProbe probe = index_probe(&reader->file->threads, hash);
     ThreadId id;
 
     if (!wanted.name && !wanted.process && !wanted.tid && !wanted.pid)
@@ -203,7 +256,7 @@ static ThreadId thread_of(PprofReader *reader, Thread wanted)
     }
     id = builder_thread(reader->out, wanted);
     if (id)
-        index_add(&reader->threads, hash, id);
+        index_add(&reader->file->threads, hash, id);
     return id;
 }
 
@@ -231,6 +284,24 @@ static void apply_label(PprofReader *reader, const Pprof__Label *label, Sample *
         where->idle = number != 0;
 }
 
+static StringId labels_of(PprofReader *reader, const Pprof__Sample *sample)
+{
+    Text *text = &reader->labels;
+
+    text->count = 0;
+    for (size_t i = 0; i < sample->n_label && text->count <= LIMIT_NAME_BYTES; i++) {
+        const Pprof__Label *label = sample->label[i];
+
+        text_add_plain(text, pprof_string(reader, label->key));
+        array_push(text, '\t');
+        text_add_plain(text, pprof_string(reader, label->str));
+        text_format(text, "\t%" PRId64 "\t", label->num);
+        text_add_plain(text, pprof_string(reader, label->num_unit));
+        array_push(text, '\n');
+    }
+    return builder_string(reader->out, text_slice(text));
+}
+
 static bool is_v8_idle(const Profile *profile, StackId stack)
 {
     StringId name = profile->functions.items[stack_function(profile, stack)].name;
@@ -247,6 +318,7 @@ void pprof_add_sample(PprofReader *reader, const void *message)
     for (size_t i = 0; i < sample->n_label; i++)
         apply_label(reader, sample->label[i], &where, &thread);
     where.thread = thread_of(reader, thread);
+    where.labels = labels_of(reader, sample);
     where.idle |= is_v8_idle(builder_profile(reader->out), where.stack);
 
     size_t index = builder_sample(reader->out, where);

@@ -2,6 +2,8 @@
 
 #include <protobuf-c/protobuf-c.h>
 
+#include "util/memory.h"
+
 bool next_field(Cursor *cursor, Field *field)
 {
     Cursor ahead = *cursor;
@@ -25,4 +27,53 @@ bool next_field(Cursor *cursor, Field *field)
     if (!ahead.overrun)
         cursor->at = ahead.at;
     return !ahead.overrun;
+}
+
+static bool has_sample_type(Cursor cursor)
+{
+    for (Field field; next_field(&cursor, &field);)
+        if (field.number == PPROF_SAMPLE_TYPE)
+            return true;
+    return false;
+}
+
+/*
+ * A second empty string starts a second string table. Its profile begins after the last string of
+ * the first, at a field that cannot go on with the first: one that it has only once, or the kind
+ * with which it began itself. Such a field also gives away one that is cut before its strings.
+ */
+Slice take_pprof_profile(Slice *file)
+{
+    enum { KNOWN_FIELDS = 32 };
+    Cursor cursor = cursor_over(*file), start = cursor;
+    bool seen[KNOWN_FIELDS] = { false }, has_start = false;
+    uint64_t first = 0, last = 0;
+    Field field;
+
+    for (Cursor here = cursor; next_field(&cursor, &field); here = cursor, last = field.number) {
+        uint64_t kind = MIN(field.number, KNOWN_FIELDS - 1);
+        bool is_single = kind > PPROF_STRING && kind != PPROF_COMMENT;
+        bool starts_run = kind != last && (kind == PPROF_SAMPLE_TYPE || kind == first);
+
+        if (kind == PPROF_STRING && seen[kind] && field.bytes.length == 0 &&
+            seen[PPROF_SAMPLE_TYPE]) {
+            start = has_start ? start : here;
+            has_start = true;
+            break;
+        }
+        if (kind == PPROF_STRING) {
+            has_start = false;
+        } else if (!has_start && seen[kind] && (is_single || starts_run)) {
+            start = here;
+            has_start = true;
+        }
+        seen[kind] = true;
+        first = first ? first : kind;
+    }
+
+    bool has_more = has_start && seen[PPROF_STRING] && has_sample_type(start);
+    size_t length = file->length - (has_more ? cursor_left(&start) : 0);
+    Slice profile = slice_head(*file, length);
+    *file = slice_tail(*file, length);
+    return profile;
 }

@@ -14,7 +14,12 @@ enum {
     PPROF_LOCATION = 4,
     PPROF_FUNCTION = 5,
     PPROF_STRING = 6,
+    PPROF_DROP_FRAMES = 7,
+    PPROF_KEEP_FRAMES = 8,
     PPROF_DURATION = 10,
+    PPROF_PERIOD_TYPE = 11,
+    PPROF_PERIOD = 12,
+    PPROF_COMMENT = 13,
     PPROF_DEFAULT_TYPE = 14,
 };
 
@@ -26,5 +31,8 @@ typedef struct {
 
 /* False at the end and at damage; at a cut, the cursor is also overrun. */
 bool next_field(Cursor *cursor, Field *field);
+
+/* Takes the first of the profiles that were appended to each other, or else the whole file. */
+Slice take_pprof_profile(Slice *file);
 
 #endif

@@ -1,6 +1,7 @@
 /*
  * pprof's protobuf, which has no magic number. Its fields come in any order and refer to each
- * other, so the file is held, and gone over once for each kind of field.
+ * other, so the file is held, and gone over once for each kind of field. A file may be several
+ * profiles, one after another.
  */
 #include <inttypes.h>
 
@@ -8,6 +9,7 @@
 #include "import/pprof/fields.h"
 #include "import/pprof/reader.h"
 #include "import/whole.h"
+#include "model/facts.h"
 #include "util/clock.h"
 
 /* Ample for the deepest stack allowed, and bounds what unpacking can allocate. */
@@ -21,6 +23,7 @@ typedef struct {
 
 static const EntryKind kinds[] = {
     { PPROF_SAMPLE_TYPE, &pprof__value_type__descriptor, pprof_add_value_type },
+    { PPROF_PERIOD_TYPE, &pprof__value_type__descriptor, pprof_add_period_type },
     { PPROF_MAPPING, &pprof__mapping__descriptor, pprof_add_mapping },
     { PPROF_FUNCTION, &pprof__function__descriptor, pprof_add_function },
     { PPROF_LOCATION, &pprof__location__descriptor, pprof_add_location },
@@ -57,7 +60,7 @@ static Match probe(Slice head)
     size_t entries = 0, strings = 0, types = 0;
 
     for (Field field; entries < TELLING_ENTRIES && next_field(&cursor, &field);) {
-        if (!is_sound_entry(&field) ||
+        if ((field.number <= PPROF_STRING && !is_sound_entry(&field)) ||
             (field.number == PPROF_STRING && !strings++ && field.bytes.length))
             return MATCH_NONE;
         entries += field.number <= PPROF_STRING;
@@ -106,8 +109,8 @@ static void read_entries(PprofReader *reader, Slice file, const EntryKind *kind)
         if (message)
             kind->add(reader, message);
         else
-            builder_warn(reader->out, "the entry at byte %td is damaged, and was skipped",
-                         field.bytes.data - file.data);
+            builder_warn_of_damage(reader->out, "the entry at byte %td is damaged, and was skipped",
+                                   field.bytes.data - reader->file->start);
         protobuf_c_message_free_unpacked(message, NULL);
     }
 }
@@ -121,70 +124,105 @@ static void choose_metric(PprofReader *reader, Slice name)
             profile->default_metric = i;
 }
 
-static void read_settings(PprofReader *reader, Slice file)
+/* Returns the name of the default metric. */
+static Slice read_settings(PprofReader *reader, Slice file)
 {
     Cursor cursor = cursor_over(file);
+    Slice metric = slice_of(""), drop = metric, keep = metric;
+    int64_t *duration = &reader->file->duration;
 
     for (Field field; next_field(&cursor, &field);) {
-        if (field.number == PPROF_DEFAULT_TYPE)
-            choose_metric(reader, pprof_string(reader, (int64_t)field.value));
-        if (field.number == PPROF_DURATION && field.value && field.value <= INT64_MAX) {
-            char *seconds = xformat("%" PRIu64 ".%03" PRIu64 " s", field.value / SECOND,
-                                    field.value % SECOND / MILLISECOND);
+        int64_t value = (int64_t)field.value;
 
-            builder_fact(reader->out, "duration", slice_of(seconds));
-            free(seconds);
-        }
+        if (field.number == PPROF_DEFAULT_TYPE)
+            metric = pprof_string(reader, value);
+        else if (field.number == PPROF_DROP_FRAMES)
+            drop = pprof_string(reader, value);
+        else if (field.number == PPROF_KEEP_FRAMES)
+            keep = pprof_string(reader, value);
+        else if (field.number == PPROF_PERIOD)
+            reader->period = value;
+        else if (field.number == PPROF_DURATION)
+            *duration += CLAMP(value, 0, INT64_MAX - *duration);
     }
+    pruning_start(&reader->pruning, drop, keep, reader->out);
+    return metric;
 }
 
-static bool read_file(PprofReader *reader, Slice file, Error *err)
+static bool read_profile(PprofReader *reader, Slice file, Error *err)
 {
     Slice sound = read_strings(reader, file);
+    size_t end = (size_t)(sound.data - reader->file->start) + sound.length;
 
-    if (reader->strings.count == 0)
+    if (reader->strings.count == 0 && file.data == reader->file->start)
         return fail(
             err,
             "this pprof profile is cut or damaged at byte %zu, before its names; fetch it again",
-            sound.length);
-    if (sound.length < file.length)
-        builder_warn(reader->out,
-                     "the file is cut or damaged at byte %zu; what comes before is shown",
-                     sound.length);
+            end);
+    if (sound.length < file.length || reader->strings.count == 0)
+        builder_warn_of_damage(
+            reader->out, "the file is cut or damaged at byte %zu; what comes before is shown", end);
+    if (reader->strings.count == 0)
+        return true;
+
+    Slice metric = read_settings(reader, sound);
     for (size_t i = 0; i < LENGTH(kinds); i++)
         read_entries(reader, sound, &kinds[i]);
-    read_settings(reader, sound);
+    choose_metric(reader, metric);
     if (reader->dangling)
-        builder_warn(reader->out, "the file refers to names, places or values that it lacks");
+        builder_warn_of_damage(reader->out,
+                               "the file refers to names, places or values that it lacks");
     if (reader->overflowed)
         return fail(err, "a value is more than 64 bits can hold in nanoseconds or bytes");
-    if (reader->columns.count == 0)
-        return fail(err, "this pprof profile does not say what it measures; is it whole?");
-    if (!profile_has_data(builder_profile(reader->out)))
-        builder_warn(reader->out, "the profile holds no samples");
-    return true;
+    return reader->columns.count ||
+           fail(err, "this pprof profile does not say what it measures; is it whole?");
+}
+
+static void reader_free(PprofReader *reader)
+{
+    pruning_free(&reader->pruning);
+    array_free(&reader->strings);
+    array_free(&reader->columns);
+    array_free(&reader->mappings);
+    array_free(&reader->functions);
+    array_free(&reader->locations);
+    array_free(&reader->frames);
+    array_free(&reader->labels);
+    map_free(&reader->mapping_numbers);
+    map_free(&reader->function_numbers);
+    map_free(&reader->location_numbers);
+}
+
+static void note_duration(Builder *out, int64_t duration)
+{
+    char *seconds =
+        xformat("%" PRId64 ".%03" PRId64 " s", duration / SECOND, duration % SECOND / MILLISECOND);
+
+    builder_fact(out, FACT_DURATION, slice_of(seconds));
+    free(seconds);
 }
 
 static bool read_pprof(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     enum { HELD_PER_BYTE = 2 }; /* as the buffer grows */
-    PprofReader reader = { .out = out };
+    Slice rest = peek_whole(in, out, HELD_PER_BYTE);
+    PprofFile file = { .start = rest.data };
+    bool understood;
 
-    if (!program_open(&reader.program, out, options, err))
+    if (!program_open(&file.program, out, options, err))
         return false;
+    do {
+        PprofReader reader = { .out = out, .file = &file };
 
-    bool understood = read_file(&reader, peek_whole(in, out, HELD_PER_BYTE), err);
-    program_close(&reader.program);
-    array_free(&reader.strings);
-    array_free(&reader.columns);
-    array_free(&reader.mappings);
-    array_free(&reader.functions);
-    array_free(&reader.locations);
-    array_free(&reader.frames);
-    map_free(&reader.mapping_numbers);
-    map_free(&reader.function_numbers);
-    map_free(&reader.location_numbers);
-    index_free(&reader.threads);
+        understood = read_profile(&reader, take_pprof_profile(&rest), err);
+        reader_free(&reader);
+    } while (understood && rest.length && builder_ok(out, NULL));
+    if (file.duration)
+        note_duration(out, file.duration);
+    if (!profile_has_data(builder_profile(out)))
+        builder_warn(out, "the profile holds no samples");
+    program_close(&file.program);
+    index_free(&file.threads);
     return understood;
 }
 

@@ -2,9 +2,10 @@
 #ifndef PROWL_IMPORT_PPROF_READER_H
 #define PROWL_IMPORT_PPROF_READER_H
 
+#include "import/pprof/pruning.h"
 #include "import/program.h"
 #include "pprof.pb-c.h"
-#include "util/hash.h"
+#include "util/text.h"
 
 typedef struct {
     uint64_t start, file_offset;
@@ -20,10 +21,19 @@ typedef struct {
     int64_t factor; /* to nanoseconds or bytes */
 } PprofColumn;
 
-/* Each map leads from the file's ids to a place in the array beside it, counted from 1. */
+/* What the profiles of one file share. */
+typedef struct {
+    const char *start;
+    Program program;
+    Index threads;
+    int64_t duration;
+} PprofFile;
+
+/* Each map leads from the profile's ids to a place in the array beside it, counted from 1. */
 typedef struct {
     Builder *out;
-    Program program;
+    PprofFile *file;
+    Pruning pruning;
     ARRAY(Slice) strings;
     ARRAY(PprofColumn) columns;
     ARRAY(PprofMapping) mappings;
@@ -33,15 +43,17 @@ typedef struct {
     ARRAY(PprofLocation) locations;
     Map location_numbers;
     ARRAY(FrameId) frames;
-    Index threads;
+    Text labels;
     bool dangling; /* something refers to what the file lacks */
     bool overflowed;
+    int64_t period;
 } PprofReader;
 
 Slice pprof_string(PprofReader *reader, int64_t index);
 
 /* Each takes the message that its name says. They must come in this order. */
 void pprof_add_value_type(PprofReader *reader, const void *message);
+void pprof_add_period_type(PprofReader *reader, const void *message);
 void pprof_add_mapping(PprofReader *reader, const void *message);
 void pprof_add_function(PprofReader *reader, const void *message);
 void pprof_add_location(PprofReader *reader, const void *message);

@@ -1,0 +1,17 @@
+/* Facts that a reader states and an exporter gives back. Stored in logs, so never reword one. */
+#ifndef PROWL_MODEL_FACTS_H
+#define PROWL_MODEL_FACTS_H
+
+/* pprof's period: what it measures, and then its length and unit, such as "10000000 nanoseconds".
+ */
+#define FACT_SAMPLED_BY "sampled by"
+#define FACT_SAMPLED_EVERY "sampled every"
+
+/* In seconds, such as "1.250 s". */
+#define FACT_DURATION "duration"
+
+/* With a metric's name: what the file calls it and its unit, where prowl calls them otherwise. */
+#define FACT_NAME_OF "name of %s"
+#define FACT_UNIT_OF "unit of %s"
+
+#endif
