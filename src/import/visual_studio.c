@@ -146,12 +146,35 @@ static void read_heading(CallTree *tree)
                    (Measure){ calls, builder_standard_metric(tree->out, METRIC_CALLS), 0 });
 }
 
-/* Newer versions write `123 (4.56%)`. An empty cell is 0. */
-static bool parse_value(CallTree *tree, const Measure *measure, int64_t *value)
+/* Newer versions write `123 (4.56%)`. */
+static Slice value_cell(const CallTree *tree, const Measure *measure)
 {
     Slice cell = csv_cell(&tree->row, measure->column);
 
-    cell = slice_trim(slice_head(cell, MIN(slice_find(cell, " ("), slice_find(cell, "%"))));
+    return slice_trim(slice_head(cell, MIN(slice_find(cell, " ("), slice_find(cell, "%"))));
+}
+
+/* `1,250` could be either, so the first number that is beyond doubt decides. */
+static void find_decimal_mark(CallTree *tree, Slice rows)
+{
+    for (Slice line; take_line(&rows, &line) && csv_split(&tree->row, line);) {
+        for (size_t i = 0; i < tree->measures.count; i++) {
+            const Measure *measure = &tree->measures.items[i];
+            char mark = decimal_mark_of(value_cell(tree, measure));
+
+            if (measure->decimals && mark) {
+                tree->decimal_mark = mark;
+                return;
+            }
+        }
+    }
+}
+
+/* An empty cell is 0. */
+static bool parse_value(CallTree *tree, const Measure *measure, int64_t *value)
+{
+    Slice cell = value_cell(tree, measure);
+
     *value = 0;
     if (cell.length == 0)
         return measure->column < tree->row.cells.count;
@@ -239,6 +262,7 @@ static bool read_call_tree(Source *in, Builder *out, const ImportOptions *option
     while (source_line(in, &line) && !split_heading(&tree.row, line))
         continue;
     read_heading(&tree);
+    find_decimal_mark(&tree, whole_lines(slice_head(source_peek(in, PROBE_BYTES), PROBE_BYTES)));
     while (tree.measures.count && source_line(in, &line))
         if (!csv_split(&tree.row, line) || !(is_empty(&tree.row) || read_row(&tree)))
             skip_line(&skipped, in);

@@ -68,3 +68,10 @@ Test(csv, reads_numbers_of_any_locale)
     cr_expect_not(parse_grouped(slice_of("1 2"), '.', 2, &value));
     cr_expect_not(parse_grouped(slice_of("n/a"), '.', 2, &value));
 }
+
+Test(visual_studio, takes_the_decimal_mark_from_later_rows)
+{
+    scratch_text("tree",
+                 "Level\tFunction Name\tElapsed Exclusive Time\n1\tmain\t1,250\n2\tstep\t0,5\n");
+    expect_answer(ask("tree"), "main", "self", 1250000);
+}

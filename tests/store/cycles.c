@@ -67,7 +67,7 @@ Test(cycles, counters_wrap)
     expect_answer(trace("16777000,E,f\n784,X,f\n", ""), "f", "total", 1000);
     expect_answer(trace("1000,E,f\n24,X,f\n", "--counter-bits 10"), "f", "total", 48);
     expect_answer(trace("400,E,f\n16776616,X,f\n", "--count-down"), "f", "total", 1000);
-    expect_contains(warnings_of(trace("100,E,f\n99,E,g\n200,X,g\n300,X,f\n", "")), "steps back");
+    expect_contains(warnings_of(trace("900,E,f\n99,E,g\n200,X,g\n300,X,f\n", "")), "steps back");
 }
 
 Test(cycles, the_clock_rate_gives_fractions_of_a_microsecond)
@@ -118,5 +118,13 @@ Test(cycles, refusals_name_the_cure)
                     "line 2: `4.29497E+09`");
     expect_contains(refusal("cycles,event\n1,E\n2,X\n", ""), "all of cycles, event and function");
     expect_contains(refusal("1,E,0x81\n2,X,0x81\n", "--elf missing.elf"), "missing.elf");
-    expect_contains(refusal("0,E,f\n18446744073709551615,X,f\n", ""), "out of range");
+    expect_contains(refusal("0,E,f\n9446744073709551615,X,f\n", ""), "out of range");
+}
+
+Test(cycles, a_row_that_an_interrupt_overtook_is_no_wrap)
+{
+    scratch_text("trace", "100000,E,main\n100120,E,tick\n100150,X,tick\n100110,E,step\n100300,X,"
+                          "step\n100400,X,main\n");
+    expect_answer(ask("trace"), "main", "total", 400);
+    expect_contains(warnings_of(ask("trace")), "steps back a moment");
 }

@@ -37,21 +37,32 @@ static uint64_t distance(const Counter *counter, uint64_t from, uint64_t to)
     return (counter->counts_down ? from - to : to - from) & counter->mask;
 }
 
+/* An interrupt between reading the counter and logging it puts two rows out of order. */
+static bool is_overtaken(const Counter *counter, uint64_t from, uint64_t to)
+{
+    uint64_t back = distance(counter, to, from);
+
+    return back && back <= MIN(counter->mask / 1024, UINT16_MAX);
+}
+
 /* A step of nearly a whole turn is far more likely to be a small one the other way. */
 static bool check_direction(const CycleTrace *trace, const Counter *counter, bool bits_given,
                             Builder *out, Error *err)
 {
-    size_t moves = 0, wraps = 0, reversals = 0;
+    size_t moves = 0, wraps = 0, reversals = 0, overtaken = 0;
 
     for (size_t i = 1; i < trace->steps.count; i++) {
         uint64_t from = trace->steps.items[i - 1].counter, to = trace->steps.items[i].counter;
         bool wrapped = counter->counts_down ? to > from : to < from;
 
         moves += from != to;
+        overtaken += is_overtaken(counter, from, to);
+        if (is_overtaken(counter, from, to))
+            continue;
         wraps += wrapped;
         reversals += wrapped && distance(counter, from, to) > counter->mask - counter->mask / 8;
     }
-    if (reversals > 1 && reversals > moves / 2)
+    if (reversals + overtaken > 1 && reversals + overtaken > moves / 2)
         return fail(
             err, "the counter %s from row to row; %s --count-down, or sort the rows by time",
             counter->counts_down ? "rises" : "falls", counter->counts_down ? "leave out" : "give");
@@ -59,9 +70,13 @@ static bool check_direction(const CycleTrace *trace, const Counter *counter, boo
         return fail(err, "the counter steps back; if it wraps, give its width with --counter-bits");
     if (reversals)
         builder_warn(out,
-                     "the counter steps back a little in %zu of the rows, and each counts as a "
+                     "the counter steps back in %zu of the rows, and each counts as a "
                      "whole turn; are the rows in order of time?",
                      reversals);
+    if (overtaken)
+        builder_warn(out,
+                     "the counter steps back a moment in %zu of the rows; no time passes there",
+                     overtaken);
     if (wraps && !bits_given)
         builder_warn(out,
                      "the counter wraps, and is taken to have %u bits; --counter-bits sets that",
@@ -91,6 +106,8 @@ bool unwrap_counters(CycleTrace *trace, const ImportOptions *options, Builder *o
     for (size_t i = 0; i < trace->steps.count; i++) {
         TraceStep *step = &trace->steps.items[i];
 
+        if (is_overtaken(&counter, previous, step->counter))
+            step->counter = previous;
         if (__builtin_add_overflow(cycles, distance(&counter, previous, step->counter), &cycles))
             cycles = UINT64_MAX;
         previous = step->counter;
