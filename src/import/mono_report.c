@@ -366,7 +366,8 @@ static bool read_report(Source *in, Builder *out, const ImportOptions *options, 
     }
     warn_of_skipped(&skipped, out, "a row of Mono's report");
     if (report.part == PART_TIMES || report.part == PART_ALLOCATIONS)
-        builder_warn(out, "the report stops before its total; what comes before is shown");
+        builder_warn_of_damage(out,
+                               "the report stops before its total; what comes before is shown");
     if (has_times(&report))
         add_times(&report);
     for (size_t i = 0; i < report.owns.count; i++)

@@ -111,7 +111,7 @@ static void drop_unfinished(Heapshots *heapshots)
 {
     if (!heapshots->draft)
         return;
-    builder_warn(heapshots->builder, "a heap snapshot is incomplete, and is left out");
+    builder_warn_of_damage(heapshots->builder, "a heap snapshot is incomplete, and is left out");
     draft_abandon(heapshots->draft);
     heapshots->draft = NULL;
 }

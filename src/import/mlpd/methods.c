@@ -118,9 +118,10 @@ void methods_finish(Methods *methods)
 {
     methods_place(methods);
     if (methods->nameless)
-        builder_warn(methods->builder,
-                     "the log never names %zu of its methods; it may be cut or damaged" COPY_AGAIN,
-                     methods->nameless);
+        builder_warn_of_damage(
+            methods->builder,
+            "the log never names %zu of its methods; it may be cut or damaged" COPY_AGAIN,
+            methods->nameless);
     map_free(&methods->names);
     map_free(&methods->frames);
     map_free(&methods->functions);

@@ -56,8 +56,9 @@ static bool find_buffer(MlpdReader *reader)
         source_skip(in, 1 + (next ? (size_t)(next - rest.data) : rest.length));
     }
     if (source_offset(in) > start)
-        builder_warn(reader->out, "bytes %" PRIu64 " to %" PRIu64 " are damaged, and are left out",
-                     start, source_offset(in) - 1);
+        builder_warn_of_damage(reader->out,
+                               "bytes %" PRIu64 " to %" PRIu64 " are damaged, and are left out",
+                               start, source_offset(in) - 1);
     return buffer_size(in, 0) != 0;
 }
 
@@ -124,14 +125,14 @@ static void warn_of_early_end(const MlpdReader *reader, const Replay *replay)
     if (source_state(reader->in, &problem) != SOURCE_SOUND)
         return;
     if (reader->cut_short)
-        builder_warn(reader->out,
-                     "the log is cut short at byte %" PRIu64
-                     "; what comes before is shown" COPY_AGAIN,
-                     source_offset(reader->in));
+        builder_warn_of_damage(reader->out,
+                               "the log is cut short at byte %" PRIu64
+                               "; what comes before is shown" COPY_AGAIN,
+                               source_offset(reader->in));
     else if (replay_was_cut_off(replay))
-        builder_warn(reader->out,
-                     "the log stops before the program's end, as when it is killed or still "
-                     "runs; its last events are missing");
+        builder_warn_of_damage(
+            reader->out, "the log stops before the program's end, as when it is killed or still "
+                         "runs; its last events are missing");
 }
 
 /* Keeping slices and single calls apart is a third of the work, and costs alone need neither. */

@@ -263,7 +263,7 @@ void replay_batch(Replay *replay, const Batch *batch)
     Builder *builder = replay->builder;
 
     if (batch->damage.message[0])
-        builder_warn(builder, "%s", batch->damage.message);
+        builder_warn_of_damage(builder, "%s", batch->damage.message);
     if (batch->records.count && batch->earliest <= batch->latest) {
         builder_reach(builder, batch->earliest);
         builder_reach(builder, batch->latest);

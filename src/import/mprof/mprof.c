@@ -119,10 +119,10 @@ static bool read_blocks(Mprof *reader, Source *in)
         Slice block = slice_head(source_peek(in, size), size);
         Cursor body = cursor_over(slice_tail(block, BLOCK_HEADER_BYTES));
         if (!read_body(reader, kind, &body) && block.length == size)
-            builder_warn(reader->out,
-                         "the block at byte %" PRIu64 " is unknown or damaged; "
-                         "the rest of it is left out",
-                         source_offset(in));
+            builder_warn_of_damage(reader->out,
+                                   "the block at byte %" PRIu64 " is unknown or damaged; "
+                                   "the rest of it is left out",
+                                   source_offset(in));
         ended |= kind == BLOCK_END && block.length == size;
         source_skip(in, block.length);
     }
@@ -159,10 +159,10 @@ static bool read_mprof(Source *in, Builder *out, const ImportOptions *options, E
     (void)err;
     builder_set_resolution(out, TICKS_PER_SLICE);
     if (!read_blocks(&reader, in))
-        builder_warn(out,
-                     "the log stops at byte %" PRIu64 ", before the program's end; "
-                     "what comes before is shown",
-                     source_offset(in));
+        builder_warn_of_damage(out,
+                               "the log stops at byte %" PRIu64 ", before the program's end; "
+                               "what comes before is shown",
+                               source_offset(in));
     mprof_finish_threads(&reader);
     mprof_finish_summary(&reader);
     convert_ticks(&reader);

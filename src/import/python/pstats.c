@@ -137,7 +137,8 @@ static bool read_pstats(Source *in, Builder *out, const ImportOptions *options, 
     if (!profile_has_data(builder_profile(out)))
         return fail(err, "this Python profile is damaged at byte %zu; record it again", offset);
     if (cursor->overrun)
-        builder_warn(out, "the file is damaged at byte %zu; what comes before is shown", offset);
+        builder_warn_of_damage(out, "the file is damaged at byte %zu; what comes before is shown",
+                               offset);
     estimate_tree(out);
     return true;
 }
