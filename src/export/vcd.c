@@ -8,6 +8,7 @@
 
 #include "export/moments.h"
 #include "export/writers.h"
+#include "util/dictionary.h"
 
 enum { LONGEST_WORD = 200, DEPTH_BITS = 17 };
 
@@ -16,13 +17,15 @@ typedef struct {
     const View *view;
     const Profile *profile;
     FILE *out;
-    Map wires;         /* from 1, by thread and function */
-    uint32_t *nesting; /* by wire */
-    uint32_t *depths;  /* by thread */
+    Dictionary scopes, names; /* the words given to threads and to functions */
+    Slice *words;             /* by function */
+    Map wires;                /* from 1, by thread and function */
+    uint32_t *nesting;        /* by wire */
+    uint32_t *depths;         /* by thread */
 } Dump;
 
 /* Names are ASCII and end at a blank, and dots, brackets and dollars all mean something. */
-static void write_word(FILE *out, Slice name)
+static Text word_of(Slice name)
 {
     Text word = { 0 };
 
@@ -39,8 +42,34 @@ static void write_word(FILE *out, Slice name)
             array_push(&word, (char)character);
         gap = !kept;
     }
-    fputs(word.count ? text_string(&word) : "_", out);
+    if (word.count == 0)
+        array_push(&word, '_');
+    return word;
+}
+
+/* Viewers know a signal by its name, so one that is taken gets a number. `taken` keeps the result.
+ */
+static Slice unique_word(Dictionary *taken, Slice name)
+{
+    Text word = word_of(name);
+    size_t stem = word.count;
+
+    while (*dictionary_at(taken, text_slice(&word))) {
+        word.count = stem;
+
+        uint32_t number = ++*dictionary_at(taken, text_slice(&word));
+        text_format(&word, "__%" PRIu32, number);
+    }
+
+    DictionaryEntry *entry = dictionary_entry(taken, text_slice(&word));
+    entry->value = 1;
     array_free(&word);
+    return entry->key;
+}
+
+static void write_word(FILE *out, Slice word)
+{
+    fwrite(word.data, 1, word.length, out);
 }
 
 static uint32_t wire_of(const Dump *dump, const CallMoment *moment)
@@ -48,12 +77,13 @@ static uint32_t wire_of(const Dump *dump, const CallMoment *moment)
     return map_get(&dump->wires, pack_pair(moment->thread, moment->function));
 }
 
-static void declare_thread(const Dump *dump, ThreadId thread)
+static void declare_thread(Dump *dump, ThreadId thread)
 {
     Text title = { 0 };
 
     fputs("$scope module ", dump->out);
-    write_word(dump->out, slice_of(thread_title(dump->profile, thread, &title)));
+    write_word(dump->out,
+               unique_word(&dump->scopes, slice_of(thread_title(dump->profile, thread, &title))));
     fprintf(dump->out,
             " $end\n$var string 1 r%" PRIu32 " running $end\n"
             "$var integer %d d%" PRIu32 " depth $end\n$scope module functions $end\n",
@@ -64,10 +94,14 @@ static void declare_thread(const Dump *dump, ThreadId thread)
 static void declare_wire(Dump *dump, const CallMoment *moment)
 {
     uint32_t wire = (uint32_t)dump->wires.count + 1;
+    Slice *word = &dump->words[moment->function];
 
     map_put(&dump->wires, pack_pair(moment->thread, moment->function), wire);
     fprintf(dump->out, "$var wire 1 w%" PRIu32 " ", wire);
-    write_word(dump->out, exported_name(dump->view, dump->profile, moment->function));
+    if (!word->length)
+        *word =
+            unique_word(&dump->names, exported_name(dump->view, dump->profile, moment->function));
+    write_word(dump->out, *word);
     fputs(" $end\n", dump->out);
 }
 
@@ -77,7 +111,7 @@ static void write_thread_state(const Dump *dump, ThreadId thread, FunctionId run
 
     fputc('s', dump->out);
     if (running)
-        write_word(dump->out, exported_name(dump->view, dump->profile, running));
+        write_word(dump->out, dump->words[running]);
     else
         fputc('-', dump->out);
     fprintf(dump->out, " r%" PRIu32 "\nb", thread);
@@ -143,6 +177,7 @@ bool write_vcd(View *view, FILE *out, Error *err)
 
     (void)err;
     dump.depths = xcalloc(dump.profile->threads.count, sizeof *dump.depths);
+    dump.words = xcalloc(dump.profile->functions.count, sizeof *dump.words);
     write_header(&dump, &moments);
     dump.nesting = xcalloc(dump.wires.count + 1, sizeof *dump.nesting);
     array_sort(&moments, compare_moments);
@@ -155,6 +190,9 @@ bool write_vcd(View *view, FILE *out, Error *err)
     }
     array_free(&moments);
     map_free(&dump.wires);
+    dictionary_free(&dump.scopes);
+    dictionary_free(&dump.names);
+    free(dump.words);
     free(dump.nesting);
     free(dump.depths);
     return true;

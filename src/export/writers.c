@@ -39,6 +39,8 @@ static int compare_keys(const void *left, const void *right)
         return ORDER(a->time, b->time);
     if (a->stack != b->stack)
         return ORDER(a->stack, b->stack);
+    if (a->labels != b->labels)
+        return ORDER(a->labels, b->labels);
     return a->type != b->type ? ORDER(a->type, b->type) : ORDER(a->idle, b->idle);
 }
 
@@ -49,6 +51,7 @@ static Sample key_of(const Sample *sample, Grouping grouping)
         .stack = sample->stack,
         .thread = grouping == BY_STACK ? 0 : sample->thread,
         .type = grouping == BY_ALL_BUT_TIME ? sample->type : 0,
+        .labels = grouping == BY_ALL_BUT_TIME ? sample->labels : 0,
         .idle = grouping == BY_ALL_BUT_TIME && sample->idle,
     };
 }

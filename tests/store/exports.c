@@ -40,6 +40,7 @@ Test(exports, callgrind_comes_back_with_the_same_numbers)
     need_program("python3");
     scratch_text("recursive", "main;a;b;a;b;leaf 7\nmain;a;a;a 5\nmain;b;leaf 3\nmain 1\n");
     expect_round_trip("recursive", "callgrind", "stats");
+    expect_answer(ask("exported"), "leaf", "calls", 0);
     shell_ok("mv exported edges");
     expect_round_trip("edges", "callgrind", "stats");
     expect_round_trip(CYCLES, "callgrind", "stats");
@@ -102,6 +103,83 @@ Test(exports, callgrind_annotate_agrees)
     expect_contains(result.out, "16,000 PROGRAM TOTALS");
     expect_contains(result.out, "10,000 ???:filter");
     expect_contains(result.out, "4,000 ???:read_adc");
+}
+
+static const char *annotated_totals(const char *file)
+{
+    return shell_ok("prowl export %s --to callgrind -o out && callgrind_annotate --inclusive=yes "
+                    "--threshold=100 --auto=no out 2>&1 | tr -s ' '",
+                    file);
+}
+
+static void expect_within_the_whole(const char *report)
+{
+    for (const char *at = report; (at = strchr(at, '(')); at++)
+        cr_expect_leq(strtod(at + 1, NULL), 100, "%s", report);
+}
+
+Test(exports, recursion_stays_within_the_whole_in_callgrind_annotate)
+{
+    need_program("callgrind_annotate");
+    scratch_text("stacks", "main;a;a;a;a;a 50\nmain;b;c;b;c;b;c;b 40\nb 10\n");
+    scratch_text(
+        "edges",
+        "events: Ir\nfn=main\ncfn=a\ncalls=1 1\n1 90\nfn=a\n1 90\ncfn=a\ncalls=9 1\n1 400\n");
+    scratch_text("namesakes", "x 1 1.0: 5 cycles:\n\t1 [unknown] (/a)\n\t2 [unknown] (/b)\n\t3 "
+                              "[unknown] (/c)\n\t4 main (/a)\n");
+    expect_contains(annotated_totals("stacks"), "50 (50.00%) ???:b [");
+    expect_contains(annotated_totals("edges"), "90 (100.0%) ???:a [");
+    expect_within_the_whole(annotated_totals("stacks"));
+    expect_within_the_whole(annotated_totals("edges"));
+    expect_answer(ask("out"), "a", "calls", 10);
+    expect_answer(ask("out --view callers --of a"), "main", "total", 90);
+    expect_within_the_whole(annotated_totals("namesakes"));
+    expect_answer(ask("out --system"), "[unknown]", "total", 15);
+}
+
+Test(exports, go_compares_and_merges_a_pprof_with_its_original)
+{
+    need_program("go");
+    shell_ok("go build -o shop $SOURCE/tests/store/programs/profiles.go && ./shop");
+    for (int i = 0; i < 2; i++) {
+        const char *original = i ? "cpu.pb.gz" : "heap.pb.gz";
+
+        shell_ok("prowl export %s --to prowl | prowl export - --to pprof -o ours", original);
+        expect_contains(
+            shell_ok("go tool pprof -top -lines -diff_base %s ours | tail -1", original), "flat%");
+        cr_expect_str_eq(
+            shell_ok("go tool pprof -top -lines ours %s | grep -v '^Time\\|^Duration'", original),
+            shell_ok("go tool pprof -top -lines %s %s | grep -v '^Time\\|^Duration'", original,
+                     original));
+        cr_expect_str_eq(shell_ok("go tool pprof -tags ours | sort"),
+                         shell_ok("go tool pprof -tags %s | sort", original));
+        expect_contains(shell_ok("go tool pprof -tags ours"), i ? "/checkout" : "bytes");
+    }
+    expect_contains(
+        shell_ok("prowl export heap.pb.gz --to pprof -o ours && go tool pprof -top ours"),
+        "main.inlined (inline)");
+}
+
+Test(exports, pprof_has_the_program_as_its_first_mapping)
+{
+    need_program("go");
+    scratch_text("perf", "x 1 1.0: 5 cycles:\n\t1 run (/usr/bin/sh)\n\n"
+                         "x 1 1.1: 5 cycles:\n\t1 read ([kernel.kallsyms])\n\t2 load "
+                         "(/opt/shop)\n\t3 main (/opt/shop)\n");
+    expect_contains(shell_ok("prowl export perf --to pprof -o ours && go tool pprof -top ours"),
+                    "File: shop");
+}
+
+Test(exports, waveforms_have_names_of_their_own)
+{
+    need_program("vcd2fst");
+    scratch_text("trace",
+                 "0,E,operator+,a.1\n1,E,operator-,a.1\n2,E,operator+,a-1\n3,X,operator+,a.1\n");
+    cr_expect_str_eq(shell_ok("prowl export trace --to vcd -o out.vcd && vcd2fst out.vcd out.fst "
+                              ">&2 && fst2vcd out.fst | "
+                              "awk '$1 == \"$scope\" && $3 != \"functions\" { print $3 } $2 == "
+                              "\"wire\" { print $5 }'"),
+                     "a_1\noperator\noperator__2\na_1__2\noperator\n");
 }
 
 Test(exports, gtkwave_reads_the_waveforms)
