@@ -32,8 +32,6 @@ static const Foreign foreign_files[] = {
     { AT_START, "PK\3\4",
       "this is a zip archive; unpack it and open the profile inside. For a Visual Studio "
       ".diagsession or a workbook, export the call tree as CSV" },
-    { AT_START, "Nettrace",
-      "this is a .NET trace; try: dotnet-trace convert --format speedscope FILE" },
     { AT_START, "FLR",
       "this is a Java Flight Recorder file; convert it with async-profiler: jfrconv -o collapsed "
       "FILE stacks.txt" },

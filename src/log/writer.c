@@ -76,6 +76,19 @@ LogWriter *log_open_sink(int (*write)(void *context, Slice chunk), void *context
     return log;
 }
 
+LogWriter *log_open_pipe(int (*write)(void *context, Slice chunk), void *context)
+{
+    LogWriter *log = writer_new(Z_NO_COMPRESSION);
+
+    if (log) {
+        log->version = VERSION_ROWS;
+        log->write = write;
+        log->context = context;
+        log->stream = SAVED_STREAM + 1;
+    }
+    return log;
+}
+
 static void put_fixed(uint8_t *at, uint64_t value, size_t size)
 {
     for (size_t i = 0; i < size; i++)

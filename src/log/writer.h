@@ -24,6 +24,9 @@ LogWriter *log_open(const char *path);
 /* Hands each chunk to `write`, which returns 0 or an errno. Compresses harder. */
 LogWriter *log_open_sink(int (*write)(void *context, Slice chunk), void *context);
 
+/* The same for chunks that are decoded at once, as a recording's are. Does not compress. */
+LogWriter *log_open_pipe(int (*write)(void *context, Slice chunk), void *context);
+
 /* Writes what is pending, if anything; a full buffer does so by itself. False after a failure. */
 bool log_flush(LogWriter *log);
 

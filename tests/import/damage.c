@@ -113,7 +113,6 @@ Test(foreign, files_get_advice)
 {
     expect_refusal("cat /bin/sh", "", "prowl run");
     expect_refusal("echo 'a;b 1' | xz", "", "xz -dc");
-    expect_refusal("printf 'Nettrace\\024\\0\\0\\0'", "", "dotnet-trace convert");
     expect_refusal("printf 'desc: (none)\\nsnapshot=0\\nheap_tree=empty\\n'", "", "Massif");
     expect_refusal("printf '@[\\n    read+5\\n    main+9\\n]: 12\\n'", "", "bpftrace");
     expect_refusal("printf 'goroutine profile: total 7\\n7 @ 0x43 0x44\\n'", "", "pprof -proto");

@@ -1,0 +1,96 @@
+#include "dotnet/trace/ledger.h"
+
+enum { USUAL_LIMIT = 1 << 17, COARSEST_BITS = 62 };
+
+static inline uint64_t hash_posting(const Posting *posting, unsigned grain_bits)
+{
+    return hash_mix(hash_mix(pack_pair(posting->stack, posting->thread),
+                             pack_pair(posting->type, posting->kind)),
+                    (uint64_t)(posting->time >> grain_bits));
+}
+
+static inline bool alike(const Posting *a, const Posting *b, unsigned grain_bits)
+{
+    return a->stack == b->stack && a->thread == b->thread && a->type == b->type &&
+           a->kind == b->kind && a->time >> grain_bits == b->time >> grain_bits;
+}
+
+/* Whether an indexed posting took this one in. If not, it is indexed as the one at `place`. */
+static inline bool absorbed(Ledger *ledger, const Posting *posting, size_t place)
+{
+    uint64_t hash = hash_posting(posting, ledger->grain_bits);
+    IndexProbe probe = index_probe(&ledger->index, hash);
+
+    for (uint32_t number; (number = index_next(&probe));) {
+        Posting *known = &ledger->postings.items[number - 1];
+
+        if (!alike(known, posting, ledger->grain_bits))
+            continue;
+        known->count += posting->count;
+        known->amount += posting->amount;
+        known->longest = MAX(known->longest, posting->longest);
+        for (size_t i = 0; i < LENGTH(known->extra); i++)
+            known->extra[i] += posting->extra[i];
+        return true;
+    }
+    index_add(&ledger->index, hash, (uint32_t)place + 1);
+    return false;
+}
+
+static void merge_alike(Ledger *ledger)
+{
+    Posting *postings = ledger->postings.items;
+    size_t kept = 0;
+
+    index_clear(&ledger->index);
+    for (size_t i = 0; i < ledger->postings.count; i++)
+        if (!absorbed(ledger, &postings[i], kept))
+            postings[kept++] = postings[i];
+    ledger->postings.count = kept;
+}
+
+/* Never so far that a timeline would have nothing left to show. */
+static void coarsen(Ledger *ledger)
+{
+    enum { FEWEST_SLICES = 64 };
+    int64_t first = INT64_MAX, last = 0;
+
+    for (size_t i = 0; i < ledger->postings.count; i++) {
+        first = MIN(first, ledger->postings.items[i].time);
+        last = MAX(last, ledger->postings.items[i].time);
+    }
+    while ((last - first) >> ledger->grain_bits > USUAL_LIMIT)
+        ledger->grain_bits++;
+    while (ledger->postings.count > USUAL_LIMIT / 2 &&
+           (last - first) >> ledger->grain_bits > FEWEST_SLICES) {
+        ledger->grain_bits = MIN(ledger->grain_bits + 2, COARSEST_BITS);
+        merge_alike(ledger);
+    }
+    ledger->limit = 2 * ledger->postings.count;
+}
+
+void ledger_post(Ledger *ledger, const Posting *posting)
+{
+    if (absorbed(ledger, posting, ledger->postings.count))
+        return;
+    array_push(&ledger->postings, *posting);
+    if (ledger->postings.count > MAX(ledger->limit, USUAL_LIMIT))
+        coarsen(ledger);
+}
+
+void ledger_clear(Ledger *ledger)
+{
+    ledger->postings.count = 0;
+    index_clear(&ledger->index);
+}
+
+void ledger_free(Ledger *ledger)
+{
+    array_free(&ledger->postings);
+    index_free(&ledger->index);
+}
+
+size_t ledger_bytes(const Ledger *ledger)
+{
+    return array_bytes(&ledger->postings) + index_bytes(&ledger->index);
+}
