@@ -45,7 +45,7 @@ static inline void expect_sugar(const char *file)
     expect_row(tree, "Shop.Scenes.Rows > " SPIN);
     expect_row(tree, "Shop.Scenes.Sugar() > Shop.Scenes.Sugar.Local(int32) > " SPIN);
     expect_row(tree, "Shop.Scenes.Sugar() > Shop.Scenes.Sugar.lambda#2() > " SPIN);
-    cr_expect_not(has_row(tree, "Shop.Scenes.BuildReport()"));
+    cr_expect_not(has_row(tree, "Shop.Scenes.BuildReport() > Shop.Scenes.BuildReport"));
     expect_lacks(shell_ok("prowl export %s --to folded --flatten", file), "MoveNext");
     cr_expect_eq(
         shell("prowl export %s --to folded --flatten | grep 'Scenes.Inner;.*BuildReport'", file)

@@ -37,7 +37,8 @@ Test(traces, lines_come_from_an_embedded_pdb_and_never_from_another_builds)
         "$SOURCE/scripts/csc Scenes.dll -debug:embedded $SOURCE/tests/dotnet/programs/Scenes.cs");
     trace("0", SAMPLER, "Second");
     expect_line("x.nettrace", "the hot line");
-    build_dotnet_program("Scenes");
+    shell_ok("{ echo; cat $SOURCE/tests/dotnet/programs/Scenes.cs; } >Scenes.cs && "
+             "$SOURCE/scripts/csc Scenes.dll Scenes.cs");
     expect_lacks(shell("prowl report x.nettrace --format quickfix").out, "Scenes.cs");
 }
 
