@@ -36,13 +36,20 @@ static size_t escape_length(Slice text)
     return text.data[1] == 'u' ? UNICODE_LENGTH : 0;
 }
 
-static void mend_string(Mending *pass)
+static inline size_t end_of_plain_text(const Mending *pass, size_t at)
 {
     const unsigned char *bytes = (const unsigned char *)pass->piece.data;
-    size_t at = pass->at;
 
     while (at < pass->end && bytes[at] != '"' && bytes[at] != '\\' && bytes[at] >= ' ')
         at++;
+    return at;
+}
+
+static void mend_string(Mending *pass)
+{
+    const unsigned char *bytes = (const unsigned char *)pass->piece.data;
+    size_t at = end_of_plain_text(pass, pass->at);
+
     pass->at = at;
     if (at == pass->end)
         return;
@@ -131,8 +138,39 @@ static void mend_token(Mending *pass, char c)
         replace(pass, word, "null");
     else
         pass->at++;
-    while (c != '"' && !closes && pass->at < pass->end && is_digit(pass->piece.data[pass->at]))
-        mender->last = pass->piece.data[pass->at++];
+}
+
+/* Passes over the keys and plain values that make up nearly all of a file. */
+static void pass_members(Mending *pass)
+{
+    const char *bytes = pass->piece.data;
+    size_t at = pass->at, end = pass->end;
+    char last = pass->mender->last;
+
+    for (; at < end; at++) {
+        char c = bytes[at];
+
+        if (c == '"') {
+            size_t close = end_of_plain_text(pass, at + 1);
+
+            if (close >= end || bytes[close] != '"')
+                break;
+            at = close;
+        } else if (c == ' ') {
+            continue;
+        } else if (c == ',') {
+            size_t next = at + 1 + (at + 1 < end && bytes[at + 1] == ' ');
+
+            if (next >= end || bytes[next] != '"' || last == '{' || last == '[' ||
+                !pass->mender->depth)
+                break;
+        } else if (c != ':' && c != '.' && !is_digit(c)) {
+            break;
+        }
+        last = c;
+    }
+    pass->at = at;
+    pass->mender->last = last;
 }
 
 static void mend_between(Mending *pass)
@@ -150,6 +188,8 @@ static void mend_between(Mending *pass)
     } else {
         mend_token(pass, c);
     }
+    if (pass->mender->state == MEND_BETWEEN && !pass->mender->has_comma)
+        pass_members(pass);
 }
 
 size_t mend_json(Mender *mender, Slice piece, bool is_last, Text *out)
