@@ -321,12 +321,13 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
 {
     Gprof reader = { .out = out, .decimals = 9 };
     Skipped skipped = { 0 };
+    Text clean = { 0 };
 
     (void)options;
     reader.time_metric = builder_standard_metric(out, METRIC_SUMMED_TIME);
     reader.calls_metric = builder_standard_metric(out, METRIC_CALLS);
     for (Slice line; source_line(in, &line);)
-        if (!read_line(&reader, slice_trim(line)))
+        if (!read_line(&reader, slice_trim(without_noise(line, &clean))))
             skip_line(&skipped, in);
 
     bool is_whole = finish_flat_table(&reader);
@@ -340,6 +341,7 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
     }
     array_free(&reader.entries);
     array_free(&reader.rows);
+    array_free(&clean);
 
     if (!reader.has_tables)
         return fail(err, "the report has neither a flat profile nor a call graph");

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "import/formats.h"
+#include "import/lines.h"
 #include "model/merge.h"
 
 /* Of equal matches, the earlier wins. */
@@ -47,6 +48,16 @@ static bool has_thread_files(const char *path)
     return found;
 }
 
+/* For text that was pasted from a terminal or a web page. */
+static const Importer *importer_for_pasted(Slice head)
+{
+    Text clean = { 0 };
+    const Importer *importer = importer_for(without_noise(whole_lines(head), &clean));
+
+    array_free(&clean);
+    return importer;
+}
+
 static bool read_source(Source *in, Builder *builder, const ImportOptions *options, Error *err)
 {
     Slice head = slice_head(source_peek(in, PROBE_BYTES), PROBE_BYTES);
@@ -58,6 +69,8 @@ static bool read_source(Source *in, Builder *builder, const ImportOptions *optio
         return fail(err, "the file is empty; was the profiled program killed before it wrote?");
 
     const Importer *importer = importer_for(head);
+    if (!importer)
+        importer = importer_for_pasted(head);
     if (!importer)
         return fail(err, "%s", describe_foreign_file(head));
     builder_profile(builder)->format = importer->name;

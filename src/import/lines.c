@@ -47,6 +47,29 @@ Slice whole_lines(Slice head)
     return head.length < PROBE_BYTES ? head : slice_head(head, slice_find_last(head, '\n'));
 }
 
+Slice without_noise(Slice line, Text *clean)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+
+    if (!memchr(line.data, '\0', line.length) && !memchr(line.data, '\033', line.length) &&
+        !memchr(line.data, no_break_space[0], line.length))
+        return line;
+    for (clean->count = 0; line.length;) {
+        if (take_prefix(&line, no_break_space)) {
+            array_push(clean, ' ');
+            continue;
+        }
+        if (take_prefix(&line, "\033[")) {
+            while (line.length && (is_digit(line.data[0]) || line.data[0] == ';'))
+                line = slice_tail(line, 1);
+        } else if (line.data[0]) {
+            array_push(clean, line.data[0]);
+        }
+        line = slice_tail(line, 1);
+    }
+    return text_slice(clean);
+}
+
 Slice take_last_word(Slice *text)
 {
     Slice rest = slice_trim(*text);

@@ -21,6 +21,12 @@ void warn_of_cut(const Source *in, Builder *out);
 /* A probe's head without a last line that may have been cut; empty if the head is not text. */
 Slice whole_lines(Slice head);
 
+/*
+ * A line without what terminals and web pages add: colour codes, NULs, and no-break spaces for
+ * blanks. The result may lie in `clean`.
+ */
+Slice without_noise(Slice line, Text *clean);
+
 /* Takes the last word, and the blanks around it, from the end of `text`. */
 Slice take_last_word(Slice *text);
 

@@ -355,15 +355,17 @@ static bool read_report(Source *in, Builder *out, const ImportOptions *options, 
 {
     MonoReport report = { .out = out };
     Skipped skipped = { 0 };
+    Text clean = { 0 };
 
     (void)options;
     for (Slice line; source_line(in, &line);) {
-        line = slice_trim(line);
+        line = slice_trim(without_noise(line, &clean));
         if (line.length && !read_signpost(&report, line) && report.part != PART_OUTPUT &&
             !read_row(&report, line))
             skip_line(&skipped, in);
         builder_can_hold(out, array_bytes(&report.calls) + array_bytes(&report.owns));
     }
+    array_free(&clean);
     warn_of_skipped(&skipped, out, "a row of Mono's report");
     if (report.part == PART_TIMES || report.part == PART_ALLOCATIONS)
         builder_warn_of_damage(out,

@@ -184,9 +184,11 @@ static bool read_opreport(Source *in, Builder *out, const ImportOptions *options
 {
     Opreport reader = { .out = out };
     Skipped skipped = { 0 };
+    Text clean = { 0 };
 
     (void)options;
     for (Slice line; source_line(in, &line);) {
+        line = without_noise(line, &clean);
         if (is_heading(line)) {
             read_heading(&reader, line);
         } else if (reader.column_count == 0) {
@@ -200,6 +202,7 @@ static bool read_opreport(Source *in, Builder *out, const ImportOptions *options
     }
     if (source_ended_mid_line(in) && reader.caller && reader.is_graph)
         warn_of_cut(in, out);
+    array_free(&clean);
     warn_of_skipped(&skipped, out, "a row of the report");
     estimate_tree(out);
     return profile_has_data(builder_profile(out)) || fail(err, "the report lists no symbols");

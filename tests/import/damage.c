@@ -81,6 +81,17 @@ Test(damage, a_whole_last_line_needs_no_end)
                          "%s", files[i]);
 }
 
+Test(pasted, reports_may_have_no_break_spaces_and_colours)
+{
+    static const char *const files[] = { "gnu.gprof", "callgraph.opreport", "two-events.perf.txt" };
+
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        cr_expect_str_eq(shell_ok("expand " SAMPLES
+                                  "%s | sed 's/ /\xc2\xa0/g; s/$/\033[0m/' | prowl report - 2>&1",
+                                  files[i]),
+                         shell_ok("prowl report - < " SAMPLES "%s 2>&1", files[i]));
+}
+
 static void expect_refusal(const char *writer, const char *options, const char *reason)
 {
     Result result = shell("(%s) > file; prowl report file %s", writer, options);

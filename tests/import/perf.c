@@ -188,15 +188,16 @@ Test(perf_script, passes_over_fields_after_the_frame)
 {
     expect_answer(ask(SAMPLES "with-instructions.perf"), "solve", "self", 500000);
 
-    Answers stats =
-        ask("%s",
-            scratch_text(
-                "trace",
-                "dd 7 1.5: 1 cycles:      55945d6f616b fill+0x1 (/a) ABI:2    AX:0x1 \n"
-                "dd 7 1.6: 1 cycles:      55945d6f616b fill (/a) 0x10/0x20/P/-/-/0  \n"
-                "dd 7 1.7: 1 cycles:      55945d6f616b fill (/a)        1f4a0b000 4K\n"
-                "dd 7 1.8: 1 cycles:\n\t10 fill (/a)\n ilen: 3 insn: 48 89 e5\n|12   fill(1);\n"));
-    expect_answer(stats, "fill", "self", 4);
-    expect_answer(stats, "", "total", 4);
+    Answers stats = ask(
+        "%s", scratch_text(
+                  "trace",
+                  "dd 7 1.5: 1 cycles:      55945d6f616b fill+0x1 (/a) ABI:2    AX:0x1 \n"
+                  "dd 7 1.6: 1 cycles:      55945d6f616b fill (/a) 0x10/0x20/P/-/-/0  \n"
+                  "dd 7 1.7: 1 cycles:      55945d6f616b fill (/a)        1f4a0b000 4K\n"
+                  "dd 7 1.8: 1 cycles:\n\t10 fill (/a)\n ilen: 3 insn: 48 89 e5\n|12   fill(1);\n"
+                  "dd 7 1.9: 1 cycles:\n\t10 fill (/a)\n       1f4a0b000 4K N/A\n"));
+    expect_answer(stats, "fill", "self", 5);
+    expect_answer(stats, "", "total", 5);
+    cr_expect_not(has_row(stats, "4K N/A"));
     cr_expect_str_eq(warnings_of(stats), "");
 }

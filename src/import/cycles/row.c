@@ -1,6 +1,7 @@
 #include "import/cycles/row.h"
 
 #include "import/csv.h"
+#include "import/lines.h"
 
 enum { MOST_CELLS = 32 };
 
@@ -182,22 +183,6 @@ static bool is_empty(Slice line)
         if (!is_blank(line.data[i]) && !strchr(",;\"", line.data[i]))
             return false;
     return true;
-}
-
-/* A serial line adds NULs as a board resets, and loggers add colours. */
-static Slice without_noise(Slice line, Text *clean)
-{
-    if (!memchr(line.data, '\0', line.length) && !memchr(line.data, '\033', line.length))
-        return line;
-    for (clean->count = 0; line.length; line = slice_tail(line, 1)) {
-        if (take_prefix(&line, "\033[")) {
-            while (line.length && (is_digit(line.data[0]) || line.data[0] == ';'))
-                line = slice_tail(line, 1);
-        } else if (line.data[0]) {
-            array_push(clean, line.data[0]);
-        }
-    }
-    return text_slice(clean);
 }
 
 LineKind parse_trace_line(RowLayout *layout, Slice line, Text *scratch, Row *row)

@@ -32,7 +32,8 @@ typedef struct {
     Map process_names;
     Headings headings; /* the fullest so far */
 
-    bool open; /* the fields below are those of a sample whose frames may follow */
+    bool open;        /* the fields below are those of a sample whose frames may follow */
+    bool after_chain; /* whose frames were indented with tabs */
     Sample where;
     PerfEvent event;
     int64_t period;
@@ -178,7 +179,7 @@ static void finish_sample(Script *script)
 {
     if (!script->open)
         return;
-    script->open = false;
+    script->open = script->after_chain = false;
     add_own_frame(script);
     script->where.stack = chain_finish(&script->chains);
 
@@ -276,9 +277,12 @@ static bool read_heading(Script *script, Slice line)
 
 static bool read_line(Script *script, Slice line, Source *in)
 {
-    if (slice_starts(line, "\t") && read_frame(script, line, in))
+    if (slice_starts(line, "\t") && read_frame(script, line, in)) {
+        script->after_chain = true;
         return true;
+    }
     if (slice_trim(line).length == 0) {
+        script->after_chain = false;
         /* A file that went through a mailer or an editor may have blank lines anywhere. */
         if (script->headings == HEADINGS_NONE)
             finish_sample(script);
@@ -288,7 +292,8 @@ static bool read_line(Script *script, Slice line, Source *in)
         read_comment(script, line);
         return true;
     }
-    if (is_trailing_line(line) || read_heading(script, line))
+    if (is_trailing_line(line) || (script->after_chain && is_address_line(line)) ||
+        read_heading(script, line))
         return true;
     if (is_blank(line.data[0]))
         return read_frame(script, line, in) || read_source_place(script, line);
@@ -326,17 +331,20 @@ static bool read_script(Source *in, Builder *out, const ImportOptions *options, 
 {
     Script script = { .out = out, .chains.out = out };
     Skipped skipped = { 0 };
+    Text clean = { 0 };
 
     (void)options;
     if (has_full_headings(source_peek(in, PROBE_BYTES)))
         script.headings = HEADINGS_FULL;
     for (Slice line; source_line(in, &line);) {
+        line = without_noise(line, &clean);
         if (source_ended_mid_line(in) && !is_whole_last_line(&script, line))
             warn_of_cut(in, out);
         if (!read_line(&script, line, in))
             skip_line(&skipped, in);
     }
     finish_sample(&script);
+    array_free(&clean);
     warn_of_skipped(&skipped, out, "a sample of perf script");
 
     chains_free(&script.chains);

@@ -283,6 +283,18 @@ bool is_trailing_line(Slice line)
            (slice_starts(word, "0x") && slice_contains(word, "/0x"));
 }
 
+bool is_address_line(Slice line)
+{
+    uint64_t unused;
+
+    for (Slice word; (word = take_word(&line)).length;)
+        if (!slice_is(word, "N/A") &&
+            !(take_digits(&word, 16, &unused) && (word.length == 0 || slice_is(word, "K") ||
+                                                  slice_is(word, "M") || slice_is(word, "G"))))
+            return false;
+    return true;
+}
+
 bool find_common_event(Slice event, Text *common)
 {
     static const char *const cores[] = { "cpu_", "armv7_", "armv8_", "armv9_", "apple_" };

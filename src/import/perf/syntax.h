@@ -38,6 +38,9 @@ Slice without_trailing_fields(Slice text);
 /* Whether it holds only such fields, as a line after a call chain does, or source code. */
 bool is_trailing_line(Slice line);
 
+/* Whether it is only a physical address and sizes of pages, which can follow a call chain too. */
+bool is_address_line(Slice line);
+
 /* The event that a hybrid processor counts on each kind of core: `cpu_core/cycles/P` is `cycles:P`.
  * False for any other. */
 bool find_common_event(Slice event, Text *common);
