@@ -52,7 +52,7 @@ Slice without_noise(Slice line, Text *clean)
     static const char no_break_space[] = "\xc2\xa0";
 
     if (!memchr(line.data, '\0', line.length) && !memchr(line.data, '\033', line.length) &&
-        !memchr(line.data, no_break_space[0], line.length))
+        !memchr(line.data, (unsigned char)no_break_space[0], line.length))
         return line;
     for (clean->count = 0; line.length;) {
         if (take_prefix(&line, no_break_space)) {

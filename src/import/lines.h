@@ -2,7 +2,7 @@
 #ifndef PROWL_IMPORT_LINES_H
 #define PROWL_IMPORT_LINES_H
 
-#include "import/import.h"
+#include "import/importer.h"
 
 /* Lines that a reader could not use. All zeros is none. */
 typedef struct {

@@ -60,7 +60,7 @@ static int64_t duration_of(const Profile *profile)
 void pprof_emit_metrics(PprofWriter *writer)
 {
     const Profile *profile = writer->profile;
-    Pprof__ValueType types[MOST_METRICS], *pointers[MOST_METRICS];
+    Pprof__ValueType types[MOST_METRICS] = { 0 }, *pointers[MOST_METRICS];
     int period = 0;
 
     for (int i = 0; i < profile->metric_count; i++) {
