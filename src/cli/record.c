@@ -1,46 +1,12 @@
 /* The commands that record: run, record and attach, and the keeper behind a screen. */
+#include <fcntl.h>
+
 #include "cli/commands.h"
 #include "cli/record_headless.h"
 #include "cli/record_options.h"
 #include "control/keeper/keeper.h"
 #include "control/keeper/run.h"
 #include "control/supervisor/signals.h"
-#include "record/perf/native.h"
-
-static NativeRecording *start_sampler(const Session *session, const char *log_path,
-                                      const char *run_folder, Error *err)
-{
-    uint32_t modes = session_modes(session);
-    NativeOptions options = {
-        .log_path = log_path,
-        .run_folder = run_folder,
-        .wall_clock = session->wall_clock,
-        .sample = modes & MODE_SAMPLE,
-        .calls = modes & MODE_CALLS,
-        .alloc = modes & MODE_ALLOC,
-        .attaching = session->attach != 0,
-        .event = session->event,
-        .every = session->every,
-        .rate = session->rate,
-        .counters = session->counters,
-    };
-
-    return native_new(&options, err);
-}
-
-static const SamplerOps sampler = {
-    .default_rate = NATIVE_DEFAULT_RATE,
-    .start = start_sampler,
-    .stop = native_stop,
-    .finish = native_finish,
-    .environment = native_environment,
-    .follow = native_follow,
-    .set_period = native_set_period,
-    .ignore = native_ignore,
-    .descriptor = native_descriptor,
-    .work = native_work,
-    .take_notice = native_take_notice,
-};
 
 /* Or our messages would land in whatever took the number. The program still finds them closed. */
 static void reserve_standard_descriptors(void)
@@ -61,9 +27,8 @@ static int without_screen(const RecordRequest *request)
         return failure(&err);
 
     const Session *session = &request->session;
-    int status = run_would_take_up(session)
-                     ? record_kept(session, signals, request->quiet)
-                     : record_headless(session, &sampler, signals, request->quiet);
+    int status = run_would_take_up(session) ? record_kept(session, signals, request->quiet)
+                                            : record_headless(session, signals, request->quiet);
     close(signals);
     return status;
 }
@@ -111,7 +76,7 @@ int keeper_main(void)
 {
     Error err;
 
-    return keeper_serve(STDOUT_FILENO, &sampler, &err) ? EXIT_DONE : failure(&err);
+    return keeper_serve(STDOUT_FILENO, &err) ? EXIT_DONE : failure(&err);
 }
 
 const Command run_command = {

@@ -1,5 +1,7 @@
 #include "cli/record_headless.h"
 
+#include <unistd.h>
+
 #include "cli/command.h"
 #include "control/supervisor/signals.h"
 #include "control/supervisor/supervisor.h"
@@ -43,39 +45,16 @@ static void narrate(Narrator *narrator, const RunStatus *status, const Session *
     narrator->address = status->address[0];
 }
 
-static void obey(Supervisor *supervisor, const Session *session, Signals signals)
+int record_headless(const Session *session, int signals, bool quiet)
 {
-    const RunStatus *status = supervisor_status(supervisor);
-
-    /* If both are pending their order is lost, and off wins. */
-    if (signals.logging_on)
-        supervisor_switch(supervisor, true);
-    if (signals.logging_off)
-        supervisor_switch(supervisor, false);
-    if (signals.snapshot)
-        supervisor_snapshot(supervisor);
-
-    if (signals.stop)
-        supervisor_stop(supervisor, signals.stop);
-    else if (signals.hang_up && session->keep)
-        supervisor_release(supervisor);
-    else if (signals.hang_up)
-        supervisor_stop(supervisor, SIGHUP);
-
-    /* A single program decides for itself what Ctrl-C means. */
-    else if (signals.interrupt && (session->targets.count != 1 || status->state == RUN_STARTING))
-        supervisor_stop(supervisor, SIGTERM);
-}
-
-int record_headless(const Session *session, const SamplerOps *sampler, int signals, bool quiet)
-{
-    Supervisor *supervisor = supervisor_new(session, sampler, NULL);
+    Supervisor *supervisor = supervisor_new(session, NULL);
     const RunStatus *status = supervisor_status(supervisor);
     const StringList *warnings = supervisor_warnings(supervisor);
     Narrator narrator = { 0 };
 
     while (!run_is_over(status)) {
-        obey(supervisor, session, signals_take(signals));
+        for (Order order; signals_take(signals, &order);)
+            supervisor_order(supervisor, order);
         supervisor_step(supervisor, &(struct pollfd){ signals, POLLIN, 0 }, 1);
         while (narrator.warnings < warnings->count)
             warn(warnings->items[narrator.warnings++]);

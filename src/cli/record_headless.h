@@ -2,10 +2,10 @@
 #ifndef PROWL_CLI_RECORD_HEADLESS_H
 #define PROWL_CLI_RECORD_HEADLESS_H
 
-#include "control/sampler.h"
+#include "control/session/session.h"
 
 /* `signals` is from signals_open. Returns the status to exit with. */
-int record_headless(const Session *session, const SamplerOps *sampler, int signals, bool quiet);
+int record_headless(const Session *session, int signals, bool quiet);
 
 /*
  * The same for a program that was left running: logs one more period, leaves it again, and copies

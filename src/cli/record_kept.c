@@ -1,6 +1,9 @@
 /* `prowl attach -o` on a program that still has prowl's recorders inside it. */
+#include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/sendfile.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/record_headless.h"
@@ -8,6 +11,7 @@
 #include "control/session/log_place.h"
 #include "control/supervisor/signals.h"
 #include "log/writer.h"
+#include "util/clock.h"
 
 #define ANSWER_PATIENCE (10 * SECOND)
 #define NO_DEADLINE INT64_MAX
@@ -16,9 +20,9 @@ typedef struct {
     Run *run;
     int signals;
     bool is_interrupted;
-} Visit;
+} KeptVisit;
 
-static void wait_for_news(Visit *visit, int64_t deadline)
+static void wait_for_news(KeptVisit *visit, int64_t deadline)
 {
     struct pollfd fds[] = { { run_descriptor(visit->run), POLLIN, 0 },
                             { visit->signals, POLLIN, 0 } };
@@ -29,16 +33,17 @@ static void wait_for_news(Visit *visit, int64_t deadline)
     for (char *notice; (notice = run_take_notice(visit->run)); free(notice))
         warn(notice);
 
-    Signals signals = signals_take(visit->signals);
-    bool is_logging = run_status(visit->run)->state == RUN_LOGGING;
-    visit->is_interrupted |= signals.stop || signals.interrupt || signals.hang_up;
-    if (is_logging ? signals.logging_off : signals.logging_on && !signals.logging_off)
-        run_toggle(visit->run);
-    if (signals.snapshot)
-        run_snapshot(visit->run);
+    /* The program is only visited, so whatever would end it ends the visit. */
+    for (Order order; signals_take(visit->signals, &order);) {
+        if (order.kind == ORDER_STOP || order.kind == ORDER_INTERRUPT ||
+            order.kind == ORDER_HANG_UP)
+            visit->is_interrupted = true;
+        else
+            run_order(visit->run, order);
+    }
 }
 
-static void await_state(Visit *visit, RunState wanted)
+static void await_state(KeptVisit *visit, RunState wanted)
 {
     const RunStatus *status = run_status(visit->run);
     int64_t deadline = clock_now() + ANSWER_PATIENCE;
@@ -48,13 +53,13 @@ static void await_state(Visit *visit, RunState wanted)
         wait_for_news(visit, deadline);
 }
 
-static void log_a_while(Visit *visit, const Session *session, bool quiet)
+static void log_a_while(KeptVisit *visit, const Session *session, bool quiet)
 {
     const RunStatus *status = run_status(visit->run);
 
     await_state(visit, RUN_PAUSED);
     if (!session->paused) {
-        run_toggle(visit->run);
+        run_order(visit->run, (Order){ ORDER_ON, 0 });
         await_state(visit, RUN_LOGGING);
     }
     if (!quiet && !run_is_over(status))
@@ -63,7 +68,7 @@ static void log_a_while(Visit *visit, const Session *session, bool quiet)
     int64_t deadline = session->duration ? clock_now() + session->duration : NO_DEADLINE;
     while (!visit->is_interrupted && !run_is_over(status) && clock_now() < deadline)
         wait_for_news(visit, deadline);
-    run_leave(visit->run);
+    run_order(visit->run, (Order){ ORDER_LEAVE, 0 });
     await_state(visit, RUN_PAUSED);
 }
 
@@ -77,6 +82,7 @@ static bool copy_log(const char *from, const char *to, Error *err)
 
     LogWriter *log = count == 0 ? log_open(to) : NULL;
     if (log) {
+        log_ending(log, (ProgramEnding){ ENDING_LEFT_RUNNING, 0 });
         log_end(log);
         errno = log_close(log);
     }
@@ -92,7 +98,7 @@ static bool copy_log(const char *from, const char *to, Error *err)
 static bool visit_into(const char *path, const Session *session, int signals, bool quiet,
                        Error *err)
 {
-    Visit visit = { .run = run_start(session, OWN_PROGRAM, err), .signals = signals };
+    KeptVisit visit = { .run = run_start(session, OWN_PROGRAM, err), .signals = signals };
 
     if (!visit.run)
         return false;

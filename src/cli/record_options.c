@@ -2,7 +2,8 @@
 
 #include "control/session/file.h"
 #include "control/session/keys.h"
-#include "record/mono/site.h"
+#include "record/recorders.h"
+#include "util/file.h"
 
 /* Most options are settings of a session or a target, under the same name. */
 enum {
@@ -65,14 +66,14 @@ static const Option options[OPTION_COUNT] = {
 
 static bool take_setting(Session *session, int id, const char *value, Error *err)
 {
-    uint32_t modes = session->modes, trace = session->trace;
+    uint32_t modes = session->record.modes, trace = session->record.trace;
     bool is_path = (id == OUTPUT && strcmp(value, "-") != 0) || id == REPORTS;
     char *setting = is_path ? resolve_path(NULL, value) : xstrdup(value ? value : "yes");
     bool taken = session_set(session, options[id].name, setting, err);
 
     /* A list may be given in several parts. */
-    session->modes |= modes;
-    session->trace |= trace;
+    session->record.modes |= modes;
+    session->record.trace |= trace;
     free(setting);
     return taken;
 }
@@ -131,7 +132,7 @@ static bool parse_program(const Command *command, int argc, char **argv, RecordR
 
     if (!parse(command, argc, argv, request, words, status))
         return false;
-    if (words->count < 2 || !(is_page(words->items[0]) || is_site(words->items[0])))
+    if (words->count < 2 || !recorders_know_site(words->items[0]))
         return true;
 
     int count = (int)words->count;
@@ -153,8 +154,8 @@ static bool load_session(RecordRequest *request, Error *err)
 
     if (!session_read(&saved, request->session_file, err))
         return false;
-    if (request->session.rate || request->session.every)
-        saved.every = saved.rate = 0;
+    if (request->session.record.rate || request->session.record.every)
+        saved.record.every = saved.record.rate = 0;
     if (request->session.reports)
         override(&saved, "output", "");
     session_each_setting(&request->session, override, &saved);

@@ -295,11 +295,6 @@ void log_ending(LogWriter *log, ProgramEnding ending)
     PUT(log, RECORD_ENDING, ending.kind, (uint64_t)ending.code);
 }
 
-void log_claim_process(LogWriter *log, uint64_t pid)
-{
-    PUT(log, RECORD_CLAIM, pid);
-}
-
 void log_traits(LogWriter *log, LogTraits traits)
 {
     PUT(log, RECORD_TRAITS, with_sign(traits.start), with_sign(traits.end),

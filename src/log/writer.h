@@ -178,12 +178,6 @@ void log_warning(LogWriter *log, Slice text);
 /* How the program ended. Of several, a crash counts, or else the last. */
 void log_ending(LogWriter *log, ProgramEnding ending);
 
-/*
- * Supersedes the other streams in one process: the reader drops the samples that they wrote, or
- * write until this stream closes, for threads of that pid.
- */
-void log_claim_process(LogWriter *log, uint64_t pid);
-
 /* For saved profiles, before any sample. A recording has nanoseconds, resolved to 250 ms. */
 typedef struct {
     int64_t start, end, resolution, shortest_span;

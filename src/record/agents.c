@@ -3,83 +3,63 @@
 #include <stdio.h>
 #include <sys/syscall.h>
 
-#include "control/launch/run_folder.h"
-
-bool recorders_open(Recorders *recorders, Error *err)
-{
-    *recorders = (Recorders){ 0 };
-    recorders->folder = run_folder_make(&recorders->notices, err);
-    return recorders->folder;
-}
-
-void recorders_close(Recorders *recorders)
-{
-    if (recorders->folder)
-        run_folder_remove(recorders->folder);
-    recorders_leave(recorders);
-}
-
-void recorders_leave(Recorders *recorders)
-{
-    if (recorders->folder)
-        close(recorders->notices);
-    free(recorders->folder);
-    array_free(&recorders->live);
-    *recorders = (Recorders){ .notices = -1 };
-}
-
 /* Names the thread as well as the process, so a pid that was reused, or has exec'd, is missed. */
-static void send_order(Recorder *recorder, Order order)
+void agent_order(Agent *agent, Order order)
 {
     siginfo_t info = { .si_signo = PROTOCOL_SIGNAL, .si_code = SI_QUEUE };
 
     info.si_pid = getpid();
     info.si_uid = getuid();
     info.si_value.sival_int = (int)order_payload(order);
-    if (syscall(SYS_rt_tgsigqueueinfo, recorder->pid, recorder->tid, PROTOCOL_SIGNAL, &info) == 0)
-        recorder->unanswered++;
+    if (syscall(SYS_rt_tgsigqueueinfo, agent->pid, agent->tid, PROTOCOL_SIGNAL, &info) == 0)
+        agent->unanswered++;
 }
 
-void recorders_order(Recorders *recorders, Order order)
-{
-    for (size_t i = 0; i < recorders->live.count; i++)
-        send_order(&recorders->live.items[i], order);
-}
-
-void recorders_set_period(Recorders *recorders, uint32_t period)
+static void publish_period(Agents *agents, uint32_t period)
 {
     char number[16], fresh[PATH_MAX], path[PATH_MAX];
 
-    recorders->period = period;
+    agents->period = period;
     snprintf(number, sizeof number, "%u", period);
-    if (symlink(number, protocol_path(fresh, recorders->folder, "next-period")) == 0)
-        rename(fresh, protocol_path(path, recorders->folder, PROTOCOL_PERIOD_FILE));
-    recorders_order(recorders, (Order){ ORDER_PERIOD, period });
+    if (symlink(number, protocol_path(fresh, agents->run_folder, "next-period")) == 0)
+        rename(fresh, protocol_path(path, agents->run_folder, PROTOCOL_PERIOD_FILE));
 }
 
-static Recorder *find(const Recorders *recorders, pid_t pid)
+void agents_order(Agents *agents, Order order)
 {
-    for (size_t i = 0; i < recorders->live.count; i++)
-        if (recorders->live.items[i].pid == pid)
-            return &recorders->live.items[i];
+    if (order.kind == ORDER_ON || order.kind == ORDER_OFF)
+        publish_period(agents, order.kind == ORDER_ON ? order.value : 0);
+    for (size_t i = 0; i < agents->live.count; i++)
+        agent_order(&agents->live.items[i], order);
+}
+
+Agent *agents_find(const Agents *agents, const Notice *notice)
+{
+    for (size_t i = 0; i < agents->live.count; i++) {
+        Agent *agent = &agents->live.items[i];
+
+        if (agent->pid == notice->pid && strcmp(agent->recorder, notice->recorder) == 0)
+            return agent;
+    }
     return NULL;
 }
 
-static void forget(Recorders *recorders, Recorder *recorder)
+static void forget(Agents *agents, Agent *agent)
 {
-    *recorder = recorders->live.items[--recorders->live.count];
+    *agent = agents->live.items[--agents->live.count];
 }
 
-static void admit(Recorders *recorders, const Notice *notice)
+static void admit(Agents *agents, const Notice *notice)
 {
-    Recorder recorder = { notice->pid, notice->tid, (RecorderKind)notice->recorder, 0 };
-    Recorder *earlier = find(recorders, notice->pid);
+    Agent agent = { .pid = notice->pid, .tid = notice->tid },
+          *earlier = agents_find(agents, notice);
 
+    memcpy(agent.recorder, notice->recorder, sizeof agent.recorder);
     if (earlier)
-        forget(recorders, earlier);
-    if (notice->value != recorders->period)
-        send_order(&recorder, (Order){ ORDER_PERIOD, recorders->period });
-    array_push(&recorders->live, recorder);
+        forget(agents, earlier);
+    if (notice->value != agents->period)
+        agent_order(&agent, (Order){ agents->period ? ORDER_ON : ORDER_OFF, agents->period });
+    array_push(&agents->live, agent);
 }
 
 /* Its numbers mean other processes here, and an order would kill one of those. */
@@ -97,58 +77,57 @@ static void turn_away(Notice *notice)
     };
 }
 
-static void keep_books(Recorders *recorders, const Notice *notice)
+static void keep_books(Agents *agents, const Notice *notice)
 {
-    Recorder *recorder = find(recorders, notice->pid);
+    Agent *agent = agents_find(agents, notice);
 
-    if (!recorder || recorder->kind != notice->recorder)
+    if (!agent)
         return;
-    if (notice->kind == NOTICE_DONE && recorder->unanswered)
-        recorder->unanswered--;
+    if (notice->kind == NOTICE_DONE && agent->unanswered)
+        agent->unanswered--;
     if (notice->kind == NOTICE_EXIT || notice->kind == NOTICE_FAILED)
-        forget(recorders, recorder);
+        forget(agents, agent);
 }
 
-bool recorders_receive(Recorders *recorders, Notice *notice)
+bool agents_receive(Agents *agents, Notice *notice)
 {
-    if (read(recorders->notices, notice, sizeof *notice) != sizeof *notice ||
-        notice->recorder > RECORDER_NATIVE)
+    if (read(agents->notices, notice, sizeof *notice) != sizeof *notice)
         return false;
+    notice->recorder[sizeof notice->recorder - 1] = '\0';
     notice->text[sizeof notice->text - 1] = '\0';
     if (notice->kind == NOTICE_ANNOUNCE) {
-        recorders->kinds_seen |= 1U << notice->recorder;
         if (is_foreign(notice))
             turn_away(notice);
         else
-            admit(recorders, notice);
+            admit(agents, notice);
     } else if (!is_foreign(notice)) {
-        keep_books(recorders, notice);
+        keep_books(agents, notice);
     }
     return true;
 }
 
-void recorders_prune(Recorders *recorders)
+void agents_prune(Agents *agents)
 {
-    for (size_t i = recorders->live.count; i-- > 0;) {
-        Recorder *recorder = &recorders->live.items[i];
+    for (size_t i = agents->live.count; i-- > 0;) {
+        Agent *agent = &agents->live.items[i];
 
-        if (tgkill(recorder->pid, recorder->tid, 0) != 0)
-            forget(recorders, recorder);
+        if (tgkill(agent->pid, agent->tid, 0) != 0)
+            forget(agents, agent);
     }
 }
 
-bool recorders_have_answered(const Recorders *recorders)
+bool agents_have_answered(const Agents *agents)
 {
-    for (size_t i = 0; i < recorders->live.count; i++)
-        if (recorders->live.items[i].unanswered)
+    for (size_t i = 0; i < agents->live.count; i++)
+        if (agents->live.items[i].unanswered)
             return false;
     return true;
 }
 
-bool recorders_include(const Recorders *recorders, RecorderKind kind)
+bool agents_include(const Agents *agents, const char *recorder)
 {
-    for (size_t i = 0; i < recorders->live.count; i++)
-        if (recorders->live.items[i].kind == kind)
+    for (size_t i = 0; i < agents->live.count; i++)
+        if (strcmp(agents->live.items[i].recorder, recorder) == 0)
             return true;
     return false;
 }

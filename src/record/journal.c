@@ -4,12 +4,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { SENTENCE_BYTES = 1024 };
+enum { SENTENCE_BYTES = 1024, MOST_WARNINGS = 32 };
 
 void journal_free(Journal *journal)
 {
-    log_close(journal->log);
-    strings_free(&journal->notices);
+    strings_free(&journal->warnings);
     dictionary_free(&journal->threads);
 }
 
@@ -27,6 +26,22 @@ LogId journal_thread(Journal *journal, LogThread thread)
     return *id;
 }
 
+static bool add_warning(Journal *journal, const char *text)
+{
+    for (size_t i = 0; i < journal->warnings.count; i++)
+        if (strcmp(journal->warnings.items[i], text) == 0)
+            return false;
+    if (journal->warnings.count == MOST_WARNINGS)
+        return false;
+    strings_add(&journal->warnings, text);
+    return true;
+}
+
+void journal_tell(Journal *journal, const char *text)
+{
+    add_warning(journal, text);
+}
+
 void journal_warn(Journal *journal, const char *format, ...)
 {
     char text[SENTENCE_BYTES];
@@ -35,11 +50,8 @@ void journal_warn(Journal *journal, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    for (size_t i = 0; i < journal->notices.count; i++)
-        if (strcmp(journal->notices.items[i], text) == 0)
-            return;
-    strings_add(&journal->notices, text);
-    log_warning(journal->log, slice_of(text));
+    if (add_warning(journal, text) && journal->log)
+        log_warning(journal->log, slice_of(text));
 }
 
 void journal_fact(Journal *journal, const char *key, const char *format, ...)

@@ -1,30 +1,30 @@
-/* Works out what a target is and how to start it. */
+/* A program on its way from what the user named to what is executed. */
 #ifndef PROWL_RECORD_LAUNCH_H
 #define PROWL_RECORD_LAUNCH_H
 
-#include "control/session/session.h"
+#include <stdint.h>
 
-typedef enum {
-    PROGRAM_COMMAND,  /* a native program or a script */
-    PROGRAM_ASSEMBLY, /* runs under mono */
-    PROGRAM_PROJECT,  /* becomes one of the others once it is built */
-    PROGRAM_SITE,
-} ProgramKind;
+#include "util/error.h"
+#include "util/memory.h"
 
+/* All that it points to is its own, but for `command`. */
 typedef struct {
-    const Target *target;
-    ProgramKind kind;
-    char *folder;           /* to start in */
-    StringList environment; /* the recorders' part is added at the launch */
-    char *file;             /* absolute: what the target names, or what was built from it */
+    const StringList *command; /* as the user gave it */
+    char *folder;              /* to start in */
+    StringList environment;
+    char *file;    /* absolute: what the command names, or what was built from it */
+    uint16_t port; /* of a site; 0 until a free one is taken */
+
+    const struct RecorderOps *runtime; /* the recorder that knows how to start it, or NULL */
+    int chore_status;                  /* of the chore that was asked for last, or NO_CHORE */
 
     bool is_ready;        /* the rest is filled in */
     char *executable;     /* absolute */
     StringList arguments; /* from the zeroth */
-    bool is_managed;      /* known to run on Mono */
-    uint16_t port;        /* of a site */
-    char *address;
-} Program;
+    char *address;        /* that a site will answer at */
+} Launch;
+
+enum { NO_CHORE = -1 };
 
 /* A command that has to run before the program can. */
 typedef struct {
@@ -32,21 +32,23 @@ typedef struct {
     bool is_quiet;
 } Chore;
 
-/* Finds the target's file. Clear the program whatever the result. */
-bool program_find(Program *program, const Session *session, const Target *target, Error *err);
-void program_clear(Program *program);
+/* Finds the file, given the first three fields. */
+bool launch_find(Launch *launch, Error *err);
+void launch_clear(Launch *launch);
 
-/*
- * Either makes the program ready or asks for a chore. Run that, pass its exit status to
- * program_chore_done, and go on until it is ready. `scratch` is a private folder.
- */
-bool program_prepare(Program *program, const char *scratch, Chore *chore, Error *err);
-bool program_chore_done(Program *program, const char *scratch, int status, Error *err);
+/* As the user spelled it. */
+static inline const char *launch_name(const Launch *launch)
+{
+    return launch->command->items[0];
+}
 
 /* The absolute path of a command on the program's PATH, or NULL. The caller frees it. */
-char *program_search(const Program *program, const char *command);
+char *launch_search(const Launch *launch, const char *command);
 
-/* Makes it ready to run as `mono ASSEMBLY`; the caller adds the arguments. */
-bool program_use_mono(Program *program, const char *assembly, Error *err);
+/* Makes it ready to run the file itself. */
+bool launch_directly(Launch *launch, Error *err);
+
+/* Adds the user's arguments to those that are there. */
+void launch_pass_arguments(Launch *launch);
 
 #endif

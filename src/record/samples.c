@@ -1,59 +1,127 @@
 #include "record/samples.h"
 
-typedef struct TallyEntry {
-    LogSample where;
-    int64_t samples, events;
-} TallyEntry;
+#include "util/clock.h"
 
-void tally_add(Tally *tally, LogSample where, int64_t samples, int64_t events)
+#define NAME_PATIENCE (2 * SECOND)
+
+/* Samples of one slice of time are added up. */
+#define SLICE (125 * MILLISECOND)
+
+typedef struct HeldSample {
+    TakenSample sample;
+    Backtrace trace;
+    size_t named; /* frames, from the innermost */
+} HeldSample;
+
+static bool is_same_place(const LogSample *a, const LogSample *b)
 {
-    uint64_t place = pack_pair(where.stack, where.thread);
-
-    if (!map_get(&tally->by_place, place)) {
-        array_push(&tally->entries, (TallyEntry){ .where = where });
-        map_put(&tally->by_place, place, (uint32_t)tally->entries.count);
-    }
-
-    TallyEntry *entry = &tally->entries.items[map_get(&tally->by_place, place) - 1];
-
-    entry->samples += samples;
-    entry->events += events;
+    return a->stack == b->stack && a->thread == b->thread && a->period == b->period &&
+           a->idle == b->idle && a->time / SLICE == b->time / SLICE;
 }
 
-static void define_metrics(Tally *tally, LogWriter *log)
+static void sum_up(SampleTally *tally, TakenSample sample, const Backtrace *trace)
 {
-    LogMetric metric = { .name = slice_of(tally->event ? tally->event : "samples"),
-                         .is_default = tally->is_default };
+    LogSample *where = &sample.where;
+
+    where->stack = stacks_of(tally->stacks, trace, sample.whole, where->time);
+
+    uint64_t place = pack_pair(where->stack, where->thread);
+    uint32_t number = map_get(&tally->by_place, place);
+    TakenSample *sum = number ? &tally->sums.items[number - 1] : NULL;
+
+    if (sum && is_same_place(&sum->where, where)) {
+        sum->count += sample.count;
+        sum->weight += sample.weight;
+    } else {
+        array_push(&tally->sums, sample);
+        map_put(&tally->by_place, place, (uint32_t)tally->sums.count);
+    }
+}
+
+/* Moves `named` on to the first frame that still has no name. */
+static bool is_named(Modules *modules, HeldSample *held)
+{
+    for (; held->named < held->trace.count; held->named++) {
+        Location location = held->trace.items[held->named];
+
+        if (location.module && location.module->kind == CODE_GENERATED &&
+            !module_body(modules, location, held->sample.where.time))
+            return false;
+    }
+    return true;
+}
+
+void samples_add(SampleTally *tally, TakenSample sample, const Backtrace *trace)
+{
+    HeldSample held = { sample, *trace, 0 };
+
+    if (is_named(tally->modules, &held)) {
+        sum_up(tally, sample, trace);
+        return;
+    }
+    held.trace.capacity = trace->count;
+    held.trace.items = memcpy(xresize(NULL, trace->count, sizeof(Location)), trace->items,
+                              trace->count * sizeof(Location));
+    array_push(&tally->held, held);
+}
+
+static void release_held(SampleTally *tally, bool all)
+{
+    int64_t overdue = all ? INT64_MAX : clock_now() - NAME_PATIENCE;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < tally->held.count; i++) {
+        HeldSample *held = &tally->held.items[i];
+
+        if (held->sample.where.time < overdue || is_named(tally->modules, held)) {
+            sum_up(tally, held->sample, &held->trace);
+            array_free(&held->trace);
+        } else {
+            tally->held.items[kept++] = *held;
+        }
+    }
+    tally->held.count = kept;
+}
+
+static void define_metrics(SampleTally *tally)
+{
+    LogWriter *log = tally->log;
 
     if (!tally->event) {
-        tally->samples_metric = log_metric(log, metric);
+        if (tally->has_waits)
+            tally->wall_metric = log_standard_metric(log, METRIC_WALL, false);
+        tally->weight_metric = log_standard_metric(log, METRIC_CPU, tally->is_default);
+        tally->count_metric = log_standard_metric(log, METRIC_SAMPLES, false);
         return;
     }
 
     char *name = xformat("%s.samples", tally->event);
 
-    tally->events_metric = log_metric(log, metric);
-    tally->samples_metric = log_metric(log, (LogMetric){ .name = slice_of(name) });
+    tally->weight_metric = log_metric(
+        log, (LogMetric){ .name = slice_of(tally->event), .is_default = tally->is_default });
+    tally->count_metric = log_metric(log, (LogMetric){ .name = slice_of(name) });
     free(name);
 }
 
-void tally_flush(Tally *tally, LogWriter *log)
+void samples_flush(SampleTally *tally, bool all)
 {
-    if (tally->entries.count > 0 && !tally->samples_metric)
-        define_metrics(tally, log);
-    for (size_t i = 0; i < tally->entries.count; i++) {
-        const TallyEntry *entry = &tally->entries.items[i];
-        LogValue values[] = { { tally->samples_metric, entry->samples },
-                              { tally->events_metric, entry->events } };
+    release_held(tally, all);
+    if (tally->sums.count > 0 && !tally->count_metric)
+        define_metrics(tally);
+    for (size_t i = 0; i < tally->sums.count; i++) {
+        const TakenSample *sum = &tally->sums.items[i];
+        LogValue values[] = { { tally->count_metric, sum->count },
+                              { tally->weight_metric, sum->where.idle ? 0 : sum->weight },
+                              { tally->wall_metric, sum->weight } };
 
-        log_sample(log, entry->where, values, tally->event ? 2 : 1, NULL);
+        log_sample(tally->log, sum->where, values, tally->wall_metric ? 3 : 2, NULL);
     }
-    tally->entries.count = 0;
+    tally->sums.count = 0;
     map_free(&tally->by_place);
 }
 
-void tally_free(Tally *tally)
+void samples_free(SampleTally *tally)
 {
-    map_free(&tally->by_place);
-    array_free(&tally->entries);
+    array_free(&tally->sums);
+    array_free(&tally->held);
 }

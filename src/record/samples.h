@@ -1,23 +1,41 @@
-/* One event's samples, added up by stack and thread until they are written. */
+/*
+ * One event's samples on their way to the log: named, and added up by stack and thread.
+ *
+ * Compilers tell of their code late, so a sample with a frame that has no name yet is held back
+ * for a while.
+ */
 #ifndef PROWL_RECORD_SAMPLES_H
 #define PROWL_RECORD_SAMPLES_H
 
-#include "log/writer.h"
-#include "util/hash.h"
-#include "util/memory.h"
+#include "record/stacks.h"
 
-/* All zeros is empty. The metrics are defined with the first sample. */
 typedef struct {
-    const char *event; /* borrowed; NULL is CPU time, whose one metric is `samples` */
-    bool is_default;
-    LogId samples_metric, events_metric;
-    Map by_place;
-    ARRAY(struct TallyEntry) entries;
-} Tally;
+    LogSample where; /* without its stack */
+    bool whole;      /* the outermost frame was reached */
+    int64_t count;
+    int64_t weight; /* the nanoseconds or events that they stand for together */
+} TakenSample;
 
-/* All that are added between two flushes must be of one period. */
-void tally_add(Tally *tally, LogSample where, int64_t samples, int64_t events);
-void tally_flush(Tally *tally, LogWriter *log);
-void tally_free(Tally *tally);
+/* All zeros but for the first group is empty. The metrics are defined with the first sample. */
+typedef struct {
+    Modules *modules;
+    Stacks *stacks;
+    LogWriter *log;
+    const char *event; /* borrowed; NULL is time */
+    bool is_default, has_waits;
+
+    LogId count_metric, weight_metric, wall_metric;
+    Map by_place;
+    ARRAY(TakenSample) sums;
+    ARRAY(struct HeldSample) held;
+} SampleTally;
+
+void samples_add(SampleTally *tally, TakenSample sample, const Backtrace *trace);
+
+/* Writes what is ready. With `all`, as at the end of a period, nothing is held back. */
+void samples_flush(SampleTally *tally, bool all);
+
+/* Only after a flush of all. */
+void samples_free(SampleTally *tally);
 
 #endif

@@ -10,9 +10,15 @@ typedef struct {
     bool serves_allocation;
 } KnownFrame;
 
+typedef struct {
+    LogId id;
+    Map sites; /* an index into `sites`, by address or by generated body */
+} KnownModule;
+
 struct Stacks {
     Modules *modules;
     LogWriter *log;
+    ARRAY(KnownModule) known_modules;
     Dictionary functions;
     Map frame_numbers; /* by function and line */
     ARRAY(KnownFrame) frames;
@@ -23,12 +29,12 @@ struct Stacks {
     Text key, name;
 };
 
-Stacks *stacks_new(Modules *modules)
+Stacks *stacks_new(Modules *modules, LogWriter *log)
 {
     Stacks *stacks = xcalloc(1, sizeof *stacks);
 
     stacks->modules = modules;
-    stacks->log = modules->journal->log;
+    stacks->log = log;
     array_push(&stacks->frames, (KnownFrame){ 0 });
     array_push(&stacks->allocators, 0);
     array_push(&stacks->sites, 0);
@@ -39,6 +45,9 @@ void stacks_free(Stacks *stacks)
 {
     if (!stacks)
         return;
+    for (size_t i = 0; i < stacks->known_modules.count; i++)
+        map_free(&stacks->known_modules.items[i].sites);
+    array_free(&stacks->known_modules);
     dictionary_free(&stacks->functions);
     map_free(&stacks->frame_numbers);
     array_free(&stacks->frames);
@@ -119,8 +128,6 @@ static const char *invent_name(Stacks *stacks, Location location)
     const CodeModule *module = location.module;
 
     stacks->name.count = 0;
-    if (module->kind == CODE_JIT)
-        return "[compiled code]";
     text_add(&stacks->name, slice_basename(slice_of(module->path)));
     if (module->file) {
         uint64_t start = elf_file_function_start(module->file, location.address);
@@ -132,37 +139,49 @@ static const char *invent_name(Stacks *stacks, Location location)
     return text_string(&stacks->name);
 }
 
-static void find_places(Stacks *stacks, Location location)
+static KnownModule *known_module(Stacks *stacks, const CodeModule *module)
 {
-    module_places(stacks->modules, location, &stacks->places);
-    if (stacks->places.count == 0)
-        array_push(&stacks->places, (Place){ .symbol = invent_name(stacks, location) });
+    if (module->number >= stacks->known_modules.count)
+        array_resize(&stacks->known_modules, module->number + 1);
+    return &stacks->known_modules.items[module->number];
 }
 
-static LogId function_of(Stacks *stacks, CodeModule *module, const Place *place)
+static LogId function_of(Stacks *stacks, const CodeModule *module, const Place *place)
 {
-    if (module->id == 0 && module->kind != CODE_JIT)
-        module->id = log_module(stacks->log, slice_of(module->path));
+    KnownModule *known = known_module(stacks, module);
+
+    if (known->id == 0 && module->path)
+        known->id = log_module(stacks->log, slice_of(module->path));
     return function_id(stacks, (LogFunction){ .symbol = slice_of(place->symbol),
-                                              .module = module->id,
+                                              .module = known->id,
                                               .file = slice_of(place->file),
                                               .line = place->function_line,
                                               .language = module->language,
                                               .owner = owner_of_place(place, module->owner) });
 }
 
-static uint32_t add_site(Stacks *stacks, Location location, bool is_entry)
+static void find_places(Stacks *stacks, Location location, const CodeBody *body)
+{
+    stacks->places.count = 0;
+    if (location.module->kind == CODE_GENERATED) {
+        array_push(&stacks->places, (Place){ .symbol = body ? body->symbol : "[compiled code]" });
+        return;
+    }
+    module_places(stacks->modules, location, &stacks->places);
+    if (stacks->places.count == 0)
+        array_push(&stacks->places, (Place){ .symbol = invent_name(stacks, location) });
+}
+
+static uint32_t add_site(Stacks *stacks, const CodeModule *module, bool is_entry)
 {
     uint32_t site = (uint32_t)stacks->sites.count;
 
-    find_places(stacks, location);
     for (size_t i = 0; i < (is_entry ? 1 : stacks->places.count); i++) {
         const Place *place = &stacks->places.items[i];
         KnownFrame frame = {
-            .logged.function = function_of(stacks, location.module, place),
+            .logged.function = function_of(stacks, module, place),
             .logged.line = is_entry ? 0 : place->line,
-            .logged.inlined = i > 0,
-            .serves_allocation = serves_allocation(place, location.module->is_program),
+            .serves_allocation = serves_allocation(place, module->is_program),
         };
 
         array_push(&stacks->sites, frame_number(stacks, frame));
@@ -171,38 +190,54 @@ static uint32_t add_site(Stacks *stacks, Location location, bool is_entry)
     return site;
 }
 
-static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entry)
+/* An address of generated code means nothing without its body. All misses share one key. */
+static uint64_t site_key(Location location, const CodeBody *body)
 {
-    if (!location.module)
+    if (location.module->kind != CODE_GENERATED)
+        return location.address;
+    if (!body)
+        return 0;
+    return pack_pair((uint32_t)(body - location.module->generated.bodies.items) + 1,
+                     (uint32_t)(location.address - body->start));
+}
+
+static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entry, int64_t time)
+{
+    const CodeModule *module = location.module;
+
+    if (!module)
         return placeholder(stacks, stack, "[unknown]", OWNER_SYSTEM);
 
-    uint64_t key = location.address << 1 | is_entry;
-    uint32_t site = map_get(&location.module->sites, key);
+    const CodeBody *body =
+        module->kind == CODE_GENERATED ? module_body(stacks->modules, location, time) : NULL;
+    uint64_t key = site_key(location, body) << 1 | is_entry;
+    uint32_t site = map_get(&known_module(stacks, module)->sites, key);
 
     if (site == 0) {
-        site = add_site(stacks, location, is_entry);
-        map_put(&location.module->sites, key, site);
+        find_places(stacks, location, body);
+        site = add_site(stacks, module, is_entry);
+        map_put(&known_module(stacks, module)->sites, key, site);
     }
     for (; stacks->sites.items[site]; site++)
         stack = child(stacks, stack, stacks->sites.items[site]);
     return stack;
 }
 
-LogId stacks_at(Stacks *stacks, LogId parent, Location location)
+LogId stacks_at(Stacks *stacks, LogId parent, Location location, int64_t time)
 {
-    return extend(stacks, parent, location, false);
+    return extend(stacks, parent, location, false, time);
 }
 
 LogId stacks_enter(Stacks *stacks, LogId parent, Location entry)
 {
-    return extend(stacks, parent, entry, true);
+    return extend(stacks, parent, entry, true, INT64_MAX);
 }
 
-LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole)
+LogId stacks_of(Stacks *stacks, const Backtrace *trace, bool whole, int64_t time)
 {
     LogId stack = whole ? 0 : stacks_incomplete(stacks, 0);
 
     for (size_t i = trace->count; i-- > 0;)
-        stack = stacks_at(stacks, stack, trace->items[i]);
+        stack = stacks_at(stacks, stack, trace->items[i], time);
     return stack;
 }

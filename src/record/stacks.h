@@ -2,16 +2,17 @@
 #ifndef PROWL_RECORD_STACKS_H
 #define PROWL_RECORD_STACKS_H
 
+#include "log/writer.h"
 #include "symbols/modules.h"
 
 typedef struct Stacks Stacks;
 
-/* Borrows the modules, and writes to their journal. */
-Stacks *stacks_new(Modules *modules);
+/* Borrows both. */
+Stacks *stacks_new(Modules *modules, LogWriter *log);
 void stacks_free(Stacks *stacks);
 
-/* Adds the frames at an instruction: a function, and those that are inlined there. */
-LogId stacks_at(Stacks *stacks, LogId parent, Location location);
+/* Adds the frames that were at an instruction: a function, and those that are inlined there. */
+LogId stacks_at(Stacks *stacks, LogId parent, Location location, int64_t time);
 
 /* Adds the function that starts at `entry`, as one frame without a line. */
 LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
@@ -20,7 +21,7 @@ LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
 LogId stacks_allocator(const Stacks *stacks, LogId stack);
 
 /* A whole sample's stack. */
-LogId stacks_of(Stacks *stacks, const Trace *trace, bool whole);
+LogId stacks_of(Stacks *stacks, const Backtrace *trace, bool whole, int64_t time);
 
 /* Adds a frame that stands for some that are missing. */
 LogId stacks_incomplete(Stacks *stacks, LogId parent);

@@ -1,18 +1,15 @@
 #include "symbols/address_space.h"
 
+#include "util/search.h"
+
+static bool ends_by(const void *mapping, const void *address)
+{
+    return ((const Mapping *)mapping)->end <= *(const uint64_t *)address;
+}
+
 static size_t first_ending_after(const AddressSpace *space, uint64_t address)
 {
-    size_t low = 0, high = space->count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (space->items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return array_count_before(space, &address, ends_by);
 }
 
 void space_map(AddressSpace *space, Mapping mapping)

@@ -13,6 +13,7 @@
 #include "symbols/table.h"
 #include "util/cursor.h"
 #include "util/file.h"
+#include "util/search.h"
 
 struct ElfFile {
     Dwfl *session;
@@ -191,6 +192,24 @@ const char *elf_file_symbol(ElfFile *file, uint64_t address)
     return table_find(&file->symbols, address & file->address_mask);
 }
 
+bool elf_file_links_to(const ElfFile *file, const char *name)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        GElf_Sym symbol;
+
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
+            continue;
+
+        Elf_Data *symbols = elf_getdata(section, NULL);
+
+        for (int i = 0; gelf_getsym(symbols, i, &symbol); i++)
+            if (slice_is(slice_of(elf_strptr(file->elf, header.sh_link, symbol.st_name)), name))
+                return true;
+    }
+    return false;
+}
+
 void elf_file_places(ElfFile *file, uint64_t address, Places *places)
 {
     const char *symbol = elf_file_symbol(file, address);
@@ -223,9 +242,22 @@ static Slice function_index(const ElfFile *file, const GElf_Phdr *segment)
     return slice_starts(index, usual) ? slice_tail(index, HEADER_BYTES) : slice_of("");
 }
 
+enum { PAIR_BYTES = 8 };
+
+static int64_t offset_in_pair(const char *pair)
+{
+    Cursor cursor = cursor_over((Slice){ pair, PAIR_BYTES });
+
+    return (int32_t)cursor_fixed(&cursor, 4);
+}
+
+static bool starts_by(const void *pair, const void *offset)
+{
+    return offset_in_pair(pair) <= *(const int64_t *)offset;
+}
+
 uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
 {
-    enum { PAIR_BYTES = 8 };
     uint64_t best = address;
 
     for (size_t i = 0; i < file->segments.count; i++) {
@@ -235,19 +267,13 @@ uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
             continue;
 
         Slice index = function_index(file, segment);
+        int64_t offset = (int64_t)(address - segment->p_vaddr);
+        size_t count =
+            count_before(&offset, index.data, index.length / PAIR_BYTES, PAIR_BYTES, starts_by);
 
-        for (size_t low = 0, high = index.length / PAIR_BYTES; low < high;) {
-            size_t middle = low + (high - low) / 2;
-            Cursor pair = cursor_over(slice_tail(index, middle * PAIR_BYTES));
-            uint64_t start = segment->p_vaddr + (uint64_t)(int32_t)cursor_fixed(&pair, 4);
-
-            if (start <= address) {
-                best = start;
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
+        if (count > 0)
+            best =
+                segment->p_vaddr + (uint64_t)offset_in_pair(index.data + (count - 1) * PAIR_BYTES);
     }
     /* The dynamic loader's entry has no tables. */
     return best < file->entry && file->entry <= address ? file->entry : best;

@@ -29,6 +29,9 @@ bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address
 /* The function's symbol alone, or NULL. ARM's Thumb bit is ignored here and below. */
 const char *elf_file_symbol(ElfFile *file, uint64_t address);
 
+/* Whether it exports or imports this name. */
+bool elf_file_links_to(const ElfFile *file, const char *name);
+
 /* Replaces `places`, which is left empty if nothing is known. For a return address, subtract 1. */
 void elf_file_places(ElfFile *file, uint64_t address, Places *places);
 

@@ -1,12 +1,10 @@
 #include "symbols/modules.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 
-#include "record/preload/spool_format.h"
 #include "util/text.h"
-
-/* A configure script runs and removes hundreds. */
-enum { MOST_FILES_WARNED_OF = 5 };
 
 /* The kernel's mark on the path of a file that has been removed or replaced. */
 static const char deleted[] = " (deleted)";
@@ -19,12 +17,16 @@ void modules_free(Modules *modules)
         free(module->path);
         elf_file_free(module->file);
         frame_rules_free(&module->rules);
-        table_free(&module->symbols);
-        map_free(&module->sites);
+        table_free(&module->kernel_symbols);
+        generated_free(&module->generated);
+        perf_map_close(&module->perf_map);
         free(module);
     }
     array_free(&modules->all);
     dictionary_free(&modules->by_identity);
+    map_free(&modules->generated_by_pid);
+    array_free(&modules->followed);
+    array_free(&modules->not_found);
 }
 
 static CodeModule *add_module(Modules *modules, CodeModule fields)
@@ -32,25 +34,9 @@ static CodeModule *add_module(Modules *modules, CodeModule fields)
     CodeModule *module = xcalloc(1, sizeof *module);
 
     *module = fields;
+    module->number = (uint32_t)modules->all.count;
     array_push(&modules->all, module);
     return module;
-}
-
-bool is_mono_runtime(Slice path)
-{
-    Slice name = slice_basename(path);
-
-    return slice_is(name, "mono") || slice_starts(name, "mono-sgen") ||
-           slice_starts(name, "mono-boehm") || slice_starts(name, "libmonosgen-");
-}
-
-static Owner owner_of(MappedFile file)
-{
-    if (slice_is(slice_basename(file.path), NATIVE_RECORDER_FILE))
-        return OWNER_PLUMBING;
-    if (is_mono_runtime(file.path))
-        return OWNER_SYSTEM;
-    return file.is_program ? OWNER_USER : OWNER_UNKNOWN;
 }
 
 CodeModule *modules_file(Modules *modules, MappedFile file)
@@ -73,7 +59,7 @@ CodeModule *modules_file(Modules *modules, MappedFile file)
             .pid = file.pid,
             .is_program = file.is_program,
             .language = LANGUAGE_NATIVE,
-            .owner = owner_of(file),
+            .owner = file.owner,
         };
 
         add_module(modules, module);
@@ -94,14 +80,41 @@ CodeModule *modules_kernel(Modules *modules)
     return modules->kernel;
 }
 
-CodeModule *modules_jit(Modules *modules, pid_t pid, bool is_mono)
+CodeModule *modules_generated(Modules *modules, pid_t pid)
 {
-    CodeModule module = { .kind = CODE_JIT,
-                          .path = xformat("/tmp/perf-%d.map", pid),
-                          .pid = pid,
-                          .language = is_mono ? LANGUAGE_MONO : LANGUAGE_UNKNOWN };
+    if (!map_get(&modules->generated_by_pid, (uint64_t)pid)) {
+        add_module(modules,
+                   (CodeModule){ .kind = CODE_GENERATED, .pid = pid, .perf_map.pid = pid });
+        map_put(&modules->generated_by_pid, (uint64_t)pid, (uint32_t)modules->all.count);
+    }
+    return modules->all.items[map_get(&modules->generated_by_pid, (uint64_t)pid) - 1];
+}
 
-    return add_module(modules, module);
+void modules_read_maps(Modules *modules)
+{
+    for (size_t i = modules->followed.count; i-- > 0;) {
+        CodeModule *module = modules->followed.items[i];
+        bool has_gone = kill(module->pid, 0) != 0 && errno == ESRCH;
+
+        perf_map_read(&module->perf_map, &module->generated);
+        if (has_gone) {
+            perf_map_close(&module->perf_map);
+            map_put(&modules->generated_by_pid, (uint64_t)module->pid, 0);
+            array_remove(&modules->followed, i);
+        }
+    }
+}
+
+const CodeBody *module_body(Modules *modules, Location location, int64_t time)
+{
+    CodeModule *module = location.module;
+
+    if (!module->opened) {
+        module->opened = true;
+        array_push(&modules->followed, module);
+        perf_map_read(&module->perf_map, &module->generated);
+    }
+    return generated_find(&module->generated, location.address, time);
 }
 
 /* Frees `path`. */
@@ -137,27 +150,17 @@ ElfFile *module_file(Modules *modules, CodeModule *module)
         return module->file;
     module->opened = true;
     module->file = strcmp(module->path, "[vdso]") == 0 ? elf_file_open_vdso() : find_file(module);
-    if (!module->file && ++modules->missing <= MOST_FILES_WARNED_OF)
-        journal_warn(modules->journal,
-                     "%s was removed or replaced while it ran, or cannot be read, so its "
-                     "functions have no names",
-                     module->path);
+    if (!module->file)
+        array_push(&modules->not_found, module->path);
     return module->file;
 }
 
 static const char *kernel_symbol(CodeModule *module, uint64_t address)
 {
     if (!module->opened)
-        table_add_kallsyms(&module->symbols, "/proc/kallsyms");
+        table_add_kallsyms(&module->kernel_symbols, "/proc/kallsyms");
     module->opened = true;
-    return table_find(&module->symbols, address);
-}
-
-static const char *compiled_symbol(CodeModule *module, uint64_t address)
-{
-    if (!table_find(&module->symbols, address))
-        table_add_perf_map(&module->symbols, module->path, &module->map_bytes_read);
-    return table_find(&module->symbols, address);
+    return table_find(&module->kernel_symbols, address);
 }
 
 void module_places(Modules *modules, Location location, Places *places)
@@ -168,8 +171,6 @@ void module_places(Modules *modules, Location location, Places *places)
     places->count = 0;
     if (module->kind == CODE_KERNEL)
         symbol = kernel_symbol(module, location.address);
-    else if (module->kind == CODE_JIT)
-        symbol = compiled_symbol(module, location.address);
     else if (module_file(modules, module))
         elf_file_places(module->file, location.address, places);
     if (symbol)

@@ -1,19 +1,19 @@
-/* The code that recorded processes run. Processes that map the same file share its module. */
+/* The code that processes run. Processes that map the same file share its module. */
 #ifndef PROWL_SYMBOLS_MODULES_H
 #define PROWL_SYMBOLS_MODULES_H
 
-#include <sys/types.h>
-
-#include "record/journal.h"
 #include "symbols/frame_rules.h"
+#include "symbols/perf_map.h"
 #include "symbols/table.h"
 #include "util/dictionary.h"
+#include "util/terms.h"
 
-typedef enum { CODE_FILE, CODE_KERNEL, CODE_JIT } CodeKind;
+typedef enum { CODE_FILE, CODE_KERNEL, CODE_GENERATED } CodeKind;
 
 typedef struct {
     CodeKind kind;
-    char *path;      /* for CODE_JIT, of the perf map */
+    uint32_t number; /* its index among the modules */
+    char *path;      /* NULL for generated code */
     Slice build_id;  /* of what was mapped; empty if that is not known */
     pid_t pid;       /* the first process that mapped it */
     bool is_program; /* the main executable */
@@ -23,11 +23,9 @@ typedef struct {
     bool opened;
     ElfFile *file;
     FrameRules rules;
-    SymbolTable symbols; /* unless it is a file */
-    uint64_t map_bytes_read;
-
-    LogId id;
-    Map sites; /* belongs to stacks.c */
+    SymbolTable kernel_symbols;
+    GeneratedCode generated;
+    PerfMap perf_map;
 } CodeModule;
 
 /* `module` is NULL where nothing is mapped. In a file, the address is as it was linked. */
@@ -37,15 +35,16 @@ typedef struct {
 } Location;
 
 /* Innermost first. Each lies within its instruction, so a caller's is not the return address. */
-typedef ARRAY(Location) Trace;
+typedef ARRAY(Location) Backtrace;
 
-/* All zeros but for the journal is empty. */
+/* All zeros is empty. */
 typedef struct {
-    Journal *journal;
     ARRAY(CodeModule *) all;
     Dictionary by_identity;
     CodeModule *kernel;
-    size_t missing;
+    Map generated_by_pid;          /* 1 + an index into `all` */
+    ARRAY(CodeModule *) followed;  /* whose perf maps may yet grow */
+    ARRAY(const char *) not_found; /* the paths of files that had gone or changed when needed */
 } Modules;
 
 typedef struct {
@@ -53,6 +52,7 @@ typedef struct {
     uint64_t inode; /* tells files apart where the build id is missing */
     pid_t pid;
     bool is_program;
+    Owner owner;
 } MappedFile;
 
 void modules_free(Modules *modules);
@@ -60,15 +60,19 @@ void modules_free(Modules *modules);
 CodeModule *modules_file(Modules *modules, MappedFile file);
 CodeModule *modules_kernel(Modules *modules);
 
-/* A new one each time, for the code that one process generates. */
-CodeModule *modules_jit(Modules *modules, pid_t pid, bool is_mono);
+/* All the code that this process generates. */
+CodeModule *modules_generated(Modules *modules, pid_t pid);
 
-/* Opens it at the first call. NULL, after one warning, if the file has gone or has changed. */
+/* Takes in what the perf maps have gained. Call it often, and before naming new samples. */
+void modules_read_maps(Modules *modules);
+
+/* Opens it at the first call. NULL if the file has gone or has changed. */
 ElfFile *module_file(Modules *modules, CodeModule *module);
 
-/* Replaces `places`, which is left empty for an address that has no name. */
-void module_places(Modules *modules, Location location, Places *places);
+/* The generated code that was there at that time, or NULL if none is known yet. */
+const CodeBody *module_body(Modules *modules, Location location, int64_t time);
 
-bool is_mono_runtime(Slice path);
+/* In a file or the kernel. Replaces `places`, which is left empty for an address with no name. */
+void module_places(Modules *modules, Location location, Places *places);
 
 #endif

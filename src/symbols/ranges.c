@@ -1,5 +1,7 @@
 #include "symbols/ranges.h"
 
+#include "util/search.h"
+
 static int compare_ranges(const void *left, const void *right)
 {
     const Range *a = left, *b = right;
@@ -14,17 +16,14 @@ void ranges_sort(Ranges *ranges)
     array_sort(ranges, compare_ranges);
 }
 
+static bool starts_by(const void *range, const void *address)
+{
+    return ((const Range *)range)->start <= *(const uint64_t *)address;
+}
+
 const Range *ranges_find(const Ranges *ranges, uint64_t address)
 {
-    size_t low = 0, high = ranges->count;
+    size_t count = array_count_before(ranges, &address, starts_by);
 
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (ranges->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 && address < ranges->items[low - 1].end ? &ranges->items[low - 1] : NULL;
+    return count > 0 && address < ranges->items[count - 1].end ? &ranges->items[count - 1] : NULL;
 }

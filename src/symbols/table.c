@@ -1,10 +1,7 @@
 #include "symbols/table.h"
 
-#include <fcntl.h>
 #include <gelf.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 void table_free(SymbolTable *table)
 {
@@ -114,36 +111,11 @@ void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mas
     ranges_sort(&table->ranges);
 }
 
-/* Calls `take` for each line that has its newline, and returns how many bytes those were. */
-static uint64_t read_lines(FILE *file, SymbolTable *table, void (*take)(SymbolTable *, Slice))
-{
-    char *line = NULL;
-    size_t room = 0;
-    uint64_t total = 0;
-
-    for (ssize_t length; (length = getline(&line, &room, file)) > 0 && line[length - 1] == '\n';) {
-        take(table, (Slice){ line, (size_t)length - 1 });
-        total += (uint64_t)length;
-    }
-    free(line);
-    fclose(file);
-    if (total > 0)
-        ranges_sort(&table->ranges);
-    return total;
-}
-
-static bool take_hex(Slice *line, uint64_t *value)
-{
-    take_blanks(line);
-    take_prefix(line, "0x");
-    return take_digits(line, 16, value);
-}
-
 static void take_kernel_symbol(SymbolTable *table, Slice line)
 {
     uint64_t start;
 
-    if (!take_hex(&line, &start) || start == 0)
+    if (!take_digits(&line, 16, &start) || start == 0)
         return;
 
     Slice type = take_word(&line);
@@ -157,35 +129,14 @@ static void take_kernel_symbol(SymbolTable *table, Slice line)
 void table_add_kallsyms(SymbolTable *table, const char *path)
 {
     FILE *file = fopen(path, "re");
+    char *line = NULL;
+    size_t room = 0;
 
-    if (file)
-        read_lines(file, table, take_kernel_symbol);
-}
-
-static void take_compiled_method(SymbolTable *table, Slice line)
-{
-    uint64_t start, size;
-
-    if (take_hex(&line, &start) && take_hex(&line, &size) && slice_trim(line).length > 0)
-        add(table, start, start + size, slice_trim(line), 0);
-}
-
-bool table_add_perf_map(SymbolTable *table, const char *path, uint64_t *offset)
-{
-    /* It lies in /tmp, where anyone could have put a pipe or a link under its name. */
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
-    struct stat status;
-    FILE *file = NULL;
-
-    if (fd < 0)
-        return false;
-    if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
-        lseek(fd, (off_t)*offset, SEEK_SET) >= 0)
-        file = fdopen(fd, "r");
-    if (!file) {
-        close(fd);
-        return false;
-    }
-    *offset += read_lines(file, table, take_compiled_method);
-    return true;
+    if (!file)
+        return;
+    while (getline(&line, &room, file) > 0)
+        take_kernel_symbol(table, slice_of(line));
+    free(line);
+    fclose(file);
+    ranges_sort(&table->ranges);
 }

@@ -1,4 +1,4 @@
-/* Functions by address, from an ELF file, from the kernel, or from a JIT compiler's perf map. */
+/* Functions by address, from an ELF file or from the kernel. */
 #ifndef PROWL_SYMBOLS_TABLE_H
 #define PROWL_SYMBOLS_TABLE_H
 
@@ -24,11 +24,5 @@ void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mas
 
 /* Lines as in /proc/kallsyms. Adds nothing where the kernel hides its addresses. */
 void table_add_kallsyms(SymbolTable *table, const char *path);
-
-/*
- * Adds the whole lines, each START SIZE NAME, that follow `*offset`, and moves it past them.
- * False if the file cannot be read.
- */
-bool table_add_perf_map(SymbolTable *table, const char *path, uint64_t *offset);
 
 #endif

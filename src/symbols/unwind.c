@@ -44,7 +44,7 @@ static Step step(Unwinding *state, Location location)
 }
 
 bool unwind(const AddressSpace *space, Modules *modules, Registers registers, Slice stack,
-            Trace *trace)
+            Backtrace *trace)
 {
     Unwinding state = {
         space, modules, { registers.value[REGISTER_SP], stack }, registers, STEP_INTERRUPTED

@@ -5,6 +5,6 @@
 
 /* Appends a sampled thread's frames. False if the outer ones could not be reached. */
 bool unwind(const AddressSpace *space, Modules *modules, Registers registers, Slice stack,
-            Trace *trace);
+            Backtrace *trace);
 
 #endif

@@ -11,13 +11,28 @@
 /* How durations are shown. */
 typedef enum { TIME_FITTED, TIME_MILLISECONDS, TIME_TICKS } TimeStyle;
 
+static inline int64_t timespec_nanoseconds(struct timespec time)
+{
+    return time.tv_sec * SECOND + time.tv_nsec;
+}
+
+static inline struct timespec timespec_of(int64_t time)
+{
+    return (struct timespec){ time / SECOND, time % SECOND };
+}
+
+static inline int64_t clock_read(clockid_t clock)
+{
+    struct timespec now = { 0 };
+
+    clock_gettime(clock, &now);
+    return timespec_nanoseconds(now);
+}
+
 /* Nanoseconds on the monotonic clock, which all of a recording's processes share. */
 static inline int64_t clock_now(void)
 {
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND + now.tv_nsec;
+    return clock_read(CLOCK_MONOTONIC);
 }
 
 #endif

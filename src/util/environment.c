@@ -1,5 +1,6 @@
 #include "util/environment.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -46,6 +47,14 @@ void environment_put(StringList *environment, const char *assignment)
 void environment_set(StringList *environment, const char *name, const char *value)
 {
     char *assignment = xformat("%s=%s", name, value);
+
+    environment_put(environment, assignment);
+    free(assignment);
+}
+
+void environment_set_number(StringList *environment, const char *name, uint64_t value)
+{
+    char *assignment = xformat("%s=%" PRIu64, name, value);
 
     environment_put(environment, assignment);
     free(assignment);

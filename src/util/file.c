@@ -187,3 +187,15 @@ char *expand_home(const char *path)
         return xformat("%s%s", home, path + 1);
     return xstrdup(path);
 }
+
+char *resolve_path(const char *folder, const char *path)
+{
+    char *expanded = expand_home(path);
+    char *joined =
+        folder && expanded[0] != '/' ? xformat("%s/%s", folder, expanded) : xstrdup(expanded);
+    char *resolved = absolute_path(joined);
+
+    free(joined);
+    free(expanded);
+    return resolved;
+}

@@ -35,4 +35,7 @@ char *config_path(const char *name); /* $XDG_CONFIG_HOME/prowl/NAME */
 char *absolute_path(const char *path);
 char *expand_home(const char *path);
 
+/* Both of those, starting from `folder`, or from the current one if that is NULL. */
+char *resolve_path(const char *folder, const char *path);
+
 #endif

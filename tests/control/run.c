@@ -2,10 +2,12 @@
 #include "control/keeper/run.h"
 
 #include <poll.h>
+#include <signal.h>
 
 #include "control/launch/processes.h"
 #include "control/session/keys.h"
 #include "support/script.h"
+#include "util/clock.h"
 
 #define PATIENCE (60 * SECOND)
 
@@ -68,7 +70,7 @@ static void work(char letter)
 
 static void toggle_to(RunState state)
 {
-    run_toggle(run);
+    run_order(run, (Order){ ORDER_TOGGLE, 0 });
     await(status()->state == state);
 }
 
@@ -154,7 +156,7 @@ Test(run, a_flood_does_not_get_in_the_way)
     start("yes", NULL, NULL);
     await(printed("y\r\ny") && status()->state == RUN_LOGGING);
     toggle_to(RUN_PAUSED);
-    run_stop(run);
+    run_order(run, (Order){ ORDER_STOP, SIGTERM });
     await(status()->state == RUN_EXITED);
     cr_expect_eq(status()->exit_signal, SIGTERM);
 }
@@ -169,7 +171,7 @@ Test(run, a_restart_keeps_the_first_log)
     await(status()->state == RUN_LOGGING && status()->pid != first);
     cr_expect_not(process_is_alive(first));
     expect_contains(status()->log, "/sleep-2");
-    run_stop(run);
+    run_order(run, (Order){ ORDER_STOP, SIGTERM });
     await(status()->state == RUN_EXITED);
     script("test -s first.prowl -a -s sleep-2*.prowl");
 }
@@ -192,7 +194,7 @@ Test(run, a_restart_gets_the_terminal_as_new)
     await(printed("up 1"));
     run_restart(run);
     await(printed("up 2"));
-    run_stop(run);
+    run_order(run, (Order){ ORDER_STOP, SIGTERM });
     await(status()->state == RUN_EXITED);
     cr_expect_str_eq(script("uniq modes | wc -l"), "1\n");
 }
@@ -239,7 +241,7 @@ Test(run, a_program_that_was_left_is_taken_up_again)
 
     pid_t pid = status()->pid;
     expect_failure(shell("prowl attach %d --duration 0.01 -o y.prowl", pid), 1, "another prowl");
-    run_leave(run);
+    run_order(run, (Order){ ORDER_LEAVE, 0 });
     let_go();
     cr_expect(is_listed_as_kept(pid));
 
@@ -266,7 +268,7 @@ Test(run, stopping_only_detaches_from_a_process_that_was_attached_to)
     const char *pid = script("sleep 100 >/dev/null 2>&1 & printf $!; disown");
     start(NULL, "attach", pid);
     await(status()->state == RUN_LOGGING);
-    run_stop(run);
+    run_order(run, (Order){ ORDER_STOP, SIGTERM });
     await(status()->state == RUN_EXITED);
     script(formatted("if gone %s; then exit 1; fi; kill %s", pid, pid));
 }
@@ -279,7 +281,7 @@ Test(run, the_state_waits_for_the_recorder)
     script(formatted("stopped() { ! grep -h State /proc/%d/task/*/status | grep -v stopped; }\n"
                      "await stopped",
                      status()->pid));
-    run_toggle(run);
+    run_order(run, (Order){ ORDER_TOGGLE, 0 });
     await(status()->switching);
     cr_expect_eq(status()->state, RUN_LOGGING);
     kill(status()->pid, SIGCONT);
@@ -297,6 +299,6 @@ Test(run, a_site_opens_in_a_browser_if_there_is_a_display)
     await(status()->address[0]);
     expect_contains(status()->address, "/My%20page.aspx");
     expect_contains(script("await test -s opened; cat opened"), status()->address);
-    run_stop(run);
+    run_order(run, (Order){ ORDER_STOP, SIGTERM });
     await(status()->state == RUN_EXITED);
 }

@@ -2,6 +2,7 @@
 #include "control/session/keys.h"
 #include "control/session/words.h"
 #include "support/script.h"
+#include "util/clock.h"
 
 static const char *printed(const Session *session)
 {
@@ -30,10 +31,10 @@ Test(session, reads_version_1)
     cr_assert(session_read(&session, source_file("tests/control/sessions/version-1.ini"), &err),
               "%s", err.message);
     cr_expect(slice_ends(slice_of(session.folder), "/tests/control"));
-    cr_expect_eq(session.modes, MODE_CALLS | MODE_ALLOC);
+    cr_expect_eq(session.record.modes, MODE_CALLS | MODE_ALLOC);
     cr_expect_eq(session.duration, 2500 * MILLISECOND);
-    cr_expect(session.paused && session.numbered && session.exact_callers && !session.keep);
-    cr_expect_str_eq(session.only.items[1], "Shop.Data");
+    cr_expect(session.paused && session.numbered && session.record.exact_callers && !session.keep);
+    cr_expect_str_eq(session.record.only.items[1], "Shop.Data");
     cr_expect_str_eq(session.before.items[0], "./reset-database; echo ready");
     cr_expect_str_eq(session.after.items[0], "cp \"$PROWL_REPORT\" latest.prowl");
     cr_assert_eq(session.targets.count, 2);
@@ -93,7 +94,7 @@ Test(session, any_text_survives_printing_and_parsing)
         Error err;
 
         strings_add(&session.before, awkward_text(&seed));
-        strings_add(&session.only, awkward_text(&seed));
+        strings_add(&session.record.only, awkward_text(&seed));
         for (int i = 0; i < 3; i++) {
             StringList *command = &session_add_target(&session, NULL)->command;
 
@@ -102,7 +103,7 @@ Test(session, any_text_survives_printing_and_parsing)
         }
         cr_assert(session_parse(&copy, slice_of(printed(&session)), &err), "%s", err.message);
         cr_assert_str_eq(copy.before.items[0], session.before.items[0]);
-        cr_assert_str_eq(copy.only.items[0], session.only.items[0]);
+        cr_assert_str_eq(copy.record.only.items[0], session.record.only.items[0]);
         cr_assert_eq(copy.targets.count, 3);
         for (size_t i = 0; i < 6; i++)
             cr_assert_str_eq(copy.targets.items[i / 2].command.items[i % 2],

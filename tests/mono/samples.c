@@ -31,7 +31,7 @@ Test(samples, waiting_threads_are_left_alone)
 {
     cr_expect_str_eq(record_scene("--rate 1000", "Wait"), "timed out\nusleep gave 0\n");
 
-    Answers stats = ask("x.prowl --idle");
+    Answers stats = ask("x.prowl --idle --metric samples");
     cr_expect_gt(answer(stats, "Scenes:Spin (long)", "self"), 0);
     cr_expect_lt(answer(stats, "Scenes:usleep (int)", "total"), 100);
 }
@@ -39,7 +39,7 @@ Test(samples, waiting_threads_are_left_alone)
 Test(samples, the_wall_clock_finds_waiting_threads_idle)
 {
     converse("--wall-clock Scenes.exe Linger",
-             "waits() { prowl report x.prowl --idle --view tree >live && "
+             "waits() { prowl report x.prowl --idle --metric samples --view tree >live && "
              "grep -E '^ *[0-9]{3}.*ReadLine' live; }; await waits");
 
     const char *wait = "System.Console:ReadLine ()";

@@ -37,7 +37,7 @@ Test(events, a_counter_is_a_further_metric)
     Answers faults = record_events("page-faults", "--counter page-faults");
 
     cr_expect_gt(answer(faults, "touch_pages", "total"), 10 * answer(faults, "compute", "total"));
-    expect_samples(ask("log.prowl"), "compute", 100);
+    expect_cpu(ask("log.prowl"), "compute", 100);
 }
 
 static void expect_refusal(const char *prefix, const char *options, const char *reason)

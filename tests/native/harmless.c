@@ -21,7 +21,7 @@ Test(harmless, to_a_program_with_a_sanitizer)
 Test(harmless, to_a_program_that_enters_a_user_namespace)
 {
     if (shell("unshare -U true").status != 0)
-        cr_skip_test("user namespaces are not allowed");
+        skip_test("user namespaces are not allowed");
     record("--mode alloc -- unshare -U true");
 }
 
@@ -30,7 +30,7 @@ Test(harmless, to_a_program_that_keeps_capabilities_as_another_user)
     const char *command = "setpriv --reuid=65534 --regid=65534 --clear-groups id -u";
 
     if (shell("%s", command).status != 0)
-        cr_skip_test("changing the user takes root");
+        skip_test("changing the user takes root");
     cr_expect_str_eq(shell_ok("prowl record --mode alloc -o log.prowl -- %s", command), "65534\n");
 }
 

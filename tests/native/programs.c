@@ -26,9 +26,8 @@ void need_event(const char *name)
     EventChoice choice;
     Error why_not;
 
-    /* Not skip_test: no package can supply this, so CI may lack it too. */
     if (!event_choose(name, &choice, &why_not))
-        cr_skip_test("%s: %s", name, why_not.message);
+        skip_test(formatted("%s: %s", name, why_not.message));
 }
 
 const char *record(const char *arguments)

@@ -28,8 +28,9 @@ const char *record(const char *arguments);
     cr_expect((value) >= (low) && (value) <= (high), "%s is %lld, not %lld to %lld", #value, \
               (long long)(value), (long long)(low), (long long)(high))
 
-/* At 1000 Hz. A virtual machine can lose its processor, which skews both clocks. */
-#define expect_samples(answers, path, milliseconds) \
-    expect_between(answer(answers, path, "total"), (milliseconds) / 3, (milliseconds)*17 / 10)
+/* Within 15 %, and a kernel's tick at each end, which is all that a timer can tell apart. */
+#define expect_cpu(answers, path, milliseconds)                                      \
+    expect_between(answer(answers, path, "total") / 1000, (milliseconds)*850 - 8000, \
+                   (milliseconds)*1150 + 8000)
 
 #endif

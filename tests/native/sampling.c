@@ -20,10 +20,10 @@ static void expect_whole_family(const char *prefix)
     Answers tree = ask("log.prowl --view tree");
 
     for (size_t i = 0; i < LENGTH(calls); i++)
-        expect_samples(tree, calls[i], 60);
+        expect_cpu(tree, calls[i], 60);
     cr_expect(has_row(tree, "main > raise"));
     cr_expect_not(has_row(tree, "[incomplete stack] > in_handler"));
-    expect_samples(ask("log.prowl --thread helper"), "", 60);
+    expect_cpu(ask("log.prowl --thread helper"), "", 60);
 }
 
 Test(sampling, follows_threads_forks_libraries_signals_and_execs)
@@ -37,7 +37,7 @@ Test(sampling, needs_no_privileges)
     const char *prefix = geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all" : "";
 
     if (shell("%s prowl events | grep 'cpu-time.*on a processor'", prefix).status != 0)
-        cr_skip_test("only root may have perf events");
+        skip_test("only root may have perf events");
     expect_whole_family(prefix);
     expect_lacks(warnings_of(ask("log.prowl")), "timer");
 }
@@ -96,8 +96,8 @@ Test(sampling, a_stack_that_is_too_deep_is_marked)
 
     Answers tree = ask("log.prowl --view tree");
 
-    expect_samples(tree, "main > compute", 100);
-    expect_samples(tree, "[incomplete stack] > recurse", 50);
+    expect_cpu(tree, "main > compute", 100);
+    expect_cpu(tree, "[incomplete stack] > recurse", 50);
 }
 
 Test(sampling, lost_samples_are_counted)
@@ -116,5 +116,18 @@ Test(sampling, lost_samples_are_counted)
 Test(sampling, wall_clock_sees_waiting)
 {
     record("--wall-clock --rate 100 -- python3 -c 'import time; time.sleep(0.3)'");
-    cr_expect_geq(answer(ask("log.prowl --idle"), "", "total"), 20);
+    cr_expect_geq(answer(ask("log.prowl --idle"), "", "total"), 200000000);
+}
+
+Test(sampling, the_rate_changes_no_answer)
+{
+    need_event("cpu-time");
+    build("gcc -O1", "child.c");
+    for (int rate = 250; rate <= 4000; rate *= 4) {
+        record(formatted("--rate %d -- ./program", rate));
+        expect_cpu(ask("log.prowl"), "in_child", 100);
+        expect_answer(ask("log.prowl --metric samples"), "in_child", "total",
+                      answer(ask("log.prowl --metric cpu"), "in_child", "total") /
+                          (1000000000 / rate));
+    }
 }

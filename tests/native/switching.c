@@ -22,7 +22,7 @@ Test(switching, sampling)
     Answers tree = second_phase("", "", "");
 
     cr_expect(has_row(tree, "main > run_phases"));
-    expect_samples(tree, "second", 100);
+    expect_cpu(tree, "second", 100);
 }
 
 Test(switching, sampling_by_timer)
@@ -31,7 +31,7 @@ Test(switching, sampling_by_timer)
 
     Answers tree = second_phase(deny_perf(), "--rate 1000", "");
 
-    expect_samples(tree, "second", 100);
+    expect_cpu(tree, "second", 100);
     expect_contains(warnings_of(tree), "timer inside the program");
 }
 
@@ -87,7 +87,7 @@ Test(switching, a_static_program_is_sampled_and_unharmed)
     Answers tree = second_phase("", "--mode sample,alloc", "");
 
     cr_expect(has_row(tree, "main > run_phases"));
-    expect_samples(tree, "second", 100);
+    expect_cpu(tree, "second", 100);
     expect_contains(warnings_of(tree), "did not load prowl's recorder");
 }
 
@@ -101,7 +101,7 @@ Test(switching, attaching_leaves_the_program_as_it_was)
 
     Answers tree = ask("log.prowl --view tree");
 
-    expect_samples(tree, "run_phases > second", 100);
+    expect_cpu(tree, "run_phases > second", 100);
     cr_expect_not(has_row(tree, "first"));
     cr_expect_not(has_row(tree, "third"));
 }

@@ -96,23 +96,6 @@ Test(symbols, other_files_are_refused_by_name)
     cr_expect_null(elf_file_open(scratch_file("pipe"), &err));
 }
 
-Test(symbols, a_perf_map_is_read_as_it_grows)
-{
-    const char *path = scratch_text("map", "1000 20 A:Old (int)\nnonsense\n2000 10 B:Ha");
-    SymbolTable table = { 0 };
-    uint64_t offset = 0;
-
-    cr_assert(table_add_perf_map(&table, path, &offset));
-    cr_expect_str_eq(table_find(&table, 0x101f), "A:Old (int)");
-    cr_expect_null(table_find(&table, 0x1020));
-    cr_expect_null(table_find(&table, 0x2000));
-    shell_ok("printf 'lf ()\\n0x1000 0x8 A:New ()\\n' >> map");
-    cr_assert(table_add_perf_map(&table, path, &offset));
-    cr_expect_str_eq(table_find(&table, 0x2000), "B:Half ()");
-    cr_expect_str_eq(table_find(&table, 0x1000), "A:New ()");
-    table_free(&table);
-}
-
 Test(symbols, a_mapping_replaces_what_it_overlaps)
 {
     AddressSpace space = { 0 };

@@ -7,6 +7,7 @@
 
 #include "describe.h"
 #include "import/import.h"
+#include "log/writer_state.h"
 #include "recording.h"
 #include "support/command.h"
 #include "util/clock.h"
@@ -156,6 +157,7 @@ Test(streams, an_open_log_says_so)
     expect_lacks(describe_file(path), "warning");
 }
 
+/* Recorders no longer write claims, but stored logs hold them. */
 Test(streams, a_claim_supersedes_only_that_process)
 {
     const char *path = scratch_text("log", "");
@@ -166,7 +168,7 @@ Test(streams, a_claim_supersedes_only_that_process)
 
     recording_add(&native, now, 1);
     recording_add(&shell, now, 2);
-    log_claim_process(mono.log, 7);
+    log_put_record(mono.log, RECORD_CLAIM, slice_of("\7"));
     recording_add(&mono, now, 4);
     recording_add(&native, now, 8);
     log_close(mono.log);

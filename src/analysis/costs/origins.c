@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     uint32_t start, end;
-} Run;
+} OriginRun;
 
 struct Origins {
     Tree *tree;
@@ -25,8 +25,8 @@ struct Origins {
     void *context;
     ARRAY(Climber) climbers;
     ARRAY(int64_t) values;
-    ARRAY(Run) runs; /* by node */
-    Map known;       /* from row and place to climber, plus one */
+    ARRAY(OriginRun) runs; /* by node */
+    Map known;             /* from row and place to climber, plus one */
     char *needle;
     bool *leads_to_needle; /* by place */
 };
@@ -36,18 +36,18 @@ static int compare_groups(const void *a, const void *b)
     return ORDER(((const Climber *)a)->group, ((const Climber *)b)->group);
 }
 
-static Run first_group(const Origins *origins, Run run)
+static OriginRun first_group(const Origins *origins, OriginRun run)
 {
     const Climber *climbers = origins->climbers.items;
     uint32_t end = run.start + 1;
 
     while (end < run.end && climbers[end].group == climbers[run.start].group)
         end++;
-    return (Run){ run.start, end };
+    return (OriginRun){ run.start, end };
 }
 
 /* Mostly one group is far the largest. It goes first as it is, and only the rest is sorted. */
-static void sort_run(Origins *origins, Run run)
+static void sort_run(Origins *origins, OriginRun run)
 {
     Climber *climbers = origins->climbers.items;
 
@@ -67,7 +67,7 @@ static void sort_run(Origins *origins, Run run)
 }
 
 /* Returns whether any of the climbers can go on. */
-static bool fill_row(Origins *origins, NodeId node, Run run)
+static bool fill_row(Origins *origins, NodeId node, OriginRun run)
 {
     int64_t sums[MOST_ORIGIN_VALUES] = { 0 };
     bool more = false;
@@ -84,7 +84,7 @@ static bool fill_row(Origins *origins, NodeId node, Run run)
     return more;
 }
 
-static void give_run(Origins *origins, NodeId node, Run run)
+static void give_run(Origins *origins, NodeId node, OriginRun run)
 {
     array_resize(&origins->runs, origins->tree->nodes.count);
     origins->runs.items[node] = run;
@@ -96,7 +96,7 @@ static void expand(Tree *tree, NodeId node)
     Origins *origins = tree->grower.context;
     const ShapeNode *places = origins->view->shape.places.items;
     Climber *climbers = origins->climbers.items;
-    Run run = origins->runs.items[node];
+    OriginRun run = origins->runs.items[node];
 
     for (uint32_t i = run.start; i < run.end; i++) {
         climbers[i].group = climbers[i].at ? places[climbers[i].at].label + 1 : 0;
@@ -105,7 +105,7 @@ static void expand(Tree *tree, NodeId node)
     tree->effort += run.end - run.start;
     sort_run(origins, run);
     while (run.start < run.end) {
-        Run part = first_group(origins, run);
+        OriginRun part = first_group(origins, run);
         uint32_t group = climbers[part.start].group;
 
         if (group)
@@ -131,7 +131,7 @@ static void learn_needle(Origins *origins, const char *needle)
 static bool may_hold(Tree *tree, NodeId node, const char *needle)
 {
     Origins *origins = tree->grower.context;
-    Run run = origins->runs.items[node];
+    OriginRun run = origins->runs.items[node];
 
     if (!origins->needle || strcmp(origins->needle, needle) != 0)
         learn_needle(origins, needle);
@@ -194,12 +194,12 @@ void origins_add(Origins *origins, NodeId under, PlaceId place, const int64_t *v
 
 void origins_finish(Origins *origins)
 {
-    const Run all = { 0, (uint32_t)origins->climbers.count };
+    const OriginRun all = { 0, (uint32_t)origins->climbers.count };
 
     map_free(&origins->known);
     sort_run(origins, all);
-    for (Run run = all; run.start < run.end;) {
-        Run part = first_group(origins, run);
+    for (OriginRun run = all; run.start < run.end;) {
+        OriginRun part = first_group(origins, run);
 
         give_run(origins, origins->climbers.items[part.start].group, part);
         run.start = part.end;

@@ -10,6 +10,7 @@
 #include "control/session/file.h"
 #include "control/supervisor/signals.h"
 #include "control/supervisor/supervisor.h"
+#include "record/agent/protocol.h"
 
 #define BUSY "another prowl is showing this program; leave it there first, with q and then l"
 
@@ -26,7 +27,6 @@ typedef struct {
 
 typedef struct {
     Session session;
-    const SamplerOps *sampler;
     Supervisor *supervisor;
     Pty ptys[LIMIT_TARGETS];
     int terminals[LIMIT_TARGETS];
@@ -53,7 +53,7 @@ static bool is_over(const Keeper *keeper)
 static void start_run(Keeper *keeper)
 {
     supervisor_free(keeper->supervisor);
-    keeper->supervisor = supervisor_new(&keeper->session, keeper->sampler, keeper->terminals);
+    keeper->supervisor = supervisor_new(&keeper->session, keeper->terminals);
     keeper->restarts = false;
     keeper->client.warnings = 0;
 
@@ -103,16 +103,17 @@ static void accept_client(Keeper *keeper)
     close(socket);
 }
 
+static void pass_on(Keeper *keeper, Order order)
+{
+    keeper->restarts &= order.kind != ORDER_STOP && order.kind != ORDER_HANG_UP;
+    keeper->session.keep |= order.kind == ORDER_LEAVE; /* for the runs after this one */
+    supervisor_order(keeper->supervisor, order);
+}
+
 static void lose_client(Keeper *keeper)
 {
-    const RunStatus *status = supervisor_status(keeper->supervisor);
-
     close_socket(&keeper->client.socket);
-    keeper->restarts = false;
-    if (keeper->session.keep && !status->attached)
-        supervisor_switch(keeper->supervisor, false);
-    else
-        supervisor_stop(keeper->supervisor, SIGHUP);
+    pass_on(keeper, (Order){ ORDER_HANG_UP, 0 });
 }
 
 static void resize(Keeper *keeper, Slice body)
@@ -128,8 +129,6 @@ static void resize(Keeper *keeper, Slice body)
 
 static void obey(Keeper *keeper, Packet packet)
 {
-    Supervisor *supervisor = keeper->supervisor;
-
     switch (packet.kind) {
     case WIRE_KEYS:
         if (packet.number < keeper->pty_count)
@@ -138,20 +137,12 @@ static void obey(Keeper *keeper, Packet packet)
     case WIRE_RESIZE:
         resize(keeper, packet.body);
         break;
-    case WIRE_TOGGLE:
-        supervisor_switch(supervisor, !supervisor_wants_logging(supervisor));
+    case WIRE_ORDER:
+        pass_on(keeper, order_of(packet.number));
         break;
-    case WIRE_SNAPSHOT:
-        supervisor_snapshot(supervisor);
-        break;
-    case WIRE_STOP:
     case WIRE_RESTART:
-        keeper->restarts = packet.kind == WIRE_RESTART;
-        supervisor_stop(supervisor, SIGTERM);
-        break;
-    case WIRE_LEAVE:
-        keeper->session.keep = true;
-        supervisor_switch(supervisor, false);
+        pass_on(keeper, (Order){ ORDER_STOP, SIGTERM });
+        keeper->restarts = true;
         break;
     default:
         break;
@@ -251,9 +242,9 @@ static void step(Keeper *keeper)
     for (size_t i = 0; i < keeper->pty_count; i++)
         if (fds[POLL_PTYS + i].revents || was_over != is_over(keeper))
             pty_work(&keeper->ptys[i]);
-    if (fds[POLL_SIGNALS].revents && signals_take(keeper->signals).stop) {
-        keeper->is_dismissed = true;
-        supervisor_stop(keeper->supervisor, SIGTERM);
+    for (Order order; fds[POLL_SIGNALS].revents && signals_take(keeper->signals, &order);) {
+        keeper->is_dismissed |= order.kind == ORDER_STOP;
+        supervisor_order(keeper->supervisor, order);
     }
     if (client->socket >= 0 && (fds[POLL_CLIENT].revents || fds[POLL_LISTENER].revents))
         hear_client(keeper);
@@ -298,12 +289,11 @@ static void keeper_free(Keeper *keeper)
     free(keeper);
 }
 
-bool keeper_serve(int socket, const SamplerOps *sampler, Error *err)
+bool keeper_serve(int socket, Error *err)
 {
     Keeper *keeper = xcalloc(1, sizeof *keeper);
 
     prctl(PR_SET_NAME, "prowl-keeper");
-    keeper->sampler = sampler;
     keeper->listener = -1;
     keeper->signals = signals_open(err);
 

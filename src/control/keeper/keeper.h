@@ -2,12 +2,12 @@
 #ifndef PROWL_CONTROL_KEEPER_KEEPER_H
 #define PROWL_CONTROL_KEEPER_KEEPER_H
 
-#include "control/sampler.h"
+#include "util/error.h"
 
 /* `prowl` with this one argument, and a Run's socket as standard output, is a keeper. */
 #define KEEPER_ARGUMENT "--keeper"
 
 /* Returns when the run is over and no prowl is connected. */
-bool keeper_serve(int socket, const SamplerOps *sampler, Error *err);
+bool keeper_serve(int socket, Error *err);
 
 #endif

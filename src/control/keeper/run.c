@@ -6,10 +6,11 @@
 #include "control/keeper/backlog.h"
 #include "control/keeper/keeper.h"
 #include "control/keeper/wire.h"
+#include "control/launch/address.h"
 #include "control/launch/processes.h"
 #include "control/launch/spawn.h"
 #include "control/session/file.h"
-#include "record/mono/site.h"
+#include "record/agent/protocol.h"
 
 enum { PACKETS_AT_ONCE = 16, SEND_PATIENCE_SECONDS = 1 };
 
@@ -45,7 +46,8 @@ static bool start_keeper(Run *run, Slice session, int input, const char *prowl, 
 
 static char *find_keeper(const Session *session)
 {
-    bool is_plain = session->attach && !session->rate && !session_asks_for_events(session);
+    bool is_plain =
+        session->attach && !session->record.rate && !settings_ask_for_events(&session->record);
 
     return is_plain ? process_keeper((pid_t)session->attach) : NULL;
 }
@@ -152,7 +154,7 @@ static void take_status(Run *run, Slice body)
         memcpy(&run->status, body.data, body.length);
     if (run->opens_browser && run->status.address[0]) {
         run->opens_browser = false;
-        site_open_browser(run->status.address);
+        open_browser(run->status.address);
     }
 }
 
@@ -232,11 +234,6 @@ Slice run_take_output(Run *run, size_t target)
     return unread;
 }
 
-static void tell(const Run *run, PacketKind kind)
-{
-    wire_send(run->socket, (Packet){ .kind = kind });
-}
-
 void run_send_keys(Run *run, size_t target, Slice bytes)
 {
     for (; bytes.length; bytes = slice_tail(bytes, WIRE_LONGEST_BODY))
@@ -251,27 +248,12 @@ void run_resize(Run *run, uint16_t columns, uint16_t rows)
     wire_send(run->socket, (Packet){ WIRE_RESIZE, 0, { (const char *)&size, sizeof size } });
 }
 
-void run_toggle(Run *run)
+void run_order(Run *run, Order order)
 {
-    tell(run, WIRE_TOGGLE);
-}
-
-void run_snapshot(Run *run)
-{
-    tell(run, WIRE_SNAPSHOT);
-}
-
-void run_stop(Run *run)
-{
-    tell(run, WIRE_STOP);
+    wire_send(run->socket, (Packet){ .kind = WIRE_ORDER, .number = order_payload(order) });
 }
 
 void run_restart(Run *run)
 {
-    tell(run, WIRE_RESTART);
-}
-
-void run_leave(Run *run)
-{
-    tell(run, WIRE_LEAVE);
+    wire_send(run->socket, (Packet){ .kind = WIRE_RESTART });
 }

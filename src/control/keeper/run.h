@@ -7,6 +7,7 @@
 
 #include "control/session/session.h"
 #include "control/supervisor/status.h"
+#include "record/order.h"
 
 #define OWN_PROGRAM "/proc/self/exe"
 
@@ -52,16 +53,10 @@ Slice run_take_output(Run *run, size_t target);
 void run_send_keys(Run *run, size_t target, Slice bytes);
 void run_resize(Run *run, uint16_t columns, uint16_t rows);
 
-void run_toggle(Run *run);
-void run_snapshot(Run *run);
-
-/* Flushes, then SIGTERM, then SIGKILL; detaches from a program that was attached to. */
-void run_stop(Run *run);
+/* Passes it on to the supervisor. After ORDER_LEAVE the program outlives run_free. */
+void run_order(Run *run, Order order);
 
 /* Stops if need be, and runs the session again into a new log. */
 void run_restart(Run *run);
-
-/* Turns logging off and lets the program outlive run_free. */
-void run_leave(Run *run);
 
 #endif

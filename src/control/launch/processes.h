@@ -2,11 +2,7 @@
 #ifndef PROWL_CONTROL_LAUNCH_PROCESSES_H
 #define PROWL_CONTROL_LAUNCH_PROCESSES_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
-
-#include "util/memory.h"
+#include "util/process.h"
 
 typedef struct {
     pid_t pid;
@@ -22,12 +18,8 @@ typedef ARRAY(ProcessInfo) ProcessList;
 ProcessList processes_list(void);
 void processes_free(ProcessList *list);
 
-/* Empty if the process has gone. The caller frees these. */
-StringList process_arguments(pid_t pid);
+/* Empty if the process has gone. The caller frees it. */
 char *process_command(pid_t pid);
-
-/* False for a zombie too. */
-bool process_is_alive(pid_t pid);
 
 /* The run folder of the keeper that a process runs under, or NULL. The caller frees it. */
 char *process_keeper(pid_t pid);

@@ -17,7 +17,7 @@ enum { LONGEST_TARGET_NAME = 40 };
 typedef struct {
     Session *session;
     int first_lines[LIMIT_TARGETS]; /* of each target */
-} Reading;
+} SessionReading;
 
 static bool is_named(const char *key, const char *name)
 {
@@ -65,7 +65,7 @@ static char *plain_value(const char *key, const char *written)
     return plain;
 }
 
-static Target *find_target(Reading *reading, Slice name, int line, Error *err)
+static Target *find_target(SessionReading *reading, Slice name, int line, Error *err)
 {
     Session *session = reading->session;
 
@@ -89,7 +89,8 @@ static Target *find_target(Reading *reading, Slice name, int line, Error *err)
     return target;
 }
 
-static bool take_target_value(Reading *reading, Slice name, const IniEntry *entry, Error *err)
+static bool take_target_value(SessionReading *reading, Slice name, const IniEntry *entry,
+                              Error *err)
 {
     Target *target = find_target(reading, name, entry->line, err);
 
@@ -101,7 +102,7 @@ static bool take_target_value(Reading *reading, Slice name, const IniEntry *entr
            fail_within(err, "%s", entry->name);
 }
 
-static bool take_value(Reading *reading, const IniEntry *entry, Error *err)
+static bool take_value(SessionReading *reading, const IniEntry *entry, Error *err)
 {
     Slice section = slice_of(entry->section);
     Slice kind = take_word(&section), name = slice_trim(section);
@@ -131,7 +132,7 @@ static bool take_entry(void *context, const IniEntry *entry, Error *err)
 
 static bool read_entries(Session *session, const char *path, Error *err)
 {
-    Reading reading = { .session = session };
+    SessionReading reading = { .session = session };
     bool sound = ini_read(path, take_entry, &reading, err);
 
     for (size_t i = 0; sound && i < session->targets.count; i++)

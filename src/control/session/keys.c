@@ -3,18 +3,19 @@
 #include <inttypes.h>
 
 #include "control/session/words.h"
+#include "util/clock.h"
 #include "util/ini.h"
 #include "util/terms.h"
 
-typedef struct Key Key;
+typedef struct SettingKey SettingKey;
 
 /* `print` appends item `index`, and fails if there is none or it is the default. */
 typedef struct {
-    bool (*parse)(const Key *key, void *field, const char *value, Error *err);
-    bool (*print)(const Key *key, const void *field, size_t index, Text *out);
+    bool (*parse)(const SettingKey *key, void *field, const char *value, Error *err);
+    bool (*print)(const SettingKey *key, const void *field, size_t index, Text *out);
 } ValueType;
 
-struct Key {
+struct SettingKey {
     const char *name;
     const ValueType *type;
     size_t offset;
@@ -22,13 +23,6 @@ struct Key {
     const char *(*choice)(size_t index); /* of a set */
     bool inverted;                       /* a flag whose field says the opposite */
 };
-
-const char *mode_name(size_t index)
-{
-    static const char *const names[] = { "sample", "calls", "alloc", "heap", "lifetime" };
-
-    return index < LENGTH(names) ? names[index] : NULL;
-}
 
 const char *trace_name(size_t index)
 {
@@ -47,12 +41,7 @@ static void describe_set(Text *text, uint32_t bits, const char *(*choice)(size_t
     }
 }
 
-void describe_modes(Text *text, uint32_t modes)
-{
-    describe_set(text, modes, mode_name, ",");
-}
-
-static bool refuse_choice(const Key *key, Slice name, Error *err)
+static bool refuse_choice(const SettingKey *key, Slice name, Error *err)
 {
     Text all = { 0 };
 
@@ -62,7 +51,7 @@ static bool refuse_choice(const Key *key, Slice name, Error *err)
     return false;
 }
 
-static bool parse_set(const Key *key, void *field, const char *value, Error *err)
+static bool parse_set(const SettingKey *key, void *field, const char *value, Error *err)
 {
     uint32_t bits = 0;
 
@@ -80,13 +69,13 @@ static bool parse_set(const Key *key, void *field, const char *value, Error *err
     return true;
 }
 
-static bool print_set(const Key *key, const void *field, size_t index, Text *out)
+static bool print_set(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     describe_set(out, *(const uint32_t *)field, key->choice, ",");
     return index == 0 && out->count;
 }
 
-static bool parse_string(const Key *key, void *field, const char *value, Error *err)
+static bool parse_string(const SettingKey *key, void *field, const char *value, Error *err)
 {
     char **string = field;
     char *copy = *value ? xstrdup(value) : NULL;
@@ -97,14 +86,14 @@ static bool parse_string(const Key *key, void *field, const char *value, Error *
     return true;
 }
 
-static bool print_string(const Key *key, const void *field, size_t index, Text *out)
+static bool print_string(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     (void)key;
     text_add(out, slice_of(*(char *const *)field));
     return index == 0 && out->count;
 }
 
-static bool parse_list(const Key *key, void *field, const char *value, Error *err)
+static bool parse_list(const SettingKey *key, void *field, const char *value, Error *err)
 {
     (void)key, (void)err;
     if (*value)
@@ -114,14 +103,14 @@ static bool parse_list(const Key *key, void *field, const char *value, Error *er
     return true;
 }
 
-static bool parse_variable(const Key *key, void *field, const char *value, Error *err)
+static bool parse_variable(const SettingKey *key, void *field, const char *value, Error *err)
 {
     if (*value && (*value == '=' || !strchr(value, '=')))
         return fail(err, "expected NAME=VALUE, not '%s'", value);
     return parse_list(key, field, value, err);
 }
 
-static bool print_list(const Key *key, const void *field, size_t index, Text *out)
+static bool print_list(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     const StringList *list = field;
 
@@ -131,7 +120,7 @@ static bool print_list(const Key *key, const void *field, size_t index, Text *ou
     return index < list->count;
 }
 
-static bool parse_command(const Key *key, void *field, const char *value, Error *err)
+static bool parse_command(const SettingKey *key, void *field, const char *value, Error *err)
 {
     StringList words = { 0 };
 
@@ -145,19 +134,19 @@ static bool parse_command(const Key *key, void *field, const char *value, Error 
     return true;
 }
 
-static bool print_command(const Key *key, const void *field, size_t index, Text *out)
+static bool print_command(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     (void)key;
     words_join(field, out);
     return index == 0 && out->count;
 }
 
-static bool is_wide(const Key *key)
+static bool is_wide(const SettingKey *key)
 {
     return key->most > UINT32_MAX;
 }
 
-static bool parse_number(const Key *key, void *field, const char *value, Error *err)
+static bool parse_number(const SettingKey *key, void *field, const char *value, Error *err)
 {
     uint64_t number = 0;
 
@@ -170,7 +159,7 @@ static bool parse_number(const Key *key, void *field, const char *value, Error *
     return true;
 }
 
-static bool print_number(const Key *key, const void *field, size_t index, Text *out)
+static bool print_number(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     uint64_t number = is_wide(key) ? *(const uint64_t *)field : *(const uint32_t *)field;
 
@@ -178,7 +167,7 @@ static bool print_number(const Key *key, const void *field, size_t index, Text *
     return index == 0 && number;
 }
 
-static bool parse_seconds(const Key *key, void *field, const char *value, Error *err)
+static bool parse_seconds(const SettingKey *key, void *field, const char *value, Error *err)
 {
     int64_t time = 0;
 
@@ -189,7 +178,7 @@ static bool parse_seconds(const Key *key, void *field, const char *value, Error 
     return true;
 }
 
-static bool print_seconds(const Key *key, const void *field, size_t index, Text *out)
+static bool print_seconds(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     int64_t time = *(const int64_t *)field;
 
@@ -201,7 +190,7 @@ static bool print_seconds(const Key *key, const void *field, size_t index, Text 
     return index == 0 && time;
 }
 
-static bool parse_flag(const Key *key, void *field, const char *value, Error *err)
+static bool parse_flag(const SettingKey *key, void *field, const char *value, Error *err)
 {
     bool said = key->inverted;
 
@@ -211,7 +200,7 @@ static bool parse_flag(const Key *key, void *field, const char *value, Error *er
     return true;
 }
 
-static bool print_flag(const Key *key, const void *field, size_t index, Text *out)
+static bool print_flag(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     text_add(out, slice_of(key->inverted ? "no" : "yes"));
     return index == 0 && *(const bool *)field;
@@ -229,20 +218,20 @@ static const ValueType flag_type = { parse_flag, print_flag };
 #define IN_SESSION(field) .offset = offsetof(Session, field)
 #define IN_TARGET(field) .offset = offsetof(Target, field)
 
-static const Key session_keys[] = {
+static const SettingKey session_keys[] = {
     { "name", &string_type, IN_SESSION(name) },
     { "folder", &string_type, IN_SESSION(folder) },
     { "attach", &number_type, IN_SESSION(attach), .most = INT32_MAX },
-    { "mode", &set_type, IN_SESSION(modes), .choice = mode_name },
-    { "trace", &set_type, IN_SESSION(trace), .choice = trace_name },
-    { "rate", &number_type, IN_SESSION(rate), .most = 100000 },
-    { "event", &string_type, IN_SESSION(event) },
-    { "every", &number_type, IN_SESSION(every), .most = INT64_MAX },
-    { "counter", &list_type, IN_SESSION(counters) },
-    { "only", &list_type, IN_SESSION(only) },
-    { "alloc-every", &number_type, IN_SESSION(alloc_every), .most = INT64_MAX },
-    { "wall-clock", &flag_type, IN_SESSION(wall_clock) },
-    { "exact", &flag_type, IN_SESSION(exact_callers) },
+    { "mode", &set_type, IN_SESSION(record.modes), .choice = mode_name },
+    { "trace", &set_type, IN_SESSION(record.trace), .choice = trace_name },
+    { "rate", &number_type, IN_SESSION(record.rate), .most = 100000 },
+    { "event", &string_type, IN_SESSION(record.event) },
+    { "every", &number_type, IN_SESSION(record.every), .most = INT64_MAX },
+    { "counter", &list_type, IN_SESSION(record.counters) },
+    { "only", &list_type, IN_SESSION(record.only) },
+    { "alloc-every", &number_type, IN_SESSION(record.alloc_every), .most = INT64_MAX },
+    { "wall-clock", &flag_type, IN_SESSION(record.wall_clock) },
+    { "exact", &flag_type, IN_SESSION(record.exact_callers) },
     { "paused", &flag_type, IN_SESSION(paused) },
     { "keep", &flag_type, IN_SESSION(keep) },
     { "duration", &seconds_type, IN_SESSION(duration) },
@@ -254,7 +243,7 @@ static const Key session_keys[] = {
     { 0 },
 };
 
-static const Key target_keys[] = {
+static const SettingKey target_keys[] = {
     { "command", &command_type, IN_TARGET(command) },
     { "folder", &string_type, IN_TARGET(folder) },
     { "env", &variable_type, IN_TARGET(environment) },
@@ -266,25 +255,26 @@ static const Key target_keys[] = {
     { 0 },
 };
 
-static bool set(const Key *keys, void *object, const char *name, const char *value, Error *err)
+static bool set(const SettingKey *keys, void *object, const char *name, const char *value,
+                Error *err)
 {
     Text known = { 0 };
 
-    for (const Key *key = keys; key->name; key++)
+    for (const SettingKey *key = keys; key->name; key++)
         if (slice_is_nocase(slice_of(name), key->name))
             return key->type->parse(key, (char *)object + key->offset, value, err);
-    for (const Key *key = keys; key->name; key++)
+    for (const SettingKey *key = keys; key->name; key++)
         text_format(&known, "%s%s", key == keys ? "" : ", ", key->name);
     fail(err, "no such setting here; there are %s", text_string(&known));
     array_free(&known);
     return false;
 }
 
-static void each(const Key *keys, const void *object, SettingVisitor *visit, void *context)
+static void each(const SettingKey *keys, const void *object, SettingVisitor *visit, void *context)
 {
     Text value = { 0 };
 
-    for (const Key *key = keys; key->name; key++) {
+    for (const SettingKey *key = keys; key->name; key++) {
         for (size_t i = 0;; i++) {
             value.count = 0;
             if (!key->type->print(key, (const char *)object + key->offset, i, &value))

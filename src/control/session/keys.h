@@ -19,11 +19,7 @@ typedef void SettingVisitor(void *context, const char *key, const char *value);
 void session_each_setting(const Session *session, SettingVisitor *visit, void *context);
 void target_each_setting(const Target *target, SettingVisitor *visit, void *context);
 
-/* The name for bit `index` of a session's `modes` or `trace`; NULL after the last. */
-const char *mode_name(size_t index);
+/* The name for bit `index` of a session's `trace`; NULL after the last. */
 const char *trace_name(size_t index);
-
-/* Appends names such as "sample,alloc". */
-void describe_modes(Text *text, uint32_t modes);
 
 #endif

@@ -5,9 +5,10 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "control/launch/processes.h"
+#include "record/agent/protocol.h"
 #include "user/history.h"
 #include "util/file.h"
+#include "util/process.h"
 
 #define LOG_SUFFIX ".prowl"
 

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "control/session/keys.h"
 #include "control/session/words.h"
+#include "record/recorders.h"
 #include "user/settings.h"
 #include "util/file.h"
 
@@ -23,11 +23,11 @@ void session_clear(Session *session)
     array_free(&session->targets);
     free(session->name);
     free(session->folder);
-    free(session->event);
+    free(session->record.event);
     free(session->output);
     free(session->reports);
-    strings_free(&session->counters);
-    strings_free(&session->only);
+    strings_free(&session->record.counters);
+    strings_free(&session->record.only);
     strings_free(&session->before);
     strings_free(&session->after);
     *session = (Session){ 0 };
@@ -37,16 +37,6 @@ Target *session_add_target(Session *session, const char *name)
 {
     array_push(&session->targets, (Target){ .name = name ? xstrdup(name) : NULL });
     return array_last(&session->targets);
-}
-
-uint32_t session_modes(const Session *session)
-{
-    return session->modes ? session->modes : MODE_SAMPLE;
-}
-
-bool session_asks_for_events(const Session *session)
-{
-    return session->event || session->every || session->counters.count;
 }
 
 /* Keeps the slash that ends a folder. */
@@ -77,6 +67,13 @@ const char *session_name(const Session *session)
     return session->targets.count ? target_name(&session->targets.items[0]) : "process";
 }
 
+void describe_modes(Text *text, Modes modes)
+{
+    for (size_t i = 0; mode_name(i); i++)
+        if (modes >> i & 1)
+            text_format(text, "%s%s", modes % (1U << i) ? "," : "", mode_name(i));
+}
+
 void session_describe(const Session *session, Text *text)
 {
     if (session->attach)
@@ -86,7 +83,7 @@ void session_describe(const Session *session, Text *text)
         words_join(&session->targets.items[i].command, text);
     }
     text_add(text, slice_of(" ("));
-    describe_modes(text, session_modes(session));
+    describe_modes(text, settings_modes(&session->record));
     text_add(text, slice_of(")"));
 }
 
@@ -101,18 +98,6 @@ void session_profiled_commands(const Session *session, Text *text)
         words_join(&session->targets.items[i].command, text);
         separator = " + ";
     }
-}
-
-char *resolve_path(const char *folder, const char *path)
-{
-    char *expanded = expand_home(path);
-    char *joined =
-        folder && expanded[0] != '/' ? xformat("%s/%s", folder, expanded) : xstrdup(expanded);
-    char *resolved = absolute_path(joined);
-
-    free(joined);
-    free(expanded);
-    return resolved;
 }
 
 char *session_resolve(const Session *session, const char *path)
@@ -169,17 +154,20 @@ static bool check_targets(const Session *session, Error *err)
 
 bool session_check(const Session *session, Error *err)
 {
-    uint32_t modes = session_modes(session);
+    Modes modes = settings_modes(&session->record);
 
-    if (session->rate && session->every)
+    if (session->record.rate && session->record.every)
         return fail(err, "rate and every both say how often to sample; give one of them");
-    if (!(modes & MODE_SAMPLE) && session_asks_for_events(session))
+    if (!(modes & MODE_SAMPLE) && settings_ask_for_events(&session->record))
         return fail(err, "event, every and counter need the mode sample");
     if (!session->attach)
         return check_targets(session, err);
     if (session->targets.count)
         return fail(err, "a session either attaches or has targets, not both");
-    return modes == MODE_SAMPLE ||
-           fail(err, "a running process can only be sampled; for other modes start it with "
-                     "prowl run");
+    for (size_t i = 0; mode_name(i); i++)
+        if ((modes & ~recorders_attach_modes()) >> i & 1)
+            return fail(err,
+                        "the mode %s cannot be added to a running process; start it with prowl run",
+                        mode_name(i));
+    return true;
 }

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "record/agent/protocol.h"
+#include "record/settings.h"
 #include "util/error.h"
 #include "util/text.h"
 
@@ -13,7 +13,7 @@ enum { LIMIT_TARGETS = 64 };
 /* In these structures a string that is not set is NULL, and times are nanoseconds. */
 typedef struct {
     char *name;
-    StringList command;     /* a program, .NET assembly, project, site or page, and its arguments */
+    StringList command;     /* a program, assembly, project, site or page, and its arguments */
     char *folder;           /* to start in; relative to the session's */
     StringList environment; /* NAME=VALUE */
     uint32_t order;         /* lower starts sooner; equals start as listed */
@@ -29,13 +29,7 @@ typedef struct {
     ARRAY(Target) targets;
     uint32_t attach; /* a running process to sample, in place of targets */
 
-    uint32_t modes; /* Mode bits; 0 is MODE_SAMPLE */
-    uint32_t trace; /* 1 << EventKind */
-    uint32_t rate;  /* 0 is the default */
-    char *event;
-    uint64_t every, alloc_every;
-    StringList counters, only;
-    bool wall_clock, exact_callers;
+    RecordSettings record;
 
     bool paused, keep;
     bool shares_input;        /* with a screen, the targets read our file or pipe; not saved */
@@ -54,12 +48,12 @@ void target_clear(Target *target);
 /* The pointer holds until the next target is added. `name` may be NULL. */
 Target *session_add_target(Session *session, const char *name);
 
-uint32_t session_modes(const Session *session);
-bool session_asks_for_events(const Session *session);
-
 /* The name that was given, or else one made from the program. Borrowed. */
 const char *session_name(const Session *session);
 const char *target_name(const Target *target);
+
+/* Appends names such as "sample,alloc". */
+void describe_modes(Text *text, Modes modes);
 
 /* Appends one line: the commands and the modes. */
 void session_describe(const Session *session, Text *text);
@@ -67,8 +61,7 @@ void session_describe(const Session *session, Text *text);
 /* Appends what its logs give as their command. */
 void session_profiled_commands(const Session *session, Text *text);
 
-/* The caller frees these absolute paths. ~ is expanded, and NULL is the folder at hand. */
-char *resolve_path(const char *folder, const char *path);
+/* The caller frees this absolute path. ~ is expanded, and NULL is the session's folder. */
 char *session_resolve(const Session *session, const char *path);
 
 /* The session's, the user's, prowl's own, or else, with no home to write in, the current one. */

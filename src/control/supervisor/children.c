@@ -8,8 +8,8 @@
 
 static int compare_launch_order(const void *left, const void *right)
 {
-    const Job *a = left, *b = right;
-    int order = ORDER(a->program.target->order, b->program.target->order);
+    const TargetJob *a = left, *b = right;
+    int order = ORDER(a->target->order, b->target->order);
 
     return order ? order : ORDER(a->target, b->target);
 }
@@ -19,14 +19,28 @@ void jobs_init(Supervisor *supervisor)
     const Session *session = supervisor->session;
 
     for (size_t i = 0; i < session->targets.count; i++)
-        array_push(&supervisor->jobs,
-                   (Job){ .program.target = &session->targets.items[i], .target = i });
+        array_push(&supervisor->jobs, (TargetJob){ .target = &session->targets.items[i] });
     array_sort(&supervisor->jobs, compare_launch_order);
 }
 
-static bool follow(void *recording, pid_t pid, Error *err)
+bool job_find(const Supervisor *supervisor, TargetJob *job, Error *err)
 {
-    return recording_follow(recording, pid, err);
+    const Target *target = job->target;
+
+    job->launch = (Launch){
+        .command = &target->command,
+        .folder = session_resolve(supervisor->session, target->folder),
+        .environment = environment_copy(),
+        .port = (uint16_t)target->port,
+    };
+    for (size_t i = 0; i < target->environment.count; i++)
+        environment_put(&job->launch.environment, target->environment.items[i]);
+    return launch_find(&job->launch, err);
+}
+
+static bool follow(void *context, pid_t pid, Error *err)
+{
+    return context_follow(context, pid, err);
 }
 
 static bool start(Child *child, const Spawn *how, Error *err)
@@ -44,26 +58,30 @@ static bool input_is_redirected(void)
     return fstat(STDIN_FILENO, &input) == 0 && (S_ISREG(input.st_mode) || S_ISFIFO(input.st_mode));
 }
 
-bool job_launch(Supervisor *supervisor, Job *job, Error *err)
+bool job_launch(Supervisor *supervisor, TargetJob *job, Error *err)
 {
-    Program *program = &job->program;
-    int terminal = supervisor->terminals ? supervisor->terminals[job->target] : SPAWN_INHERIT;
+    Launch *launch = &job->launch;
+    RecordContext *context = &supervisor->recording.context;
+    ptrdiff_t index = job->target - supervisor->session->targets.items;
+    int terminal = supervisor->terminals ? supervisor->terminals[index] : SPAWN_INHERIT;
 
-    if (!recording_offer(&supervisor->recording, program, &program->environment, err))
+    /* For every target: the folder leads `prowl attach` to the keeper, but alone loads nothing. */
+    environment_set(&launch->environment, ENV_RUN_FOLDER, context->run_folder);
+    if (!job->target->unprofiled && !context_equip(context, launch, err))
         return false;
 
     Spawn how = {
-        .path = program->executable,
-        .arguments = program->arguments.items,
-        .environment = program->environment.items,
-        .folder = program->folder,
+        .path = launch->executable,
+        .arguments = launch->arguments.items,
+        .environment = launch->environment.items,
+        .folder = launch->folder,
         .input = input_is_redirected() ? SPAWN_INHERIT : terminal,
         .output = terminal,
         .errors = terminal,
         .owns_terminal = supervisor->terminals != NULL,
-        .outlives = supervisor->session->keep,
-        .hold = program->target->unprofiled || program->is_managed ? NULL : follow,
-        .context = &supervisor->recording,
+        .outlives = supervisor->keeps,
+        .hold = job->target->unprofiled ? NULL : follow,
+        .context = context,
     };
     return start(&job->child, &how, err);
 }
@@ -77,14 +95,14 @@ static Spawn chore_spawn(const Supervisor *supervisor, bool is_quiet)
     return (Spawn){ .input = SPAWN_NULL, .output = output, .errors = output };
 }
 
-bool chore_start(Supervisor *supervisor, const Program *program, const Chore *chore, Error *err)
+bool chore_start(Supervisor *supervisor, const Launch *launch, const Chore *chore, Error *err)
 {
     Spawn how = chore_spawn(supervisor, chore->is_quiet);
 
     how.path = chore->arguments.items[0];
     how.arguments = chore->arguments.items;
-    how.environment = program->environment.items;
-    how.folder = program->folder;
+    how.environment = launch->environment.items;
+    how.folder = launch->folder;
     return start(&supervisor->chore, &how, err);
 }
 

@@ -3,13 +3,14 @@
 
 #include "control/launch/spawn.h"
 #include "control/supervisor/state.h"
+#include "record/recorders.h"
 
 /* A recorder may be taking a heap snapshot; a program may be saving its work. */
 #define FLUSH_PATIENCE (10 * SECOND)
 #define END_PATIENCE (3 * SECOND)
 #define AFTER_PATIENCE (30 * SECOND)
 
-static bool enter(Supervisor *supervisor, Phase phase, int64_t patience)
+static bool enter(Supervisor *supervisor, RunPhase phase, int64_t patience)
 {
     supervisor->phase = phase;
     supervisor->cursor = 0;
@@ -22,16 +23,14 @@ static bool is_overdue(const Supervisor *supervisor)
     return supervisor->deadline && clock_now() >= supervisor->deadline;
 }
 
-void phases_wind_down(Supervisor *supervisor)
+void phases_wind_down(Supervisor *supervisor, int signal)
 {
     Recording *recording = &supervisor->recording;
 
     if (supervisor->phase >= PHASE_FLUSH)
         return;
-    if (recording_is_on(recording))
-        recording_switch(recording, false);
-    else
-        recorders_order(&recording->recorders, (Order){ ORDER_FLUSH, 0 });
+    supervisor->stop_signal = signal;
+    recording_order(recording, recording->is_on ? ORDER_OFF : ORDER_FLUSH);
     enter(supervisor, PHASE_FLUSH, FLUSH_PATIENCE);
 }
 
@@ -39,8 +38,7 @@ void phases_fail(Supervisor *supervisor, const Error *err)
 {
     supervisor->status.problem = *err;
     supervisor->has_failed = true;
-    supervisor->stop_signal = SIGTERM;
-    phases_wind_down(supervisor);
+    phases_wind_down(supervisor, SIGTERM);
 }
 
 static bool give_up(Supervisor *supervisor, const Error *err)
@@ -85,25 +83,25 @@ static bool run_before(Supervisor *supervisor)
     return step_commands(supervisor, commands, &err) || give_up(supervisor, &err);
 }
 
-static bool step_preparation(Supervisor *supervisor, Program *program, Error *err)
+static bool step_preparation(Supervisor *supervisor, TargetJob *job, Error *err)
 {
-    const char *scratch = supervisor->recording.recorders.folder;
+    Launch *launch = &job->launch;
     Chore chore = { 0 };
 
-    if (!program->folder)
-        return program_find(program, supervisor->session, program->target, err);
+    if (!launch->folder)
+        return job_find(supervisor, job, err);
     if (supervisor->chore.has_ended)
-        return program_chore_done(program, scratch, take_chore_status(supervisor), err);
+        launch->chore_status = take_chore_status(supervisor);
 
-    bool going = program_prepare(program, scratch, &chore, err) &&
-                 (program->is_ready || chore_start(supervisor, program, &chore, err));
+    bool going = recorders_prepare(launch, supervisor->recording.run_folder, &chore, err) &&
+                 (launch->is_ready || chore_start(supervisor, launch, &chore, err));
     strings_free(&chore.arguments);
     return going;
 }
 
 static void confirm_log(Supervisor *supervisor)
 {
-    recording_confirm(&supervisor->recording);
+    log_place_confirm(&supervisor->recording.place);
     snprintf(supervisor->status.log, sizeof supervisor->status.log, "%s",
              supervisor->recording.place.path);
 }
@@ -114,32 +112,29 @@ static bool attach(Supervisor *supervisor, Error *err)
 
     if (!process_is_alive(pid))
         return fail(err, "there is no process %d", pid);
-    if (!recording_follow(&supervisor->recording, pid, err))
+    if (!context_follow(&supervisor->recording.context, pid, err))
         return false;
     confirm_log(supervisor);
     return true;
 }
 
-static bool profiles_only_mono(const Supervisor *supervisor)
-{
-    for (size_t i = 0; i < supervisor->jobs.count; i++) {
-        const Program *program = &supervisor->jobs.items[i].program;
-
-        if (!program->target->unprofiled && !program->is_managed)
-            return false;
-    }
-    return supervisor->jobs.count > 0;
-}
-
 static bool begin_recording(Supervisor *supervisor, Error *err)
 {
-    if (!recording_begin(&supervisor->recording, profiles_only_mono(supervisor), err) ||
-        (supervisor->session->attach && !attach(supervisor, err)))
+    LaunchList profiled = { 0 };
+
+    for (size_t i = 0; i < supervisor->jobs.count; i++)
+        if (!supervisor->jobs.items[i].target->unprofiled)
+            array_push(&profiled, &supervisor->jobs.items[i].launch);
+
+    bool has_begun = recording_begin(&supervisor->recording, &profiled, err);
+
+    array_free(&profiled);
+    if (!has_begun || (supervisor->session->attach && !attach(supervisor, err)))
         return false;
 
     /* A daemon that a command has started is for the commands that come after to end. */
     children_spare(supervisor);
-    recording_switch(&supervisor->recording, supervisor->wants_logging);
+    recording_order(&supervisor->recording, supervisor->wants_logging ? ORDER_ON : ORDER_OFF);
     return enter(supervisor, PHASE_LAUNCH, 0);
 }
 
@@ -152,23 +147,27 @@ static bool prepare(Supervisor *supervisor)
     if (supervisor->cursor == supervisor->jobs.count)
         return begin_recording(supervisor, &err) || give_up(supervisor, &err);
 
-    Program *program = &supervisor->jobs.items[supervisor->cursor].program;
-    if (!step_preparation(supervisor, program, &err))
+    TargetJob *job = &supervisor->jobs.items[supervisor->cursor];
+    if (!step_preparation(supervisor, job, &err))
         return give_up(supervisor, &err);
-    supervisor->cursor += program->is_ready;
+    supervisor->cursor += job->launch.is_ready;
     return true;
 }
 
-static bool launch(Supervisor *supervisor)
+static bool start_jobs(Supervisor *supervisor)
 {
     Error err;
 
-    if (supervisor->cursor == supervisor->jobs.count)
-        return enter(supervisor, PHASE_WATCH, supervisor->session->duration);
+    if (supervisor->cursor == supervisor->jobs.count) {
+        int64_t duration = supervisor->session->duration;
 
-    Job *job = &supervisor->jobs.items[supervisor->cursor];
+        supervisor->end_time = duration ? clock_now() + duration : 0;
+        return enter(supervisor, PHASE_WATCH, 0);
+    }
+
+    TargetJob *job = &supervisor->jobs.items[supervisor->cursor];
     if (!supervisor->deadline)
-        supervisor->deadline = clock_now() + job->program.target->delay;
+        supervisor->deadline = clock_now() + job->target->delay;
     if (!is_overdue(supervisor))
         return false;
     if (!job_launch(supervisor, job, &err))
@@ -182,9 +181,9 @@ static bool launch(Supervisor *supervisor)
 static bool any_job_runs(const Supervisor *supervisor, bool background)
 {
     for (size_t i = 0; i < supervisor->jobs.count; i++) {
-        const Job *job = &supervisor->jobs.items[i];
+        const TargetJob *job = &supervisor->jobs.items[i];
 
-        if (job->program.target->background == background && child_runs(&job->child))
+        if (job->target->background == background && child_runs(&job->child))
             return true;
     }
     return false;
@@ -196,10 +195,10 @@ static void take_exit_status(Supervisor *supervisor)
     RunStatus *status = &supervisor->status;
 
     for (size_t i = 0; i < supervisor->jobs.count && status->exit_status == 0; i++) {
-        const Job *job = &supervisor->jobs.items[i];
+        const TargetJob *job = &supervisor->jobs.items[i];
         int wait_status = job->child.wait_status;
 
-        if (job->program.target->background)
+        if (job->target->background)
             continue;
         status->exit_status = shell_status(wait_status);
         status->exit_signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
@@ -214,12 +213,13 @@ static void take_exit_status(Supervisor *supervisor)
 static void warn_of_background_failures(Supervisor *supervisor)
 {
     for (size_t i = 0; i < supervisor->jobs.count; i++) {
-        const Job *job = &supervisor->jobs.items[i];
+        const TargetJob *job = &supervisor->jobs.items[i];
         int status = job->child.has_ended ? shell_status(job->child.wait_status) : 0;
 
-        if (job->program.target->background && status != 0)
-            recording_warn(&supervisor->recording, "the target %s ended early, with status %d",
-                           target_name(job->program.target), status);
+        if (job->target->background && status != 0)
+            journal_warn(&supervisor->recording.journal,
+                         "the target %s ended early, with status %d", target_name(job->target),
+                         status);
     }
 }
 
@@ -229,31 +229,48 @@ static bool watch(Supervisor *supervisor)
     bool is_alive = attached ? process_is_alive(attached) : any_job_runs(supervisor, false);
 
     warn_of_background_failures(supervisor);
-    if (is_alive && !is_overdue(supervisor))
-        return false;
-    supervisor->ran_out_of_time = is_alive;
-    if (is_alive || any_job_runs(supervisor, true))
-        supervisor->stop_signal = SIGTERM;
-    phases_wind_down(supervisor);
-    return true;
+    if (!is_alive)
+        phases_wind_down(supervisor, any_job_runs(supervisor, true) ? SIGTERM : 0);
+    return !is_alive;
 }
 
 static bool flush(Supervisor *supervisor)
 {
     Recording *recording = &supervisor->recording;
 
-    recorders_prune(&recording->recorders);
-    if (!recorders_have_answered(&recording->recorders)) {
+    agents_prune(&recording->context.agents);
+    if (!context_has_answered(&recording->context)) {
         if (!is_overdue(supervisor))
             return false;
-        recording_warn(recording, "a process did not answer, so the end of its log may be missing");
+        journal_warn(&recording->journal,
+                     "a process did not answer, so the end of its log may be missing");
     }
     if (supervisor->stop_signal)
         children_signal(supervisor, supervisor->stop_signal);
-    else if (recording->recorders.live.count && !supervisor->is_released)
-        recording_warn(recording, "process %d outlives the program, and is no longer recorded",
-                       recording->recorders.live.items[0].pid);
+    else if (recording->context.agents.live.count && !supervisor->is_released)
+        journal_warn(&recording->journal,
+                     "process %d outlives the program, and is no longer recorded",
+                     recording->context.agents.live.items[0].pid);
     return enter(supervisor, PHASE_END, END_PATIENCE);
+}
+
+/* A crash counts even on the way out. */
+static ProgramEnding ending_of(const Supervisor *supervisor)
+{
+    const RunStatus *status = &supervisor->status;
+    int signal = status->exit_signal;
+    bool was_asked = status->stopping || supervisor->ran_out_of_time;
+
+    if (status->attached || supervisor->is_released)
+        return (ProgramEnding){ was_asked || supervisor->is_released ? ENDING_LEFT_RUNNING
+                                                                     : ENDING_UNKNOWN,
+                                0 };
+    if (was_asked
+            ? !signal || signal == supervisor->stop_signal || signal == SIGKILL || signal == SIGINT
+            : signal == SIGINT && (supervisor->was_interrupted || supervisor->terminals))
+        return (ProgramEnding){ ENDING_STOPPED, 0 };
+    return signal ? (ProgramEnding){ ENDING_KILLED, signal }
+                  : (ProgramEnding){ ENDING_EXITED, status->exit_status };
 }
 
 static bool end(Supervisor *supervisor)
@@ -266,12 +283,12 @@ static bool end(Supervisor *supervisor)
             return false;
         children_reap(supervisor);
     }
-    if (supervisor->status.log[0])
-        recording_finish(&supervisor->recording);
-    else
-        recording_abandon(&supervisor->recording);
     if (!supervisor->ran_out_of_time)
         take_exit_status(supervisor);
+    if (supervisor->status.log[0])
+        recording_finish(&supervisor->recording, ending_of(supervisor));
+    else
+        recording_abandon(&supervisor->recording);
     supervisor->chore = (Child){ 0 };
     return enter(supervisor, supervisor->is_released ? PHASE_OVER : PHASE_AFTER, 0);
 }
@@ -292,14 +309,14 @@ static bool run_after(Supervisor *supervisor)
     if (supervisor->cursor == commands->count)
         return enter(supervisor, PHASE_OVER, 0);
     if (!step_commands(supervisor, commands, &err))
-        recording_warn(&supervisor->recording, "%s", err.message);
+        journal_warn(&supervisor->recording.journal, "%s", err.message);
     return true;
 }
 
 void phases_advance(Supervisor *supervisor)
 {
     static bool (*const phases[PHASE_OVER])(Supervisor *) = {
-        [PHASE_BEFORE] = run_before, [PHASE_PREPARE] = prepare, [PHASE_LAUNCH] = launch,
+        [PHASE_BEFORE] = run_before, [PHASE_PREPARE] = prepare, [PHASE_LAUNCH] = start_jobs,
         [PHASE_WATCH] = watch,       [PHASE_FLUSH] = flush,     [PHASE_END] = end,
         [PHASE_AFTER] = run_after,
     };

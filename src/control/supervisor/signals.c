@@ -36,24 +36,28 @@ int signals_open(Error *err)
     return descriptor;
 }
 
-Signals signals_take(int descriptor)
+static bool order_of_signal(const struct signalfd_siginfo *info, Order *order)
 {
-    Signals signals = { 0 };
+    int number = (int)info->ssi_signo;
+    bool is_ending = number == SIGTERM || number == SIGINT || number == SIGQUIT;
 
-    for (struct signalfd_siginfo info; read(descriptor, &info, sizeof info) == sizeof info;) {
-        int number = (int)info.ssi_signo;
-        bool is_ending = number == SIGTERM || number == SIGINT || number == SIGQUIT;
+    if (is_ending && info->ssi_code == SI_KERNEL)
+        *order = (Order){ ORDER_INTERRUPT, 0 };
+    else if (is_ending) /* a shell starts background jobs with SIGINT ignored, and so the program */
+        *order = (Order){ ORDER_STOP, is_ignored(number) ? SIGTERM : info->ssi_signo };
+    else if (number == SIGUSR1 || number == SIGUSR2)
+        *order = (Order){ number == SIGUSR1 ? ORDER_ON : ORDER_OFF, 0 };
+    else if (number == SNAPSHOT_SIGNAL || number == SIGHUP)
+        *order = (Order){ number == SIGHUP ? ORDER_HANG_UP : ORDER_SNAPSHOT, 0 };
+    else
+        return false;
+    return true;
+}
 
-        signals.logging_on |= number == SIGUSR1;
-        signals.logging_off |= number == SIGUSR2;
-        signals.snapshot |= number == SNAPSHOT_SIGNAL;
-        signals.hang_up |= number == SIGHUP;
-
-        /* A shell starts background jobs with SIGINT ignored, and the program inherits that. */
-        if (is_ending && info.ssi_code == SI_KERNEL)
-            signals.interrupt = true;
-        else if (is_ending)
-            signals.stop = is_ignored(number) ? SIGTERM : number;
-    }
-    return signals;
+bool signals_take(int descriptor, Order *order)
+{
+    for (struct signalfd_siginfo info; read(descriptor, &info, sizeof info) == sizeof info;)
+        if (order_of_signal(&info, order))
+            return true;
+    return false;
 }

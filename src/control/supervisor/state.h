@@ -4,7 +4,7 @@
 
 #include "control/launch/processes.h"
 #include "control/supervisor/recording.h"
-#include "control/supervisor/supervisor.h"
+#include "control/supervisor/status.h"
 
 /* In order; a stop or a failure skips ahead. */
 typedef enum {
@@ -16,7 +16,7 @@ typedef enum {
     PHASE_END,   /* what still runs has been signalled */
     PHASE_AFTER,
     PHASE_OVER,
-} Phase;
+} RunPhase;
 
 /* A process that the supervisor started. */
 typedef struct {
@@ -26,29 +26,31 @@ typedef struct {
 } Child;
 
 typedef struct {
-    Program program;
-    size_t target; /* its index in the session */
+    const Target *target;
+    Launch launch; /* empty until the job's turn to be prepared */
     Child child;
-} Job;
+} TargetJob;
 
-struct Supervisor {
+typedef struct Supervisor {
     const Session *session;
     const int *terminals;
     Recording recording;
     RunStatus status;
 
-    Phase phase;
-    size_t cursor;    /* the command or job that the phase has come to */
-    int64_t deadline; /* of the phase's wait; 0 is none */
-    ARRAY(Job) jobs;  /* in launch order */
+    RunPhase phase;
+    size_t cursor;         /* the command or job that the phase has come to */
+    int64_t deadline;      /* of the phase's wait; 0 is none */
+    ARRAY(TargetJob) jobs; /* in launch order */
     Child chore;
     PidList spared; /* descendants that are not ours to end */
 
-    bool wants_logging, has_failed, is_released, ran_out_of_time;
+    int64_t end_time; /* of --duration; 0 is none */
+    bool keeps;       /* the programs outlive a hang-up */
+    bool wants_logging, has_failed, is_released, ran_out_of_time, was_interrupted;
     int stop_signal; /* 0 unless a stop was asked for */
     bool has_news;   /* the next step must not wait */
     int64_t checked_at, asked_at;
-};
+} Supervisor;
 
 static inline bool child_runs(const Child *child)
 {
@@ -59,10 +61,11 @@ static inline bool child_runs(const Child *child)
 
 /* In launch order, with nothing looked up yet. */
 void jobs_init(Supervisor *supervisor);
-bool job_launch(Supervisor *supervisor, Job *job, Error *err);
+bool job_find(const Supervisor *supervisor, TargetJob *job, Error *err);
+bool job_launch(Supervisor *supervisor, TargetJob *job, Error *err);
 
 /* These become the supervisor's `chore`. */
-bool chore_start(Supervisor *supervisor, const Program *program, const Chore *chore, Error *err);
+bool chore_start(Supervisor *supervisor, const Launch *launch, const Chore *chore, Error *err);
 bool chore_start_shell(Supervisor *supervisor, const char *command, Error *err);
 
 void children_reap(Supervisor *supervisor);
@@ -79,7 +82,7 @@ size_t children_signal(const Supervisor *supervisor, int signal);
 void phases_advance(Supervisor *supervisor);
 void phases_fail(Supervisor *supervisor, const Error *err);
 
-/* Starts on the way out, unless it is on it. */
-void phases_wind_down(Supervisor *supervisor);
+/* Starts on the way out, unless it is on it. `signal` ends the programs; 0 leaves them alone. */
+void phases_wind_down(Supervisor *supervisor, int signal);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include <sys/prctl.h>
 
+#include "control/launch/address.h"
 #include "control/supervisor/state.h"
-#include "record/mono/site.h"
 
 /* How often to look at what gives no sign by itself: while something is awaited, and otherwise. */
 #define QUICK_CHECK (25 * MILLISECOND)
@@ -11,7 +11,7 @@
 
 #define ANSWER_PATIENCE (10 * SECOND)
 
-Supervisor *supervisor_new(const Session *session, const SamplerOps *sampler, const int *terminals)
+Supervisor *supervisor_new(const Session *session, const int *terminals)
 {
     Supervisor *supervisor = xcalloc(1, sizeof *supervisor);
     Error err;
@@ -19,6 +19,7 @@ Supervisor *supervisor_new(const Session *session, const SamplerOps *sampler, co
     supervisor->session = session;
     supervisor->terminals = terminals;
     supervisor->wants_logging = !session->paused;
+    supervisor->keeps = session->keep;
     supervisor->has_news = true;
     supervisor->status.attached = session->attach != 0;
     supervisor->status.since = clock_now();
@@ -27,7 +28,7 @@ Supervisor *supervisor_new(const Session *session, const SamplerOps *sampler, co
     /* Orphans stay our descendants, where a stop can find them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     children_spare(supervisor);
-    if (!recording_init(&supervisor->recording, session, sampler, &err))
+    if (!recording_init(&supervisor->recording, session, &err))
         phases_fail(supervisor, &err);
     return supervisor;
 }
@@ -38,25 +39,25 @@ void supervisor_free(Supervisor *supervisor)
         return;
     recording_clear(&supervisor->recording);
     for (size_t i = 0; i < supervisor->jobs.count; i++)
-        program_clear(&supervisor->jobs.items[i].program);
+        launch_clear(&supervisor->jobs.items[i].launch);
     array_free(&supervisor->jobs);
     array_free(&supervisor->spared);
     free(supervisor);
 }
 
-static const Job *running_site(const Supervisor *supervisor)
+static const TargetJob *running_site(const Supervisor *supervisor)
 {
     for (size_t i = 0; i < supervisor->jobs.count; i++) {
-        const Job *job = &supervisor->jobs.items[i];
+        const TargetJob *job = &supervisor->jobs.items[i];
 
-        if (job->program.address && child_runs(&job->child))
+        if (job->launch.address && child_runs(&job->child))
             return job;
     }
     return NULL;
 }
 
 /* The first site, from its launch until its address has been told. */
-static const Job *awaited_site(const Supervisor *supervisor)
+static const TargetJob *awaited_site(const Supervisor *supervisor)
 {
     return supervisor->status.address[0] ? NULL : running_site(supervisor);
 }
@@ -65,16 +66,17 @@ static void check_answers(Supervisor *supervisor, int64_t now)
 {
     Recording *recording = &supervisor->recording;
 
-    recorders_prune(&recording->recorders);
+    agents_prune(&recording->context.agents);
     if (supervisor->status.switching && now - supervisor->asked_at > ANSWER_PATIENCE)
-        recording_warn(recording, "a process does not answer; it may be stopped or in a debugger");
+        journal_warn(&recording->journal,
+                     "a process does not answer; it may be stopped or in a debugger");
     if (supervisor->status.state == RUN_RUNNING && now - supervisor->status.since > ANSWER_PATIENCE)
-        recording_explain_silence(recording);
+        context_explain_silence(&recording->context);
 }
 
 static void check_periodically(Supervisor *supervisor)
 {
-    const Job *site = awaited_site(supervisor);
+    const TargetJob *site = awaited_site(supervisor);
     RunStatus *status = &supervisor->status;
     int64_t now = clock_now();
 
@@ -82,8 +84,8 @@ static void check_periodically(Supervisor *supervisor)
         return;
     supervisor->checked_at = now;
     check_answers(supervisor, now);
-    if (site && site_is_listening(&site->program))
-        snprintf(status->address, sizeof status->address, "%s", site->program.address);
+    if (site && port_is_listening(site->launch.port))
+        snprintf(status->address, sizeof status->address, "%s", site->launch.address);
 }
 
 static RunState current_state(const Supervisor *supervisor)
@@ -97,10 +99,10 @@ static RunState current_state(const Supervisor *supervisor)
 
     if (status->switching && status->state != RUN_STARTING)
         return status->state;
-    if (status->switching || supervisor->phase > PHASE_WATCH ||
-        !recording_is_heard(&supervisor->recording))
+    if (status->switching || supervisor->phase > PHASE_WATCH || supervisor->recording.is_broken ||
+        !context_is_heard(&supervisor->recording.context))
         return RUN_RUNNING;
-    return recording_is_on(&supervisor->recording) ? RUN_LOGGING : RUN_PAUSED;
+    return supervisor->recording.is_on ? RUN_LOGGING : RUN_PAUSED;
 }
 
 static pid_t running_target(const Supervisor *supervisor)
@@ -115,7 +117,7 @@ static void update_status(Supervisor *supervisor)
 {
     const Recording *recording = &supervisor->recording;
     RunStatus *status = &supervisor->status;
-    bool switching = !recorders_have_answered(&recording->recorders);
+    bool switching = !context_has_answered(&recording->context);
 
     if (switching && !status->switching)
         supervisor->asked_at = clock_now();
@@ -138,53 +140,48 @@ static int time_to_wait(const Supervisor *supervisor)
     bool is_awaiting = supervisor->status.switching || awaited_site(supervisor) ||
                        supervisor->phase == PHASE_FLUSH || supervisor->phase == PHASE_END;
     int64_t wait = is_awaiting ? QUICK_CHECK : SLOW_CHECK;
-    int64_t left = supervisor->deadline - clock_now();
+    int64_t deadline =
+        supervisor->phase == PHASE_WATCH ? supervisor->end_time : supervisor->deadline;
+    int64_t left = deadline - clock_now();
 
     if (supervisor->phase == PHASE_OVER)
         return -1;
     if (supervisor->has_news)
         return 0;
-    if (supervisor->deadline)
+    if (deadline)
         wait = MIN(wait, left > 0 ? left + MILLISECOND : QUICK_CHECK);
     return (int)(wait / MILLISECOND);
 }
 
-/* True if the sampler has work. */
-static bool await_work(Supervisor *supervisor, struct pollfd *others, size_t count)
+static void await_work(Supervisor *supervisor, struct pollfd *others, size_t count)
 {
-    struct pollfd *all = xcalloc(count + RECORDING_DESCRIPTORS, sizeof *all);
+    struct pollfd *all = xcalloc(count + 1, sizeof *all);
 
     memcpy(all, others, count * sizeof *all);
-    recording_descriptors(&supervisor->recording, all + count);
-    poll(all, count + RECORDING_DESCRIPTORS, time_to_wait(supervisor));
+    all[count] = (struct pollfd){ context_descriptor(&supervisor->recording.context), POLLIN, 0 };
+    poll(all, count + 1, time_to_wait(supervisor));
     memcpy(others, all, count * sizeof *all);
-    bool sampler_is_ready = all[count + RECORDING_SAMPLER].revents;
     free(all);
-    return sampler_is_ready;
-}
-
-/* A site that is left running has its compiled pages there. */
-static void give_up_run_folder(Supervisor *supervisor)
-{
-    if (supervisor->is_released && running_site(supervisor))
-        recorders_leave(&supervisor->recording.recorders);
-    else
-        recorders_close(&supervisor->recording.recorders);
 }
 
 void supervisor_step(Supervisor *supervisor, struct pollfd *others, size_t count)
 {
-    bool sampler_is_ready = await_work(supervisor, others, count);
-
+    await_work(supervisor, others, count);
     supervisor->has_news = false;
 
     /* In this order, so that all that a process said is known by the time that its end is. */
     children_reap(supervisor);
-    recording_work(&supervisor->recording, sampler_is_ready);
+    recording_work(&supervisor->recording);
     check_periodically(supervisor);
     phases_advance(supervisor);
+    if (supervisor->phase == PHASE_WATCH && supervisor->end_time &&
+        clock_now() >= supervisor->end_time)
+        supervisor_order(supervisor, (Order){ ORDER_TIME_UP, 0 });
+
+    /* A site that is left running has its compiled pages in the folder. */
     if (supervisor->phase == PHASE_OVER)
-        give_up_run_folder(supervisor);
+        recording_give_up_folder(&supervisor->recording,
+                                 supervisor->is_released && running_site(supervisor));
     update_status(supervisor);
 }
 
@@ -195,49 +192,10 @@ const RunStatus *supervisor_status(const Supervisor *supervisor)
 
 const StringList *supervisor_warnings(const Supervisor *supervisor)
 {
-    return &supervisor->recording.warnings;
+    return &supervisor->recording.journal.warnings;
 }
 
 const char *supervisor_run_folder(const Supervisor *supervisor)
 {
-    return supervisor->recording.recorders.folder;
-}
-
-bool supervisor_wants_logging(const Supervisor *supervisor)
-{
-    return supervisor->phase < PHASE_LAUNCH ? supervisor->wants_logging
-                                            : recording_is_on(&supervisor->recording);
-}
-
-void supervisor_switch(Supervisor *supervisor, bool on)
-{
-    supervisor->wants_logging = on;
-    supervisor->has_news = true;
-    if (supervisor->phase <= PHASE_WATCH)
-        recording_switch(&supervisor->recording, on);
-}
-
-void supervisor_snapshot(Supervisor *supervisor)
-{
-    supervisor->has_news = true;
-    if (supervisor->phase <= PHASE_WATCH)
-        recording_snapshot(&supervisor->recording);
-}
-
-void supervisor_stop(Supervisor *supervisor, int signal)
-{
-    supervisor->has_news = supervisor->status.stopping = true;
-    if (supervisor->phase <= PHASE_WATCH)
-        supervisor->stop_signal = signal;
-    phases_wind_down(supervisor);
-}
-
-void supervisor_release(Supervisor *supervisor)
-{
-    if (supervisor->phase < PHASE_LAUNCH) {
-        supervisor_stop(supervisor, SIGHUP);
-    } else if (supervisor->phase <= PHASE_WATCH) {
-        supervisor->has_news = supervisor->is_released = true;
-        phases_wind_down(supervisor);
-    }
+    return supervisor->recording.run_folder;
 }

@@ -9,17 +9,18 @@
 
 #include <poll.h>
 
-#include "control/sampler.h"
+#include "control/session/session.h"
 #include "control/supervisor/status.h"
+#include "record/order.h"
 
 typedef struct Supervisor Supervisor;
 
 /*
- * `terminals` has a pty for each target; if it is NULL, programs share our descriptors. All three
+ * `terminals` has a pty for each target; if it is NULL, programs share our descriptors. Both
  * must outlive the supervisor. Nothing starts before the first step, and a failure shows in the
  * status.
  */
-Supervisor *supervisor_new(const Session *session, const SamplerOps *sampler, const int *terminals);
+Supervisor *supervisor_new(const Session *session, const int *terminals);
 
 /* Only once the run is over. Accepts NULL. */
 void supervisor_free(Supervisor *supervisor);
@@ -35,15 +36,7 @@ const StringList *supervisor_warnings(const Supervisor *supervisor);
 /* NULL once the run is over. */
 const char *supervisor_run_folder(const Supervisor *supervisor);
 
-/* What was last asked for, which the status follows once it is acknowledged. */
-bool supervisor_wants_logging(const Supervisor *supervisor);
-void supervisor_switch(Supervisor *supervisor, bool on);
-void supervisor_snapshot(Supervisor *supervisor);
-
-/* Flushes the log, sends `signal` to all that was started, and SIGKILL to what is left of it. */
-void supervisor_stop(Supervisor *supervisor, int signal);
-
-/* Completes the log and ends the run, with the programs left running. */
-void supervisor_release(Supervisor *supervisor);
+/* Every order comes through here, whatever gave it. The status follows once it is carried out. */
+void supervisor_order(Supervisor *supervisor, Order order);
 
 #endif

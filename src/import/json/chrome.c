@@ -17,7 +17,7 @@ typedef struct {
     ThreadId thread;
     StringId process; /* its id as text */
     TraceSlices slices;
-} Track;
+} ChromeTrack;
 
 typedef struct {
     V8Profile profile;
@@ -40,7 +40,7 @@ typedef struct {
     TraceEvent event;
     Text key;
     Dictionary frames, track_numbers, sampler_numbers;
-    ARRAY(Track) tracks;
+    ARRAY(ChromeTrack) tracks;
     ARRAY(Sampler) samplers;
     TraceSamples samples;
     Map process_names;
@@ -76,13 +76,13 @@ static Slice key_with_process(ChromeTrace *trace, const Text *id)
     return text_slice(&trace->key);
 }
 
-static Track *track_of_event(ChromeTrace *trace)
+static ChromeTrack *track_of_event(ChromeTrace *trace)
 {
     const TraceEvent *event = &trace->event;
     uint32_t *number = dictionary_at(&trace->track_numbers, key_with_process(trace, &event->tid));
 
     if (!*number) {
-        Track track = { .process = builder_string(trace->out, text_slice(&event->pid)) };
+        ChromeTrack track = { .process = builder_string(trace->out, text_slice(&event->pid)) };
         Thread thread = { 0 };
 
         if (!parse_unsigned(text_slice(&event->tid), &thread.tid))
@@ -144,7 +144,7 @@ static void add_slice(ChromeTrace *trace, Phase phase)
         slice.name = builder_string(trace->out, text_slice(&event->name));
     trace->has_calls |= phase != PHASE_END && event->writer == WRITER_TRACER;
 
-    Track *track = track_of_event(trace);
+    ChromeTrack *track = track_of_event(trace);
     array_push(&track->slices, slice);
     if (++trace->slice_count % SLICES_BETWEEN_CHECKS == 0)
         builder_can_hold(trace->out, 2 * trace->slice_count * sizeof slice);
@@ -351,7 +351,7 @@ static bool build(ChromeTrace *trace, Error *err)
     bool sound = true;
 
     for (size_t i = 0; i < trace->tracks.count && builder_ok(out, NULL); i++) {
-        Track *track = &trace->tracks.items[i];
+        ChromeTrack *track = &trace->tracks.items[i];
         StringId process = map_get(&trace->process_names, track->process);
 
         if (process)

@@ -1,41 +1,8 @@
 #include "record/agent/calls.h"
 
-#include "util/memory.h"
+#include "record/agent/track_frames.h"
 
 enum { COST_ROUNDS = 10, COST_CALLS = 2000 };
-
-static OpenFrame *top_frame(const Track *track)
-{
-    return track->frames.count ? &track->frames.items[track->frames.count - 1] : NULL;
-}
-
-/* Gives the time since the last probe to the innermost call. */
-static int64_t charge(Track *track, OpenFrame *top)
-{
-    int64_t now = ticks_now();
-
-    now = MAX(now, track->last_tick);
-    if (top)
-        top->self += now - track->last_tick;
-    return track->last_tick = now;
-}
-
-static Node *callee_node(Track *track, const OpenFrame *caller, uintptr_t function)
-{
-    return tree_child(&track->tree, caller ? caller->node : &track->tree.root,
-                      (Key){ .subject = function, .kind = KEY_FUNCTION });
-}
-
-static inline Tally *tally_frame(Track *track, const OpenFrame *frame)
-{
-    Tally *tally = track_tally(track, frame->node);
-
-    if (tally) {
-        tally->calls += !frame->counted;
-        tally->self += frame->self;
-    }
-    return tally;
-}
 
 static void push_frame(Track *track, uintptr_t function, uintptr_t position)
 {
@@ -62,7 +29,7 @@ static inline void pop_frame(Track *track)
         return;
 
     int64_t now = charge(track, frame);
-    Tally *tally = tally_frame(track, frame);
+    NodeTally *tally = tally_frame(track, frame);
     if (tally && frame->start) {
         Timing call = timing_of(now - frame->start);
 
@@ -138,30 +105,4 @@ double probe_cost(void)
         best = MIN(best, took);
     }
     return (double)best / COST_CALLS;
-}
-
-void shadow_settle(Track *track)
-{
-    if (track->frames.count)
-        charge(track, top_frame(track));
-    for (size_t i = 0; i < track->frames.count; i++) {
-        OpenFrame *frame = &track->frames.items[i];
-
-        if (frame->self || !frame->counted)
-            tally_frame(track, frame);
-        frame->self = 0;
-        frame->counted = true;
-    }
-}
-
-void shadow_resume(Track *track)
-{
-    for (size_t i = 0; i < track->frames.count; i++) {
-        OpenFrame *frame = &track->frames.items[i];
-
-        frame->node = callee_node(track, i ? frame - 1 : NULL, frame->function);
-        frame->self = frame->start = 0;
-        frame->counted = true;
-    }
-    track->last_tick = ticks_now();
 }

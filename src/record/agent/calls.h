@@ -7,10 +7,6 @@
 
 #include "record/agent/ticks.h"
 #include "record/agent/track.h"
-#include "util/limits.h"
-
-/* Leaves room for the frames that a reader adds. */
-enum { MOST_FRAMES = LIMIT_STACK_FRAMES - 1000 };
 
 /* `position` is the frame's address, or 0 where no frame is ever left without its probe. */
 void probe_enter(Track *track, uintptr_t function, uintptr_t position);
@@ -23,9 +19,5 @@ void probe_unwind(Track *track, uintptr_t position);
 
 /* What the two probes add to a logged call, in nanoseconds. Measuring takes a millisecond. */
 double probe_cost(void);
-
-/* For handovers: tally what the open calls have done so far, and take them into a new period. */
-void shadow_settle(Track *track);
-void shadow_resume(Track *track);
 
 #endif

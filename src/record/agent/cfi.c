@@ -5,6 +5,7 @@
 #include <dwarf.h>
 
 #include "util/cursor.h"
+#include "util/search.h"
 
 enum { MOST_REMEMBERED = 8, OPERAND_BITS = 0x3f };
 
@@ -29,16 +30,16 @@ typedef struct {
 } Description;
 
 typedef struct {
-    FrameRule rule;
+    CfiRule rule;
     bool outermost, returns_elsewhere;
-} Row;
+} CfiRow;
 
 typedef struct {
     const Description *description;
     uintptr_t address, location; /* the one asked about, and the one that `row` begins at */
-    Row row, initial, remembered[MOST_REMEMBERED];
+    CfiRow row, initial, remembered[MOST_REMEMBERED];
     size_t remembered_count;
-} Machine;
+} CfiMachine;
 
 static int64_t take_signed(Cursor *cursor)
 {
@@ -122,6 +123,12 @@ const void *cfi_module(uintptr_t address)
     return NULL;
 }
 
+/* An entry begins with its function. */
+static bool starts_by(const void *entry, const void *offset)
+{
+    return *(const int32_t *)entry <= *(const intptr_t *)offset;
+}
+
 /* The record of the last function that starts at or before the address, or NULL. */
 static const void *find_record(uintptr_t address)
 {
@@ -133,16 +140,10 @@ static const void *find_record(uintptr_t address)
         return NULL;
 
     intptr_t wanted = (intptr_t)(address - (uintptr_t)table);
-    uint32_t low = 0, high = table->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
+    size_t count =
+        count_before(&wanted, table->entries, table->count, sizeof *table->entries, starts_by);
 
-        if (table->entries[middle].function <= wanted)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? (const char *)table + table->entries[low - 1].description : NULL;
+    return count ? (const char *)table + table->entries[count - 1].description : NULL;
 }
 
 static bool describe(uintptr_t address, Description *description)
@@ -165,7 +166,7 @@ static bool describe(uintptr_t address, Description *description)
     return !cursor.overrun && address - description->start < description->length;
 }
 
-static void set_base(FrameRule *rule, uint64_t number, int64_t offset)
+static void set_base(CfiRule *rule, uint64_t number, int64_t offset)
 {
     rule->base = BASE_OFFSET;
     rule->base_register = (uint8_t)number;
@@ -176,10 +177,10 @@ static void set_base(FrameRule *rule, uint64_t number, int64_t offset)
  * Compilers write two expressions for the base: a word on a realigned stack, and in the table of
  * imported functions an offset that grows by one push partway through each 16-byte entry.
  */
-static void set_base_from_expression(Machine *machine, Cursor code)
+static void set_base_from_expression(CfiMachine *machine, Cursor code)
 {
     static const char entry_test[] = { (char)DW_OP_breg16, 0, DW_OP_lit15, DW_OP_and };
-    FrameRule *rule = &machine->row.rule;
+    CfiRule *rule = &machine->row.rule;
     uint8_t number = (uint8_t)(cursor_byte(&code) - DW_OP_breg0);
 
     set_base(rule, number, take_signed(&code));
@@ -197,9 +198,9 @@ static void set_base_from_expression(Machine *machine, Cursor code)
 }
 
 /* Only the frame pointer and the return address matter. */
-static void save_register(Machine *machine, uint64_t number, FpRule place, int64_t offset)
+static void save_register(CfiMachine *machine, uint64_t number, FpRule place, int64_t offset)
 {
-    Row *row = &machine->row;
+    CfiRow *row = &machine->row;
 
     if (number == REGISTER_FP) {
         row->rule.fp = (uint8_t)place;
@@ -209,7 +210,7 @@ static void save_register(Machine *machine, uint64_t number, FpRule place, int64
     }
 }
 
-static void restore_register(Machine *machine, uint64_t number)
+static void restore_register(CfiMachine *machine, uint64_t number)
 {
     if (number == REGISTER_IP)
         machine->row.returns_elsewhere = machine->initial.returns_elsewhere;
@@ -217,7 +218,7 @@ static void restore_register(Machine *machine, uint64_t number)
         save_register(machine, number, machine->initial.rule.fp, machine->initial.rule.fp_offset);
 }
 
-static void save_by_expression(Machine *machine, uint64_t number, Cursor code)
+static void save_by_expression(CfiMachine *machine, uint64_t number, Cursor code)
 {
     bool from_fp = cursor_byte(&code) == DW_OP_breg0 + REGISTER_FP;
 
@@ -225,10 +226,10 @@ static void save_by_expression(Machine *machine, uint64_t number, Cursor code)
 }
 
 /* The instructions whose first operand is a register. False for any other. */
-static bool run_register_instruction(Machine *machine, uint8_t code, Cursor *program)
+static bool run_register_instruction(CfiMachine *machine, uint8_t code, Cursor *program)
 {
     int64_t factor = machine->description->data_factor;
-    FrameRule *rule = &machine->row.rule;
+    CfiRule *rule = &machine->row.rule;
     uint64_t number = cursor_varint(program);
 
     switch (code) {
@@ -265,14 +266,14 @@ static bool run_register_instruction(Machine *machine, uint8_t code, Cursor *pro
     }
 }
 
-static void advance(Machine *machine, uint64_t steps)
+static void advance(CfiMachine *machine, uint64_t steps)
 {
     machine->location += steps * machine->description->code_factor;
 }
 
-static bool run_long_instruction(Machine *machine, uint8_t code, Cursor *program)
+static bool run_long_instruction(CfiMachine *machine, uint8_t code, Cursor *program)
 {
-    FrameRule *rule = &machine->row.rule;
+    CfiRule *rule = &machine->row.rule;
 
     switch (code) {
     case DW_CFA_nop:
@@ -310,7 +311,7 @@ static bool run_long_instruction(Machine *machine, uint8_t code, Cursor *program
 }
 
 /* Stops at the row that holds the machine's address. */
-static bool run_program(Machine *machine, Cursor program)
+static bool run_program(CfiMachine *machine, Cursor program)
 {
     while (cursor_left(&program) && machine->location <= machine->address) {
         uint8_t code = cursor_byte(&program), operand = code & OPERAND_BITS;
@@ -328,26 +329,26 @@ static bool run_program(Machine *machine, Cursor program)
     return !program.overrun;
 }
 
-FrameRule cfi_rule(uintptr_t address)
+CfiRule cfi_rule(uintptr_t address)
 {
-    static const FrameRule unknown = { .base = BASE_UNKNOWN };
+    static const CfiRule unknown = { .base = BASE_UNKNOWN };
     Description description;
 
     if (!describe(address, &description))
         return unknown;
     if (description.is_signal_frame)
-        return (FrameRule){ .base = BASE_SIGNAL };
+        return (CfiRule){ .base = BASE_SIGNAL };
 
-    Machine machine = { .description = &description,
-                        .address = address,
-                        .location = description.start };
+    CfiMachine machine = { .description = &description,
+                           .address = address,
+                           .location = description.start };
     if (!run_program(&machine, description.common_program))
         return unknown;
     machine.initial = machine.row;
     if (!run_program(&machine, description.program))
         return unknown;
     if (machine.row.outermost)
-        return (FrameRule){ .base = BASE_OUTERMOST };
+        return (CfiRule){ .base = BASE_OUTERMOST };
     return machine.row.returns_elsewhere ? unknown : machine.row.rule;
 }
 

@@ -25,10 +25,10 @@ typedef struct {
     uint8_t base; /* BaseRule */
     uint8_t base_register;
     uint8_t fp; /* FpRule */
-} FrameRule;
+} CfiRule;
 
 /* All three are safe in a signal handler. */
-FrameRule cfi_rule(uintptr_t address);
+CfiRule cfi_rule(uintptr_t address);
 
 /* The same for all addresses of one program or library; NULL where there are no tables. */
 const void *cfi_module(uintptr_t address);

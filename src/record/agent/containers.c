@@ -41,13 +41,13 @@ void *pool_take(Pool *pool, size_t size)
     return pool->next - size;
 }
 
-static TableKey *key_at(const Table *table, size_t slot)
+static TableKey *key_at(const HashTable *table, size_t slot)
 {
     return (void *)((char *)table->slots.data + (slot & (table->capacity - 1)) * table->entry_size);
 }
 
 /* The slot that holds `key`, or else the empty one where it belongs. */
-static TableKey *probe(const Table *table, TableKey key)
+static TableKey *probe(const HashTable *table, TableKey key)
 {
     for (size_t slot = hash_mix(key.second, key.first);; slot++) {
         TableKey *found = key_at(table, slot);
@@ -57,11 +57,11 @@ static TableKey *probe(const Table *table, TableKey key)
     }
 }
 
-static bool grow_table(Table *table)
+static bool grow_table(HashTable *table)
 {
-    Table grown = { .entry_size = table->entry_size,
-                    .count = table->count,
-                    .capacity = MAX(2 * table->capacity, FIRST_CAPACITY) };
+    HashTable grown = { .entry_size = table->entry_size,
+                        .count = table->count,
+                        .capacity = MAX(2 * table->capacity, FIRST_CAPACITY) };
 
     if (!reserve_quietly(&grown.slots, grown.capacity * grown.entry_size))
         return false;
@@ -76,14 +76,14 @@ static bool grow_table(Table *table)
     return true;
 }
 
-void *table_lookup(const Table *table, TableKey key)
+void *table_lookup(const HashTable *table, TableKey key)
 {
     TableKey *entry = table->count ? probe(table, key) : NULL;
 
     return entry && entry->first ? entry : NULL;
 }
 
-void *table_enter(Table *table, TableKey key)
+void *table_enter(HashTable *table, TableKey key)
 {
     if (3 * table->count >= 2 * table->capacity && !grow_table(table))
         return NULL;
@@ -94,7 +94,7 @@ void *table_enter(Table *table, TableKey key)
     return entry;
 }
 
-void table_remove(Table *table, void *entry)
+void table_remove(HashTable *table, void *entry)
 {
     size_t mask = table->capacity - 1;
     size_t hole = (size_t)((char *)entry - (char *)table->slots.data) / table->entry_size;
@@ -112,14 +112,14 @@ void table_remove(Table *table, void *entry)
     table->count--;
 }
 
-void *table_slot(const Table *table, size_t slot)
+void *table_slot(const HashTable *table, size_t slot)
 {
     TableKey *entry = key_at(table, slot);
 
     return entry->first ? entry : NULL;
 }
 
-void table_empty(Table *table)
+void table_empty(HashTable *table)
 {
     region_free(&table->slots);
     table->count = table->capacity = 0;

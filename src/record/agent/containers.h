@@ -54,19 +54,19 @@ typedef struct {
     size_t entry_size; /* set it first */
     size_t count, capacity;
     Region slots;
-} Table;
+} HashTable;
 
 /* NULL if there is none. */
-void *table_lookup(const Table *table, TableKey key);
+void *table_lookup(const HashTable *table, TableKey key);
 
 /* Finds the entry, or adds one that is zero after its key. NULL if memory has run out. */
-void *table_enter(Table *table, TableKey key);
+void *table_enter(HashTable *table, TableKey key);
 
 /* Other entries may move to an earlier slot, which may be this one. */
-void table_remove(Table *table, void *entry);
+void table_remove(HashTable *table, void *entry);
 
 /* The entry in a slot below `capacity`, or NULL. */
-void *table_slot(const Table *table, size_t slot);
-void table_empty(Table *table);
+void *table_slot(const HashTable *table, size_t slot);
+void table_empty(HashTable *table);
 
 #endif

@@ -52,11 +52,9 @@ bool agent_configure(void)
 
 static void notify(NoticeKind kind, uint32_t value, const char *text)
 {
-    Notice notice = { .kind = (uint16_t)kind,
-                      .recorder = (uint16_t)control.hooks->kind,
-                      .tid = control.tid,
-                      .value = value };
+    Notice notice = { .kind = (uint16_t)kind, .tid = control.tid, .value = value };
 
+    strncpy(notice.recorder, control.hooks->recorder, sizeof notice.recorder - 1);
     strncpy(notice.text, text, sizeof notice.text - 1);
     protocol_notify(agent_options.run_folder, notice);
 }
@@ -109,11 +107,25 @@ static void flush(void)
         fail(error);
 }
 
+static void keep_modes(Modes modes)
+{
+    if (control.hooks->keep_modes)
+        control.hooks->keep_modes(modes);
+    if (!(modes & MODE_SAMPLE))
+        sampling_stop();
+    if (!modes)
+        control.errands |= ERRAND_FINISH;
+}
+
 static void obey(Order order)
 {
-    switch_period(order.kind == ORDER_PERIOD ? order.value : current_period);
+    switch_period(order.kind == ORDER_ON    ? order.value
+                  : order.kind == ORDER_OFF ? 0
+                                            : current_period);
     if (order.kind == ORDER_SNAPSHOT)
         mark(OCCASION_SNAPSHOT, current_period);
+    if (order.kind == ORDER_KEEP_MODES)
+        keep_modes(order.value);
     flush();
     notify(NOTICE_DONE, order_payload(order), "");
 }
@@ -203,7 +215,7 @@ static void finish(void)
 
 static void *run_control_thread(void *unused)
 {
-    prctl(PR_SET_NAME, "prowl");
+    prctl(PR_SET_NAME, AGENT_THREAD_NAME);
     control.tid = gettid();
     begin();
     serve(1);
@@ -279,7 +291,7 @@ bool agent_start(const AgentHooks *hooks)
 {
     control.hooks = hooks;
     harvest_prepare(hooks->harvest);
-    sampling_configure(
+    timers_configure(
         (Sampling){ hooks->sample_signal, agent_options.rate, agent_options.wall_clock });
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     return start_control_thread();

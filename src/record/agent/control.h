@@ -11,7 +11,7 @@
 typedef enum { OCCASION_SNAPSHOT, OCCASION_PERIOD_END, OCCASION_EXIT } Occasion;
 
 typedef struct {
-    RecorderKind kind;
+    const char *recorder;
     int sample_signal;  /* see Sampling */
     bool follows_forks; /* else the child of a fork records nothing until it execs */
     HarvestHooks harvest;
@@ -21,6 +21,7 @@ typedef struct {
     int (*flush)(void);
 
     /* The rest may be NULL. */
+    void (*keep_modes)(Modes modes); /* before it leaves, if there are none */
     void (*switching)(bool on);
     void (*mark)(Occasion occasion, uint16_t period); /* after a harvest, before the flush */
     void (*forget)(void);                             /* after harvest_and_forget */

@@ -4,7 +4,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "record/agent/sampling.h"
 #include "record/agent/ticks.h"
 
 /* How long to wait for a thread that has lost its core inside a probe. */
@@ -12,7 +11,7 @@
 
 static HarvestHooks recorder_hooks;
 static uint32_t generation; /* of the keys that can be named */
-static LIST(Node *) undefined;
+static LIST(ContextNode *) undefined;
 
 static bool membarrier(int command)
 {
@@ -29,14 +28,14 @@ void harvest_prepare(HarvestHooks hooks)
     tracks_need_fences = !membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
 }
 
-uint32_t harvest_id(Node *node)
+uint32_t harvest_id(ContextNode *node)
 {
     undefined.count = 0;
-    for (Node *at = node; at->parent && at->generation != generation; at = at->parent)
+    for (ContextNode *at = node; at->parent && at->generation != generation; at = at->parent)
         if (!list_push(&undefined, at))
             return 0;
     while (undefined.count) {
-        Node *at = undefined.items[--undefined.count];
+        ContextNode *at = undefined.items[--undefined.count];
 
         at->id = recorder_hooks.define(at->parent->id, at->key);
         at->generation = generation;
@@ -51,12 +50,12 @@ static int64_t scaled(int64_t ticks, double length)
     return time < (double)INT64_MAX ? (int64_t)time : INT64_MAX;
 }
 
-static void ticks_to_time(Batch *batch)
+static void ticks_to_time(TrackBatch *batch)
 {
     double length = ticks_length();
 
     for (size_t i = 0; i < batch->tallies.count; i++) {
-        Tally *tally = &batch->tallies.items[i];
+        NodeTally *tally = &batch->tallies.items[i];
         Timing *timing = &tally->timing;
 
         /* Further digits are noise, and would be a sixth of the log. */
@@ -72,7 +71,7 @@ static void ticks_to_time(Batch *batch)
 static bool write_handed(RecordedThread *thread, TrackKind kind)
 {
     Track *track = &thread->tracks[kind];
-    Batch *batch = &track->handed;
+    TrackBatch *batch = &track->handed;
 
     if (track->handover != HANDOVER_DONE)
         return false;
@@ -149,7 +148,7 @@ void harvest(uint16_t period)
 
     for (RecordedThread *thread = threads_first(); thread; thread = thread->next) {
         if (switching && thread->state == THREAD_LIVE)
-            sampling_switch(thread, period != 0);
+            sample_timer_switch(&thread->sampling, period != 0);
         if (is_recorded(thread))
             ask_thread(thread);
     }

@@ -6,10 +6,10 @@
 
 typedef struct {
     /* Gives a stack its id, above 0. `parent` is 0 for an outermost frame. */
-    uint32_t (*define)(uint32_t parent, Key key);
+    uint32_t (*define)(uint32_t parent, FrameKey key);
 
     /* Takes a batch that is not empty. Times of calls are in nanoseconds by now. */
-    void (*write)(RecordedThread *thread, TrackKind kind, const Batch *batch);
+    void (*write)(RecordedThread *thread, TrackKind kind, const TrackBatch *batch);
 } HarvestHooks;
 
 /* Call it while the process has few threads, or it is slow. */
@@ -25,6 +25,6 @@ void harvest_and_forget(void);
  * Defines the node and its callers where needed; the root is 0. A node from an earlier batch
  * may name code that is gone, so read its `id` instead, which is 0 until it is defined.
  */
-uint32_t harvest_id(Node *node);
+uint32_t harvest_id(ContextNode *node);
 
 #endif

@@ -1,11 +1,12 @@
 /*
- * How the controller and the recorders inside a program talk. Nothing here allocates.
+ * How prowl and its agents, the parts of recorders that run inside a program, talk.
+ * Nothing here allocates.
  *
  * The environment names the log, the options and a private run folder. The folder holds the
  * current period, for processes that start later, and a FIFO that carries notices to the
  * controller. Orders go the other way as a real-time signal, sent only to an announced thread.
  *
- * A recorder starts a thread that blocks every signal, calls protocol_period, announces that
+ * An agent starts a thread that blocks every signal, calls protocol_period, announces that
  * thread and that period, and then waits with protocol_wait. If the period has changed meanwhile
  * it gets an order. A process announces again after a fork or an exec.
  *
@@ -25,11 +26,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/modes.h"
+#include "record/order.h"
 #include "util/clock.h"
 
 #define PROTOCOL_SIGNAL (SIGRTMAX - 4)
+#define AGENT_THREAD_NAME "prowl"
 #define PROTOCOL_PERIOD_FILE "period" /* a symbolic link whose target is the number */
 #define PROTOCOL_NOTICE_FILE "notices"
+
+/* Timers on CPU time fire no faster than the kernel's tick, which is commonly this. */
+enum { AGENT_TIMER_RATE = 250 };
 
 /* Paths are absolute and numbers decimal. AgentOptions says what each means. */
 #define ENV_LOG "PROWL_LOG"
@@ -41,43 +48,20 @@
 #define ENV_WALL_CLOCK "PROWL_WALL_CLOCK"
 #define ENV_EXACT_CALLERS "PROWL_EXACT_CALLERS"
 #define ENV_ALLOC_EVERY "PROWL_ALLOC_EVERY"
-#define ENV_SAMPLED_OUTSIDE "PROWL_SAMPLED_OUTSIDE"
-
-typedef enum {
-    MODE_SAMPLE = 1 << 0,
-    MODE_CALLS = 1 << 1,
-    MODE_ALLOC = 1 << 2,
-    MODE_HEAP = 1 << 3, /* recorders snapshot by themselves at a period's end and at exit */
-    MODE_LIFETIME = 1 << 4,
-} Mode;
 
 typedef struct {
     const char *log, *run_folder;
-    const char *only;     /* assemblies or modules to instrument, with commas between; "" is all */
-    uint32_t modes;       /* Mode bits */
+    const char *only; /* assemblies or modules to instrument, with commas between; "" is all */
+    Modes modes;
     uint32_t trace;       /* 1 << EventKind for each kind of event to log */
     uint32_t rate;        /* samples a second */
-    uint64_t alloc_every; /* native: take one stack in about so many bytes; 0 takes all */
+    uint64_t alloc_every; /* take one stack in about so many bytes; 0 takes all */
     bool wall_clock;      /* sample waiting threads too */
-    bool exact_callers;   /* Mono: walk every whole stack, and probe every method */
-    bool sampled_outside; /* native: the controller samples, so the recorder must not */
+    bool exact_callers;   /* walk every whole stack, and probe every method */
 } AgentOptions;
 
-typedef enum { RECORDER_MONO, RECORDER_NATIVE } RecorderKind;
-
 typedef enum {
-    ORDER_PERIOD,   /* log into period `value`, from 1, or pause if it is 0; may repeat */
-    ORDER_SNAPSHOT, /* take a heap snapshot, logging or not */
-    ORDER_FLUSH,
-} OrderKind;
-
-typedef struct {
-    OrderKind kind;
-    uint32_t value; /* below 2^29 */
-} Order;
-
-typedef enum {
-    NOTICE_ANNOUNCE, /* `value` is the period that it starts in; replaces the pid's earlier one */
+    NOTICE_ANNOUNCE, /* `value` is the period that it starts in; replaces its earlier one */
     NOTICE_DONE,     /* `value` is an order's payload; what came before it is in the log */
     NOTICE_WARNING,  /* `text` is a sentence for the user */
     NOTICE_FAILED,   /* the same, and this process logs no more: a full disk, say */
@@ -87,21 +71,23 @@ typedef enum {
 /* Small enough to be written atomically. */
 typedef struct {
     uint16_t kind;     /* NoticeKind */
-    uint16_t recorder; /* RecorderKind */
+    char recorder[14]; /* its name in the table of recorders */
     int32_t pid, tid;  /* `tid` is the thread that takes orders; only an announcement needs it */
     uint32_t value;
     uint64_t pid_space; /* in which those two numbers hold */
     char text[240];
 } Notice;
 
+enum { ORDER_KIND_BITS = 4 };
+
 static inline uint32_t order_payload(Order order)
 {
-    return order.value << 2 | (uint32_t)order.kind;
+    return order.value << ORDER_KIND_BITS | (uint32_t)order.kind;
 }
 
 static inline Order order_of(uint32_t payload)
 {
-    return (Order){ (OrderKind)(payload & 3), payload >> 2 };
+    return (Order){ (OrderKind)(payload % (1U << ORDER_KIND_BITS)), payload >> ORDER_KIND_BITS };
 }
 
 static inline uint64_t protocol_number(const char *variable)
@@ -126,7 +112,6 @@ static inline bool protocol_options(AgentOptions *options)
         .alloc_every = protocol_number(ENV_ALLOC_EVERY),
         .wall_clock = protocol_number(ENV_WALL_CLOCK) != 0,
         .exact_callers = protocol_number(ENV_EXACT_CALLERS) != 0,
-        .sampled_outside = protocol_number(ENV_SAMPLED_OUTSIDE) != 0,
     };
     return options->log && options->run_folder;
 }
@@ -207,7 +192,7 @@ static inline bool protocol_notify(const char *run_folder, Notice notice)
 /* For the announced thread. False if no order came in `timeout` nanoseconds. */
 static inline bool protocol_wait(int64_t timeout, Order *order)
 {
-    struct timespec limit = { timeout / SECOND, timeout % SECOND };
+    struct timespec limit = timespec_of(timeout);
     sigset_t wanted;
     siginfo_t info;
 

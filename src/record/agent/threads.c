@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "record/agent/calls.h"
-#include "record/agent/sampling.h"
 
 _Thread_local RecordedThread *this_thread __attribute__((tls_model("initial-exec")));
 
@@ -57,7 +56,7 @@ static void go_live(RecordedThread *thread)
     thread->handle = pthread_self();
     thread->id = 0;
 
-    bool has_timer = sampling_prepare(thread);
+    bool has_timer = sample_timer_prepare(&thread->sampling);
     for (TrackKind kind = 0; kind < TRACK_KINDS; kind++) {
         thread->tracks[kind].handover = HANDOVER_NONE;
         thread->tracks[kind].busy = true;
@@ -69,7 +68,7 @@ static void go_live(RecordedThread *thread)
     }
     this_thread = thread;
     if (has_timer && current_period)
-        sampling_switch(thread, true);
+        sample_timer_switch(&thread->sampling, true);
 }
 
 RecordedThread *thread_attach(void)
@@ -126,7 +125,7 @@ bool threads_have_ended(unsigned own)
 
 void thread_recycle(RecordedThread *thread)
 {
-    sampling_release(thread);
+    sample_timer_release(&thread->sampling);
     thread->state = THREAD_FREE;
     free_records++;
 }

@@ -6,25 +6,14 @@
 #define PROWL_RECORD_AGENT_THREADS_H
 
 #include <pthread.h>
-#include <time.h>
 
+#include "record/agent/timer.h"
 #include "record/agent/track.h"
 
 /* One for each place that may interrupt another. */
 typedef enum { TRACK_CALLS, TRACK_SAMPLES, TRACK_ALLOCATIONS, TRACK_EVENTS, TRACK_KINDS } TrackKind;
 
 typedef enum { THREAD_FREE, THREAD_STARTING, THREAD_LIVE, THREAD_ENDED } ThreadState;
-
-typedef struct {
-    timer_t timer;
-    bool exists;
-    clockid_t cpu_clock;
-    int64_t cpu_time, wall_time; /* at the last sample */
-    int64_t rest_until;
-    int64_t owed; /* samples that the next stack stands for */
-    bool idle;
-    uint16_t period;
-} SampleTimer;
 
 typedef struct RecordedThread {
     Track tracks[TRACK_KINDS];

@@ -8,10 +8,10 @@ enum { READING_ATTEMPTS = 5 };
 
 typedef struct {
     int64_t ticks, time;
-} Reading;
+} ClockPair;
 
 bool ticks_are_cycles;
-static Reading origin;
+static ClockPair origin;
 
 /* The kernel keeps time by the counter only if it is steady and the same on every core. */
 static bool kernel_trusts_cycles(void)
@@ -29,9 +29,9 @@ static bool kernel_trusts_cycles(void)
 }
 
 /* The thread may lose its core between the two clocks, so the tightest of a few pairs counts. */
-static Reading read_both_clocks(void)
+static ClockPair read_both_clocks(void)
 {
-    Reading best = { 0 };
+    ClockPair best = { 0 };
     int64_t tightest = INT64_MAX;
 
     for (int attempt = 0; attempt < READING_ATTEMPTS; attempt++) {
@@ -39,7 +39,7 @@ static Reading read_both_clocks(void)
 
         if (gap < tightest) {
             tightest = gap;
-            best = (Reading){ before + gap / 2, time };
+            best = (ClockPair){ before + gap / 2, time };
         }
     }
     return best;
@@ -56,6 +56,6 @@ double ticks_length(void)
     if (!ticks_are_cycles)
         return 1;
 
-    Reading now = read_both_clocks();
+    ClockPair now = read_both_clocks();
     return (double)(now.time - origin.time) / (double)(now.ticks - origin.ticks);
 }

@@ -2,15 +2,42 @@
 
 #include <sched.h>
 
-#include "record/agent/calls.h"
+#include "record/agent/track_frames.h"
 
 _Atomic uint16_t current_period;
 _Atomic uint32_t current_generation;
 bool tracks_need_fences;
 
+/* Tallies what the open calls have done so far. */
+static void shadow_settle(Track *track)
+{
+    if (track->frames.count)
+        charge(track, top_frame(track));
+    for (size_t i = 0; i < track->frames.count; i++) {
+        OpenFrame *frame = &track->frames.items[i];
+
+        if (frame->self || !frame->counted)
+            tally_frame(track, frame);
+        frame->self = 0;
+        frame->counted = true;
+    }
+}
+
+/* Takes the open calls into a new period. */
+static void shadow_resume(Track *track)
+{
+    for (size_t i = 0; i < track->frames.count; i++) {
+        OpenFrame *frame = &track->frames.items[i];
+
+        frame->node = callee_node(track, i ? frame - 1 : NULL, frame->function);
+        frame->self = frame->start = 0;
+        frame->counted = true;
+    }
+    track->last_tick = ticks_now();
+}
 static void begin_batch(Track *track, uint16_t period_before)
 {
-    Batch *batch = &track->batch;
+    TrackBatch *batch = &track->batch;
 
     batch->tallies.count = batch->notes.count = 0;
     batch->time = clock_now();
@@ -34,7 +61,7 @@ void track_hand_over(Track *track)
     if (track->batch.period)
         shadow_settle(track);
 
-    Batch spare = track->handed;
+    TrackBatch spare = track->handed;
     track->handed = track->batch;
     track->batch = spare;
     begin_batch(track, track->handed.period);
@@ -48,14 +75,14 @@ void track_yield(Track *track)
         sched_yield();
 }
 
-bool track_add_frame(Track *track, Key key)
+bool track_add_frame(Track *track, FrameKey key)
 {
     return track->path.count < MOST_FRAMES && list_push(&track->path, key);
 }
 
-Node *track_path_node(Track *track)
+ContextNode *track_path_node(Track *track)
 {
-    Node *node = &track->tree.root;
+    ContextNode *node = &track->tree.root;
 
     while (track->path.count)
         node = tree_child(&track->tree, node, track->path.items[--track->path.count]);

@@ -12,10 +12,14 @@
 #include <stdatomic.h>
 
 #include "record/agent/tree.h"
+#include "util/limits.h"
 #include "util/terms.h"
 
+/* Leaves room for the frames that a reader adds. */
+enum { MOST_FRAMES = LIMIT_STACK_FRAMES - 1000 };
+
 typedef struct {
-    Node *node;
+    ContextNode *node;
     union {
         struct {
             int64_t calls, self;
@@ -28,20 +32,20 @@ typedef struct {
             int64_t objects, bytes;
         };
     };
-} Tally;
+} NodeTally;
 
 typedef struct {
-    LIST(Tally) tallies;
+    LIST(NodeTally) tallies;
     LIST(char) notes; /* whatever else the recorder wants to pass on */
     int64_t time;     /* when it began */
     uint32_t generation;
     uint16_t period; /* 0 while logging is off */
-} Batch;
+} TrackBatch;
 
 /* A call in progress. While logging is off only the first two fields are kept. */
 typedef struct {
     uintptr_t function, position;
-    Node *node;
+    ContextNode *node;
     int64_t self;
     int64_t start; /* 0 if it began before this period */
     bool counted;
@@ -56,9 +60,9 @@ typedef struct {
     LIST(OpenFrame) frames;
     size_t unkept_frames; /* beyond the deepest stack that a log can hold */
     int64_t last_tick;
-    Batch batch, handed;
-    Tree tree;
-    LIST(Key) path; /* innermost first; the owner may fill it at any time */
+    TrackBatch batch, handed;
+    ContextTree tree;
+    LIST(FrameKey) path; /* innermost first; the owner may fill it at any time */
 } Track;
 
 /* What a batch that begins now belongs to. */
@@ -108,22 +112,23 @@ static inline bool track_begin_logging(Track *track)
 }
 
 /* The node's figures in this batch; NULL if memory has run out. */
-static inline Tally *track_tally(Track *track, Node *node)
+static inline NodeTally *track_tally(Track *track, ContextNode *node)
 {
-    Batch *batch = &track->batch;
+    TrackBatch *batch = &track->batch;
 
     if (LIKELY(node->tally < batch->tallies.count &&
                batch->tallies.items[node->tally].node == node))
         return &batch->tallies.items[node->tally];
     node->tally = (uint32_t)batch->tallies.count;
-    return list_push(&batch->tallies, (Tally){ .node = node }) ? &batch->tallies.items[node->tally]
-                                                               : NULL;
+    return list_push(&batch->tallies, (NodeTally){ .node = node })
+               ? &batch->tallies.items[node->tally]
+               : NULL;
 }
 
 /* Adds the caller of the path's last frame. False once the path is as long as a stack may be. */
-bool track_add_frame(Track *track, Key key);
+bool track_add_frame(Track *track, FrameKey key);
 
 /* The node of the path, which is left empty. */
-Node *track_path_node(Track *track);
+ContextNode *track_path_node(Track *track);
 
 #endif

@@ -5,23 +5,24 @@
 /* About 400 MB. Mutual recursion can make a new stack of nearly every call. */
 enum { MOST_NODES = 5 * 1000 * 1000 };
 
-static Node *no_children[1];
+static ContextNode *no_children[1];
 static atomic_size_t nodes_in_all_trees;
 
-void tree_init(Tree *tree)
+void tree_init(ContextTree *tree)
 {
-    *tree = (Tree){ .root.children = no_children };
+    *tree = (ContextTree){ .root.children = no_children };
 }
 
 /* Keeps a quarter of the slots empty, and always one. */
-static bool make_room_for_child(Tree *tree, Node *node)
+static bool make_room_for_child(ContextTree *tree, ContextNode *node)
 {
     size_t capacity = (size_t)node->mask + 1;
 
     if (4 * ((size_t)node->child_count + 1) <= 3 * capacity)
         return true;
 
-    Node **old = node->children, **slots = pool_take(&tree->pool, 2 * capacity * sizeof *slots);
+    ContextNode **old = node->children,
+                **slots = pool_take(&tree->pool, 2 * capacity * sizeof *slots);
     if (!slots)
         return false;
     node->children = slots;
@@ -32,22 +33,22 @@ static bool make_room_for_child(Tree *tree, Node *node)
     return true;
 }
 
-static Node *add_child(Tree *tree, Node *parent, Key key)
+static ContextNode *add_child(ContextTree *tree, ContextNode *parent, FrameKey key)
 {
-    Node *child = pool_take(&tree->pool, sizeof *child);
+    ContextNode *child = pool_take(&tree->pool, sizeof *child);
 
     if (!child || !make_room_for_child(tree, parent))
         return parent;
-    *child = (Node){ .key = key, .children = no_children, .parent = parent };
+    *child = (ContextNode){ .key = key, .children = no_children, .parent = parent };
     *child_slot(parent, key) = child;
     parent->child_count++;
     atomic_fetch_add_explicit(&nodes_in_all_trees, 1, memory_order_relaxed);
     return child;
 }
 
-Node *tree_add(Tree *tree, Node *parent, Key key)
+ContextNode *tree_add(ContextTree *tree, ContextNode *parent, FrameKey key)
 {
-    static const Key overflow = { .kind = KEY_OVERFLOW };
+    static const FrameKey overflow = { .kind = KEY_OVERFLOW };
 
     if (atomic_load_explicit(&nodes_in_all_trees, memory_order_relaxed) < MOST_NODES ||
         key.kind == KEY_LABEL)
@@ -55,6 +56,6 @@ Node *tree_add(Tree *tree, Node *parent, Key key)
     if (parent->key.kind == KEY_OVERFLOW)
         return parent;
 
-    Node *rest = *child_slot(parent, overflow);
+    ContextNode *rest = *child_slot(parent, overflow);
     return rest ? rest : add_child(tree, parent, overflow);
 }

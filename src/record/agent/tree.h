@@ -17,50 +17,50 @@ typedef struct {
     uintptr_t subject;
     uint32_t offset;
     uint16_t scope, kind;
-} Key;
+} FrameKey;
 
-typedef struct Node {
-    Key key;
-    struct Node **children; /* a hash table of mask + 1 slots */
+typedef struct ContextNode {
+    FrameKey key;
+    struct ContextNode **children; /* a hash table of mask + 1 slots */
     uint32_t mask;
-    uint32_t tally;      /* perhaps its index in the track's batch */
-    struct Node *parent; /* NULL for the root */
+    uint32_t tally;             /* perhaps its index in the track's batch */
+    struct ContextNode *parent; /* NULL for the root */
     uint32_t child_count;
     uint32_t id, generation; /* the control thread's: see harvest_id */
-} Node;
+} ContextNode;
 
 typedef struct {
-    Node root;
+    ContextNode root;
     Pool pool;
-} Tree;
+} ContextTree;
 
 /* Whatever the tree held is abandoned. */
-void tree_init(Tree *tree);
+void tree_init(ContextTree *tree);
 
 /* Returns `parent` if memory has run out. */
-Node *tree_add(Tree *tree, Node *parent, Key key);
+ContextNode *tree_add(ContextTree *tree, ContextNode *parent, FrameKey key);
 
-static inline bool keys_equal(Key a, Key b)
+static inline bool keys_equal(FrameKey a, FrameKey b)
 {
     return a.subject == b.subject && a.offset == b.offset && a.scope == b.scope && a.kind == b.kind;
 }
 
 /* The slot of `parent` that holds `key`, or else the empty one where it belongs. */
-static inline Node **child_slot(const Node *parent, Key key)
+static inline ContextNode **child_slot(const ContextNode *parent, FrameKey key)
 {
     uint64_t hash = ((uint64_t)key.subject + key.offset) * 0x9e3779b97f4a7c15U >> 32;
 
     for (;; hash++) {
-        Node **slot = &parent->children[hash & parent->mask];
+        ContextNode **slot = &parent->children[hash & parent->mask];
 
         if (!*slot || keys_equal((*slot)->key, key))
             return slot;
     }
 }
 
-static inline Node *tree_child(Tree *tree, Node *parent, Key key)
+static inline ContextNode *tree_child(ContextTree *tree, ContextNode *parent, FrameKey key)
 {
-    Node *child = *child_slot(parent, key);
+    ContextNode *child = *child_slot(parent, key);
 
     return LIKELY(child) ? child : tree_add(tree, parent, key);
 }

@@ -82,7 +82,7 @@ static uintptr_t displaced(uintptr_t address, int32_t offset)
     return address + (uintptr_t)(intptr_t)offset;
 }
 
-static inline bool find_base(Unwinder *unwinder, const UnwindFrame *frame, const FrameRule *rule,
+static inline bool find_base(Unwinder *unwinder, const UnwindFrame *frame, const CfiRule *rule,
                              uintptr_t *base)
 {
     if (!read_register(frame, rule->base_register, base))
@@ -96,8 +96,7 @@ static inline bool find_base(Unwinder *unwinder, const UnwindFrame *frame, const
     return *base > frame->sp;
 }
 
-static inline UnwindStep step_to_caller(Unwinder *unwinder, UnwindFrame *frame,
-                                        const FrameRule *rule)
+static inline UnwindStep step_to_caller(Unwinder *unwinder, UnwindFrame *frame, const CfiRule *rule)
 {
     uintptr_t base, returns_to, fp = frame->fp;
 
@@ -125,7 +124,7 @@ static UnwindStep step_over_signal(Unwinder *unwinder, UnwindFrame *frame)
 }
 
 /* A new generation means that code was unloaded. */
-static inline const FrameRule *find_rule(Unwinder *unwinder, uintptr_t address)
+static inline const CfiRule *find_rule(Unwinder *unwinder, uintptr_t address)
 {
     struct CachedRule *cached = &unwinder->rules[(address ^ address >> 12) % UNWIND_RULES];
     uint32_t generation = atomic_load_explicit(&current_generation, memory_order_relaxed);
@@ -137,7 +136,7 @@ static inline const FrameRule *find_rule(Unwinder *unwinder, uintptr_t address)
 
 UnwindStep unwind_step(Unwinder *unwinder, UnwindFrame *frame)
 {
-    const FrameRule *rule = find_rule(unwinder, frame->address);
+    const CfiRule *rule = find_rule(unwinder, frame->address);
 
     if (LIKELY(rule->base == BASE_OFFSET || rule->base == BASE_STORED))
         return step_to_caller(unwinder, frame, rule);

@@ -19,7 +19,7 @@ enum { UNWIND_RULES = 4096, UNWIND_PAGES = 64 };
 typedef struct {
     struct CachedRule {
         uintptr_t address;
-        FrameRule rule;
+        CfiRule rule;
         uint32_t generation;
     } rules[UNWIND_RULES];
     uintptr_t readable_pages[UNWIND_PAGES];

@@ -6,6 +6,7 @@
 
 #include <libgen.h>
 
+#include "record/agent/protocol.h"
 #include "record/mono/site.h"
 #include "util/file.h"
 #include "util/source.h"
@@ -51,24 +52,24 @@ static bool write_wrapper(const char *path, const char *project, Error *err)
     return output_commit(&output, err);
 }
 
-bool project_prepare(const Program *program, const char *scratch, Chore *chore, Error *err)
+bool project_prepare(const Launch *launch, const char *scratch, Chore *chore, Error *err)
 {
     char wrapper[PATH_MAX];
-    char *tool = program_search(program, "msbuild");
+    char *tool = launch_search(launch, "msbuild");
 
     if (!tool)
-        tool = program_search(program, "xbuild");
+        tool = launch_search(launch, "xbuild");
     if (!tool)
         return fail(err,
                     "%s needs msbuild or xbuild, and neither is on the PATH; install "
                     "mono-xbuild",
-                    program->target->command.items[0]);
+                    launch_name(launch));
     strings_add(&chore->arguments, tool);
     strings_add(&chore->arguments, "/nologo");
     strings_add(&chore->arguments, "/verbosity:quiet");
     strings_add(&chore->arguments, protocol_path(wrapper, scratch, WRAPPER_FILE));
     free(tool);
-    return write_wrapper(wrapper, program->file, err);
+    return write_wrapper(wrapper, launch->file, err);
 }
 
 /* The first program among the outputs, or NULL. */
@@ -88,19 +89,19 @@ static char *find_program(const char *scratch)
     return found;
 }
 
-bool project_built(Program *program, const char *scratch, int status, Error *err)
+bool project_built(Launch *launch, const char *scratch, Error *err)
 {
-    const char *name = program->target->command.items[0];
+    const char *name = launch_name(launch);
 
-    if (status != 0)
+    if (launch->chore_status != 0)
         return fail(err, "%s did not build; the build's output says why", name);
 
     char *assembly = find_program(scratch);
-    char *file = assembly ? assembly : xstrdup(dirname(program->file));
+    char *file = assembly ? assembly : xstrdup(dirname(launch->file));
 
-    free(program->file);
-    program->file = file;
-    program->kind = assembly ? PROGRAM_ASSEMBLY : PROGRAM_SITE;
+    free(launch->file);
+    launch->file = file;
+    launch->chore_status = NO_CHORE;
     return assembly || is_site(file) ||
            fail(err, "%s builds no program, only a library; name a project or an .exe that uses it",
                 name);

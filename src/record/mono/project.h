@@ -7,9 +7,9 @@
 bool is_project(const char *path);
 
 /* The chore is the build. */
-bool project_prepare(const Program *program, const char *scratch, Chore *chore, Error *err);
+bool project_prepare(const Launch *launch, const char *scratch, Chore *chore, Error *err);
 
-/* Turns the program into the assembly that was built, or into the site of a web project. */
-bool project_built(Program *program, const char *scratch, int status, Error *err);
+/* Turns the file into the assembly that was built, or into the site of a web project. */
+bool project_built(Launch *launch, const char *scratch, Error *err);
 
 #endif

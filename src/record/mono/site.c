@@ -5,11 +5,13 @@
 #include <dirent.h>
 #include <libgen.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
-#include "control/launch/spawn.h"
 #include "record/installed.h"
+#include "record/mono/runtime.h"
 #include "util/environment.h"
 #include "util/file.h"
+#include "util/text.h"
 
 #define LOOPBACK "127.0.0.1"
 #define XSP "xsp4"
@@ -80,19 +82,12 @@ static size_t root_length(const char *path)
     return length ? length : MAX(slice_find_last(slice_of(path), '/'), 1);
 }
 
-static struct sockaddr_in loopback_address(uint16_t port)
-{
-    return (struct sockaddr_in){
-        .sin_family = AF_INET,
-        .sin_port = htons(port),
-        .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
-    };
-}
-
 /* Trying it here gives a plain message, and a number where any port will do. */
-static bool choose_port(Program *program, Error *err)
+static bool choose_port(Launch *launch, Error *err)
 {
-    struct sockaddr_in address = loopback_address((uint16_t)program->target->port);
+    struct sockaddr_in address = { .sin_family = AF_INET,
+                                   .sin_port = htons(launch->port),
+                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
     socklen_t length = sizeof address;
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     bool is_free = fd >= 0 &&
@@ -101,10 +96,10 @@ static bool choose_port(Program *program, Error *err)
                    getsockname(fd, (struct sockaddr *)&address, &length) == 0;
 
     if (!is_free)
-        fail_errno(err, "cannot serve on port %u (--port names another)", program->target->port);
+        fail_errno(err, "cannot serve on port %u (--port names another)", launch->port);
     if (fd >= 0)
         close(fd);
-    program->port = ntohs(address.sin_port);
+    launch->port = ntohs(address.sin_port);
     return is_free;
 }
 
@@ -120,59 +115,61 @@ static char *address_of(uint16_t port, const char *page)
     return address.items;
 }
 
-static bool use_own_host(Program *program, Error *err)
+static bool use_own_host(Launch *launch, Error *err)
 {
-    char *host = installed_path(PART_SITE_HOST);
+    char *host = installed_path("prowl-host.exe");
 
     if (!host)
         return fail(err, "this prowl was built without its ASP.NET host; install mono-mcs and "
                          "libmono-system-web4.0-cil, and build it again");
 
-    bool usable = program_use_mono(program, host, err);
-    environment_append(&program->environment, "MONO_PATH", ":", dirname(host));
+    bool usable = launch_with_mono(launch, host, err);
+    environment_append(&launch->environment, "MONO_PATH", ":", dirname(host));
     free(host);
     return usable;
 }
 
-static void use_xsp(Program *program)
+static void use_xsp(Launch *launch)
 {
-    program->executable = program_search(program, XSP);
-    strings_add(&program->arguments, XSP);
-    strings_add(&program->arguments, "--nonstop");
-    strings_add(&program->arguments, "--address");
-    strings_add(&program->arguments, LOOPBACK);
-    program->is_managed = program->is_ready = true;
+    launch->executable = launch_search(launch, XSP);
+    strings_add(&launch->arguments, XSP);
+    strings_add(&launch->arguments, "--nonstop");
+    strings_add(&launch->arguments, "--address");
+    strings_add(&launch->arguments, LOOPBACK);
+    launch->is_ready = true;
 }
 
-static bool serve(Program *program, bool with_xsp, Error *err)
+static bool serve(Launch *launch, bool with_xsp, Error *err)
 {
-    if (!choose_port(program, err))
+    if (!choose_port(launch, err))
         return false;
     if (with_xsp)
-        use_xsp(program);
-    else if (!use_own_host(program, err))
+        use_xsp(launch);
+    else if (!use_own_host(launch, err))
         return false;
 
-    char *path = absolute_path(program->file);
+    char *path = absolute_path(launch->file);
     char *root = xstrndup(path, root_length(path));
-    char *port = xformat("%u", program->port);
+    char *port = xformat("%u", launch->port);
 
-    strings_add(&program->arguments, "--port");
-    strings_add(&program->arguments, port);
-    strings_add(&program->arguments, "--root");
-    strings_add(&program->arguments, root);
-    program->address = address_of(program->port, path + strlen(root));
+    strings_add(&launch->arguments, "--port");
+    strings_add(&launch->arguments, port);
+    strings_add(&launch->arguments, "--root");
+    strings_add(&launch->arguments, root);
+    launch->address = address_of(launch->port, path + strlen(root));
     free(port);
     free(root);
     free(path);
     return true;
 }
 
-bool site_prepare(Program *program, const char *scratch, Chore *chore, Error *err)
+bool site_prepare(Launch *launch, const char *scratch, Chore *chore, Error *err)
 {
-    const StringList *command = &program->target->command;
+    const StringList *command = launch->command;
 
-    if (!is_page(program->file) && !is_site(program->file))
+    if (launch->chore_status != NO_CHORE)
+        return serve(launch, launch->chore_status == 0, err);
+    if (!is_page(launch->file) && !is_site(launch->file))
         return fail(err, "%s is a folder, but no ASP.NET site: it has no page and no web.config",
                     command->items[0]);
     if (command->count > 1)
@@ -180,51 +177,14 @@ bool site_prepare(Program *program, const char *scratch, Chore *chore, Error *er
                     command->items[1], command->items[0]);
 
     /* System.Web would compile the pages under a predictable name in /tmp, and leave them there. */
-    environment_set(&program->environment, "TMPDIR", scratch);
+    environment_set(&launch->environment, "TMPDIR", scratch);
 
-    char *xsp = program_search(program, XSP);
+    char *xsp = launch_search(launch, XSP);
     if (!xsp)
-        return serve(program, false, err);
+        return serve(launch, false, err);
     strings_add(&chore->arguments, xsp);
     strings_add(&chore->arguments, "--version");
     chore->is_quiet = true;
     free(xsp);
     return true;
-}
-
-bool site_probed(Program *program, int status, Error *err)
-{
-    return serve(program, status == 0, err);
-}
-
-bool site_is_listening(const Program *program)
-{
-    struct sockaddr_in address = loopback_address(program->port);
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-
-    if (fd < 0)
-        return false;
-
-    bool listening = connect(fd, (struct sockaddr *)&address, sizeof address) == 0;
-    close(fd);
-    return listening;
-}
-
-static bool is_set(const char *variable)
-{
-    const char *value = getenv(variable);
-
-    return value && *value;
-}
-
-void site_open_browser(const char *address)
-{
-    char opener[] = "xdg-open";
-    char *copy = xstrdup(address);
-    Error no_opener;
-
-    if (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
-        spawn_detached(opener, (char *[]){ opener, copy, NULL }, SPAWN_NULL, SPAWN_NULL,
-                       &no_opener);
-    free(copy);
 }

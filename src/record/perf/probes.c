@@ -11,16 +11,14 @@
 /* The kernel silently stretches a shorter one. */
 #define SHORTEST_INTERVAL (10 * MICROSECOND)
 
-static bool add_probe(Probes *probes, const char *name, uint64_t every, uint32_t rate, Error *err)
+static bool add_probe(Probes *probes, const char *name, uint64_t every, Error *err)
 {
-    Probe probe = { .every = every, .rate = rate };
+    Probe probe = { .every = every };
     Error why_not;
 
     if (!event_choose(name, &probe.event, &why_not))
         return fail(err, "cannot sample on %s with perf events: %s", name, why_not.message);
-    if (probe.event.is_time && every == 0)
-        probe.every = (uint64_t)SECOND / rate;
-    if (probe.event.is_time && probe.every < SHORTEST_INTERVAL)
+    if (probe.event.is_time && every && every < SHORTEST_INTERVAL)
         return fail(
             err, "%s counts nanoseconds: the least --every is 10000, the most --rate 100000", name);
     for (size_t i = 0; i < probes->all.count; i++)
@@ -32,18 +30,28 @@ static bool add_probe(Probes *probes, const char *name, uint64_t every, uint32_t
     return true;
 }
 
-bool probes_choose(Probes *probes, const NativeOptions *options, Error *err)
+bool probes_choose(Probes *probes, const RecordSettings *settings, Error *err)
 {
-    const char *event = options->event ? options->event : DEFAULT_EVENT;
-    uint32_t rate = options->rate ? options->rate : NATIVE_DEFAULT_RATE;
+    const char *event = settings->event ? settings->event : DEFAULT_EVENT;
 
-    if (!add_probe(probes, event, options->every, rate, err))
+    if (!add_probe(probes, event, settings->every, err))
         return false;
-    for (size_t i = 0; i < options->counters.count; i++)
-        if (!add_probe(probes, options->counters.items[i], 0, rate, err))
+    for (size_t i = 0; i < settings->counters.count; i++)
+        if (!add_probe(probes, settings->counters.items[i], 0, err))
             return false;
     probes->rings = rings_new(err);
     return probes->rings != NULL;
+}
+
+void probes_set_rate(Probes *probes, uint32_t rate)
+{
+    for (size_t i = 0; i < probes->all.count; i++) {
+        Probe *probe = &probes->all.items[i];
+
+        probe->rate = rate;
+        if (probe->event.is_time && probe->every == 0)
+            probe->every = (uint64_t)SECOND / rate;
+    }
 }
 
 void probes_free(Probes *probes)

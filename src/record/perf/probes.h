@@ -8,8 +8,8 @@
 #define PROWL_RECORD_PERF_PROBES_H
 
 #include "record/perf/events.h"
-#include "record/perf/native.h"
 #include "record/perf/rings.h"
+#include "record/settings.h"
 #include "util/hash.h"
 
 typedef struct {
@@ -28,8 +28,11 @@ typedef struct {
     bool enabled;
 } Probes;
 
-bool probes_choose(Probes *probes, const NativeOptions *options, Error *err);
+bool probes_choose(Probes *probes, const RecordSettings *settings, Error *err);
 void probes_free(Probes *probes);
+
+/* Before any is opened. It applies to those that were given no interval. */
+void probes_set_rate(Probes *probes, uint32_t rate);
 
 /* Also covers whatever the thread starts from now on. On failure errno says why. */
 bool probes_open(Probes *probes, pid_t tid);

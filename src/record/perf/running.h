@@ -4,12 +4,12 @@
 
 #include "record/perf/tasks.h"
 
-typedef ARRAY(pid_t) ThreadList;
+typedef ARRAY(pid_t) TidList;
 
 /* Empty if there is no such process. */
-ThreadList running_threads(pid_t pid);
+TidList running_threads(pid_t pid);
 
 /* Adds the process with these threads and its code. */
-bool running_adopt(Tasks *tasks, pid_t pid, const ThreadList *threads, Error *err);
+bool running_adopt(Tasks *tasks, pid_t pid, const TidList *threads, Error *err);
 
 #endif

@@ -10,43 +10,48 @@
 #include "util/clock.h"
 #include "util/cursor.h"
 
-struct Sampler {
+struct PerfSampler {
+    RecordContext *context;
     Journal *journal;
     Modules *modules;
-    Stacks *stacks;
     Probes probes;
-    Tally *tallies; /* one for each probe */
+    SampleTally *tallies; /* one for each probe */
     Tasks tasks;
     KernelRecords waiting;
-    Trace trace;
+    Backtrace trace;
     uint16_t period;
-    pid_t ignoring;
     uint64_t taken, lost;
+    bool is_described;
 };
 
-Sampler *sampler_new(const NativeOptions *options, Modules *modules, Stacks *stacks, Error *err)
+PerfSampler *sampler_new(const Recorder *recorder, Error *err)
 {
+    RecordContext *context = recorder->context;
     Probes probes = { 0 };
 
-    if (!probes_choose(&probes, options, err)) {
+    if (!probes_choose(&probes, context->settings, err)) {
         probes_free(&probes);
         return NULL;
     }
 
-    Sampler *sampler = xcalloc(1, sizeof *sampler);
+    PerfSampler *sampler = xcalloc(1, sizeof *sampler);
 
-    *sampler = (Sampler){
-        .journal = modules->journal,
-        .modules = modules,
-        .stacks = stacks,
+    *sampler = (PerfSampler){
+        .context = context,
+        .journal = context->journal,
+        .modules = &context->modules,
         .probes = probes,
-        .tallies = xcalloc(probes.all.count, sizeof(Tally)),
-        .tasks = { .modules = modules },
+        .tallies = xcalloc(probes.all.count, sizeof(SampleTally)),
+        .tasks = { .recorder = recorder },
     };
-    for (size_t i = 0; i < probes.all.count; i++)
-        if (!probes.all.items[i].event.is_time)
-            sampler->tallies[i].event = probes.all.items[i].name;
-    sampler->tallies[0].is_default = options->event || options->counters.count > 0;
+    for (size_t i = 0; i < probes.all.count; i++) {
+        const Probe *probe = &probes.all.items[i];
+
+        sampler->tallies[i] =
+            (SampleTally){ &context->modules, context->stacks, context->journal->log,
+                           .event = probe->event.is_time ? NULL : probe->name };
+    }
+    sampler->tallies[0].is_default = context->settings->event || probes.all.count > 1;
     return sampler;
 }
 
@@ -65,19 +70,21 @@ static bool fail_to_open(pid_t pid, Error *err)
     return fail_errno(err, "cannot sample process %d", pid);
 }
 
-bool sampler_follow(Sampler *sampler, pid_t pid, Error *err)
+bool sampler_follow(PerfSampler *sampler, pid_t pid, Error *err)
 {
+    probes_set_rate(&sampler->probes, sampler->context->rate);
     if (!probes_open(&sampler->probes, pid))
         return fail_to_open(pid, err);
-    tasks_add_process(&sampler->tasks, pid, slice_of(""))->ignored = true;
+    tasks_add_process(&sampler->tasks, pid, slice_of(""));
     return true;
 }
 
-bool sampler_attach(Sampler *sampler, pid_t pid, Error *err)
+bool sampler_attach(PerfSampler *sampler, pid_t pid, Error *err)
 {
-    ThreadList threads = running_threads(pid);
+    TidList threads = running_threads(pid);
     bool sound = threads.count > 0 || fail(err, "there is no process %d", pid);
 
+    probes_set_rate(&sampler->probes, sampler->context->rate);
     for (size_t i = 0; sound && i < threads.count; i++)
         if (!probes_open(&sampler->probes, threads.items[i]) && errno != ESRCH)
             sound = fail_to_open(pid, err);
@@ -109,7 +116,7 @@ static pid_t take_id(Cursor *cursor)
     return (pid_t)take_native(cursor, sizeof(uint32_t));
 }
 
-static void take_kernel_frames(Sampler *sampler, Cursor *body)
+static void take_kernel_frames(PerfSampler *sampler, Cursor *body)
 {
     for (uint64_t count = take_u64(body); count > 0 && !body->overrun; count--) {
         uint64_t address = take_u64(body);
@@ -121,7 +128,7 @@ static void take_kernel_frames(Sampler *sampler, Cursor *body)
     }
 }
 
-static bool take_user_frames(Sampler *sampler, Cursor *body, const Process *process)
+static bool take_user_frames(PerfSampler *sampler, Cursor *body, const SampledProcess *process)
 {
     static const uint8_t order[] = { REGISTER_ORDER };
     uint64_t abi = take_u64(body);
@@ -138,7 +145,8 @@ static bool take_user_frames(Sampler *sampler, Cursor *body, const Process *proc
     return unwind(&process->space, sampler->modules, registers, stack, &sampler->trace);
 }
 
-static LogId take_stack(Sampler *sampler, Cursor *body, const Process *process)
+/* Fills the trace. False if it is incomplete. */
+static bool take_frames(PerfSampler *sampler, Cursor *body, const SampledProcess *process)
 {
     sampler->trace.count = 0;
     take_kernel_frames(sampler, body);
@@ -147,30 +155,32 @@ static LogId take_stack(Sampler *sampler, Cursor *body, const Process *process)
     bool whole = take_user_frames(sampler, body, process);
 
     /* In the midst of an exec there is no user code yet. */
-    return stacks_of(sampler->stacks, &sampler->trace,
-                     whole || (in_kernel > 0 && sampler->trace.count == in_kernel));
+    return whole || (in_kernel > 0 && sampler->trace.count == in_kernel);
 }
 
-static void on_sample(Sampler *sampler, Cursor body)
+static void on_sample(PerfSampler *sampler, Cursor body)
 {
     uint32_t number = map_get(&sampler->probes.by_id, take_u64(&body));
-    pid_t pid = take_id(&body);
-    Task *task = tasks_find(&sampler->tasks, take_id(&body));
-    LogSample where = { .time = (int64_t)take_u64(&body), .period = sampler->period };
 
-    if (!number || !task || task->process->ignored || pid == sampler->ignoring || !where.period)
+    take_id(&body); /* the process */
+
+    Task *task = tasks_find(&sampler->tasks, take_id(&body));
+    TakenSample sample = { .where = { .time = (int64_t)take_u64(&body), .period = sampler->period },
+                           .count = 1 };
+
+    if (!number || !task || !task->process->is_owned || !sampler->period)
         return;
 
     const Probe *probe = &sampler->probes.all.items[number - 1];
-    uint64_t events = probe->every ? probe->every : take_u64(&body);
 
-    where.thread = task_log_id(&sampler->tasks, task);
-    where.stack = take_stack(sampler, &body, task->process);
-    tally_add(&sampler->tallies[number - 1], where, 1, (int64_t)events);
+    sample.weight = (int64_t)(probe->every ? probe->every : take_u64(&body));
+    sample.where.thread = task_log_id(&sampler->tasks, task);
+    sample.whole = take_frames(sampler, &body, task->process);
+    samples_add(&sampler->tallies[number - 1], sample, &sampler->trace);
     sampler->taken++;
 }
 
-static void on_map(Sampler *sampler, Cursor body, bool has_build_id)
+static void on_map(PerfSampler *sampler, Cursor body, bool has_build_id)
 {
     MappedFile file = { .pid = take_id(&body) };
     const Task *task = tasks_find(&sampler->tasks, take_id(&body));
@@ -199,7 +209,7 @@ static void on_map(Sampler *sampler, Cursor body, bool has_build_id)
     tasks_map(&sampler->tasks, task->process, where, file);
 }
 
-static void on_name(Sampler *sampler, Cursor body, bool is_exec)
+static void on_name(PerfSampler *sampler, Cursor body, bool is_exec)
 {
     pid_t pid = take_id(&body), tid = take_id(&body);
 
@@ -209,7 +219,7 @@ static void on_name(Sampler *sampler, Cursor body, bool is_exec)
         tasks_rename(&sampler->tasks, tid, cursor_string(&body));
 }
 
-static void on_fork_or_exit(Sampler *sampler, Cursor body, bool is_fork)
+static void on_fork_or_exit(PerfSampler *sampler, Cursor body, bool is_fork)
 {
     pid_t pid = take_id(&body);
 
@@ -223,7 +233,7 @@ static void on_fork_or_exit(Sampler *sampler, Cursor body, bool is_fork)
         tasks_exit(&sampler->tasks, tid);
 }
 
-static void on_lost(Sampler *sampler, Cursor body, RingKind ring)
+static void on_lost(PerfSampler *sampler, Cursor body, RingKind ring)
 {
     take_u64(&body);
     if (ring == RING_SAMPLES)
@@ -233,7 +243,7 @@ static void on_lost(Sampler *sampler, Cursor body, RingKind ring)
                                        "prowl could follow, so some are missing");
 }
 
-static void on_record(Sampler *sampler, const KernelRecord *record)
+static void on_record(PerfSampler *sampler, const KernelRecord *record)
 {
     Cursor body = cursor_over((Slice){ record->body, record->length });
 
@@ -263,7 +273,7 @@ static void on_record(Sampler *sampler, const KernelRecord *record)
     }
 }
 
-static void describe(Sampler *sampler)
+static void describe(PerfSampler *sampler)
 {
     const Probe *probe = &sampler->probes.all.items[0];
     const char *scope = probe->event.user_only ? ", outside the kernel only" : "";
@@ -279,22 +289,28 @@ static void describe(Sampler *sampler)
                      probe->rate, scope);
 }
 
-static void note_lost(Sampler *sampler)
+static void note_lost(PerfSampler *sampler)
 {
     journal_fact(sampler->journal, "lost samples", "%" PRIu64, sampler->lost);
 }
 
-void sampler_work(Sampler *sampler, int64_t time)
+/*
+ * A record that is older than the collection has all its causes in the rings, whichever processor
+ * wrote those. A newer one may not, and waits for the next time.
+ */
+void sampler_work(PerfSampler *sampler)
 {
     KernelRecords *waiting = &sampler->waiting;
-    uint64_t taken = sampler->taken, lost = sampler->lost;
+    int64_t now = clock_now();
+    uint64_t lost = sampler->lost;
     size_t kept = 0;
 
     rings_collect(sampler->probes.rings, waiting);
+    modules_read_maps(sampler->modules);
     for (size_t i = 0; i < waiting->count; i++) {
         KernelRecord *record = waiting->items[i];
 
-        if (record->time >= time) {
+        if (record->time >= now) {
             waiting->items[kept++] = record;
             continue;
         }
@@ -302,38 +318,31 @@ void sampler_work(Sampler *sampler, int64_t time)
         free(record);
     }
     waiting->count = kept;
-    for (size_t i = 0; i < sampler->probes.all.count; i++)
-        tally_flush(&sampler->tallies[i], sampler->journal->log);
-    if (taken == 0 && sampler->taken > 0)
-        describe(sampler);
     if (lost != sampler->lost)
         note_lost(sampler);
 }
 
-void sampler_set_period(Sampler *sampler, uint16_t period)
+void sampler_flush(PerfSampler *sampler, bool all)
+{
+    for (size_t i = 0; i < sampler->probes.all.count; i++)
+        samples_flush(&sampler->tallies[i], all);
+    if (!sampler->is_described && sampler->taken > 0)
+        describe(sampler);
+    sampler->is_described = sampler->taken > 0;
+}
+
+void sampler_set_period(PerfSampler *sampler, uint16_t period)
 {
     if (period == sampler->period)
         return;
     probes_enable(&sampler->probes, false);
-    sampler_work(sampler, clock_now());
+    sampler_work(sampler);
+    sampler_flush(sampler, true);
     sampler->period = period;
     probes_enable(&sampler->probes, period != 0);
 }
 
-void sampler_ignore(Sampler *sampler, pid_t pid)
-{
-    /* Its exec may still be among the waiting records, and must not undo this. */
-    sampler->ignoring = pid;
-    sampler_work(sampler, clock_now());
-    sampler->ignoring = 0;
-
-    const Task *task = tasks_find(&sampler->tasks, pid);
-
-    if (task)
-        task->process->ignored = true;
-}
-
-static void report_losses(Sampler *sampler)
+static void report_losses(PerfSampler *sampler)
 {
     /* A ring that stays full to the end never gets to tell of its own losses. */
     uint64_t counted = probes_lost(&sampler->probes);
@@ -348,18 +357,21 @@ static void report_losses(Sampler *sampler)
                      sampler->lost, sampler->lost + sampler->taken);
 }
 
-void sampler_finish(Sampler *sampler)
+void sampler_finish(PerfSampler *sampler)
 {
-    if (!sampler)
-        return;
-    probes_enable(&sampler->probes, false);
-    sampler_work(sampler, INT64_MAX);
+    sampler_set_period(sampler, 0);
     report_losses(sampler);
+}
+
+void sampler_free(PerfSampler *sampler)
+{
     for (size_t i = 0; i < sampler->probes.all.count; i++)
-        tally_free(&sampler->tallies[i]);
+        samples_free(&sampler->tallies[i]);
     free(sampler->tallies);
     probes_free(&sampler->probes);
     tasks_free(&sampler->tasks);
+    for (size_t i = 0; i < sampler->waiting.count; i++)
+        free(sampler->waiting.items[i]);
     array_free(&sampler->waiting);
     array_free(&sampler->trace);
     free(sampler);

@@ -2,25 +2,28 @@
 #ifndef PROWL_RECORD_PERF_SAMPLER_H
 #define PROWL_RECORD_PERF_SAMPLER_H
 
-#include "record/perf/native.h"
-#include "record/stacks.h"
+#include "record/recorder.h"
 
-typedef struct Sampler Sampler;
+typedef struct PerfSampler PerfSampler;
 
-/* Borrows the modules and the stacks. */
-Sampler *sampler_new(const NativeOptions *options, Modules *modules, Stacks *stacks, Error *err);
+/* Samples what this recorder owns. NULL if an event cannot be had. */
+PerfSampler *sampler_new(const Recorder *recorder, Error *err);
 
-/* Logs what is left, and how much was lost. Accepts NULL. */
-void sampler_finish(Sampler *sampler);
+/* Logs what is left, and how much was lost. */
+void sampler_finish(PerfSampler *sampler);
+void sampler_free(PerfSampler *sampler);
 
 /* A process that is held before its exec, and one that runs already. */
-bool sampler_follow(Sampler *sampler, pid_t pid, Error *err);
-bool sampler_attach(Sampler *sampler, pid_t pid, Error *err);
+bool sampler_follow(PerfSampler *sampler, pid_t pid, Error *err);
+bool sampler_attach(PerfSampler *sampler, pid_t pid, Error *err);
 
-void sampler_set_period(Sampler *sampler, uint16_t period);
-void sampler_ignore(Sampler *sampler, pid_t pid);
+/* 0 turns logging off, which is how it starts. */
+void sampler_set_period(PerfSampler *sampler, uint16_t period);
 
-/* Logs the samples that were taken before `time`. */
-void sampler_work(Sampler *sampler, int64_t time);
+/* Takes in what the kernel has recorded. */
+void sampler_work(PerfSampler *sampler);
+
+/* As samples_flush. */
+void sampler_flush(PerfSampler *sampler, bool all);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "record/preload/spool_format.h"
+#include "record/owners.h"
 
 static void set_name(char name[TASK_NAME_BYTES], Slice text)
 {
@@ -41,7 +41,7 @@ void tasks_free(Tasks *tasks)
     array_free(&tasks->vacant);
 }
 
-void tasks_add_thread(Tasks *tasks, Process *process, pid_t tid, Slice name)
+void tasks_add_thread(Tasks *tasks, SampledProcess *process, pid_t tid, Slice name)
 {
     Task task = { .tid = tid, .process = process };
 
@@ -59,9 +59,9 @@ void tasks_add_thread(Tasks *tasks, Process *process, pid_t tid, Slice name)
     map_put(&tasks->by_tid, (uint64_t)tid, (uint32_t)index + 1);
 }
 
-Process *tasks_add_process(Tasks *tasks, pid_t pid, Slice name)
+SampledProcess *tasks_add_process(Tasks *tasks, pid_t pid, Slice name)
 {
-    Process *process = xcalloc(1, sizeof *process);
+    SampledProcess *process = xcalloc(1, sizeof *process);
 
     process->pid = pid;
     set_name(process->name, name);
@@ -76,18 +76,17 @@ void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid)
     if (!parent)
         return;
 
-    Process *origin = parent->process;
+    SampledProcess *origin = parent->process;
 
     if (origin->pid == pid) {
         tasks_add_thread(tasks, origin, tid, slice_of(parent->name));
         return;
     }
 
-    Process *process = tasks_add_process(tasks, pid, slice_of(parent->name));
+    SampledProcess *process = tasks_add_process(tasks, pid, slice_of(parent->name));
 
     process->space = space_copy(&origin->space);
-    process->is_mono = origin->is_mono;
-    process->ignored = origin->ignored;
+    process->is_owned = origin->is_owned;
 }
 
 void tasks_rename(Tasks *tasks, pid_t tid, Slice name)
@@ -98,20 +97,18 @@ void tasks_rename(Tasks *tasks, pid_t tid, Slice name)
         return;
     set_name(task->name, name);
     if (task->id)
-        log_rename_thread(tasks->modules->journal->log, task->id, name);
+        log_rename_thread(tasks->recorder->context->journal->log, task->id, name);
 }
 
-void tasks_map(Tasks *tasks, Process *process, Mapping where, MappedFile file)
+void tasks_map(Tasks *tasks, SampledProcess *process, Mapping where, MappedFile file)
 {
-    process->is_mono |= is_mono_runtime(file.path);
-    if (!is_generated_code(file.path)) {
-        where.module = modules_file(tasks->modules, file);
-    } else {
-        if (!process->jit)
-            process->jit = modules_jit(tasks->modules, process->pid, process->is_mono);
-        where.module = process->jit;
+    if (file.is_program) {
+        char *program = xstrndup(file.path.data, file.path.length);
+
+        process->is_owned = owned_modes(tasks->recorder, (ProcessImage){ process->pid, program });
+        free(program);
     }
-    space_map(&process->space, where);
+    code_map_add(tasks->recorder->context, &process->space, where, file);
 }
 
 LogId task_log_id(Tasks *tasks, Task *task)
@@ -122,11 +119,10 @@ LogId task_log_id(Tasks *tasks, Task *task)
             .process = slice_of(task->process->name),
             .tid = (uint64_t)task->tid,
             .pid = (uint64_t)task->process->pid,
-            .hidden =
-                task->tid != task->process->pid && strcmp(task->name, RECORDER_THREAD_NAME) == 0,
+            .hidden = task->tid != task->process->pid && strcmp(task->name, AGENT_THREAD_NAME) == 0,
         };
 
-        task->id = journal_thread(tasks->modules->journal, thread);
+        task->id = journal_thread(tasks->recorder->context->journal, thread);
     }
     return task->id;
 }

@@ -2,7 +2,7 @@
 #ifndef PROWL_RECORD_PERF_TASKS_H
 #define PROWL_RECORD_PERF_TASKS_H
 
-#include "symbols/address_space.h"
+#include "record/code_map.h"
 
 enum { TASK_NAME_BYTES = 16 };
 
@@ -11,21 +11,19 @@ typedef struct {
     char name[TASK_NAME_BYTES];
     size_t threads;
     AddressSpace space;
-    CodeModule *jit;
-    bool is_mono;
-    bool ignored; /* until it execs; so are its forks */
-} Process;
+    bool is_owned; /* no other recorder samples it; settled at each exec, and passed on to forks */
+} SampledProcess;
 
 typedef struct {
     pid_t tid;
     char name[TASK_NAME_BYTES];
-    Process *process;
+    SampledProcess *process;
     LogId id; /* 0 until it has a sample */
 } Task;
 
-/* All zeros but for the modules is empty. */
+/* All zeros but for the recorder is empty. */
 typedef struct {
-    Modules *modules;
+    const Recorder *recorder;
     Map by_tid;      /* 1 + an index into `all` */
     ARRAY(Task) all; /* one without a process is vacant */
     ARRAY(size_t) vacant;
@@ -37,15 +35,15 @@ void tasks_free(Tasks *tasks);
 Task *tasks_find(const Tasks *tasks, pid_t tid);
 
 /* A process of which nothing is known yet, with its first thread. */
-Process *tasks_add_process(Tasks *tasks, pid_t pid, Slice name);
-void tasks_add_thread(Tasks *tasks, Process *process, pid_t tid, Slice name);
+SampledProcess *tasks_add_process(Tasks *tasks, pid_t pid, Slice name);
+void tasks_add_thread(Tasks *tasks, SampledProcess *process, pid_t tid, Slice name);
 
 void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid);
 void tasks_rename(Tasks *tasks, pid_t tid, Slice name);
 void tasks_exit(Tasks *tasks, pid_t tid);
 
-/* Executable memory; `file.path` is spelled as the kernel does. */
-void tasks_map(Tasks *tasks, Process *process, Mapping where, MappedFile file);
+/* As code_map_add. */
+void tasks_map(Tasks *tasks, SampledProcess *process, Mapping where, MappedFile file);
 
 LogId task_log_id(Tasks *tasks, Task *task);
 

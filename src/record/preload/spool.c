@@ -4,18 +4,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/preload/stream.h"
-
 struct Spool {
     int fd;
     off_t offset;
-    StreamShared shared;
+    SpoolShared *shared;
     Map by_pid; /* 1 + an index into `streams` */
-    ARRAY(Stream *) streams;
+    ARRAY(SpoolStream *) streams;
     char batch[SPOOL_BATCH_BYTES];
 };
 
-Spool *spool_new(const char *run_folder, Modules *modules, Stacks *stacks, Error *err)
+Spool *spool_new(const char *run_folder, SpoolShared *shared, Error *err)
 {
     char *path = xformat("%s/" SPOOL_FILE, run_folder);
     int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
@@ -29,22 +27,22 @@ Spool *spool_new(const char *run_folder, Modules *modules, Stacks *stacks, Error
     Spool *spool = xcalloc(1, sizeof *spool);
 
     spool->fd = fd;
-    spool->shared = (StreamShared){ .modules = modules, .stacks = stacks };
+    spool->shared = shared;
     return spool;
 }
 
-static Stream **stream_for(Spool *spool, const SpoolBatch *batch)
+static SpoolStream **stream_for(Spool *spool, const SpoolBatch *batch)
 {
     if (!map_get(&spool->by_pid, (uint64_t)batch->pid)) {
         array_push(&spool->streams, NULL);
         map_put(&spool->by_pid, (uint64_t)batch->pid, (uint32_t)spool->streams.count);
     }
 
-    Stream **stream = &spool->streams.items[map_get(&spool->by_pid, (uint64_t)batch->pid) - 1];
+    SpoolStream **stream = &spool->streams.items[map_get(&spool->by_pid, (uint64_t)batch->pid) - 1];
 
     if (!*stream || stream_id(*stream) != batch->stream) {
         stream_free(*stream);
-        *stream = stream_new(&spool->shared, batch);
+        *stream = stream_new(spool->shared, batch);
     }
     return stream;
 }
@@ -72,7 +70,7 @@ static size_t take_batch(Spool *spool, Slice bytes)
     if (!plausible || !is_mark(bytes.data + batch.size - SPOOL_MARK_BYTES))
         return 1;
 
-    Stream **stream = stream_for(spool, &batch);
+    SpoolStream **stream = stream_for(spool, &batch);
     Slice messages = slice_tail(slice_head(bytes, batch.size - SPOOL_MARK_BYTES), sizeof batch);
 
     if (!stream_take(*stream, messages)) {
@@ -105,16 +103,6 @@ void spool_work(Spool *spool)
         spool->offset += (off_t)done;
     if (spool->offset > start)
         fallocate(spool->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, spool->offset);
-}
-
-bool spool_has_samples(const Spool *spool)
-{
-    return spool->shared.samples_metric != 0;
-}
-
-bool spool_has_calls(const Spool *spool)
-{
-    return spool->shared.time_metric != 0;
 }
 
 size_t spool_process_count(const Spool *spool)

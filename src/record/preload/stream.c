@@ -1,18 +1,30 @@
 #include "record/preload/stream.h"
 
-#include "symbols/address_space.h"
+#include "record/code_map.h"
+#include "record/owners.h"
 
-struct Stream {
-    StreamShared *shared;
+typedef struct {
+    uint32_t parent;
+    NodeKind kind;
+    Location location;
+    LogId stack;
+    bool is_named; /* `stack` is set. Samples have no use for it */
+} StreamNode;
+
+struct SpoolStream {
+    SpoolShared *shared;
+    RecordContext *context;
     LogWriter *log;
     int64_t id;
     pid_t pid;
     char *program;
+    Modes owned; /* the agent sends more until it is told */
     SpoolMoment moment;
     AddressSpace space;
-    CodeModule *jit;
     ARRAY(LogId) threads;
-    ARRAY(LogId) nodes; /* their stacks */
+    ARRAY(StreamNode) nodes;
+    ARRAY(uint32_t) unnamed;
+    Backtrace trace;
 };
 
 typedef union {
@@ -22,22 +34,23 @@ typedef union {
     SpoolCalls calls;
     SpoolHeap heap;
     SpoolSamples samples;
-} Body;
+} SpoolBody;
 
-Stream *stream_new(StreamShared *shared, const SpoolBatch *first)
+SpoolStream *stream_new(SpoolShared *shared, const SpoolBatch *first)
 {
-    Stream *stream = xcalloc(1, sizeof *stream);
+    SpoolStream *stream = xcalloc(1, sizeof *stream);
 
-    *stream = (Stream){ .shared = shared,
-                        .log = shared->modules->journal->log,
-                        .id = first->stream,
-                        .pid = (pid_t)first->pid };
+    *stream = (SpoolStream){ .shared = shared,
+                             .context = shared->recorder->context,
+                             .log = shared->recorder->context->journal->log,
+                             .id = first->stream,
+                             .pid = (pid_t)first->pid };
     array_push(&stream->threads, 0);
-    array_push(&stream->nodes, 0);
+    array_push(&stream->nodes, (StreamNode){ .is_named = true });
     return stream;
 }
 
-void stream_free(Stream *stream)
+void stream_free(SpoolStream *stream)
 {
     if (!stream)
         return;
@@ -45,26 +58,31 @@ void stream_free(Stream *stream)
     array_free(&stream->space);
     array_free(&stream->threads);
     array_free(&stream->nodes);
+    array_free(&stream->unnamed);
+    array_free(&stream->trace);
     free(stream);
 }
 
-int64_t stream_id(const Stream *stream)
+int64_t stream_id(const SpoolStream *stream)
 {
     return stream->id;
 }
 
-static void on_code(Stream *stream, Slice line)
+static void on_program(SpoolStream *stream, Slice path)
 {
-    Modules *modules = stream->shared->modules;
+    free(stream->program);
+    stream->program = xstrndup(path.data, path.length);
+    stream->owned =
+        owned_modes(stream->shared->recorder, (ProcessImage){ stream->pid, stream->program });
+}
+
+static void on_code(SpoolStream *stream, Slice line)
+{
     MappedFile file = { .pid = stream->pid };
     Mapping where;
 
-    if (!parse_mapping(line, slice_of(stream->program), &where, &file))
-        return;
-    if (is_generated_code(file.path) && !stream->jit)
-        stream->jit = modules_jit(modules, stream->pid, false);
-    where.module = is_generated_code(file.path) ? stream->jit : modules_file(modules, file);
-    space_map(&stream->space, where);
+    if (parse_mapping(line, slice_of(stream->program), &where, &file))
+        code_map_add(stream->context, &stream->space, where, file);
 }
 
 static Slice name_in(const char name[SPOOL_NAME_BYTES])
@@ -72,7 +90,7 @@ static Slice name_in(const char name[SPOOL_NAME_BYTES])
     return (Slice){ name, strnlen(name, SPOOL_NAME_BYTES) };
 }
 
-static void on_thread(Stream *stream, const SpoolThread *thread)
+static void on_thread(SpoolStream *stream, const SpoolThread *thread)
 {
     LogThread fields = { .name = name_in(thread->name),
                          .process = name_in(thread->process),
@@ -80,33 +98,59 @@ static void on_thread(Stream *stream, const SpoolThread *thread)
                          .pid = (uint64_t)stream->pid };
 
     if (thread->number == stream->threads.count)
-        array_push(&stream->threads, journal_thread(stream->shared->modules->journal, fields));
+        array_push(&stream->threads, journal_thread(stream->context->journal, fields));
     else if (thread->number > 0 && thread->number < stream->threads.count)
         log_rename_thread(stream->log, stream->threads.items[thread->number], fields.name);
 }
 
-static LogId stack_of(const Stream *stream, uint32_t number)
+static uint32_t known_node(const SpoolStream *stream, uint32_t number)
 {
-    return stream->nodes.items[number < stream->nodes.count ? number : 0];
+    return number < stream->nodes.count ? number : 0;
 }
 
-static void on_node(Stream *stream, const SpoolNode *message)
+static void on_node(SpoolStream *stream, const SpoolNode *message)
 {
-    Stacks *stacks = stream->shared->stacks;
-    Location location = space_locate(&stream->space, stream->shared->modules, message->address);
-    LogId stack = stack_of(stream, message->parent);
-    bool is_recorder = location.module && location.module->owner == OWNER_PLUMBING;
+    StreamNode node = {
+        .parent = known_node(stream, message->parent),
+        .kind = (NodeKind)message->kind,
+        .location = space_locate(&stream->space, &stream->context->modules, message->address),
+    };
 
-    if (message->kind == NODE_MISSING)
-        stack = stacks_incomplete(stacks, stack);
-    else if (message->kind == NODE_FUNCTION)
-        stack = stacks_enter(stacks, stack, location);
-    else if (!is_recorder)
-        stack = stacks_at(stacks, stack, location);
-    array_push(&stream->nodes, stack);
+    array_push(&stream->nodes, node);
 }
 
-static LogSample place(const Stream *stream, LogId stack, uint32_t thread)
+static bool is_in_agent(const StreamNode *node)
+{
+    return node->location.module && node->location.module->owner == OWNER_PLUMBING;
+}
+
+static void name_node(SpoolStream *stream, StreamNode *node)
+{
+    Stacks *stacks = stream->context->stacks;
+
+    node->stack = stream->nodes.items[node->parent].stack;
+    node->is_named = true;
+    if (node->kind == NODE_MISSING)
+        node->stack = stacks_incomplete(stacks, node->stack);
+    else if (node->kind == NODE_FUNCTION)
+        node->stack = stacks_enter(stacks, node->stack, node->location);
+    else if (!is_in_agent(node))
+        node->stack = stacks_at(stacks, node->stack, node->location, stream->moment.time);
+}
+
+static LogId stack_of(SpoolStream *stream, uint32_t number)
+{
+    StreamNode *nodes = stream->nodes.items;
+
+    number = known_node(stream, number);
+    for (uint32_t at = number; !nodes[at].is_named; at = nodes[at].parent)
+        array_push(&stream->unnamed, at);
+    while (stream->unnamed.count)
+        name_node(stream, &nodes[stream->unnamed.items[--stream->unnamed.count]]);
+    return nodes[number].stack;
+}
+
+static LogSample place(const SpoolStream *stream, LogId stack, uint32_t thread)
 {
     return (LogSample){
         .time = stream->moment.time,
@@ -116,45 +160,37 @@ static LogSample place(const Stream *stream, LogId stack, uint32_t thread)
     };
 }
 
-static LogId metric(Stream *stream, LogId *id, const char *name, Unit unit, MetricRole role)
+static LogId metric(SpoolStream *stream, LogId *id, StandardMetric standard)
 {
     if (*id == 0)
-        *id = log_metric(stream->log,
-                         (LogMetric){ .name = slice_of(name), .unit = unit, .role = role });
+        *id = log_standard_metric(stream->log, standard, false);
     return *id;
 }
 
-static void on_calls(Stream *stream, const SpoolCalls *calls)
+static void on_calls(SpoolStream *stream, const SpoolCalls *calls)
 {
-    StreamShared *shared = stream->shared;
-    LogId time = metric(stream, &shared->time_metric, "time", UNIT_NS, ROLE_TIMED);
-    LogId count = metric(stream, &shared->calls_metric, "calls", UNIT_COUNT, ROLE_CALLS);
+    SpoolShared *shared = stream->shared;
+    LogId time = metric(stream, &shared->time_metric, METRIC_TIME);
+    LogId count = metric(stream, &shared->calls_metric, METRIC_CALLS);
     LogValue values[] = { { time, calls->self_time }, { count, calls->calls } };
 
     log_sample(stream->log, place(stream, stack_of(stream, calls->place.node), calls->place.thread),
                values, LENGTH(values), calls->timing.count ? &calls->timing : NULL);
 }
 
-static void on_heap(Stream *stream, const SpoolHeap *heap)
+static void on_heap(SpoolStream *stream, const SpoolHeap *heap)
 {
-    static const struct {
-        const char *name;
-        Unit unit;
-        MetricRole role;
-    } metrics[HEAP_VALUES] = {
-        [HEAP_BYTES] = { "bytes", UNIT_BYTES, ROLE_BYTES },
-        [HEAP_OBJECTS] = { "objects", UNIT_COUNT, ROLE_OBJECTS },
-        [HEAP_LIVE] = { "live", UNIT_BYTES, ROLE_BYTES },
-        [HEAP_LIVE_OBJECTS] = { "live-objects", UNIT_COUNT, ROLE_OBJECTS },
-        [HEAP_PEAK] = { "peak", UNIT_BYTES, ROLE_BYTES },
+    static const StandardMetric metrics[HEAP_VALUES] = {
+        [HEAP_BYTES] = METRIC_BYTES, [HEAP_OBJECTS] = METRIC_OBJECTS,
+        [HEAP_LIVE] = METRIC_LIVE,   [HEAP_LIVE_OBJECTS] = METRIC_LIVE_OBJECTS,
+        [HEAP_PEAK] = METRIC_PEAK,
     };
-    LogId stack = stacks_allocator(stream->shared->stacks, stack_of(stream, heap->place.node));
+    LogId stack = stacks_allocator(stream->context->stacks, stack_of(stream, heap->place.node));
     LogValue values[HEAP_VALUES];
     size_t count = 0;
 
     for (size_t i = 0; i < HEAP_VALUES; i++) {
-        LogId id = metric(stream, &stream->shared->heap_metrics[i], metrics[i].name,
-                          metrics[i].unit, metrics[i].role);
+        LogId id = metric(stream, &stream->shared->heap_metrics[i], metrics[i]);
 
         if (heap->values[i] != 0)
             values[count++] = (LogValue){ id, heap->values[i] };
@@ -162,28 +198,39 @@ static void on_heap(Stream *stream, const SpoolHeap *heap)
     log_sample(stream->log, place(stream, stack, heap->place.thread), values, count, NULL);
 }
 
-static void on_samples(Stream *stream, const SpoolSamples *samples)
+/* The same addresses may be other generated code by now, so each is named anew. */
+static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
 {
-    LogId id = metric(stream, &stream->shared->samples_metric, "samples", UNIT_COUNT, ROLE_COST);
-    LogSample where = place(stream, stack_of(stream, samples->place.node), samples->place.thread);
+    const int64_t counts[] = { samples->running, samples->idle };
+    TakenSample sample = { .where = place(stream, 0, samples->place.thread), .whole = true };
 
-    if (samples->running)
-        log_sample(stream->log, where, &(LogValue){ id, samples->running }, 1, NULL);
-    where.idle = true;
-    if (samples->idle)
-        log_sample(stream->log, where, &(LogValue){ id, samples->idle }, 1, NULL);
+    stream->trace.count = 0;
+    for (uint32_t at = known_node(stream, samples->place.node); at;) {
+        const StreamNode *node = &stream->nodes.items[at];
+
+        sample.whole &= node->kind != NODE_MISSING;
+        if (node->kind != NODE_MISSING && !is_in_agent(node))
+            array_push(&stream->trace, node->location);
+        at = node->parent;
+    }
+    for (size_t i = 0; i < LENGTH(counts); i++) {
+        sample.where.idle = i == 1;
+        sample.count = counts[i];
+        sample.weight = counts[i] * (SECOND / stream->context->rate);
+        if (sample.count)
+            samples_add(&stream->shared->samples, sample, &stream->trace);
+    }
 }
 
-static void on_message(Stream *stream, uint32_t kind, Slice bytes)
+static void on_message(SpoolStream *stream, uint32_t kind, Slice bytes)
 {
-    Body body;
+    SpoolBody body;
 
     memset(&body, 0, sizeof body);
     memcpy(&body, bytes.data, MIN(bytes.length, sizeof body));
     switch (kind) {
     case SPOOL_PROGRAM:
-        free(stream->program);
-        stream->program = xstrndup(bytes.data, bytes.length);
+        on_program(stream, bytes);
         break;
     case SPOOL_MOMENT:
         stream->moment = body.moment;
@@ -198,27 +245,31 @@ static void on_message(Stream *stream, uint32_t kind, Slice bytes)
         on_node(stream, &body.node);
         break;
     case SPOOL_CALLS:
-        on_calls(stream, &body.calls);
+        if (stream->owned & MODE_CALLS)
+            on_calls(stream, &body.calls);
         break;
     case SPOOL_HEAP:
-        on_heap(stream, &body.heap);
+        if (stream->owned & MODE_ALLOC)
+            on_heap(stream, &body.heap);
         break;
     case SPOOL_SAMPLES:
-        on_samples(stream, &body.samples);
+        if (stream->owned & MODE_SAMPLE)
+            on_samples(stream, &body.samples);
         break;
     default:
         break;
     }
 }
 
-bool stream_take(Stream *stream, Slice messages)
+bool stream_take(SpoolStream *stream, Slice messages)
 {
     SpoolMessage message = { .kind = SPOOL_CODE };
 
     while (messages.length >= sizeof message) {
         memcpy(&message, messages.data, sizeof message);
         messages = slice_tail(messages, sizeof message);
-        on_message(stream, message.kind, slice_head(messages, message.size));
+        if (stream->owned || message.kind == SPOOL_PROGRAM)
+            on_message(stream, message.kind, slice_head(messages, message.size));
         messages = slice_tail(messages, message.size);
     }
     return message.kind != SPOOL_END;

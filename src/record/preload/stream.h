@@ -2,23 +2,24 @@
 #ifndef PROWL_RECORD_PRELOAD_STREAM_H
 #define PROWL_RECORD_PRELOAD_STREAM_H
 
-#include "record/preload/spool_format.h"
-#include "record/stacks.h"
+#include "record/preload/messages.h"
+#include "record/recorder.h"
+#include "record/samples.h"
 
-typedef struct Stream Stream;
+typedef struct SpoolStream SpoolStream;
 
 /* All zeros but for the first two to begin with. Metrics are defined when first needed. */
 typedef struct {
-    Modules *modules;
-    Stacks *stacks;
-    LogId samples_metric, time_metric, calls_metric, heap_metrics[HEAP_VALUES];
-} StreamShared;
+    const Recorder *recorder;
+    SampleTally samples;
+    LogId time_metric, calls_metric, heap_metrics[HEAP_VALUES];
+} SpoolShared;
 
-Stream *stream_new(StreamShared *shared, const SpoolBatch *first);
-void stream_free(Stream *stream);
-int64_t stream_id(const Stream *stream);
+SpoolStream *stream_new(SpoolShared *shared, const SpoolBatch *first);
+void stream_free(SpoolStream *stream);
+int64_t stream_id(const SpoolStream *stream);
 
 /* False once the process has ended. A message that makes no sense is skipped. */
-bool stream_take(Stream *stream, Slice messages);
+bool stream_take(SpoolStream *stream, Slice messages);
 
 #endif

@@ -1,5 +1,7 @@
 #include "ui/shell/running.h"
 
+#include <signal.h>
+
 #include "control/session/file.h"
 #include "ui/dialogs/prompt.h"
 #include "ui/live/live.h"
@@ -202,14 +204,14 @@ static void quit_answered(void *context, char answer)
     Run *run = active_run(app);
 
     if (run && answer == 'y') {
-        run_stop(run);
+        run_order(run, (Order){ ORDER_STOP, SIGTERM });
         app_browser(app)->live->quit_when_over = true;
         return;
     }
     if (run) {
         int pid = (int)run_status(run)->pid;
 
-        run_leave(run);
+        run_order(run, (Order){ ORDER_LEAVE, 0 });
         if (pid)
             text_format(&app->farewell, "the program runs on; prowl attach %d takes it up again\n",
                         pid);
@@ -238,7 +240,7 @@ static void stop_confirmed(void *context, char answer)
 {
     (void)answer;
     if (active_run(context))
-        run_stop(active_run(context));
+        run_order(active_run(context), (Order){ ORDER_STOP, SIGTERM });
 }
 
 static void restart_confirmed(void *context, char answer)
@@ -281,9 +283,9 @@ bool running_act(App *app, Action action)
     else if (!run)
         browser_say(app_browser(app), "No program is running");
     else if (action == ACT_LOGGING)
-        run_toggle(run);
+        run_order(run, (Order){ ORDER_TOGGLE, 0 });
     else if (action == ACT_SNAPSHOT)
-        run_snapshot(run);
+        run_order(run, (Order){ ORDER_SNAPSHOT, 0 });
     else
         confirm(app, "End the program?  y yes  n no", stop_confirmed);
     return true;

@@ -1,5 +1,7 @@
-// Spends its time in a C library, or with an argument in managed code until its input ends.
+// Spends its time in a C library, and with `child` runs ./program too;
+// or with another argument, in managed code until its input ends.
 using System;
+using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
@@ -27,8 +29,11 @@ class Mixed
 
     static void Main(string[] arguments)
     {
-        if (arguments.Length == 0) {
+        if (arguments.Length == 0 || arguments[0] == "child") {
             CallNative();
+            if (arguments.Length > 0)
+                Process.Start(new ProcessStartInfo("./program") { UseShellExecute = false })
+                    .WaitForExit();
             return;
         }
         new Thread(() => { Console.ReadLine(); done = true; }).Start();

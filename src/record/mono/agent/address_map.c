@@ -13,14 +13,14 @@ static TableKey page_key(uintptr_t address)
     return (TableKey){ .first = address / GRAIN / PAGE_SLOTS + 1 };
 }
 
-uint32_t address_get(const AddressMap *map, uintptr_t address)
+uint32_t address_get(const ObjectMap *map, uintptr_t address)
 {
     const Page *page = table_lookup(&map->pages, page_key(address));
 
     return page && page->numbers ? page->numbers[address / GRAIN % PAGE_SLOTS] : 0;
 }
 
-bool address_set(AddressMap *map, uintptr_t address, uint32_t number)
+bool address_set(ObjectMap *map, uintptr_t address, uint32_t number)
 {
     map->pages.entry_size = sizeof(Page);
 

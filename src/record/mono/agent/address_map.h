@@ -9,14 +9,14 @@
 
 /* All zeros is empty. */
 typedef struct {
-    Table pages;
+    HashTable pages;
     Pool pool;
-} AddressMap;
+} ObjectMap;
 
 /* 0 if none was set. */
-uint32_t address_get(const AddressMap *map, uintptr_t address);
+uint32_t address_get(const ObjectMap *map, uintptr_t address);
 
 /* False if memory has run out. */
-bool address_set(AddressMap *map, uintptr_t address, uint32_t number);
+bool address_set(ObjectMap *map, uintptr_t address, uint32_t number);
 
 #endif

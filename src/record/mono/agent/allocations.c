@@ -20,21 +20,21 @@ enum {
 
 typedef struct {
     TableKey key;
-    Node *label;
+    ContextNode *label;
     uint64_t visits;
     uint32_t gap;
-} Site;
+} AllocationSite;
 
 static atomic_bool callers_were_sampled;
 
 /* NULL until the way to the allocating instruction is known. */
-static Site *find_site(ThreadData *data, const MonoClass *class, const UnwindFrame *frame)
+static AllocationSite *find_site(ThreadData *data, const MonoClass *class, const UnwindFrame *frame)
 {
     /* Code has been unloaded, and its addresses may be used again. */
     if (data->sites_generation != current_generation) {
         table_empty(&data->sites);
         table_empty(&data->layouts);
-        data->sites.entry_size = sizeof(Site);
+        data->sites.entry_size = sizeof(AllocationSite);
         data->sites_generation = current_generation;
     }
 
@@ -43,7 +43,7 @@ static Site *find_site(ThreadData *data, const MonoClass *class, const UnwindFra
     return origin ? table_enter(&data->sites, key) : NULL;
 }
 
-static bool may_skip_walk(ThreadData *data, const Site *site, uint32_t size)
+static bool may_skip_walk(ThreadData *data, const AllocationSite *site, uint32_t size)
 {
     if (data->whole_walks_period != current_period) {
         data->whole_walks_period = current_period;
@@ -55,7 +55,7 @@ static bool may_skip_walk(ThreadData *data, const Site *site, uint32_t size)
     return false;
 }
 
-static Node *reuse_callers(Site *site)
+static ContextNode *reuse_callers(AllocationSite *site)
 {
     if (!callers_were_sampled)
         callers_were_sampled = true;
@@ -65,10 +65,10 @@ static Node *reuse_callers(Site *site)
 }
 
 /* Random gaps do not fall into step with a loop. */
-static Node *note_callers(Site *site, Track *track, const MonoClass *class)
+static ContextNode *note_callers(AllocationSite *site, Track *track, const MonoClass *class)
 {
-    Key key = { .subject = (uintptr_t) class, .kind = KEY_LABEL };
-    Node *label = tree_child(&track->tree, track_path_node(track), key);
+    FrameKey key = { .subject = (uintptr_t) class, .kind = KEY_LABEL };
+    ContextNode *label = tree_child(&track->tree, track_path_node(track), key);
 
     if (site) {
         uint64_t longest = MIN(site->visits / GAP_DIVISOR, LONGEST_GAP);
@@ -81,7 +81,8 @@ static Node *note_callers(Site *site, Track *track, const MonoClass *class)
 
 static void count_object(Track *track, ThreadData *data, TrackedObject object)
 {
-    Tally *tally = object.birth->key.kind == KEY_LABEL ? track_tally(track, object.birth) : NULL;
+    NodeTally *tally =
+        object.birth->key.kind == KEY_LABEL ? track_tally(track, object.birth) : NULL;
 
     if (!tally)
         return;
@@ -103,13 +104,13 @@ static void on_allocation(UNUSED MonoProfiler *self, MonoObject *object)
                            .class = mono_object_get_class(object),
                            .size = object_size(object) };
     UnwindFrame frame = innermost_managed_frame(data);
-    Site *site = find_site(data, born.class, &frame);
+    AllocationSite *site = find_site(data, born.class, &frame);
     bool walks = !may_skip_walk(data, site, born.size);
 
     if (walks)
-        walk_from_frame(
-            (Walk){ track, origin_learn, &(Lesson){ .layouts = &data->layouts, .frame = frame } },
-            &frame);
+        walk_from_frame((ManagedWalk){ track, origin_learn,
+                                       &(Lesson){ .layouts = &data->layouts, .frame = frame } },
+                        &frame);
     if (track_begin_logging(track)) {
         born.birth = walks ? note_callers(site, track, born.class) : reuse_callers(site);
         count_object(track, data, born);

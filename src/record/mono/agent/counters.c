@@ -11,10 +11,10 @@ typedef struct {
     const char *name;
     int64_t reading;
     uint16_t period; /* of that reading */
-} Counter;
+} RuntimeCounter;
 
 /* Of Mono's few hundred, those that say something about the program and not about Mono. */
-static Counter chosen[] = {
+static RuntimeCounter chosen[] = {
     { .name = "Working Set" },          { .name = "Private Bytes" },
     { .name = "Page Faults" },          { .name = "User Time" },
     { .name = "System Time" },          { .name = "Minor GC collections" },
@@ -22,9 +22,9 @@ static Counter chosen[] = {
     { .name = "Major GC time" },        { .name = "Compiled methods" },
 };
 
-static Counter heap_size = { .name = "Heap reserved" };
+static RuntimeCounter heap_size = { .name = "Heap reserved" };
 
-static void write_reading(Counter *counter, int64_t reading, Unit unit, uint16_t period)
+static void write_reading(RuntimeCounter *counter, int64_t reading, Unit unit, uint16_t period)
 {
     if (counter->reading == reading && counter->period == period)
         return;
@@ -38,7 +38,7 @@ static void write_reading(Counter *counter, int64_t reading, Unit unit, uint16_t
                                   .period = period });
 }
 
-static void write_counter(Counter *counter, MonoCounter *source, uint16_t period)
+static void write_counter(RuntimeCounter *counter, MonoCounter *source, uint16_t period)
 {
     union {
         int32_t narrow;

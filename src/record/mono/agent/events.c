@@ -11,11 +11,11 @@ enum { LONGEST_TEXT = 2000 };
 /* As it lies among a batch's notes, followed by its text. */
 typedef struct {
     Note note;
-    Node *stack;
+    ContextNode *stack;
     size_t text_length;
 } StoredNote;
 
-static void store(Batch *batch, const StoredNote *stored, const char *text)
+static void store(TrackBatch *batch, const StoredNote *stored, const char *text)
 {
     if (!list_room(&batch->notes, sizeof *stored + stored->text_length))
         return;
@@ -37,7 +37,7 @@ void events_add(Note note, const char *text)
     if (note.with_stack) {
         UnwindFrame frame = innermost_managed_frame(this_thread_data());
 
-        walk_from_frame((Walk){ .track = track }, &frame);
+        walk_from_frame((ManagedWalk){ .track = track }, &frame);
     }
     if (track_begin_logging(track)) {
         store(&track->batch, &(StoredNote){ note, track_path_node(track), name.length }, name.data);
@@ -70,7 +70,7 @@ static void write_event(const RecordedThread *thread, uint16_t period, const Sto
     mono_free(name);
 }
 
-void events_write(const RecordedThread *thread, const Batch *batch)
+void events_write(const RecordedThread *thread, const TrackBatch *batch)
 {
     Slice notes = { batch->notes.items, batch->notes.count };
 

@@ -20,7 +20,7 @@ void events_add(Note note, const char *text);
 void events_add_throw(MonoObject *exception);
 
 /* For the control thread, once the thread has its id. */
-void events_write(const RecordedThread *thread, const Batch *batch);
+void events_write(const RecordedThread *thread, const TrackBatch *batch);
 
 /* For a web host to call by P/Invoke when it has served a request, such as "GET /cart". */
 EXPORTED void prowl_request(const char *name, int64_t duration, int32_t status);

@@ -3,17 +3,17 @@
 /* Sums of times may wrap; their differences are right all the same. */
 typedef struct {
     uint64_t objects, bytes, collections, time;
-} Sums;
+} FateSums;
 
 /* For the dead, `sums` holds ages. For the living it holds births, so that they age for free. */
 typedef struct {
     TableKey key; /* the birth node and the fate */
-    Sums sums, written;
-} Row;
+    FateSums sums, written;
+} FateRow;
 
 /* The control thread is never suspended, and never calls Mono while it holds this. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Table rows = { .entry_size = sizeof(Row) };
+static HashTable rows = { .entry_size = sizeof(FateRow) };
 static uint64_t last_cycle, last_time;
 static bool unwritten;
 
@@ -40,7 +40,7 @@ void lifetimes_count(const TrackedObject *object, Fate fate, int change)
     if (!object->birth || !has_mode(MODE_LIFETIME))
         return;
 
-    Row *row = table_enter(&rows, (TableKey){ (uintptr_t)object->birth, fate });
+    FateRow *row = table_enter(&rows, (TableKey){ (uintptr_t)object->birth, fate });
     uint64_t times = (uint64_t)(int64_t)change;
     uint64_t cycle = object->birth_cycle, time = (uint64_t)object->birth_time;
     if (!row)
@@ -52,9 +52,9 @@ void lifetimes_count(const TrackedObject *object, Fate fate, int change)
 }
 
 /* An age counts the collections survived. */
-static Sums figures_of(const Row *row)
+static FateSums figures_of(const FateRow *row)
 {
-    Sums figures = row->sums;
+    FateSums figures = row->sums;
 
     if (is_alive((Fate)row->key.second)) {
         figures.collections = figures.objects * (last_cycle + 1) - figures.collections;
@@ -64,10 +64,10 @@ static Sums figures_of(const Row *row)
 }
 
 /* False if the row must wait, since its stack is in a batch that has not been harvested. */
-static bool write_row(Row *row, bool ages_too)
+static bool write_row(FateRow *row, bool ages_too)
 {
-    const Node *birth = (const Node *)(uintptr_t)row->key.first;
-    Sums now = figures_of(row), before = row->written;
+    const ContextNode *birth = (const ContextNode *)(uintptr_t)row->key.first;
+    FateSums now = figures_of(row), before = row->written;
 
     if (now.objects == before.objects && (!ages_too || memcmp(&now, &before, sizeof now) == 0))
         return true;
@@ -92,7 +92,7 @@ void lifetimes_write(bool ages_too)
     if (unwritten || ages_too) {
         unwritten = false;
         for (size_t slot = 0; slot < rows.capacity; slot++) {
-            Row *row = table_slot(&rows, slot);
+            FateRow *row = table_slot(&rows, slot);
 
             unwritten |= row && !write_row(row, ages_too);
         }

@@ -6,17 +6,8 @@
 #include "record/mono/agent/native_names.h"
 #include "util/hash.h"
 
-static Table modules = NAME_TABLE, functions = NAME_TABLE, types = NAME_TABLE;
-static Table lines = NAME_TABLE, stacks = NAME_TABLE, stand_ins = NAME_TABLE;
-
-Name *remembered(Table *table, TableKey key)
-{
-    static Name unkept;
-    Name *name = table_enter(table, key);
-
-    unkept = (Name){ 0 };
-    return name ? name : &unkept;
-}
+static HashTable modules = NAME_TABLE, functions = NAME_TABLE, types = NAME_TABLE;
+static HashTable lines = NAME_TABLE, stacks = NAME_TABLE, stand_ins = NAME_TABLE;
 
 void names_forget(void)
 {
@@ -103,7 +94,7 @@ static Name function_of(MonoMethod *method)
     return *name;
 }
 
-static uint32_t line_of(Key place)
+static uint32_t line_of(FrameKey place)
 {
     Name *line =
         remembered(&lines, (TableKey){ place.subject, pack_pair(place.scope, place.offset) });
@@ -131,7 +122,7 @@ static LogId stand_in(const char *text)
     return name->id;
 }
 
-static LogId precompiled_function(Key key)
+static LogId precompiled_function(FrameKey key)
 {
     MonoDomain *domain = mono_domain_get_by_id(key.scope);
     MonoJitInfo *code =
@@ -140,14 +131,14 @@ static LogId precompiled_function(Key key)
     return code ? function_of(mono_jit_info_get_method(code)).id : stand_in("[unknown]");
 }
 
-static LogFrame place_frame(Key place)
+static LogFrame place_frame(FrameKey place)
 {
     Name function = function_of((MonoMethod *)place.subject);
 
     return (LogFrame){ .function = function.id, .line = function.has_lines ? line_of(place) : 0 };
 }
 
-static LogFrame frame_of(Key key)
+static LogFrame frame_of(FrameKey key)
 {
     static const char *const activities[] = {
         [ACTIVITY_RUNTIME] = "[runtime]",
@@ -173,7 +164,7 @@ static LogFrame frame_of(Key key)
 }
 
 /* Many nodes come to the same stack: those of other threads, and other offsets in one line. */
-LogId names_define(LogId parent, Key key)
+LogId names_define(LogId parent, FrameKey key)
 {
     if (key.kind == KEY_LABEL)
         return names_type((MonoClass *)key.subject);

@@ -7,9 +7,10 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "record/mono/agent/names.h"
+#include "record/mono/agent/remembered.h"
+#include "record/mono/agent/state.h"
 
-static Table functions = NAME_TABLE;
+static HashTable functions = NAME_TABLE;
 
 /* Empty if it cannot be read. Free it with region_free. */
 static Region map_file(const char *path)

@@ -11,7 +11,7 @@ static _Atomic uint32_t cycle;
 
 static LIST(TrackedObject) objects; /* an unused entry has no address */
 static LIST(ObjectNumber) unused, young;
-static AddressMap numbers;
+static ObjectMap numbers;
 
 void objects_follow(void)
 {

@@ -22,7 +22,7 @@ static bool step_over_wrapper(const Layout *layout, UnwindFrame *frame)
     return true;
 }
 
-uintptr_t origin_of(const Table *layouts, const UnwindFrame *innermost)
+uintptr_t origin_of(const HashTable *layouts, const UnwindFrame *innermost)
 {
     UnwindFrame frame = *innermost;
     const Layout *layout;
@@ -53,7 +53,7 @@ static bool step_to(Lesson *lesson, uintptr_t caller)
 }
 
 /* The runtime's wrappers have no token. */
-void origin_learn(void *visitor, Key key, uintptr_t address)
+void origin_learn(void *visitor, FrameKey key, uintptr_t address)
 {
     Lesson *lesson = visitor;
 

@@ -11,15 +11,15 @@
 #include "record/mono/agent/state.h"
 
 /* The address of that instruction, given the innermost managed frame; 0 if it is not yet known. */
-uintptr_t origin_of(const Table *layouts, const UnwindFrame *innermost);
+uintptr_t origin_of(const HashTable *layouts, const UnwindFrame *innermost);
 
 typedef struct {
-    Table *layouts;
+    HashTable *layouts;
     UnwindFrame frame; /* begins as the innermost managed one */
     bool begun, over;
 } Lesson;
 
 /* A walk's visitor, whose argument is a Lesson. */
-void origin_learn(void *visitor, Key key, uintptr_t address);
+void origin_learn(void *visitor, FrameKey key, uintptr_t address);
 
 #endif

@@ -8,14 +8,12 @@
 LogWriter *stream;
 
 static struct {
-    LogId samples, time, calls, bytes, objects;
+    LogId cpu, wall, samples, time, calls, bytes, objects;
 } metrics;
 
-static LogId define_metric(Mode mode, const char *name, Unit unit, MetricRole role)
+static LogId define_metric(Mode mode, StandardMetric metric)
 {
-    if (!has_mode(mode))
-        return 0;
-    return log_metric(stream, (LogMetric){ .name = slice_of(name), .unit = unit, .role = role });
+    return has_mode(mode) ? log_standard_metric(stream, metric, false) : 0;
 }
 
 int output_open(void)
@@ -23,12 +21,14 @@ int output_open(void)
     stream = log_open(agent_options.log);
     if (!stream)
         return errno;
-    log_claim_process(stream, (uint64_t)getpid());
-    metrics.time = define_metric(MODE_CALLS, "time", UNIT_NS, ROLE_TIMED);
-    metrics.calls = define_metric(MODE_CALLS, "calls", UNIT_COUNT, ROLE_CALLS);
-    metrics.samples = define_metric(MODE_SAMPLE, "samples", UNIT_COUNT, ROLE_COST);
-    metrics.bytes = define_metric(MODE_ALLOC, "bytes", UNIT_BYTES, ROLE_BYTES);
-    metrics.objects = define_metric(MODE_ALLOC, "objects", UNIT_COUNT, ROLE_OBJECTS);
+    metrics.time = define_metric(MODE_CALLS, METRIC_TIME);
+    metrics.calls = define_metric(MODE_CALLS, METRIC_CALLS);
+    if (agent_options.wall_clock)
+        metrics.wall = define_metric(MODE_SAMPLE, METRIC_WALL);
+    metrics.cpu = define_metric(MODE_SAMPLE, METRIC_CPU);
+    metrics.samples = define_metric(MODE_SAMPLE, METRIC_SAMPLES);
+    metrics.bytes = define_metric(MODE_ALLOC, METRIC_BYTES);
+    metrics.objects = define_metric(MODE_ALLOC, METRIC_OBJECTS);
     return 0;
 }
 
@@ -60,7 +60,7 @@ static LogId thread_id(RecordedThread *thread)
     return thread->id;
 }
 
-static void write_calls(LogSample where, const Tally *tally)
+static void write_calls(LogSample where, const NodeTally *tally)
 {
     const LogValue values[] = { { metrics.time, tally->self }, { metrics.calls, tally->calls } };
 
@@ -69,17 +69,26 @@ static void write_calls(LogSample where, const Tally *tally)
     probes_account(tally);
 }
 
-static void write_samples(LogSample where, const Tally *tally)
+static void write_sample_count(LogSample where, int64_t count)
 {
-    where.stack = harvest_id(tally->node);
-    if (tally->samples)
-        log_sample(stream, where, &(LogValue){ metrics.samples, tally->samples }, 1, NULL);
-    where.idle = true;
-    if (tally->idle_samples)
-        log_sample(stream, where, &(LogValue){ metrics.samples, tally->idle_samples }, 1, NULL);
+    int64_t time = count * (SECOND / agent_options.rate);
+    const LogValue values[] = { { metrics.samples, count },
+                                { metrics.cpu, where.idle ? 0 : time },
+                                { metrics.wall, time } };
+
+    if (count)
+        log_sample(stream, where, values, metrics.wall ? 3 : 2, NULL);
 }
 
-static void write_allocations(LogSample where, const Tally *tally)
+static void write_samples(LogSample where, const NodeTally *tally)
+{
+    where.stack = harvest_id(tally->node);
+    write_sample_count(where, tally->samples);
+    where.idle = true;
+    write_sample_count(where, tally->idle_samples);
+}
+
+static void write_allocations(LogSample where, const NodeTally *tally)
 {
     const LogValue values[] = { { metrics.bytes, tally->bytes },
                                 { metrics.objects, tally->objects } };
@@ -89,9 +98,9 @@ static void write_allocations(LogSample where, const Tally *tally)
     log_sample(stream, where, values, 2, NULL);
 }
 
-void output_write(RecordedThread *thread, TrackKind kind, const Batch *batch)
+void output_write(RecordedThread *thread, TrackKind kind, const TrackBatch *batch)
 {
-    static void (*const writers[TRACK_KINDS])(LogSample where, const Tally *tally) = {
+    static void (*const writers[TRACK_KINDS])(LogSample where, const NodeTally *tally) = {
         [TRACK_CALLS] = write_calls,
         [TRACK_SAMPLES] = write_samples,
         [TRACK_ALLOCATIONS] = write_allocations,

@@ -6,7 +6,7 @@
 
 /* Sets `stream`. Returns 0 or an errno. */
 int output_open(void);
-void output_write(RecordedThread *thread, TrackKind kind, const Batch *batch);
+void output_write(RecordedThread *thread, TrackKind kind, const TrackBatch *batch);
 void output_close(void);
 
 #endif

@@ -145,7 +145,7 @@ void probes_install(void)
     mono_profiler_set_method_exception_leave_callback(profiler, on_exception_leave);
 }
 
-void probes_account(const Tally *tally)
+void probes_account(const NodeTally *tally)
 {
     overhead.calls += (double)tally->calls;
     overhead.time += (double)tally->self;

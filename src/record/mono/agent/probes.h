@@ -10,7 +10,7 @@ void probes_install(void);
 void probes_describe(void);
 
 /* Logs what share the probes have in the time of the calls accounted for. */
-void probes_account(const Tally *tally);
+void probes_account(const NodeTally *tally);
 void probes_write_cost(void);
 
 /* At the end: warns if --only matched nothing. */

@@ -1,5 +1,4 @@
 /* The module's entry point, and the life of the recorder inside the runtime. */
-#include <dlfcn.h>
 #include <mono/metadata/mono-debug.h>
 
 #include "record/mono/agent/allocations.h"
@@ -167,7 +166,7 @@ static void on_shutdown(UNUSED MonoProfiler *self)
 static void on_runtime_ready(UNUSED MonoProfiler *self)
 {
     static AgentHooks hooks = {
-        .kind = RECORDER_MONO,
+        .recorder = "mono",
         .harvest = { names_define, output_write },
         .open = open_stream,
         .flush = flush_stream,
@@ -210,16 +209,6 @@ static void on_thread_named(UNUSED MonoProfiler *self, uintptr_t handle, const c
         thread_rename(thread, name);
 }
 
-/* A script may start anything, so both recorders are offered, and nothing may count twice. */
-static void dismiss_native_recorder(void)
-{
-    void (*stand_down)(void);
-
-    *(void **)&stand_down = dlsym(RTLD_DEFAULT, "prowl_native_stand_down");
-    if (stand_down)
-        stand_down();
-}
-
 static void install_callbacks(void)
 {
     mono_profiler_set_runtime_initialized_callback(profiler, on_runtime_ready);
@@ -248,7 +237,6 @@ void mono_profiler_init_prowl(UNUSED const char *description)
         return;
     if (has_mode(MODE_LIFETIME))
         agent_options.modes |= MODE_ALLOC;
-    dismiss_native_recorder();
     if (!mono_debug_enabled())
         mono_debug_init(MONO_DEBUG_FORMAT_MONO);
     profiler = mono_profiler_create(NULL);

@@ -14,15 +14,15 @@ typedef struct {
     MonoGCRootSource source;
     const void *owner;   /* a MonoVTable for statics, a pthread_t for a thread's ranges */
     const char *purpose; /* a literal of Mono's */
-} Range;
+} RootRange;
 
-typedef LIST(Range) Ranges;
+typedef LIST(RootRange) RootRanges;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Table ranges = { .entry_size = sizeof(Range) };
+static HashTable ranges = { .entry_size = sizeof(RootRange) };
 
 /* These come once, with the world stopped, when a suspended thread may hold the lock. */
-static Range pseudo_ranges[MOST_PSEUDO_RANGES];
+static RootRange pseudo_ranges[MOST_PSEUDO_RANGES];
 static size_t pseudo_range_count;
 
 static bool is_pseudo(MonoGCRootSource source)
@@ -34,7 +34,7 @@ static bool is_pseudo(MonoGCRootSource source)
 static void on_register(UNUSED MonoProfiler *self, const mono_byte *start, uintptr_t size,
                         MonoGCRootSource source, const void *owner, const char *purpose)
 {
-    Range range = { { .first = (uintptr_t)start }, size, source, owner, purpose };
+    RootRange range = { { .first = (uintptr_t)start }, size, source, owner, purpose };
 
     if (is_pseudo(source)) {
         if (pseudo_range_count < MOST_PSEUDO_RANGES)
@@ -42,7 +42,7 @@ static void on_register(UNUSED MonoProfiler *self, const mono_byte *start, uintp
     } else if (start) {
         pthread_mutex_lock(&lock);
 
-        Range *entry = table_enter(&ranges, range.start);
+        RootRange *entry = table_enter(&ranges, range.start);
         if (entry)
             *entry = range;
         pthread_mutex_unlock(&lock);
@@ -53,7 +53,7 @@ static void on_unregister(UNUSED MonoProfiler *self, const mono_byte *start)
 {
     pthread_mutex_lock(&lock);
 
-    Range *entry = table_lookup(&ranges, (TableKey){ .first = (uintptr_t)start });
+    RootRange *entry = table_lookup(&ranges, (TableKey){ .first = (uintptr_t)start });
     if (entry)
         table_remove(&ranges, entry);
     pthread_mutex_unlock(&lock);
@@ -67,24 +67,24 @@ void roots_install(void)
 
 static int by_start(const void *a, const void *b)
 {
-    return ORDER(((const Range *)a)->start.first, ((const Range *)b)->start.first);
+    return ORDER(((const RootRange *)a)->start.first, ((const RootRange *)b)->start.first);
 }
 
 static int place_in_range(const void *place, const void *item)
 {
     uintptr_t address = *(const uintptr_t *)place;
-    const Range *range = item;
+    const RootRange *range = item;
 
     return address < range->start.first ? -1 : address - range->start.first >= range->size;
 }
 
-static Ranges sorted_ranges(void)
+static RootRanges sorted_ranges(void)
 {
-    Ranges sorted = { 0 };
+    RootRanges sorted = { 0 };
 
     pthread_mutex_lock(&lock);
     for (size_t slot = 0; slot < ranges.capacity; slot++) {
-        const Range *range = table_slot(&ranges, slot);
+        const RootRange *range = table_slot(&ranges, slot);
 
         if (range)
             (void)list_push(&sorted, *range);
@@ -115,7 +115,7 @@ static RootKind kind_of(MonoGCRootSource source)
     }
 }
 
-static LogId static_name(const Range *range, uintptr_t place)
+static LogId static_name(const RootRange *range, uintptr_t place)
 {
     MonoClass *class = mono_vtable_class((MonoVTable *)range->owner);
     Slice field = static_field_at(class, place - range->start.first);
@@ -131,7 +131,7 @@ static LogId static_name(const Range *range, uintptr_t place)
     return name;
 }
 
-static LogId thread_name(Table *names, const Range *range)
+static LogId thread_name(HashTable *names, const RootRange *range)
 {
     Name *name = remembered(names, range->start);
     const RecordedThread *thread = name->id ? NULL : thread_find((pthread_t)range->owner);
@@ -145,7 +145,7 @@ static LogId thread_name(Table *names, const Range *range)
     return name->id;
 }
 
-static LogId name_of(Table *thread_names, const Range *range, uintptr_t place)
+static LogId name_of(HashTable *thread_names, const RootRange *range, uintptr_t place)
 {
     switch (kind_of(range->source)) {
     case ROOT_STATIC:
@@ -162,11 +162,11 @@ static LogId name_of(Table *thread_names, const Range *range, uintptr_t place)
 
 void roots_write(const CopiedRoot *roots, size_t count)
 {
-    Ranges sorted = sorted_ranges();
-    Table thread_names = NAME_TABLE;
+    RootRanges sorted = sorted_ranges();
+    HashTable thread_names = NAME_TABLE;
 
     for (size_t i = 0; i < count && sorted.count; i++) {
-        const Range *range =
+        const RootRange *range =
             bsearch(&roots[i].place, sorted.items, sorted.count, sizeof *range, place_in_range);
 
         log_root(stream, roots[i].object, range ? kind_of(range->source) : ROOT_RUNTIME,

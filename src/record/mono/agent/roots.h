@@ -2,7 +2,11 @@
 #ifndef PROWL_RECORD_MONO_AGENT_ROOTS_H
 #define PROWL_RECORD_MONO_AGENT_ROOTS_H
 
-#include "record/mono/agent/snapshot.h"
+#include "record/mono/agent/state.h"
+
+typedef struct {
+    uintptr_t place, object;
+} CopiedRoot;
 
 /* Call it while the module is being loaded, since Mono tells of each range only once. */
 void roots_install(void);

@@ -26,7 +26,7 @@ int samples_signal(void)
 static UnwindStep add_native_frames(Track *track, Unwinder *unwinder, UnwindFrame *frame)
 {
     for (;;) {
-        Key key = { .subject = frame->address, .kind = KEY_ADDRESS };
+        FrameKey key = { .subject = frame->address, .kind = KEY_ADDRESS };
         UnwindStep step = unwind_step(unwinder, frame);
 
         if (step != STEP_CALLER || !track_add_frame(track, key))
@@ -49,7 +49,7 @@ static void stand_in_for_runtime(Track *track, const ThreadData *data)
     Activity activity = activity_of(track, data);
 
     track->path.count = 0;
-    track_add_frame(track, (Key){ .subject = activity, .kind = KEY_ACTIVITY });
+    track_add_frame(track, (FrameKey){ .subject = activity, .kind = KEY_ACTIVITY });
 }
 
 static void add_all_frames(Track *track, ThreadData *data, const ucontext_t *interrupted)
@@ -61,7 +61,7 @@ static void add_all_frames(Track *track, ThreadData *data, const ucontext_t *int
     if (native_count && (step == STEP_OUTERMOST ||
                          cfi_module(track->path.items[native_count - 1].subject) == runtime_module))
         stand_in_for_runtime(track, data);
-    walk_from_frame((Walk){ .track = track }, &frame);
+    walk_from_frame((ManagedWalk){ .track = track }, &frame);
     if (track->path.count == 0)
         stand_in_for_runtime(track, data);
 }

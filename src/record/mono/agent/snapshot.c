@@ -2,7 +2,6 @@
 
 #include "record/mono/agent/fields.h"
 #include "record/mono/agent/names.h"
-#include "record/mono/agent/roots.h"
 
 void copy_object(HeapCopy *copy, TrackedObject *object, uint32_t slot_size)
 {
@@ -31,7 +30,7 @@ void copy_root(HeapCopy *copy, CopiedRoot root)
 }
 
 /* 0 for a slot of an array. */
-static LogId field_id(Table *fields, MonoClass *class, uintptr_t offset)
+static LogId field_id(HashTable *fields, MonoClass *class, uintptr_t offset)
 {
     if (mono_class_get_rank(class))
         return 0;
@@ -44,7 +43,7 @@ static LogId field_id(Table *fields, MonoClass *class, uintptr_t offset)
 
 static void write_objects(const HeapCopy *copy)
 {
-    Table fields = NAME_TABLE;
+    HashTable fields = NAME_TABLE;
 
     for (size_t i = 0; i < copy->objects.count; i++) {
         const CopiedObject *object = &copy->objects.items[i];

@@ -2,12 +2,12 @@
 #ifndef PROWL_RECORD_MONO_AGENT_SNAPSHOT_H
 #define PROWL_RECORD_MONO_AGENT_SNAPSHOT_H
 
-#include "record/mono/agent/state.h"
+#include "record/mono/agent/roots.h"
 
 typedef struct {
     uintptr_t address;
     MonoClass *class;
-    const Node *birth;
+    const ContextNode *birth;
     uint32_t size, identity;
     size_t first_reference;
 } CopiedObject;
@@ -15,10 +15,6 @@ typedef struct {
 typedef struct {
     uintptr_t target, offset;
 } CopiedReference;
-
-typedef struct {
-    uintptr_t place, object;
-} CopiedRoot;
 
 typedef struct {
     LIST(CopiedObject) objects;

@@ -26,7 +26,7 @@ typedef enum { ACTIVITY_RUNTIME, ACTIVITY_GC, ACTIVITY_JIT, ACTIVITY_PROFILER } 
 typedef struct {
     uintptr_t address;
     MonoClass *class;
-    Node *birth; /* the class's label under the allocating stack, or NULL */
+    ContextNode *birth; /* the class's label under the allocating stack, or NULL */
     int64_t birth_time;
     uint32_t birth_cycle, size, identity;
     bool survived, met; /* by this collection, and by the walk of the heap after it */
@@ -36,7 +36,7 @@ enum { MOST_NESTED_COMPILATIONS = 16 };
 
 /* RecordedThread.own. Like the record, it serves one thread after another. */
 typedef struct {
-    Table sites, layouts;
+    HashTable sites, layouts;
     uint32_t sites_generation, whole_walks;
     uint16_t whole_walks_period;
     LIST(TrackedObject) births; /* since the last collection */

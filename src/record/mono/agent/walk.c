@@ -5,11 +5,11 @@
 static mono_bool add_frame(MonoMethod *method, MonoDomain *domain, void *code, int offset,
                            void *data)
 {
-    const Walk *walk = data;
-    Key key = { .subject = method ? (uintptr_t)method : (uintptr_t)code,
-                .offset = method && offset > 0 ? (uint32_t)offset : 0,
-                .scope = (uint16_t)mono_domain_get_id(domain),
-                .kind = method ? KEY_PLACE : KEY_PRECOMPILED };
+    const ManagedWalk *walk = data;
+    FrameKey key = { .subject = method ? (uintptr_t)method : (uintptr_t)code,
+                     .offset = method && offset > 0 ? (uint32_t)offset : 0,
+                     .scope = (uint16_t)mono_domain_get_id(domain),
+                     .kind = method ? KEY_PLACE : KEY_PRECOMPILED };
 
     if (walk->visit)
         walk->visit(walk->visitor, key, (uintptr_t)code + key.offset);
@@ -21,7 +21,7 @@ static mono_bool add_frame(MonoMethod *method, MonoDomain *domain, void *code, i
  * would name it otherwise than the probes do. If the frame is not managed code, Mono starts at the
  * last transition that it recorded; it records none for probes and other quick helpers.
  */
-void walk_from_frame(Walk walk, const UnwindFrame *frame)
+void walk_from_frame(ManagedWalk walk, const UnwindFrame *frame)
 {
     ucontext_t context;
 

@@ -8,15 +8,15 @@ typedef struct {
     Track *track;
 
     /* May be NULL. Sees each frame, and the address that it has reached. */
-    void (*visit)(void *visitor, Key key, uintptr_t address);
+    void (*visit)(void *visitor, FrameKey key, uintptr_t address);
     void *visitor;
-} Walk;
+} ManagedWalk;
 
 /*
  * From the innermost frame that is not native. The only signal handler that may call it is Mono's
  * own: elsewhere Mono allocates as it walks.
  */
-void walk_from_frame(Walk walk, const UnwindFrame *frame);
+void walk_from_frame(ManagedWalk walk, const UnwindFrame *frame);
 
 /* That frame, for a callback. */
 UnwindFrame innermost_managed_frame(ThreadData *data);

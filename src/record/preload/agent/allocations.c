@@ -66,8 +66,8 @@ static __attribute__((noinline)) void record(const void *block, size_t size)
     if (!track_begin_logging(track))
         return;
 
-    Node *node = walk_to_node(track, &own->for_allocations, frame);
-    Tally *tally = track_tally(track, node);
+    ContextNode *node = walk_to_node(track, &own->for_allocations, frame);
+    NodeTally *tally = track_tally(track, node);
 
     if (tally) {
         uint64_t weight = ledger_weight(size);
@@ -107,9 +107,9 @@ static inline void *allocated(void *block, size_t size)
 }
 
 /* Also while logging is off, or the block would seem to leak. */
-static inline Holding released(const void *block)
+static inline HeldBlock released(const void *block)
 {
-    Holding holding = 0;
+    HeldBlock holding = 0;
 
     if (block && is_active(MODE_ALLOC) && ledger_may_hold(block) && !inside) {
         inside = true;
@@ -171,7 +171,7 @@ EXPORTED void *realloc(void *ptr, size_t size)
     if (!has_allocator())
         return NULL;
 
-    Holding holding = released(ptr);
+    HeldBlock holding = released(ptr);
     void *block = next.realloc(ptr, size);
 
     if (!block && size > 0 && holding) {

@@ -25,7 +25,7 @@ static uint64_t *slot_in(Leaf *leaf, uintptr_t address)
     return &leaf->slots[address / GRAIN % LEAF_SLOTS];
 }
 
-static Leaf *find_leaf(Blocks *blocks, uintptr_t key)
+static Leaf *find_leaf(BlockMap *blocks, uintptr_t key)
 {
     if (blocks->recent && blocks->recent->key == key)
         return blocks->recent;
@@ -35,7 +35,7 @@ static Leaf *find_leaf(Blocks *blocks, uintptr_t key)
     return entry ? blocks->recent = entry->leaf : NULL;
 }
 
-static Leaf *add_leaf(Blocks *blocks, uintptr_t key)
+static Leaf *add_leaf(BlockMap *blocks, uintptr_t key)
 {
     if (!blocks->spare && !(blocks->spare = pool_take(&blocks->pool, sizeof(Leaf))))
         return NULL;
@@ -51,7 +51,7 @@ static Leaf *add_leaf(Blocks *blocks, uintptr_t key)
     return entry->leaf;
 }
 
-static void drop_leaf(Blocks *blocks, Leaf *leaf)
+static void drop_leaf(BlockMap *blocks, Leaf *leaf)
 {
     table_remove(&blocks->leaves, table_lookup(&blocks->leaves, (TableKey){ leaf->key, 0 }));
     leaf->key = 0;
@@ -59,7 +59,7 @@ static void drop_leaf(Blocks *blocks, Leaf *leaf)
     blocks->spare = leaf;
 }
 
-bool blocks_put(Blocks *blocks, uintptr_t address, uint64_t value, uint64_t *replaced)
+bool blocks_put(BlockMap *blocks, uintptr_t address, uint64_t value, uint64_t *replaced)
 {
     Leaf *leaf = find_leaf(blocks, leaf_key(address));
 
@@ -71,7 +71,7 @@ bool blocks_put(Blocks *blocks, uintptr_t address, uint64_t value, uint64_t *rep
     return true;
 }
 
-uint64_t blocks_take(Blocks *blocks, uintptr_t address)
+uint64_t blocks_take(BlockMap *blocks, uintptr_t address)
 {
     Leaf *leaf = find_leaf(blocks, leaf_key(address));
     uint64_t value = leaf ? *slot_in(leaf, address) : 0;

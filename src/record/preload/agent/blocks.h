@@ -9,15 +9,15 @@
 
 /* All zeros is empty. */
 typedef struct {
-    Table leaves;
+    HashTable leaves;
     Pool pool;
     struct Leaf *recent, *spare;
-} Blocks;
+} BlockMap;
 
 /* `value` is not 0. Gives the value that it replaces, or 0. False if memory has run out. */
-bool blocks_put(Blocks *blocks, uintptr_t address, uint64_t value, uint64_t *replaced);
+bool blocks_put(BlockMap *blocks, uintptr_t address, uint64_t value, uint64_t *replaced);
 
 /* 0 if there is none. */
-uint64_t blocks_take(Blocks *blocks, uintptr_t address);
+uint64_t blocks_take(BlockMap *blocks, uintptr_t address);
 
 #endif

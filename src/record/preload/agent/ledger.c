@@ -18,7 +18,7 @@ typedef struct {
     Balance now, sent;
     uint64_t peaks_seen; /* if there have been more, `now.bytes` is also its share of the peak */
     SpoolPlace place;    /* zeros until the stack has been written */
-} Site;
+} LedgerSite;
 
 typedef struct {
     TableKey key;
@@ -29,9 +29,9 @@ typedef struct {
 typedef struct {
     atomic_bool is_open;
     pthread_mutex_t lock;
-    Blocks blocks;
-    LIST(Site) sites;
-    Table site_numbers;
+    BlockMap blocks;
+    LIST(LedgerSite) sites;
+    HashTable site_numbers;
     int64_t live, peak;
     uint64_t peaks;
     bool changed;
@@ -78,7 +78,7 @@ bool ledger_may_hold(const void *block)
     return ledger && atomic_load_explicit(filter_slot(block), memory_order_relaxed) != 0;
 }
 
-static void catch_up_with_peak(Site *site)
+static void catch_up_with_peak(LedgerSite *site)
 {
     if (site->peaks_seen != ledger->peaks)
         site->now.at_peak = site->now.bytes;
@@ -86,9 +86,9 @@ static void catch_up_with_peak(Site *site)
 }
 
 /* `sign` is 1 for a block that comes and -1 for one that goes. */
-static void book(const void *block, Holding holding, int64_t sign)
+static void book(const void *block, HeldBlock holding, int64_t sign)
 {
-    Site *site = &ledger->sites.items[(holding & MOST_SITES) - 1];
+    LedgerSite *site = &ledger->sites.items[(holding & MOST_SITES) - 1];
     size_t size = holding >> SITE_BITS;
     int64_t objects = sign * (int64_t)ledger_weight(size), bytes = objects * (int64_t)size;
     _Atomic uint32_t *slot = filter_slot(block);
@@ -106,9 +106,9 @@ static void book(const void *block, Holding holding, int64_t sign)
     }
 }
 
-static void enter_block(const void *block, Holding holding)
+static void enter_block(const void *block, HeldBlock holding)
 {
-    Holding replaced;
+    HeldBlock replaced;
 
     if (!blocks_put(&ledger->blocks, (uintptr_t)block, holding, &replaced))
         return;
@@ -118,7 +118,8 @@ static void enter_block(const void *block, Holding holding)
 }
 
 /* A node outlives its thread, and the meaning of its addresses. */
-static TableKey site_key(const RecordedThread *thread, const Batch *batch, const Node *node)
+static TableKey site_key(const RecordedThread *thread, const TrackBatch *batch,
+                         const ContextNode *node)
 {
     return (TableKey){ (uintptr_t)node, pack_pair(batch->generation, (uint32_t)thread->tid) };
 }
@@ -129,27 +130,28 @@ static size_t site_number(TableKey key)
     SiteEntry *entry = table_enter(&ledger->site_numbers, key);
 
     if (entry && !entry->number && ledger->sites.count < MOST_SITES &&
-        list_push(&ledger->sites, (Site){ 0 }))
+        list_push(&ledger->sites, (LedgerSite){ 0 }))
         entry->number = ledger->sites.count;
     return entry ? entry->number : 0;
 }
 
-void ledger_add(const void *block, size_t size, const RecordedThread *thread, const Node *node)
+void ledger_add(const void *block, size_t size, const RecordedThread *thread,
+                const ContextNode *node)
 {
     pthread_mutex_lock(&ledger->lock);
 
     size_t site = site_number(site_key(thread, &thread->tracks[TRACK_ALLOCATIONS].batch, node));
 
     if (site)
-        enter_block(block, (Holding)size << SITE_BITS | site);
+        enter_block(block, (HeldBlock)size << SITE_BITS | site);
     pthread_mutex_unlock(&ledger->lock);
 }
 
-Holding ledger_remove(const void *block)
+HeldBlock ledger_remove(const void *block)
 {
     pthread_mutex_lock(&ledger->lock);
 
-    Holding holding = blocks_take(&ledger->blocks, (uintptr_t)block);
+    HeldBlock holding = blocks_take(&ledger->blocks, (uintptr_t)block);
 
     if (holding)
         book(block, holding, -1);
@@ -157,7 +159,7 @@ Holding ledger_remove(const void *block)
     return holding;
 }
 
-void ledger_restore(const void *block, Holding holding)
+void ledger_restore(const void *block, HeldBlock holding)
 {
     pthread_mutex_lock(&ledger->lock);
     enter_block(block, holding);
@@ -174,12 +176,12 @@ static bool lock_unless_stuck(void)
     return pthread_mutex_timedlock(&ledger->lock, &deadline) == 0;
 }
 
-void ledger_place_sites(const RecordedThread *thread, const Batch *batch)
+void ledger_place_sites(const RecordedThread *thread, const TrackBatch *batch)
 {
     if (!lock_unless_stuck())
         return;
     for (size_t i = 0; i < batch->tallies.count; i++) {
-        const Node *node = batch->tallies.items[i].node;
+        const ContextNode *node = batch->tallies.items[i].node;
         const SiteEntry *entry = table_lookup(&ledger->site_numbers, site_key(thread, batch, node));
 
         if (entry && entry->number)
@@ -189,7 +191,7 @@ void ledger_place_sites(const RecordedThread *thread, const Batch *batch)
     pthread_mutex_unlock(&ledger->lock);
 }
 
-static void note_change(Site *site)
+static void note_change(LedgerSite *site)
 {
     catch_up_with_peak(site);
 

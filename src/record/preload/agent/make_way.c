@@ -6,8 +6,8 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-#include "record/preload/agent/preload.h"
-#include "record/preload/spool_format.h"
+#include "record/agent/control.h"
+#include "record/preload/agent/interpose.h"
 
 #define WATCH_INTERVAL (20 * MILLISECOND)
 #define DEPARTURE_PATIENCE (5 * SECOND)
@@ -38,7 +38,7 @@ static bool program_has_threads(void)
 static void *exit_after_last_thread(void *unused)
 {
     (void)unused;
-    prctl(PR_SET_NAME, RECORDER_THREAD_NAME);
+    prctl(PR_SET_NAME, AGENT_THREAD_NAME);
     while (program_has_threads())
         nanosleep(&(struct timespec){ .tv_nsec = WATCH_INTERVAL }, NULL);
     exit(EXIT_SUCCESS);

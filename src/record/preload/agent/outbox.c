@@ -22,14 +22,14 @@ static struct {
     bool surveyed; /* since the last flush */
 } outbox = { .file.fd = -1 };
 
-static atomic_bool muted, code_wanted;
+static atomic_bool code_wanted;
 
 static void send_batch(void)
 {
     outbox.head.size = outbox.used + SPOOL_MARK_BYTES;
     memcpy(outbox.batch, &outbox.head, sizeof outbox.head);
     memcpy(outbox.batch + outbox.used, SPOOL_MARK, SPOOL_MARK_BYTES);
-    if (!outbox.error && !muted)
+    if (!outbox.error)
         outbox.error = log_file_append(&outbox.file, (Slice){ outbox.batch, outbox.head.size });
     outbox.used = sizeof outbox.head;
 }
@@ -129,11 +129,6 @@ void outbox_forget_code(void)
 void outbox_want_code(void)
 {
     code_wanted = true;
-}
-
-void outbox_mute(void)
-{
-    muted = true;
 }
 
 int outbox_flush(void)

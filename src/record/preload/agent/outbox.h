@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "record/preload/spool_format.h"
+#include "record/preload/messages.h"
 
 /* Begins a stream. Both return 0, or the errno of the first failure. */
 int outbox_open(const char *run_folder);
@@ -19,8 +19,7 @@ void outbox_cover(uintptr_t address);
 /* After code was unloaded. */
 void outbox_forget_code(void);
 
-/* Any thread may call these. The next flush tells of all code; nothing is ever sent again. */
+/* For any thread: the next flush tells of all code. */
 void outbox_want_code(void);
-void outbox_mute(void);
 
 #endif

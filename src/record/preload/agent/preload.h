@@ -1,18 +1,10 @@
-/* What the parts of the preloaded recorder share. */
+/* What the parts of the preloaded agent share. */
 #ifndef PROWL_RECORD_PRELOAD_AGENT_PRELOAD_H
 #define PROWL_RECORD_PRELOAD_AGENT_PRELOAD_H
 
 #include "record/agent/control.h"
+#include "record/preload/agent/interpose.h"
 #include "record/preload/agent/walk.h"
-
-#define EXPORTED __attribute__((visibility("default")))
-#define INTERNAL __attribute__((visibility("hidden")))
-
-/* Other models may call malloc at a thread's first use. */
-#define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
-
-/* The root of a stack whose outer frames could not be found. */
-enum { KEY_INCOMPLETE = KEY_OWN };
 
 enum { RETURN_SLOTS = 1024 };
 
@@ -38,6 +30,12 @@ static inline bool is_active(Mode mode)
     return atomic_load_explicit(&active_modes, memory_order_relaxed) & mode;
 }
 
+/* Once, before any thread is adopted. */
+bool prepare_adoption(void);
+
+/* Keeps the calling thread out of the recording. */
+void refuse_thread(void);
+
 /* Attaches the calling thread. NULL if it is ending, or is not to be recorded. */
 RecordedThread *adopt_thread(void);
 
@@ -45,13 +43,5 @@ static inline RecordedThread *current_thread(void)
 {
     return LIKELY(this_thread) ? this_thread : adopt_thread();
 }
-
-bool is_own_code(uintptr_t address);
-
-/* Stores in the function pointer at `slot` the definition that ours hides. */
-void find_next(void *slot, const char *name);
-
-/* The Mono recorder calls this, so that nothing is counted twice. */
-EXPORTED void prowl_native_stand_down(void);
 
 #endif

@@ -15,7 +15,7 @@ void tallies_restart(void)
     last_flush = (SpoolMoment){ clock_now(), protocol_period(agent_options.run_folder) };
 }
 
-uint32_t tallies_define(uint32_t parent, Key key)
+uint32_t tallies_define(uint32_t parent, FrameKey key)
 {
     SpoolNode node = { .address = key.subject, .parent = parent, .kind = NODE_MISSING };
 
@@ -63,7 +63,7 @@ static void send_thread(RecordedThread *thread)
     outbox_put(SPOOL_THREAD, &message, sizeof message);
 }
 
-static void send_tally(const RecordedThread *thread, TrackKind kind, const Tally *tally)
+static void send_tally(const RecordedThread *thread, TrackKind kind, const NodeTally *tally)
 {
     SpoolPlace place = { harvest_id(tally->node), thread->id };
 
@@ -83,7 +83,7 @@ static void send_tally(const RecordedThread *thread, TrackKind kind, const Tally
     }
 }
 
-void tallies_write(RecordedThread *thread, TrackKind kind, const Batch *batch)
+void tallies_write(RecordedThread *thread, TrackKind kind, const TrackBatch *batch)
 {
     SpoolMoment moment = { batch->time, batch->period };
 

@@ -8,8 +8,8 @@
 void tallies_restart(void);
 
 /* The HarvestHooks. */
-uint32_t tallies_define(uint32_t parent, Key key);
-void tallies_write(RecordedThread *thread, TrackKind kind, const Batch *batch);
+uint32_t tallies_define(uint32_t parent, FrameKey key);
+void tallies_write(RecordedThread *thread, TrackKind kind, const TrackBatch *batch);
 
 /* How the live blocks have changed since the last call. */
 void tallies_send_ledger(void);

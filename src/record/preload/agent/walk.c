@@ -1,16 +1,13 @@
 #include "record/preload/agent/walk.h"
 
-#include "record/agent/calls.h"
-#include "record/preload/agent/preload.h"
-
 typedef struct WalkedFrame {
     uintptr_t address, sp;
-    Node *node;
+    ContextNode *node;
 } WalkedFrame;
 
-static Key key_at(uintptr_t address)
+static FrameKey key_at(uintptr_t address)
 {
-    return (Key){ .subject = address, .kind = KEY_ADDRESS };
+    return (FrameKey){ .subject = address, .kind = KEY_ADDRESS };
 }
 
 void walk_path(Track *track, Unwinder *unwinder, UnwindFrame frame)
@@ -20,7 +17,7 @@ void walk_path(Track *track, Unwinder *unwinder, UnwindFrame frame)
     while (step == STEP_CALLER && track_add_frame(track, key_at(frame.address)))
         step = unwind_step(unwinder, &frame);
     if (step != STEP_OUTERMOST)
-        (void)list_push(&track->path, (Key){ .kind = KEY_INCOMPLETE });
+        (void)list_push(&track->path, (FrameKey){ .kind = KEY_INCOMPLETE });
 }
 
 /* A call leaves its return address just below the caller's stack pointer. */
@@ -54,7 +51,7 @@ static bool meets_known(Walker *walker, const UnwindFrame *frame)
 }
 
 /* Collects the frames that are new, and returns the node above them. */
-static Node *walk_fresh(Track *track, Walker *walker, UnwindFrame frame)
+static ContextNode *walk_fresh(Track *track, Walker *walker, UnwindFrame frame)
 {
     UnwindStep step = STEP_CALLER;
 
@@ -69,16 +66,16 @@ static Node *walk_fresh(Track *track, Walker *walker, UnwindFrame frame)
     walker->known.count = 0;
     return step == STEP_OUTERMOST
                ? &track->tree.root
-               : tree_child(&track->tree, &track->tree.root, (Key){ .kind = KEY_INCOMPLETE });
+               : tree_child(&track->tree, &track->tree.root, (FrameKey){ .kind = KEY_INCOMPLETE });
 }
 
-Node *walk_to_node(Track *track, Walker *walker, UnwindFrame frame)
+ContextNode *walk_to_node(Track *track, Walker *walker, UnwindFrame frame)
 {
     if (walker->generation != track->batch.generation)
         walker->known.count = 0;
     walker->generation = track->batch.generation;
 
-    Node *node = walk_fresh(track, walker, frame);
+    ContextNode *node = walk_fresh(track, walker, frame);
     bool remember = list_room(&walker->known, walker->fresh.count);
 
     for (size_t i = walker->fresh.count; i-- > 0;) {

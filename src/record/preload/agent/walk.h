@@ -5,6 +5,9 @@
 #include "record/agent/track.h"
 #include "record/agent/unwind.h"
 
+/* The root of a stack whose outer frames could not be found. */
+enum { KEY_INCOMPLETE = KEY_OWN };
+
 /* All zeros is empty. */
 typedef struct {
     Unwinder unwinder;
@@ -20,6 +23,6 @@ void walk_path(Track *track, Unwinder *unwinder, UnwindFrame frame);
  * Unwinds only until it meets the stack that it walked last, which for allocations is soon. The
  * caller holds the track.
  */
-Node *walk_to_node(Track *track, Walker *walker, UnwindFrame frame);
+ContextNode *walk_to_node(Track *track, Walker *walker, UnwindFrame frame);
 
 #endif

@@ -54,7 +54,7 @@ static bool is_report_of(const Session *session, const char *log)
     Text command = { 0 }, modes = { 0 };
 
     session_profiled_commands(session, &command);
-    describe_modes(&modes, session_modes(session));
+    describe_modes(&modes, settings_modes(&session->record));
 
     bool matches = slice_equal(slice_of(profile_fact(preface, "command")), text_slice(&command)) &&
                    slice_equal(slice_of(profile_fact(preface, "modes")), text_slice(&modes));
@@ -92,7 +92,7 @@ static void add_session(SessionsPage *page, const char *path, bool known, bool c
     text_format(&name, "%s%s", sound ? session_name(&session) : file.data,
                 current ? " ● current" : "");
     if (sound) {
-        describe_modes(&aside, session_modes(&session));
+        describe_modes(&aside, settings_modes(&session.record));
         text_format(&aside, "  %s", history_is_kept_session(path) ? "" : path);
     }
     if (sound || known) {

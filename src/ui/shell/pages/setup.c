@@ -156,7 +156,7 @@ static bool fill_session(Form *form, Session *session, Error *err)
 {
     Target *target = session_add_target(session, NULL);
 
-    session->modes = form->modes;
+    session->record.modes = form->modes;
     session->paused = form->paused;
     if (*text_of(form, FOLDER))
         target->folder = resolve_path(NULL, text_of(form, FOLDER));

@@ -13,7 +13,7 @@ static void need_mono(void)
     need_program("curl");
 }
 
-TestSuite(dotnet, .init = need_mono);
+TestSuite(mono_launch, .init = need_mono);
 
 static void copy_project(void)
 {
@@ -21,7 +21,7 @@ static void copy_project(void)
     script("cp -r \"$SOURCE/tests/control/project\" 'my & app'");
 }
 
-Test(dotnet, a_project_is_built_and_its_program_profiled)
+Test(mono_launch, a_project_is_built_and_its_program_profiled)
 {
     copy_project();
 
@@ -31,7 +31,7 @@ Test(dotnet, a_project_is_built_and_its_program_profiled)
     expect_contains(script("prowl report x.prowl --format csv"), "Greeter:Greet (string)");
 }
 
-Test(dotnet, a_failed_build_shows_the_compiler_and_leaves_no_log)
+Test(mono_launch, a_failed_build_shows_the_compiler_and_leaves_no_log)
 {
     copy_project();
 
@@ -41,22 +41,22 @@ Test(dotnet, a_failed_build_shows_the_compiler_and_leaves_no_log)
     script("test ! -e x.prowl");
 }
 
-Test(dotnet, a_library_is_refused)
+Test(mono_launch, a_library_is_refused)
 {
     copy_project();
     expect_failure(shell("cd my*; sed -i s/Exe/Library/ App.csproj; prowl record App.csproj"), 1,
                    "only a library");
 }
 
-Test(dotnet, a_recorder_that_did_not_load_is_reported)
+Test(mono_launch, a_recorder_that_did_not_load_is_reported)
 {
     scratch_text("mono", "#!/bin/sh\n");
     expect_contains(shell("chmod +x mono; prowl record ./mono").err, "Mono did not load");
-    expect_contains(shell("prowl record --mode heap true").err, "need a Mono program");
+    expect_contains(shell("prowl record --mode heap true").err, "heap needs a Mono");
     expect_failure(shell("prowl record --event page-faults mono"), 1, "for native programs");
 }
 
-Test(dotnet, a_signal_takes_a_snapshot_in_any_mode)
+Test(mono_launch, a_signal_takes_a_snapshot_in_any_mode)
 {
     scratch_text("Wait.cs", "class Wait { static Wait held = new Wait(); static void Main() {"
                             " System.Console.WriteLine(held); System.Console.ReadLine(); } }");
@@ -67,7 +67,7 @@ Test(dotnet, a_signal_takes_a_snapshot_in_any_mode)
                     "Wait");
 }
 
-Test(dotnet, pages_are_profiled_as_user_code)
+Test(mono_launch, pages_are_profiled_as_user_code)
 {
     cr_expect_str_eq(
         script(SERVE(
@@ -89,7 +89,7 @@ Test(dotnet, pages_are_profiled_as_user_code)
     expect_contains(tree, ",App_Code.dll,");
 }
 
-Test(dotnet, the_host_serves_what_a_site_needs_and_no_more)
+Test(mono_launch, the_host_serves_what_a_site_needs_and_no_more)
 {
     const char *answers =
         script(SERVE("site/admin/Echo.ashx") "get -d word=hi -H 'X-Mark: m' -c jar $url/more; grep "
@@ -111,7 +111,7 @@ Test(dotnet, the_host_serves_what_a_site_needs_and_no_more)
 }
 
 /* Debian's xsp4 fails even for --version, and there is no other to be had. */
-Test(dotnet, xsp_is_used_only_if_it_starts)
+Test(mono_launch, xsp_is_used_only_if_it_starts)
 {
     scratch_text("xsp4", "#!/bin/sh\necho \"$@\"; test -e works\n");
 
@@ -121,7 +121,7 @@ Test(dotnet, xsp_is_used_only_if_it_starts)
     expect_contains(arguments, "/site\n");
 }
 
-Test(dotnet, a_kept_site_still_serves_after_a_hang_up)
+Test(mono_launch, a_kept_site_still_serves_after_a_hang_up)
 {
     script("cp -r \"$SOURCE/tests/control/site\" .; mkdir tmp; export TMPDIR=$PWD/tmp\n"
            "env --default-signal prowl record --keep site/ >err 2>&1 & await grep serving err\n"

@@ -6,15 +6,18 @@
  *
  * Each write appends one batch: a SpoolBatch, messages, and the mark again.
  */
-#ifndef PROWL_RECORD_PRELOAD_SPOOL_FORMAT_H
-#define PROWL_RECORD_PRELOAD_SPOOL_FORMAT_H
+#ifndef PROWL_RECORD_PRELOAD_MESSAGES_H
+#define PROWL_RECORD_PRELOAD_MESSAGES_H
 
 #include "util/terms.h"
 
 #define SPOOL_FILE "spool"
 #define SPOOL_MARK "\x8fspool1" /* with its NUL; the digit is the version */
-#define NATIVE_RECORDER_FILE "libprowl-native.so"
-#define RECORDER_THREAD_NAME "prowl"
+#define PRELOAD_AGENT_FILE "libprowl-native.so"
+#define PRELOAD_RECORDER "preload"
+
+/* The Mode bits that this agent has in a program of which nothing more is known. */
+#define ENV_PRELOAD_MODES "PROWL_PRELOAD_MODES"
 
 enum { SPOOL_MARK_BYTES = 8, SPOOL_BATCH_BYTES = 128 << 10, SPOOL_NAME_BYTES = 16 };
 

@@ -1,0 +1,42 @@
+/*
+ * Gives each thread a timer that raises a signal in it while logging is on. The timer follows the
+ * thread's own CPU time, so a thread that waits is never interrupted.
+ */
+#ifndef PROWL_RECORD_AGENT_TIMER_H
+#define PROWL_RECORD_AGENT_TIMER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+#include <time.h>
+
+typedef struct {
+    int signal; /* whose handler the recorder has installed; 0 for no sampling */
+    uint32_t rate;
+    bool wall_clock; /* follow the time of day instead, and tell idle samples apart */
+} Sampling;
+
+typedef struct {
+    timer_t timer;
+    bool exists;
+    pid_t tid;
+    clockid_t cpu_clock;
+    int64_t cpu_time, wall_time; /* at the last sample */
+    int64_t rest_until;
+    int64_t owed; /* samples that the next stack stands for */
+    bool idle;
+    uint16_t period;
+} SampleTimer;
+
+void timers_configure(Sampling sampling);
+bool timers_follow_wall_clock(void);
+
+/* From now on none can be switched on. */
+void timers_disable(void);
+
+/* For the thread itself. False if it gets no timer yet. */
+bool sample_timer_prepare(SampleTimer *sampling);
+void sample_timer_switch(SampleTimer *sampling, bool on);
+void sample_timer_release(SampleTimer *sampling);
+
+#endif

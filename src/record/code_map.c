@@ -1,0 +1,22 @@
+#include "record/code_map.h"
+
+void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, MappedFile file)
+{
+    Modules *modules = &context->modules;
+    FileRole role = is_generated_code(file.path) ? FILE_GENERATED : FILE_FOREIGN;
+
+    for (size_t i = 0; role == FILE_FOREIGN && i < context->recorders.count; i++) {
+        const RecorderOps *ops = context->recorders.items[i].ops;
+
+        role = ops->role_of ? ops->role_of(file.path) : FILE_FOREIGN;
+        if (role == FILE_RUNTIME)
+            modules_generated(modules, file.pid)->language = ops->language;
+    }
+    file.owner = role == FILE_AGENT     ? OWNER_PLUMBING
+                 : role == FILE_RUNTIME ? OWNER_SYSTEM
+                 : file.is_program      ? OWNER_USER
+                                        : OWNER_UNKNOWN;
+    where.module =
+        role == FILE_GENERATED ? modules_generated(modules, file.pid) : modules_file(modules, file);
+    space_map(space, where);
+}

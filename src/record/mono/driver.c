@@ -1,0 +1,199 @@
+/* Mono's row: it starts assemblies, projects and sites, and has Mono load the agent. */
+#include <sys/stat.h>
+
+#include "record/installed.h"
+#include "record/mono/project.h"
+#include "record/mono/runtime.h"
+#include "record/mono/site.h"
+#include "record/recorder.h"
+#include "util/environment.h"
+#include "util/process.h"
+
+#define AGENT_FILE "libmono-profiler-prowl.so"
+#define OPTIONS_VARIABLE "MONO_ENV_OPTIONS"
+#define LOAD_AGENT "--profile=prowl"
+
+typedef enum { UNSEEN, READS_OPTIONS, IGNORES_OPTIONS } Verdict;
+
+typedef struct {
+    char *agent_folder;  /* NULL if the agent was not built */
+    Dictionary programs; /* a Verdict for each path */
+} MonoDriver;
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_served(const char *path)
+{
+    return is_page(path) || is_site(path);
+}
+
+static RecorderFit recognise(const Launch *launch)
+{
+    const char *file = launch->file;
+
+    return is_folder(file) || is_page(file) || is_project(file) || is_assembly(file) ||
+                   is_mono_runtime(slice_of(file))
+               ? FIT_GOOD
+               : FIT_NONE;
+}
+
+static bool prepare(Launch *launch, const char *scratch, Chore *chore, Error *err)
+{
+    if (is_project(launch->file) && launch->chore_status == NO_CHORE)
+        return project_prepare(launch, scratch, chore, err);
+    if (is_project(launch->file) && !project_built(launch, scratch, err))
+        return false;
+    if (is_folder(launch->file) || is_page(launch->file))
+        return site_prepare(launch, scratch, chore, err);
+    if (!is_assembly(launch->file))
+        return launch_directly(launch, err);
+    if (!launch_with_mono(launch, launch->file, err))
+        return false;
+    launch_pass_arguments(launch);
+    return true;
+}
+
+static bool open_driver(Recorder *recorder, Error *err)
+{
+    MonoDriver *driver = xcalloc(1, sizeof *driver);
+
+    (void)err;
+    driver->agent_folder = installed_folder(AGENT_FILE);
+    if (!driver->agent_folder)
+        recorder->modes = 0;
+    recorder->state = driver;
+    return true;
+}
+
+static void close_driver(Recorder *recorder)
+{
+    MonoDriver *driver = recorder->state;
+
+    free(driver->agent_folder);
+    dictionary_free(&driver->programs);
+    free(driver);
+}
+
+/* Mono under any name. A program that merely embeds it does not, and so gets no agent. */
+static bool reads_options(MonoDriver *driver, const char *program)
+{
+    uint32_t *verdict = memo_at(&driver->programs, slice_of(program));
+    Error unreadable;
+
+    if (*verdict == UNSEEN) {
+        ElfFile *file = elf_file_open(program, &unreadable);
+        bool reads = file ? elf_file_links_to(file, "mono_parse_env_options")
+                          : is_mono_runtime(slice_of(program));
+
+        *verdict = reads ? READS_OPTIONS : IGNORES_OPTIONS;
+        elf_file_free(file);
+    }
+    return *verdict == READS_OPTIONS;
+}
+
+/* A script may have cleared the variable. A process that has gone is taken to have had it. */
+static bool has_our_options(pid_t pid)
+{
+    char *options = process_variable(pid, OPTIONS_VARIABLE);
+    Text arguments = process_file(pid, "cmdline");
+    bool has = slice_contains(slice_of(options), LOAD_AGENT) || arguments.count == 0 ||
+               slice_contains(text_slice(&arguments), LOAD_AGENT);
+
+    array_free(&arguments);
+    free(options);
+    return has;
+}
+
+static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
+{
+    (void)mode;
+    return reads_options(recorder->state, process.program) && has_our_options(process.pid)
+               ? FIT_BEST
+               : FIT_NONE;
+}
+
+static FileRole role_of(Slice path)
+{
+    return is_mono_runtime(path) ? FILE_RUNTIME : FILE_FOREIGN;
+}
+
+static bool equip(Recorder *recorder, Launch *launch, Error *err)
+{
+    const MonoDriver *driver = recorder->state;
+
+    if (!driver->agent_folder)
+        return launch->runtime != recorder->ops ||
+               fail(err, "this prowl was built without its Mono recorder; install "
+                         "libmono-2.0-dev and build it again");
+
+    /* Mono looks for a profiler only by name, along the library path. */
+    environment_append(&launch->environment, "LD_LIBRARY_PATH", ":", driver->agent_folder);
+    environment_append(&launch->environment, OPTIONS_VARIABLE, " ", LOAD_AGENT);
+
+    /* Precompiled code reports no calls. */
+    if (recorder->modes & MODE_CALLS)
+        environment_append(&launch->environment, OPTIONS_VARIABLE, " ", "-O=-aot");
+    return true;
+}
+
+/* Mono writes its map through a buffer, so one that exists may name nothing yet. */
+static void advise_on_names(Journal *journal, pid_t pid)
+{
+    PerfMap map = { .pid = pid };
+    GeneratedCode code = { 0 };
+
+    perf_map_read(&map, &code);
+    if (code.bodies.count)
+        journal_warn(journal,
+                     "managed names come from the perf map of process %d; their callers show only "
+                     "if it runs with MONO_DEBUG=disable_omit_fp, or under `prowl run`",
+                     pid);
+    else if (map.file)
+        journal_warn(journal,
+                     "the perf map of process %d is still empty, so managed methods have no "
+                     "names: start it with `prowl run`",
+                     pid);
+    else
+        journal_warn(journal,
+                     "process %d runs Mono without a perf map, so managed methods have no names: "
+                     "start it with `mono --jitmap`, or with `prowl run`",
+                     pid);
+    perf_map_close(&map);
+    generated_free(&code);
+}
+
+/* The agent cannot be added to a running Mono, so perf events sample that. */
+static bool follow(Recorder *recorder, pid_t pid, Error *err)
+{
+    char *program = recorder->context->is_attaching ? process_program(pid) : NULL;
+
+    (void)err;
+    if (program && reads_options(recorder->state, program))
+        advise_on_names(recorder->context->journal, pid);
+    free(program);
+    return true;
+}
+
+const RecorderOps mono_recorder = {
+    .name = "mono",
+    .runtime = "Mono",
+    .modes = EVERY_MODE,
+    .default_rate = AGENT_TIMER_RATE,
+    .language = LANGUAGE_MONO,
+    .silence = "Mono did not load prowl's recorder; run it with MONO_LOG_LEVEL=debug "
+               "MONO_LOG_MASK=profiler to see why",
+    .recognise = recognise,
+    .prepare = prepare,
+    .is_site = is_served,
+    .open = open_driver,
+    .fit = fit,
+    .role_of = role_of,
+    .equip = equip,
+    .follow = follow,
+    .close = close_driver,
+};

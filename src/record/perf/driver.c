@@ -1,0 +1,122 @@
+/* The row of perf events, which sample any process from outside and never stop or signal it. */
+#include "record/perf/events.h"
+#include "record/perf/sampler.h"
+#include "util/ticker.h"
+
+#define FLUSH_INTERVAL (125 * MILLISECOND)
+
+/* Bounds how far off the time of a line in a perf map can be. */
+#define LOGGING_TICK (25 * MILLISECOND)
+
+typedef struct {
+    PerfSampler *sampler;
+    int ticker;
+    int64_t flushed_at;
+} PerfDriver;
+
+static bool others_may_sample(const RecordSettings *settings)
+{
+    return settings->counters.count == 0 && settings->every == 0 &&
+           (!settings->event || event_is_time(settings->event));
+}
+
+static bool open_driver(Recorder *recorder, Error *err)
+{
+    RecordContext *context = recorder->context;
+    const RecordSettings *settings = context->settings;
+
+    if (!recorder->modes)
+        return true;
+    if (settings->wall_clock)
+        return (others_may_sample(settings) && !context->is_attaching) ||
+               fail(err, "--wall-clock cannot go with attaching, --event, --every or --counter");
+
+    PerfSampler *sampler = sampler_new(recorder, &context->no_perf);
+
+    if (!sampler) {
+        *err = context->no_perf;
+        return others_may_sample(settings);
+    }
+
+    PerfDriver *driver = xcalloc(1, sizeof *driver);
+
+    *driver = (PerfDriver){ .sampler = sampler, .ticker = ticker_open(FLUSH_INTERVAL, err) };
+    recorder->state = driver;
+    return driver->ticker >= 0;
+}
+
+static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
+{
+    (void)recorder, (void)process, (void)mode;
+    return FIT_GOOD;
+}
+
+static bool follow(Recorder *recorder, pid_t pid, Error *err)
+{
+    PerfDriver *driver = recorder->state;
+
+    recorder->is_heard = true;
+    return recorder->context->is_attaching ? sampler_attach(driver->sampler, pid, err)
+                                           : sampler_follow(driver->sampler, pid, err);
+}
+
+static bool obey(Recorder *recorder, Order order)
+{
+    PerfDriver *driver = recorder->state;
+    bool on = order.kind == ORDER_ON;
+
+    if (!on && order.kind != ORDER_OFF)
+        return false;
+    sampler_set_period(driver->sampler, on ? (uint16_t)order.value : 0);
+    ticker_set(driver->ticker, on ? LOGGING_TICK : FLUSH_INTERVAL);
+    return true;
+}
+
+static int descriptor(const Recorder *recorder)
+{
+    return ((const PerfDriver *)recorder->state)->ticker;
+}
+
+static void work(Recorder *recorder)
+{
+    PerfDriver *driver = recorder->state;
+    int64_t now = clock_now();
+
+    ticker_take(driver->ticker);
+    sampler_work(driver->sampler);
+    if (now / FLUSH_INTERVAL != driver->flushed_at / FLUSH_INTERVAL) {
+        sampler_flush(driver->sampler, false);
+        driver->flushed_at = now;
+    }
+}
+
+static void finish(Recorder *recorder)
+{
+    sampler_finish(((PerfDriver *)recorder->state)->sampler);
+}
+
+static void close_driver(Recorder *recorder)
+{
+    PerfDriver *driver = recorder->state;
+
+    sampler_free(driver->sampler);
+    if (driver->ticker >= 0)
+        close(driver->ticker);
+    free(driver);
+}
+
+const RecorderOps perf_recorder = {
+    .name = "perf",
+    .modes = MODE_SAMPLE,
+    .attach_modes = MODE_SAMPLE,
+    .default_rate = 1000,
+    .samples_events = true,
+    .open = open_driver,
+    .fit = fit,
+    .follow = follow,
+    .order = obey,
+    .descriptor = descriptor,
+    .work = work,
+    .finish = finish,
+    .close = close_driver,
+};

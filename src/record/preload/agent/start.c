@@ -1,0 +1,68 @@
+/* The agent's life: from the library's constructor to its destructor. */
+#include "record/preload/agent/ledger.h"
+#include "record/preload/agent/make_way.h"
+#include "record/preload/agent/outbox.h"
+#include "record/preload/agent/preload.h"
+#include "record/preload/agent/tallies.h"
+#include "record/preload/agent/timer.h"
+
+static int on_open(void)
+{
+    refuse_thread();
+    make_way_for_descriptors();
+    tallies_restart();
+    if (is_active(MODE_ALLOC) && !ledger_open())
+        return ENOMEM;
+    return outbox_open(agent_options.run_folder);
+}
+
+static int on_flush(void)
+{
+    if (is_active(MODE_SAMPLE))
+        timer_check();
+    tallies_send_ledger();
+    return outbox_flush();
+}
+
+static void on_keep_modes(Modes modes)
+{
+    active_modes &= modes;
+}
+
+static void on_close(void)
+{
+    active_modes = 0;
+    outbox_close();
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    static AgentHooks hooks = {
+        .recorder = PRELOAD_RECORDER,
+        .follows_forks = true,
+        .harvest = { tallies_define, tallies_write },
+        .open = on_open,
+        .flush = on_flush,
+        .keep_modes = on_keep_modes,
+        .forget = outbox_forget_code,
+        .close = on_close,
+    };
+    int programs_errno = errno;
+
+    if (agent_configure() && prepare_adoption()) {
+        Modes modes = (Modes)protocol_number(ENV_PRELOAD_MODES);
+
+        if (modes & MODE_SAMPLE)
+            hooks.sample_signal = timer_install();
+        active_modes = modes;
+        if (!modes || !adopt_thread() || !agent_start(&hooks))
+            active_modes = 0;
+        (void)at_quick_exit(agent_finish);
+    }
+    errno = programs_errno;
+}
+
+__attribute__((destructor)) static void stop(void)
+{
+    agent_finish();
+}

@@ -1,0 +1,180 @@
+/*
+ * The row of the preloaded agent, which follows the calls and allocations of native programs, and
+ * samples them where perf events cannot. It sends bare addresses, which get their names here.
+ */
+#include "record/installed.h"
+#include "record/owners.h"
+#include "record/preload/spool.h"
+#include "util/environment.h"
+#include "util/ticker.h"
+
+#define TICK (125 * MILLISECOND)
+
+typedef struct {
+    SpoolShared shared;
+    Spool *spool;
+    int ticker;
+    bool has_native_target, has_logged, has_told_of_timer;
+} PreloadDriver;
+
+static bool open_driver(Recorder *recorder, Error *err)
+{
+    RecordContext *context = recorder->context;
+
+    /* Perf events fit every program better. */
+    if (owner_of(context, (ProcessImage){ 0, "" }, MODE_SAMPLE))
+        recorder->modes &= ~(Modes)MODE_SAMPLE;
+    if (!recorder->modes)
+        return true;
+
+    PreloadDriver *driver = xcalloc(1, sizeof *driver);
+
+    recorder->state = driver;
+    driver->shared.recorder = recorder;
+    driver->shared.samples =
+        (SampleTally){ &context->modules, context->stacks, context->journal->log,
+                       .has_waits = context->settings->wall_clock };
+    driver->ticker = ticker_open(TICK, err);
+    if (driver->ticker >= 0)
+        driver->spool = spool_new(context->run_folder, &driver->shared, err);
+    return driver->spool;
+}
+
+static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
+{
+    (void)recorder, (void)process, (void)mode;
+    return FIT_FAIR;
+}
+
+static FileRole role_of(Slice path)
+{
+    return slice_is(slice_basename(path), PRELOAD_AGENT_FILE) ? FILE_AGENT : FILE_FOREIGN;
+}
+
+static bool equip(Recorder *recorder, Launch *launch, Error *err)
+{
+    PreloadDriver *driver = recorder->state;
+    StringList *environment = &launch->environment;
+    char *path = installed_path(PRELOAD_AGENT_FILE);
+
+    if (!path)
+        return fail(err, "lib/prowl/" PRELOAD_AGENT_FILE " is missing; install prowl again");
+    driver->has_native_target |= !launch->runtime;
+    environment_set_number(environment, ENV_PRELOAD_MODES, recorder->modes);
+
+    /* A program built with AddressSanitizer otherwise refuses to start behind a preload. */
+    environment_append(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
+
+    /* LD_PRELOAD is split at spaces, and the library path is not. */
+    if (strchr(path, ' ')) {
+        *strrchr(path, '/') = '\0';
+        environment_append(environment, "LD_LIBRARY_PATH", ":", path);
+        environment_append(environment, "LD_PRELOAD", ":", PRELOAD_AGENT_FILE);
+    } else {
+        environment_append(environment, "LD_PRELOAD", ":", path);
+    }
+    free(path);
+    return true;
+}
+
+static bool obey(Recorder *recorder, Order order)
+{
+    PreloadDriver *driver = recorder->state;
+
+    driver->has_logged |= order.kind == ORDER_ON;
+    return false;
+}
+
+static int descriptor(const Recorder *recorder)
+{
+    return ((const PreloadDriver *)recorder->state)->ticker;
+}
+
+/* Said only once it matters, since a runtime's own recorder has no use for the timer. */
+static void tell_of_timer(PreloadDriver *driver, const RecordContext *context)
+{
+    if (driver->has_told_of_timer || !context->no_perf.message[0])
+        return;
+    driver->has_told_of_timer = true;
+    journal_fact(context->journal, "sampling", "cpu-time, by a timer inside the program");
+    journal_warn(context->journal,
+                 "%s; using a timer inside the program, which cannot see into the kernel or "
+                 "static programs",
+                 context->no_perf.message);
+}
+
+static void take_spool(Recorder *recorder, bool is_last)
+{
+    PreloadDriver *driver = recorder->state;
+    RecordContext *context = recorder->context;
+
+    modules_read_maps(&context->modules);
+    spool_work(driver->spool);
+    samples_flush(&driver->shared.samples, is_last || context->agents.period == 0);
+    if (driver->shared.samples.count_metric)
+        tell_of_timer(driver, context);
+}
+
+static void work(Recorder *recorder)
+{
+    ticker_take(descriptor(recorder));
+    take_spool(recorder, false);
+}
+
+static bool any_runtime_was_heard(const RecordContext *context)
+{
+    for (size_t i = 0; i < context->recorders.count; i++)
+        if (context->recorders.items[i].is_heard && context->recorders.items[i].ops->runtime)
+            return true;
+    return false;
+}
+
+static void finish(Recorder *recorder)
+{
+    PreloadDriver *driver = recorder->state;
+    const RecordContext *context = recorder->context;
+
+    if (!driver->spool)
+        return;
+    take_spool(recorder, true);
+
+    /* The native program may have been no more than a script that starts a runtime. */
+    if (!driver->has_native_target || any_runtime_was_heard(context))
+        return;
+    tell_of_timer(driver, context);
+    if (!driver->has_logged)
+        return;
+    if (spool_process_count(driver->spool) == 0)
+        journal_warn(context->journal,
+                     "the program did not load prowl's recorder, as static and setuid "
+                     "ones cannot: only sampling with perf events covers those");
+    else if ((recorder->modes & MODE_CALLS) && !driver->shared.time_metric)
+        journal_warn(context->journal, "no calls were recorded: build the program with "
+                                       "-finstrument-functions, or check --only");
+}
+
+static void close_driver(Recorder *recorder)
+{
+    PreloadDriver *driver = recorder->state;
+
+    spool_free(driver->spool);
+    samples_free(&driver->shared.samples);
+    if (driver->ticker >= 0)
+        close(driver->ticker);
+    free(driver);
+}
+
+const RecorderOps preload_recorder = {
+    .name = PRELOAD_RECORDER,
+    .modes = MODE_SAMPLE | MODE_CALLS | MODE_ALLOC,
+    .default_rate = AGENT_TIMER_RATE,
+    .open = open_driver,
+    .fit = fit,
+    .role_of = role_of,
+    .equip = equip,
+    .order = obey,
+    .descriptor = descriptor,
+    .work = work,
+    .finish = finish,
+    .close = close_driver,
+};

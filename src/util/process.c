@@ -1,0 +1,117 @@
+#include "util/process.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "util/clock.h"
+
+/* The fields of /proc/PID/stat that matter here, numbered as in proc(5). */
+enum {
+    STAT_STATE = 3,
+    STAT_PARENT = 4,
+    STAT_USER_TIME = 14,
+    STAT_SYSTEM_TIME = 15,
+    STAT_THREADS = 20,
+    STAT_START = 22,
+    STAT_RESIDENT = 24,
+};
+
+Text process_file(pid_t pid, const char *name)
+{
+    char path[64], block[4096];
+    Text content = { 0 };
+
+    snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return content;
+    for (ssize_t count; (count = read(fd, block, sizeof block)) > 0;)
+        text_add(&content, (Slice){ block, (size_t)count });
+    close(fd);
+    return content;
+}
+
+bool process_vitals(pid_t pid, ProcessVitals *vitals)
+{
+    Text stat = process_file(pid, "stat");
+    size_t name_end = slice_find_last(text_slice(&stat), ')');
+    Slice rest = slice_tail(text_slice(&stat), name_end + 1);
+    Slice state = take_word(&rest);
+    int64_t fields[STAT_RESIDENT + 1] = { 0 }, tick = SECOND / sysconf(_SC_CLK_TCK);
+
+    for (size_t i = STAT_STATE + 1; i < LENGTH(fields); i++)
+        parse_scaled(take_word(&rest), 0, &fields[i]);
+    *vitals = (ProcessVitals){
+        .pid = pid,
+        .parent = (pid_t)fields[STAT_PARENT],
+        .cpu_time = (fields[STAT_USER_TIME] + fields[STAT_SYSTEM_TIME]) * tick,
+        .resident = fields[STAT_RESIDENT] * sysconf(_SC_PAGESIZE),
+        .age = clock_read(CLOCK_BOOTTIME) - fields[STAT_START] * tick,
+    };
+
+    /* A process whose first thread has ended reads as a zombie while the others run on. */
+    bool alive = state.length && (!strchr("ZX", state.data[0]) || fields[STAT_THREADS] > 1);
+    array_free(&stat);
+    return alive;
+}
+
+bool process_is_alive(pid_t pid)
+{
+    ProcessVitals vitals;
+
+    return process_vitals(pid, &vitals);
+}
+
+pid_t process_inner_id(pid_t pid)
+{
+    Text status = process_file(pid, "status");
+    uint64_t inner = (uint64_t)pid;
+
+    for (Slice rest = text_slice(&status); rest.length;) {
+        Slice line = take_until(&rest, '\n');
+
+        if (take_prefix(&line, "NSpid:"))
+            while (line.length)
+                parse_unsigned(take_word(&line), &inner);
+    }
+    array_free(&status);
+    return (pid_t)inner;
+}
+
+StringList process_arguments(pid_t pid)
+{
+    Text line = process_file(pid, "cmdline");
+    StringList arguments = { 0 };
+
+    text_string(&line);
+    for (Slice rest = text_slice(&line); rest.length;)
+        strings_add(&arguments, take_until(&rest, '\0').data);
+    array_free(&line);
+    return arguments;
+}
+
+char *process_program(pid_t pid)
+{
+    char link[64], path[PATH_MAX];
+
+    snprintf(link, sizeof link, "/proc/%d/exe", pid);
+
+    ssize_t length = readlink(link, path, sizeof path);
+    return xstrndup(path, (size_t)MAX(length, 0));
+}
+
+char *process_variable(pid_t pid, const char *name)
+{
+    Text environment = process_file(pid, "environ");
+    char *value = NULL;
+
+    for (Slice rest = text_slice(&environment); !value && rest.length;) {
+        Slice variable = take_until(&rest, '\0');
+
+        if (take_prefix(&variable, name) && take_prefix(&variable, "="))
+            value = xstrndup(variable.data, variable.length);
+    }
+    array_free(&environment);
+    return value;
+}
