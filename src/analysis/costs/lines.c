@@ -68,7 +68,7 @@ LineCosts view_lines(const View *view, FunctionId function)
     shape_init(&found.shape);
 
     PlaceId *nearest = find_calls(profile, function, &found);
-    const ShapeNode *places = found.shape.places.items;
+    const ShapePlace *places = found.shape.places.items;
     found.totals = xcalloc(found.shape.places.count, sizeof *found.totals);
     found.open = xcalloc(found.lines.count + 1, sizeof *found.open);
     for (size_t i = 0; i < profile->samples.count; i++) {

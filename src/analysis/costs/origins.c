@@ -94,7 +94,7 @@ static void give_run(Origins *origins, NodeId node, OriginRun run)
 static void expand(Tree *tree, NodeId node)
 {
     Origins *origins = tree->grower.context;
-    const ShapeNode *places = origins->view->shape.places.items;
+    const ShapePlace *places = origins->view->shape.places.items;
     Climber *climbers = origins->climbers.items;
     OriginRun run = origins->runs.items[node];
 

@@ -32,14 +32,14 @@ static void find_counted(Sums *sums, const bool *subject, Direction direction)
     shape_init(&sums->counted);
     array_resize(&sums->sources, 1);
     for (PlaceId id = 1; id < shape->places.count; id++) {
-        ShapeNode place = shape->places.items[id];
+        ShapePlace place = shape->places.items[id];
         LabelId caller = shape->places.items[place.parent].label;
 
         nearest[id] = nearest[place.parent];
         if (subject && (!place.parent || !subject[direction == CALLERS ? place.label : caller]))
             continue;
         array_push(&sums->counted.places,
-                   (ShapeNode){ nearest[id], direction == CALLERS ? caller : place.label });
+                   (ShapePlace){ nearest[id], direction == CALLERS ? caller : place.label });
         array_push(&sums->sources, id);
         nearest[id] = (PlaceId)sums->sources.count - 1;
     }

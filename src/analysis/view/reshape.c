@@ -5,7 +5,7 @@
 
 typedef struct {
     View *view;
-    const ShapeNode *places;
+    const ShapePlace *places;
     size_t count;
     const bool *picked; /* by label */
     Shape shape;

@@ -21,14 +21,14 @@ void shape_free(Shape *shape)
     array_free(&shape->places);
 }
 
-static PlaceId add_place(Shape *shape, ShapeNode place, PlaceId next_sibling)
+static PlaceId add_place(Shape *shape, ShapePlace place, PlaceId next_sibling)
 {
     array_push(&shape->places, place);
     array_push(&shape->links, (PlaceLinks){ .next_sibling = next_sibling });
     return (PlaceId)shape->places.count - 1;
 }
 
-static PlaceId overflowing_child(Shape *shape, ShapeNode place)
+static PlaceId overflowing_child(Shape *shape, ShapePlace place)
 {
     uint64_t hash = hash_mix(place.parent, place.label);
     IndexProbe probe = index_probe(&shape->overflow, hash);
@@ -51,14 +51,14 @@ PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label)
         if (shape->places.items[id].label == label)
             return id;
     if (listed == MOST_LISTED)
-        return overflowing_child(shape, (ShapeNode){ parent, label });
-    id = add_place(shape, (ShapeNode){ parent, label }, first);
+        return overflowing_child(shape, (ShapePlace){ parent, label });
+    id = add_place(shape, (ShapePlace){ parent, label }, first);
     return shape->links.items[parent].first_child = id;
 }
 
 void shape_walk(const Shape *shape, PlaceVisitor *visit, void *context)
 {
-    const ShapeNode *places = shape->places.items;
+    const ShapePlace *places = shape->places.items;
     PlaceLinks *links = xcalloc(shape->places.count, sizeof *links);
 
     for (PlaceId id = (PlaceId)shape->places.count; id-- > 1;) {

@@ -13,7 +13,7 @@ typedef uint32_t LabelId;
 typedef struct {
     PlaceId parent;
     LabelId label;
-} ShapeNode;
+} ShapePlace;
 
 /* Where something went. It is `own` unless its last frame was hidden and only the cost moved up. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 } PlaceLinks;
 
 typedef struct {
-    ARRAY(ShapeNode) places;
+    ARRAY(ShapePlace) places;
 
     /* Finds children. Most places have few, and a list of those is faster than hashing. */
     ARRAY(PlaceLinks) links;
