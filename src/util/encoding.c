@@ -5,7 +5,7 @@
 #include "util/memory.h"
 #include "util/source_filter.h"
 
-enum { LONGEST_CHARACTER = 4 };
+enum { MARK_AND_CHARACTER = 6 };
 
 typedef struct {
     Filter filter;
@@ -14,7 +14,7 @@ typedef struct {
 
 static size_t encoding_read(Filter *filter, Source *input, char *out, size_t room, Error *damage)
 {
-    Slice ahead = source_peek(input, LONGEST_CHARACTER);
+    Slice ahead = source_peek(input, MARK_AND_CHARACTER);
     char *in = (char *)ahead.data; /* iconv only reads it */
     size_t in_left = ahead.length, out_left = room;
 
@@ -22,7 +22,7 @@ static size_t encoding_read(Filter *filter, Source *input, char *out, size_t roo
         return 0;
     iconv(((Encoding *)filter)->converter, &in, &in_left, &out, &out_left);
     source_skip(input, ahead.length - in_left);
-    if (out_left == room)
+    if (out_left == room && in_left)
         fail(damage, "the UTF-16 text is damaged at byte %" PRIu64, source_offset(input));
     return room - out_left;
 }
@@ -33,9 +33,9 @@ static void encoding_destroy(Filter *filter)
     free(filter);
 }
 
-Filter *encoding_filter_new(const char *encoding)
+Filter *utf16_filter_new(void)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
 
     if ((intptr_t)converter == -1)
         return NULL;

@@ -12,7 +12,10 @@ typedef struct {
 /* These return false, so that a caller can `return fail(...)`. */
 bool fail(Error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Appends ": " and the text of errno. */
+/* strerror, and the cure where that is the same wherever the error is met. */
+const char *explain_errno(int number);
+
+/* Appends ": " and explain_errno. */
 bool fail_errno(Error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Puts a place, such as a file's name, and ": " before the message already there. */

@@ -66,18 +66,34 @@ Slice take_until(Slice *text, char separator)
     return part;
 }
 
+size_t line_length(Slice text)
+{
+    enum { STRIDE = 512 }; /* so that neither search runs far past the other's find */
+
+    for (size_t start = 0; start < text.length; start += STRIDE) {
+        Slice part = slice_head(slice_tail(text, start), STRIDE);
+        const char *feed = memchr(part.data, '\n', part.length);
+        const char *end = memchr(part.data, '\r', feed ? (size_t)(feed - part.data) : part.length);
+
+        if (end || feed)
+            return (size_t)((end ? end : feed) - text.data);
+    }
+    return text.length;
+}
+
+bool take_line_end(Slice *text)
+{
+    return take_prefix(text, "\n") || take_prefix(text, "\r\n") || take_prefix(text, "\r\r\n") ||
+           take_prefix(text, "\r");
+}
+
 bool take_line(Slice *text, Slice *line)
 {
-    size_t length = 0;
-
     if (text->length == 0)
         return false;
-    while (length < text->length && text->data[length] != '\n' && text->data[length] != '\r')
-        length++;
-    *line = slice_head(*text, length);
-    *text = slice_tail(*text, length);
-    take_prefix(text, "\r");
-    take_prefix(text, "\n");
+    *line = slice_head(*text, line_length(*text));
+    *text = slice_tail(*text, line->length);
+    take_line_end(text);
     return true;
 }
 

@@ -107,6 +107,10 @@ Slice take_until(Slice *text, char separator);
 /* Takes a line without its LF, CRLF or CR. False at the end. */
 bool take_line(Slice *text, Slice *line);
 
+/* Its two steps. A line ends with LF, CRLF or CR, or CRCRLF if it has crossed two terminals. */
+size_t line_length(Slice text);
+bool take_line_end(Slice *text);
+
 /* Digits in base 10 or 16, with no sign or prefix. Fails on overflow. */
 bool take_digits(Slice *text, unsigned base, uint64_t *value);
 

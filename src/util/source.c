@@ -10,7 +10,9 @@
 #include "util/limits.h"
 #include "util/source_filter.h"
 
-enum { READ_BYTES = 256 << 10, WAIT_MS = 15, MOST_GZIP_LAYERS = 3 };
+#define UTF8_MARK "\xef\xbb\xbf"
+
+enum { READ_BYTES = 256 << 10, WAIT_MS = 15 };
 
 /* Reads either a descriptor, or another source through a filter. */
 struct Source {
@@ -25,7 +27,6 @@ struct Source {
     Text buffer;
     size_t start; /* of the bytes not yet consumed */
     uint64_t offset, line_number;
-    char line_end; /* NUL until the first line is read */
     bool ended, ended_mid_line;
     SourceState state;
     Error problem;
@@ -133,36 +134,27 @@ static bool refuse_long_line(Source *source)
                 source->line_number + 1, LIMIT_LINE_BYTES >> 20);
 }
 
-/* Spreadsheets on a Mac end lines with CR alone. */
-static char line_end_in(Slice head)
-{
-    return slice_contains(head, "\r") && !slice_contains(head, "\n") ? '\r' : '\n';
-}
-
 bool source_line(Source *source, Slice *line)
 {
     size_t searched = 0;
-    const char *newline;
-    Slice ahead;
+    Slice ahead, rest;
 
-    if (!source->line_end)
-        source->line_end = line_end_in(source_peek(source, 1));
     do {
         ahead = source_peek(source, searched + 1);
-        newline = memchr(ahead.data + searched, source->line_end, ahead.length - searched);
-        searched = newline ? (size_t)(newline - ahead.data) : ahead.length;
+        searched += line_length(slice_tail(ahead, searched));
         if (searched > LIMIT_LINE_BYTES)
             return refuse_long_line(source);
-    } while (!newline && !source->ended);
-
+    } while (searched == ahead.length && !source->ended);
+    /* What follows a CR decides where the next line begins. */
+    if (searched < ahead.length && ahead.data[searched] == '\r')
+        ahead = source_peek(source, searched + strlen("\r\r\n"));
     if (ahead.length == 0)
         return false;
-    source_skip(source, searched + (newline != NULL));
-    source->ended_mid_line = !newline;
+    rest = slice_tail(ahead, searched);
+    source->ended_mid_line = !take_line_end(&rest);
+    source_skip(source, ahead.length - rest.length);
     source->line_number++;
-    while (searched && ahead.data[searched - 1] == '\r')
-        searched--;
-    *line = (Slice){ ahead.data, searched };
+    *line = slice_head(ahead, searched);
     return true;
 }
 
@@ -192,21 +184,12 @@ static Source *stack_filter(Source *input, Filter *filter)
 
 static Source *undo_byte_order_mark(Source *source)
 {
-    static const struct {
-        const char *mark, *encoding;
-    } marks[] = {
-        { "\xef\xbb\xbf", NULL },
-        { "\xff\xfe", "UTF-16LE" },
-        { "\xfe\xff", "UTF-16BE" },
-    };
+    Slice head = source_peek(source, 3);
 
-    for (size_t i = 0; i < LENGTH(marks); i++) {
-        if (!slice_starts(source_peek(source, 3), marks[i].mark))
-            continue;
-        source_skip(source, strlen(marks[i].mark));
-        return marks[i].encoding ? stack_filter(source, encoding_filter_new(marks[i].encoding))
-                                 : source;
-    }
+    if (slice_starts(head, "\xff\xfe") || slice_starts(head, "\xfe\xff"))
+        return stack_filter(source, utf16_filter_new());
+    if (slice_starts(head, UTF8_MARK))
+        source_skip(source, strlen(UTF8_MARK));
     return source;
 }
 
@@ -221,7 +204,7 @@ static Source *decode(int fd, const char *path, Watcher watcher)
         source->size = (uint64_t)status.st_size;
         source->path = path ? xstrdup(path) : NULL;
     }
-    for (int i = 0; i < MOST_GZIP_LAYERS && slice_starts(source_peek(source, 2), "\x1f\x8b"); i++)
+    if (slice_starts(source_peek(source, 2), "\x1f\x8b"))
         source = stack_filter(source, gzip_filter_new());
     return undo_byte_order_mark(source);
 }

@@ -14,7 +14,7 @@ struct Filter {
 
 Filter *gzip_filter_new(void);
 
-/* To UTF-8 from an encoding that iconv knows; NULL if it does not. */
-Filter *encoding_filter_new(const char *encoding);
+/* For text that starts with a byte order mark. NULL if iconv lacks UTF-16. */
+Filter *utf16_filter_new(void);
 
 #endif

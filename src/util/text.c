@@ -1,8 +1,7 @@
 #include "util/text.h"
 
-#include <locale.h>
-#include <pthread.h>
-#include <wchar.h>
+#include <unistr.h>
+#include <uniwidth.h>
 
 void text_add(Text *text, Slice part)
 {
@@ -50,39 +49,18 @@ Slice text_slice(const Text *text)
 
 uint32_t take_character(Slice *text)
 {
-    static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
-    const uint8_t *bytes = (const uint8_t *)text->data;
-    uint32_t character = bytes[0];
-    size_t length = 1;
+    ucs4_t character;
+    int length = u8_mbtouc(&character, (const uint8_t *)text->data, text->length);
 
-    if (character >= 0x80) {
-        length = character >= 0xf0 ? 4 : character >= 0xe0 ? 3 : 2;
-
-        bool valid = character >= 0xc2 && character <= 0xf4 && length <= text->length;
-        character &= 0x7fU >> length;
-        for (size_t i = 1; valid && i < length; i++) {
-            valid = (bytes[i] & 0xc0) == 0x80;
-            character = character << 6 | (bytes[i] & 0x3fU);
-        }
-        if (!valid || character < smallest[length] || character > 0x10ffff ||
-            (character >= 0xd800 && character <= 0xdfff)) {
-            character = REPLACEMENT_CHARACTER;
-            length = 1;
-        }
-    }
-    *text = slice_tail(*text, length);
+    *text = slice_tail(*text, (size_t)length);
     return character;
 }
 
 size_t encode_character(uint32_t character, char out[4])
 {
-    static const uint8_t lead[] = { 0, 0, 0xc0, 0xe0, 0xf0 };
-    size_t length = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+    int length = u8_uctomb((uint8_t *)out, character, 4);
 
-    for (size_t i = length; --i > 0; character >>= 6)
-        out[i] = (char)(0x80 | (character & 0x3f));
-    out[0] = (char)(lead[length] | character);
-    return length;
+    return (size_t)MAX(length, 0);
 }
 
 bool is_control(uint32_t character)
@@ -93,25 +71,11 @@ bool is_control(uint32_t character)
            character == 0xffff;
 }
 
-static locale_t utf8_locale;
-
-static void open_utf8_locale(void)
-{
-    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-}
-
 int character_width(uint32_t character)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    enum { FIRST_COMBINING = 0x300 };
 
-    if (character < 0x300 || is_control(character))
-        return 1;
-    pthread_once(&once, open_utf8_locale);
-
-    locale_t previous = uselocale(utf8_locale);
-    int width = wcwidth((wchar_t)character);
-    uselocale(previous);
-    return width < 0 ? 1 : width;
+    return character < FIRST_COMBINING || is_control(character) ? 1 : uc_width(character, "UTF-8");
 }
 
 int slice_width(Slice text)

@@ -20,12 +20,10 @@ void text_vformat(Text *text, const char *format, va_list arguments)
 const char *text_string(Text *text);
 Slice text_slice(const Text *text);
 
-enum { REPLACEMENT_CHARACTER = 0xfffd };
-
-/* Takes one UTF-8 character from a slice that is not empty; a bad byte gives the replacement. */
+/* Takes one UTF-8 character from a slice that is not empty; bad bytes give U+FFFD. */
 uint32_t take_character(Slice *text);
 
-/* Returns the length, 1 to 4. */
+/* Returns the length, which is 0 if that is no character. */
 size_t encode_character(uint32_t character, char out[4]);
 
 /* Whether it could move a cursor, start an escape sequence or reorder a line. */

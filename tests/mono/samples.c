@@ -33,7 +33,7 @@ Test(samples, waiting_threads_are_left_alone)
 
     Answers stats = ask("x.prowl --idle --metric samples");
     cr_expect_gt(answer(stats, "Scenes:Spin (long)", "self"), 0);
-    cr_expect_lt(answer(stats, "Scenes:usleep (int)", "total"), 100);
+    cr_expect_lt(answer_or_zero(stats, "Scenes:usleep (int)", "total"), 100);
 }
 
 Test(samples, the_wall_clock_finds_waiting_threads_idle)

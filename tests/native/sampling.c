@@ -61,7 +61,8 @@ static void expect_agreement_with_perf(const char *name, const char *arguments)
 
     Answers stats = ask("log.prowl --system");
 
-    cr_expect_leq(answer(stats, "[incomplete stack]", "total") * 100, answer(stats, "", "total"));
+    cr_expect_leq(answer_or_zero(stats, "[incomplete stack]", "total") * 100,
+                  answer(stats, "", "total"));
 
     const char *verdict =
         shell_ok("perf script --comms %s -F ip,sym,dso --no-inline --max-stack 1 > theirs && "

@@ -52,11 +52,16 @@ static bool ends_with_path(const char *const *chain, size_t length, Slice path)
     return false;
 }
 
-static size_t sum_rows(Answers answers, const char *path, const char *field, int64_t *sum)
+typedef struct {
+    size_t rows, fields; /* how many were found */
+    int64_t sum;
+} Found;
+
+static Found sum_rows(Answers answers, const char *path, const char *field)
 {
     yajl_val rows = member(answers, "rows");
     ARRAY(const char *) chain = { 0 };
-    size_t found = 0;
+    Found found = { 0 };
 
     for (size_t i = 0; i < rows->u.array.len; i++) {
         yajl_val row = rows->u.array.values[i];
@@ -64,29 +69,53 @@ static size_t sum_rows(Answers answers, const char *path, const char *field, int
         array_resize(&chain, (size_t)number(row, "depth"));
         array_push(&chain, member(row, "name")->u.string);
         if (ends_with_path(chain.items, chain.count, slice_of(path))) {
-            *sum += number(row, field);
-            found++;
+            found.rows++;
+            found.fields += YAJL_IS_NUMBER(member(row, field));
+            found.sum += number(row, field);
         }
     }
     array_free(&chain);
     return found;
 }
 
+static Found find(Answers answers, const char *path, const char *field)
+{
+    return *path ? sum_rows(answers, path, field)
+                 : (Found){ 1, YAJL_IS_NUMBER(member(answers, field)), number(answers, field) };
+}
+
 int64_t answer(Answers answers, const char *path, const char *field)
 {
-    int64_t sum = 0;
+    Found found = find(answers, path, field);
 
-    if (!*path)
-        return number(answers, field);
-    sum_rows(answers, path, field, &sum);
-    return sum;
+    cr_expect(found.rows, "there is no row \"%s\"", path);
+    cr_expect(found.fields || !found.rows, "\"%s\" has no %s", path, field);
+    return found.sum;
+}
+
+int64_t answer_or_zero(Answers answers, const char *path, const char *field)
+{
+    return find(answers, path, field).sum;
 }
 
 bool has_row(Answers answers, const char *path)
 {
-    int64_t unused = 0;
+    return sum_rows(answers, path, "").rows > 0;
+}
 
-    return sum_rows(answers, path, "", &unused) > 0;
+bool has_field(Answers answers, const char *path, const char *field)
+{
+    Found found = find(answers, path, field);
+
+    cr_expect(found.rows, "there is no row \"%s\"", path);
+    return found.fields > 0;
+}
+
+const char *answer_text(Answers answers, const char *field)
+{
+    const char *text = YAJL_GET_STRING(member(answers, field));
+
+    return text ? text : "";
 }
 
 const char *warnings_of(Answers answers)

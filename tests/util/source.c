@@ -40,3 +40,16 @@ Test(source, keeps_what_comes_before_a_cut)
     shell_ok("seq 100000 | gzip > whole; head -c 5000 whole > cut");
     expect_contains(lines_of("cut", SOURCE_DAMAGED), "<1><2><3>");
 }
+
+Test(source, ends_lines_wherever_they_were_saved)
+{
+    cr_expect_str_eq(lines_of(scratch_text("a", "one\rtwo\r\r\nthree\n\rfour\r"), SOURCE_SOUND),
+                     "<one><two><three><><four>");
+}
+
+Test(source, reads_utf16_of_either_byte_order)
+{
+    shell_ok("printf '\\xff\\xfea\\0\\r\\0\\n\\0' >little; printf '\\xfe\\xff\\0a\\0\\n' >big");
+    cr_expect_str_eq(lines_of("little", SOURCE_SOUND), "<a>");
+    cr_expect_str_eq(lines_of("big", SOURCE_SOUND), "<a>");
+}

@@ -1,38 +1,31 @@
 /* Extents are sorted, in blocks, so that adding one moves few others. No block is empty. */
 #include "import/mlpd/extents.h"
 
+#include "util/search.h"
+
 enum { MOST_IN_BLOCK = 256 };
+
+static bool extent_starts_by(const void *extent, const void *address)
+{
+    return ((const Extent *)extent)->start <= *(const uint64_t *)address;
+}
+
+static bool block_starts_by(const void *block, const void *address)
+{
+    return extent_starts_by(((const ExtentBlock *)block)->items, address);
+}
 
 /* The last block to start at or before the address, or else the first. There must be one. */
 static size_t block_for(const Extents *extents, uint64_t address)
 {
-    size_t low = 1, high = extents->count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (extents->items[middle].items[0].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low - 1;
+    return count_before(&address, extents->items + 1, extents->count - 1, sizeof *extents->items,
+                        block_starts_by);
 }
 
 /* How many of a block's extents start at or before the address. */
 static size_t count_up_to(const ExtentBlock *block, uint64_t address)
 {
-    size_t low = 0, high = block->count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-
-        if (block->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return array_count_before(block, &address, extent_starts_by);
 }
 
 static void split_block(Extents *extents, size_t number)

@@ -1,5 +1,7 @@
 #include "import/mlpd/threads.h"
 
+#include "util/search.h"
+
 static Thread *model_of(const Threads *threads, const MlpdThread *thread)
 {
     return &builder_profile(threads->builder)->threads.items[thread->id];
@@ -35,21 +37,19 @@ MlpdThread *threads_current(Threads *threads, uint64_t id)
     return *array_last(bearers);
 }
 
+static bool ended_before(const void *bearer, const void *time)
+{
+    int64_t ended = (*(MlpdThread *const *)bearer)->ended;
+
+    return ended != TIME_NONE && ended < *(const int64_t *)time;
+}
+
 MlpdThread *threads_at(Threads *threads, uint64_t id, int64_t time)
 {
     ThreadList *bearers = bearers_of(threads, id);
-    size_t low = 0, high = bearers->count;
+    size_t gone = array_count_before(bearers, &time, ended_before);
 
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        int64_t ended = bearers->items[middle]->ended;
-
-        if (ended != TIME_NONE && ended < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < bearers->count ? bearers->items[low] : add_bearer(threads, bearers, id);
+    return gone < bearers->count ? bearers->items[gone] : add_bearer(threads, bearers, id);
 }
 
 static void start_thread(Threads *threads, const Record *record)

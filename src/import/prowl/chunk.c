@@ -1,12 +1,7 @@
 #include "import/prowl/chunk.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
-#ifdef HAVE_ISAL
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
-#endif
 
 #include "log/format.h"
 #include "util/cursor.h"
@@ -20,11 +15,7 @@ static uint64_t header_field(Slice header, size_t offset, size_t size)
 
 static uint64_t checksum(Slice bytes)
 {
-#ifdef HAVE_ISAL
     return crc32_gzip_refl(0, (const uint8_t *)bytes.data, bytes.length);
-#else
-    return crc32_z(0, (const Bytef *)bytes.data, bytes.length);
-#endif
 }
 
 static bool starts_with_header(Slice bytes)
@@ -85,7 +76,6 @@ ChunkState chunk_scan(Slice bytes, Chunk *chunk)
                : skip_damage(bytes, chunk);
 }
 
-#ifdef HAVE_ISAL
 bool chunk_inflate(const Chunk *chunk, char *out)
 {
     struct inflate_state inflater;
@@ -97,21 +87,3 @@ bool chunk_inflate(const Chunk *chunk, char *out)
     inflater.avail_out = chunk->plain_bytes;
     return isal_inflate_stateless(&inflater) == ISAL_DECOMP_OK && inflater.avail_out == 0;
 }
-#else
-bool chunk_inflate(const Chunk *chunk, char *out)
-{
-    z_stream inflater = {
-        .next_in = (const Bytef *)chunk->payload.data,
-        .avail_in = (uInt)chunk->payload.length,
-        .avail_out = chunk->plain_bytes,
-    };
-
-    inflater.next_out = (Bytef *)out;
-    if (inflateInit2(&inflater, -MAX_WBITS) != Z_OK)
-        return false;
-
-    bool whole = inflate(&inflater, Z_FINISH) == Z_STREAM_END && inflater.avail_out == 0;
-    inflateEnd(&inflater);
-    return whole;
-}
-#endif
