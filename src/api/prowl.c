@@ -14,6 +14,7 @@ struct ProwlProfile {
 
 struct ProwlView {
     View *view;
+    Choices choices;
 };
 
 struct ProwlTable {
@@ -73,7 +74,8 @@ bool prowl_profile_add_baseline(ProwlProfile *profile, const char *path, const P
 {
     ImportOptions chosen = { 0 };
     Error err;
-    bool understood = set_reading(&chosen, options, count, &err);
+    bool understood = set_reading(&chosen, options, count, &err) &&
+                      profile_is_comparable(profile->profile, chosen.rigour, &err);
     Builder *builder = builder_new(profile->profile, chosen.memory_limit);
     bool read = understood && import_more(builder, path, true, &chosen, &err);
 
@@ -110,12 +112,13 @@ ProwlView *prowl_view_new(const ProwlProfile *profile, const ProwlOption *option
                      fail_within(&err, "%s", options[i].name);
 
     View *made = understood ? view_new(profile->profile, &chosen, &err) : NULL;
+    Choices choices = choices_made(&chosen);
     transforms_free(&chosen.transforms);
     if (!made)
         return refuse(error, &err);
 
     ProwlView *view = xcalloc(1, sizeof *view);
-    view->view = made;
+    *view = (ProwlView){ made, choices };
     return view;
 }
 
@@ -131,23 +134,27 @@ const char *prowl_table_name(size_t index)
     return tree_kind(index) ? tree_kind(index)->name : NULL;
 }
 
-static Tree *tree_by_name(const View *view, const char *name, const char *subject, Error *err)
+static Tree *tree_by_name(const ProwlView *view, const char *name, const char *subject, Error *err)
 {
-    const TreeKind *kind;
+    const TreeKind *kind = tree_kind_named(name);
+    const TreeRequest request = { .of = subject };
 
-    for (size_t i = 0; (kind = tree_kind(i)) && strcmp(kind->name, name) != 0;)
-        i++;
-    if (kind && (subject || !kind->needs_subject))
-        return kind->build(view, &(TreeRequest){ .of = subject }, err);
-    fail(err, kind ? "the table '%s' needs a subject" : "there is no table '%s'", name);
-    return NULL;
+    if (!kind || (kind->needs_subject && !subject)) {
+        fail(err, kind ? "the table '%s' needs a subject" : "there is no table '%s'", name);
+        return NULL;
+    }
+    /* The baseline is the profile's, and no option: a table that cannot compare leaves it out. */
+    Choices made = (view->choices & ~(Choices)CHOICES_OF_BASELINES) | request_choices(&request);
+    return tree_kind_check(kind, view->view->profile, made, err)
+               ? kind->build(view->view, &request, err)
+               : NULL;
 }
 
 ProwlTable *prowl_table_new(const ProwlView *view, const char *name, const char *subject,
                             ProwlError *error)
 {
     Error err;
-    Tree *tree = tree_by_name(view->view, name, subject, &err);
+    Tree *tree = tree_by_name(view, name, subject, &err);
 
     if (!tree)
         return refuse(error, &err);

@@ -50,6 +50,14 @@ static bool take_option(void *context, int id, const char *value, Error *err)
 
 static const OptionGroup target_options = { "Writing", options, LENGTH(options), take_option };
 
+static bool would_empty_a_file(const Destination *target, const Job *job)
+{
+    bool is_empty = job->narrowed && job->profile->samples.count ? !view_counts_anything(job->view)
+                                                                 : !profile_has_data(job->profile);
+
+    return is_empty && target->output && file_has_content(target->output);
+}
+
 static int write_export(const Destination *target, const Job *job)
 {
     View *view = job->view;
@@ -57,6 +65,10 @@ static int write_export(const Destination *target, const Job *job)
     Output output;
     Error err;
 
+    if (would_empty_a_file(target, job)) {
+        fail(&err, "there is nothing to export, so %s is left as it is", target->output);
+        return failure(&err);
+    }
     if (!exporter_fits(target->exporter, view->profile, &err) ||
         !job_open_output(job, &output, target->output, target->exporter->name, &err))
         return failure(&err);
@@ -81,6 +93,14 @@ static int convert(Job *job, Destination *target)
     if (target->exporter->is_binary && to_standard_output && isatty(STDOUT_FILENO))
         return usage_error(&export_command, "%s is not text; name a file with -o",
                            target->exporter->name);
+
+    Choices made = choices_made(&job->options),
+            ignored = made & ~exporter_obeys(target->exporter, target->flatten);
+    if (ignored)
+        return usage_error(&export_command, "%s does not go with --to %s%s", choice_name(ignored),
+                           target->exporter->name,
+                           ignored & ~(Choices)CHOICES_OF_OWNERS ? "" : ", unless with --flatten");
+    job->narrowed = target->flatten || made & ~(Choices)CHOICE_METRIC;
     if (!target->exporter->is_picture && !target->flatten)
         job->options.system = job->options.idle = true;
     if (target->exporter->need == NEEDS_SPANS)

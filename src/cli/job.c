@@ -1,9 +1,9 @@
 #include "cli/job.h"
 
 #include <signal.h>
-#include <sys/stat.h>
 
 #include "import/prowl/follow.h"
+#include "import/setting.h"
 
 /* The settings go first, so that options override them. */
 static void apply_settings(Job *job)
@@ -16,12 +16,30 @@ static void apply_settings(Job *job)
                                  &job->settings.own_modules);
 }
 
+/* Periods and snapshots that came before a crash are well worth comparing, but not judging. */
+static bool check_own_side(const Job *job, size_t baselines, Error *err)
+{
+    const Profile *profile = job->profile;
+    const char *first = profile->warnings.count
+                            ? profile_string(profile, profile->warnings.items[0])
+                            : "it is damaged";
+    bool sound =
+        profile->damaged && !profile_has_data(profile)
+            ? fail(err, "nothing could be read of it: %.*s; if this is a copy, make it again",
+                   (int)strcspn(first, ";"), first)
+            : (!baselines && job->import.rigour != RIGOUR_VERDICT) ||
+                  profile_is_comparable(profile, job->import.rigour, err);
+
+    return sound || fail_within(err, "%s", *array_last(&job->files));
+}
+
 static bool read_files(Job *job, size_t baselines, Error *err)
 {
     char *const *paths = job->files.items;
     Builder *builder = builder_new(job->profile, job->import.memory_limit);
     bool read =
-        import_all(builder, paths + baselines, job->files.count - baselines, &job->import, err);
+        import_all(builder, paths + baselines, job->files.count - baselines, &job->import, err) &&
+        check_own_side(job, baselines, err);
 
     for (size_t i = 0; read && i < baselines; i++)
         read = import_more(builder, paths[i], true, &job->import, err);
@@ -39,7 +57,8 @@ int job_load(Job *job, const Command *command, size_t baselines)
     job->profile = profile_new();
     if (!read_files(job, baselines, &err))
         return failure(&err);
-    job->view = view_new(job->profile, &job->options, &err);
+    if (import_check_options(&job->import, job->profile, &err))
+        job->view = view_new(job->profile, &job->options, &err);
     if (!job->view)
         return usage_error(command, "%s: %s", *array_last(&job->files), err.message);
     for (size_t i = 0; view_warning(job->view, i); i++) {
@@ -53,27 +72,42 @@ int job_load(Job *job, const Command *command, size_t baselines)
 
 static bool is_input(const Job *job, const char *path)
 {
-    struct stat wanted, input;
-
-    if (stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
-        return false;
     for (size_t i = 0; i < job->files.count; i++)
-        if (stat(job->files.items[i], &input) == 0 && input.st_dev == wanted.st_dev &&
-            input.st_ino == wanted.st_ino)
+        if (is_same_file(path, strcmp(job->files.items[i], "-") == 0 ? "/dev/stdin"
+                                                                     : job->files.items[i]))
             return true;
-    return false;
+    return job->import.elf && is_same_file(path, job->import.elf);
+}
+
+/* Of other formats prowl reads less than there can be. */
+static bool keeps_all(const Job *job, const char *format)
+{
+    const Profile *profile = job->profile;
+    bool lossless =
+        strcmp(format, "prowl") == 0 ||
+        (strcmp(format, "folded") == 0 && profile->metric_count == 1 && !profile->warnings.count);
+
+    return lossless && strcmp(format, profile->format) == 0 && !profile->damaged && !job->narrowed;
+}
+
+static bool may_replace(const Job *job, const char *path, const char *format, Error *err)
+{
+    if (log_is_growing(path))
+        return fail(err, "%s is being recorded; choose another name", path);
+    if (is_input(job, path) && !keeps_all(job, format))
+        return fail(err, "%s is the profile itself, which would be lost; choose another name",
+                    path);
+    if (is_log(path) && strcmp(format, "prowl") != 0)
+        return fail(err, "%s is a log, which would be lost; choose another name", path);
+    return true;
 }
 
 bool job_open_output(const Job *job, Output *output, const char *path, const char *format,
                      Error *err)
 {
-    if (path && log_is_growing(path))
-        return fail(err, "%s is being recorded; choose another name", path);
-    if (path && is_input(job, path) && strcmp(format, job->profile->format) != 0)
-        return fail(err, "%s is the profile itself, which would be lost; choose another name",
-                    path);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like any other */
-    return output_open(output, path, err);
+    return (!path || strcmp(path, "-") == 0 || may_replace(job, path, format, err)) &&
+           output_open(output, path, err);
 }
 
 void job_free(Job *job)

@@ -13,6 +13,7 @@ typedef struct {
     ImportOptions import;
     ViewOptions options;
     StringList files;
+    bool narrowed; /* the options leave out or reshape something */
     Settings settings;
     Profile *profile;
     View *view;
@@ -24,7 +25,7 @@ typedef struct {
  */
 int job_load(Job *job, const Command *command, size_t baselines);
 
-/* output_open, unless that would cost a profile: a recording, or an input in another `format`. */
+/* output_open, unless that would cost a profile: an input or a log that `format` cannot hold. */
 bool job_open_output(const Job *job, Output *output, const char *path, const char *format,
                      Error *err);
 void job_free(Job *job);

@@ -28,7 +28,7 @@ static const char *group_name(size_t index)
 }
 
 static const Option options[] = {
-    { METRIC, "metric", "NAME", .help = "what to measure, such as time, calls, samples or bytes" },
+    { METRIC, "metric", "NAME", .help = "what to measure, such as cpu, time, calls or bytes" },
     { SYSTEM, "system", .help = "show system nodes: no flattening" },
     { IDLE, "idle", .help = "count idle time too" },
     { RAW_NAMES, "raw-names", .help = "symbols as the file has them, not demangled" },

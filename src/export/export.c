@@ -19,7 +19,7 @@ const Exporter exporters[] = {
     { "callgrind", ".callgrind", "for KCachegrind and callgrind_annotate", NEEDS_COSTS,
       .write = write_callgrind },
     { "dot", ".dot", "a call graph for Graphviz", NEEDS_COSTS, .is_picture = true,
-      .write = write_dot },
+      .ignores = CHOICE_INVERT, .write = write_dot },
     { "svg", ".svg", "a flame graph", NEEDS_STACKS, .is_picture = true, .write = write_svg },
     { "chrome", ".trace.json", "single calls, for Perfetto and Chrome", NEEDS_SPANS,
       .write = write_chrome },
@@ -41,6 +41,13 @@ const Exporter *exporter_for_path(const char *path)
         if (slice_ends(slice_of(path), exporter->extension))
             return exporter;
     return NULL;
+}
+
+Choices exporter_obeys(const Exporter *exporter, bool flattened)
+{
+    return CHOICES_OF_VIEWS & ~exporter->ignores &
+           ~(exporter->need == NEEDS_SPANS ? CHOICE_METRIC | CHOICE_COLLAPSE | CHOICE_INVERT : 0U) &
+           ~(exporter->is_picture || flattened ? 0U : CHOICES_OF_OWNERS);
 }
 
 bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "analysis/view/view.h"
+#include "analysis/view/choices.h"
 
 typedef enum {
     NEEDS_NOTHING,
@@ -23,6 +23,7 @@ typedef struct {
     ExportNeed need;
     bool is_picture; /* takes the view's defaults; the others want system nodes and idle time */
     bool is_binary;
+    Choices ignores; /* beside those that follow from its need */
     bool (*write)(View *view, FILE *out, Error *err);
 } Exporter;
 
@@ -32,6 +33,9 @@ extern const Exporter exporters[];
 /* NULL if there is none. */
 const Exporter *exporter_find(const char *name);
 const Exporter *exporter_for_path(const char *path);
+
+/* Which modules are system code matters only where that is hidden or drawn. */
+Choices exporter_obeys(const Exporter *exporter, bool flattened);
 
 /* Whether the profile holds what the format needs. */
 bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err);

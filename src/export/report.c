@@ -5,9 +5,9 @@
 const ReportFormat *report_format(size_t index)
 {
     static const ReportFormat formats[] = {
-        { "text", write_text_report },         { "csv", write_csv_report },
-        { "json", write_json_report },         { "xml", write_xml_report },
-        { "quickfix", write_quickfix_report },
+        { "text", write_text_report, true },          { "csv", write_csv_report, false },
+        { "json", write_json_report, true },          { "xml", write_xml_report, true },
+        { "quickfix", write_quickfix_report, false },
     };
 
     return index < LENGTH(formats) ? &formats[index] : NULL;

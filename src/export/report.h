@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*write)(const Report *report, FILE *out);
+    bool shows_note;
 } ReportFormat;
 
 /* NULL after the last. The first is text. */

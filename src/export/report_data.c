@@ -48,7 +48,8 @@ static void write_head(const Report *report, FieldWriter *write, FILE *out)
     write(out, "total", cell_of(tree, 0, COLUMN_TOTAL, &figure), false);
     for (int column = 0; column < tree->column_count; column++)
         if (strcmp(tree->columns[column].key, "before") == 0 ||
-            strcmp(tree->columns[column].key, "after") == 0)
+            strcmp(tree->columns[column].key, "after") == 0 ||
+            (column && column == tree->margin_column))
             write(out, tree->columns[column].key, cell_of(tree, 0, column, &figure), false);
     if (report->view->idle && strcmp(tree->metric, view_metric_name(report->view)) == 0)
         write(out, "idle", figure_exact(report->view->idle, view_scale(report->view)).text, false);

@@ -38,7 +38,7 @@ static void write_row(const Tree *tree, NodeId row, void *context)
         return;
 
     Figure cost = tree->columns[column].kind == CELL_SHARE
-                      ? figure_share(tree_value(tree, row, column), tree_total(tree, 0))
+                      ? tree_share(tree, row, column)
                       : tree_figure(tree, row, column, report->style);
     fprintf(listing->out, "%s ", cost.text);
     write_plain(listing->out, slice_of(label->name));

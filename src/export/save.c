@@ -76,8 +76,9 @@ static void save_subjects(LogWriter *log, const Profile *profile)
     for (int i = 0; i < profile->metric_count; i++) {
         const Metric *metric = &profile->metrics[i];
 
-        log_metric(log, (LogMetric){ text(profile, metric->name), metric->unit, metric->role,
-                                     metric->decimals, i == profile->default_metric });
+        log_metric(log,
+                   (LogMetric){ text(profile, metric->name), metric->unit, metric->role,
+                                metric->decimals, i == profile->default_metric, metric->partial });
     }
 }
 

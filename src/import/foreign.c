@@ -26,6 +26,7 @@ static const Foreign foreign_files[] = {
     { AT_START, "#!", PROGRAM },
     { AT_START, "\x28\xb5\x2f\xfd", PACKED("zstd", "zstd -dc") },
     { AT_START, "\3757zXZ", PACKED("xz", "xz -dc") },
+    { AT_START, "\x1f\x8b", PACKED("gzip twice", "gzip -dc") },
     { AT_START, "BZh", PACKED("bzip2", "bzip2 -dc") },
     { AT_START, "\x04\x22\x4d\x18", PACKED("lz4", "lz4 -dc") },
     { AT_START, "!<arch>\n", "this is an ar archive; unpack it and open the profile inside" },

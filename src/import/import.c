@@ -137,9 +137,13 @@ bool import_more(Builder *builder, const char *path, bool as_baseline, const Imp
                  Error *err)
 {
     Profile *profile = import_file(path, options, err);
-    bool merged = profile && (profile_merge(builder, profile, as_baseline, err) ||
-                              fail_within(err, "%s", path));
 
+    if (!profile)
+        return false;
+
+    bool merged = ((!as_baseline || profile_is_comparable(profile, options->rigour, err)) &&
+                   profile_merge(builder, profile, as_baseline, err)) ||
+                  fail_within(err, "%s", path);
     profile_free(profile);
     return merged;
 }

@@ -2,7 +2,7 @@
 #ifndef PROWL_IMPORT_IMPORTER_H
 #define PROWL_IMPORT_IMPORTER_H
 
-#include "model/builder.h"
+#include "model/merge.h"
 #include "util/source.h"
 
 /* All zeros gives the defaults. */
@@ -14,6 +14,7 @@ typedef struct {
     unsigned counter_bits; /* likewise */
     bool count_down;       /* likewise */
     bool costs_only;       /* nothing else will be looked at, nor when they arose */
+    Rigour rigour;         /* what is asked of a baseline */
     Watcher watcher;       /* may look at the profile as it fills */
 } ImportOptions;
 

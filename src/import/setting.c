@@ -1,5 +1,7 @@
 #include "import/setting.h"
 
+#include "import/formats.h"
+
 /* A number, and then the power of k, M, G or T that follows it; what is left stays in `text`. */
 static bool take_prefixed(Slice *text, double base, uint64_t *value)
 {
@@ -57,6 +59,8 @@ bool import_set(ImportOptions *options, const char *name, const char *value, Err
 {
     if (strcmp(name, "count-down") == 0 && !value)
         options->count_down = true;
+    else if (strcmp(name, "allow-partial") == 0 && !value)
+        options->rigour = RIGOUR_ALLOW_PARTIAL;
     else if (strcmp(name, "elf") == 0 && value)
         options->elf = value;
     else if (strcmp(name, "max-memory") == 0 && value)
@@ -68,4 +72,22 @@ bool import_set(ImportOptions *options, const char *name, const char *value, Err
     else
         return fail(err, "there is no such option %s a value", value ? "with" : "without");
     return true;
+}
+
+bool import_check_options(const ImportOptions *options, const Profile *profile, Error *err)
+{
+    Slice format = slice_of(profile->format);
+    const char *of_cycles = options->clock_hz       ? "--clock-hz"
+                            : options->counter_bits ? "--counter-bits"
+                            : options->count_down   ? "--count-down"
+                                                    : NULL;
+
+    if (slice_is(format, cycles_importer.name) || slice_is(format, MIXED_FORMATS))
+        return true;
+    if (of_cycles)
+        return fail(err, "%s is for cycle traces, and this is a %s file", of_cycles,
+                    profile->format);
+    return !options->elf || slice_is(format, gmon_importer.name) ||
+           fail(err, "--elf is for gmon.out and cycle traces, and this is a %s file",
+                profile->format);
 }

@@ -63,6 +63,7 @@ typedef enum {
     RECORD_ENDING,
     RECORD_VARIANCE,
     RECORD_LABELS,
+    RECORD_METRIC_AGAIN,
     RECORD_KINDS
 } RecordKind;
 

@@ -4,7 +4,7 @@
 #include "log/writer_state.h"
 #include "util/limits.h"
 
-enum { MOST_VALUES = 64, MOST_FIELDS = 16 + 2 * MOST_VALUES };
+enum { MOST_FIELDS = 16 + 2 * MOST_VALUES };
 
 /* `body` has room for VARINT_MOST_BYTES a field. */
 static Slice encode(uint8_t *body, const uint64_t *fields, size_t count)
@@ -34,11 +34,32 @@ static void put_resume(LogWriter *log)
     log_put_record(log, RECORD_RESUME, encode(body, fields, sizeof fields / sizeof *fields));
 }
 
+/* Without its metric no later value has a meaning, so no one chunk may take it along. */
+static void repeat_fresh_metrics(LogWriter *log)
+{
+    for (size_t i = 0; i < log->fresh_count; i++) {
+        LogMetric metric = log->fresh_metrics[i].metric;
+        uint64_t fields[MOST_FIELDS] = {
+            log->fresh_metrics[i].id, metric.unit,       metric.role,
+            metric.decimals,          metric.is_default, metric.partial
+        };
+        uint8_t body[MOST_FIELDS * VARINT_MOST_BYTES];
+        size_t count = 6;
+
+        for (size_t at = 0; at < metric.name.length; at++)
+            fields[count++] = (uint8_t)metric.name.data[at];
+        log_put_record(log, RECORD_METRIC_AGAIN, encode(body, fields, count));
+    }
+    log->fresh_count = 0;
+}
+
 /* Both return the id that the record defines, if it is of such a kind. */
 static LogId put_body(LogWriter *log, RecordKind kind, Slice body)
 {
-    if (log->sequence && !log->pending)
+    if (log->sequence && !log->pending) {
         put_resume(log);
+        repeat_fresh_metrics(log);
+    }
     log_put_record(log, kind, body);
     return ++log->defined[kind];
 }
@@ -132,15 +153,25 @@ LogId log_type(LogWriter *log, Slice name, LogId module)
 
 LogId log_metric(LogWriter *log, LogMetric metric)
 {
-    return PUT(log, RECORD_METRIC, log_string(log, metric.name), metric.unit, metric.role,
-               metric.decimals, metric.is_default);
+    LogId id = PUT(log, RECORD_METRIC, log_string(log, metric.name), metric.unit, metric.role,
+                   metric.decimals, metric.is_default, metric.partial);
+
+    if (log->fresh_count < MOST_VALUES && metric.name.length) {
+        FreshMetric *fresh = &log->fresh_metrics[log->fresh_count++];
+        Slice name = slice_head(metric.name, sizeof fresh->name);
+
+        *fresh = (FreshMetric){ .id = id, .metric = metric };
+        fresh->metric.name = (Slice){ memcpy(fresh->name, name.data, name.length), name.length };
+    }
+    return id;
 }
 
 LogId log_standard_metric(LogWriter *log, StandardMetric metric, bool is_default)
 {
     MetricInfo info = metric_info(metric);
 
-    return log_metric(log, (LogMetric){ slice_of(info.name), info.unit, info.role, 0, is_default });
+    return log_metric(
+        log, (LogMetric){ slice_of(info.name), info.unit, info.role, 0, is_default, false });
 }
 
 /* The excess plus 1, or where that would not be exact, 0 and the bits of the double. */

@@ -77,6 +77,7 @@ typedef struct {
     MetricRole role;
     uint8_t decimals;
     bool is_default;
+    bool partial; /* only in a saved profile */
 } LogMetric;
 
 LogId log_string(LogWriter *log, Slice text);

@@ -34,6 +34,15 @@ int log_file_open(LogFile *file, const char *path);
 int log_file_append(void *context, Slice chunk);
 void log_file_close(LogFile *file);
 
+enum { MOST_VALUES = 64, REPEATED_NAME_BYTES = 64 };
+
+/* A metric that the next chunk will repeat. */
+typedef struct {
+    LogId id;
+    LogMetric metric; /* its name lies below */
+    char name[REPEATED_NAME_BYTES];
+} FreshMetric;
+
 enum { DEFLATE_STATE_BYTES = 512 << 10 };
 
 /* Large, but pages that are never touched cost nothing. */
@@ -48,6 +57,8 @@ struct LogWriter {
 
     StringTable strings;
     LogId defined[RECORD_KINDS];
+    FreshMetric fresh_metrics[MOST_VALUES];
+    size_t fresh_count;
     LogBases bases;
     LogBases written_bases; /* without the steps of a record that is still being made */
 

@@ -1,8 +1,12 @@
 #include "model/merge.h"
 
 #include "model/builder_state.h"
+#include "model/ending.h"
 #include "model/heap.h"
 #include "model/match.h"
+#include "model/metric_match.h"
+
+#define ANYWAY "; `prowl diff --allow-partial` compares what there is"
 
 typedef struct {
     Builder *builder;
@@ -10,73 +14,10 @@ typedef struct {
     const Profile *from;
     bool as_baseline;
     Matches ids;
-    int metrics[MOST_METRICS];
-    int64_t factors[MOST_METRICS]; /* that bring values to the decimals of the metric they join */
+    MetricMatches measures;
     bool keeps_times;
     int64_t shift;
 } Merge;
-
-static int64_t power_of_ten(int exponent)
-{
-    int64_t power = 1;
-
-    while (exponent-- > 0)
-        power *= 10;
-    return power;
-}
-
-/* No value is larger than its metric's magnitude, so one check covers them all. */
-static int64_t reconcile_decimals(Merge *merge, const Metric *metric, int match)
-{
-    builder_raise_decimals(merge->builder, match, metric->decimals);
-
-    int missing = merge->into->metrics[match].decimals - metric->decimals;
-    if (missing >= 0 && metric->magnitude <= INT64_MAX / power_of_ten(missing))
-        return power_of_ten(missing);
-    builder_fail(merge->builder, "the values of %s add up to more than 64 bits can hold",
-                 profile_string(merge->from, metric->name));
-    return 0;
-}
-
-/* Namesakes in different units must not be added up. */
-static int match_metric(Merge *merge, const Metric *metric)
-{
-    const char *name = profile_string(merge->from, metric->name);
-    int match = builder_metric(merge->builder, slice_of(name), metric->unit, metric->role);
-
-    if (match == NO_METRIC || merge->into->metrics[match].unit == metric->unit)
-        return match;
-
-    char *other_name = xformat("%s.%s", name, unit_name(metric->unit));
-    builder_warn(merge->builder, "the files measure %s in different units; see --metric %s", name,
-                 other_name);
-    match = builder_metric(merge->builder, slice_of(other_name), metric->unit, metric->role);
-    free(other_name);
-    return match;
-}
-
-static void merge_metrics(Merge *merge)
-{
-    Profile *into = merge->into;
-    const Profile *from = merge->from;
-    int first = profile_default_metric(into), second = profile_default_metric(from);
-
-    for (int i = 0; i < from->metric_count; i++) {
-        const Metric *metric = &from->metrics[i];
-        int match = merge->metrics[i] = match_metric(merge, metric);
-
-        if (match != NO_METRIC)
-            merge->factors[i] = reconcile_decimals(merge, metric, match);
-    }
-    into->default_metric =
-        first != NO_METRIC || second == NO_METRIC ? first : merge->metrics[second];
-    if (first != NO_METRIC && second != NO_METRIC &&
-        profile_find_metric(from, profile_string(into, into->metrics[first].name)) == NO_METRIC)
-        builder_warn(merge->builder,
-                     "one file measures %s and another %s; --metric picks which to show",
-                     profile_string(into, into->metrics[first].name),
-                     profile_string(from, from->metrics[second].name));
-}
 
 /* A slice can begin before the profile does. */
 static int64_t rebased(const Merge *merge, int64_t time)
@@ -130,14 +71,17 @@ static void merge_samples(Merge *merge)
 
         size_t sample = builder_sample(merge->builder, where);
         for (int metric = 0; metric < from->metric_count; metric++) {
-            int64_t factor = merge->factors[metric];
+            int64_t factor = merge->measures.factors[metric];
 
-            builder_add_value(merge->builder, sample, merge->metrics[metric],
+            builder_add_value(merge->builder, sample, merge->measures.metrics[metric],
                               sample_value(from, i, metric) * factor);
-            builder_add_variance(merge->builder, sample, merge->metrics[metric],
+            builder_add_variance(merge->builder, sample, merge->measures.metrics[metric],
                                  sample_variance(from, i, metric) * (double)factor * (double)factor,
                                  from->metrics[metric].estimate);
         }
+        if (merge->measures.cpu != NO_METRIC)
+            builder_add_value(merge->builder, sample, merge->measures.cpu,
+                              cpu_time_of(from, i, merge->measures.cpu_source));
         if (i < from->timings.count)
             builder_add_timing(merge->builder, sample, &from->timings.items[i]);
     }
@@ -175,8 +119,8 @@ static void merge_edges(Merge *merge)
         edge.callee = merge->ids.functions[edge.callee];
         edge.baseline |= merge->as_baseline;
         for (int metric = 0; metric < from->metric_count; metric++)
-            builder_add_edge(merge->builder, edge, merge->metrics[metric],
-                             edge_value(from, i, metric) * merge->factors[metric]);
+            builder_add_edge(merge->builder, edge, merge->measures.metrics[metric],
+                             edge_value(from, i, metric) * merge->measures.factors[metric]);
     }
 }
 
@@ -270,11 +214,19 @@ static void merge_remarks(Merge *merge)
     const Profile *from = merge->from;
 
     into->format =
-        !into->format[0] || strcmp(into->format, from->format) == 0 ? from->format : "mixed";
+        !into->format[0] || strcmp(into->format, from->format) == 0 ? from->format : MIXED_FORMATS;
     into->estimated |= from->estimated;
     into->damaged |= from->damaged;
-    if (!merge->as_baseline)
+    into->unfinished |= from->unfinished;
+    if (!merge->as_baseline) {
         builder_set_ending(merge->builder, from->ending);
+        if (into->samples.count && !slice_equal(slice_of(profile_fact(into, FACT_RATE)),
+                                                slice_of(profile_fact(from, FACT_RATE))))
+            builder_fact(merge->builder, FACT_RATE, slice_of("differs among the files"));
+    } else if (ending_is_crash(from->ending) ||
+               (from->ending.kind == ENDING_EXITED && from->ending.code)) {
+        builder_warn(merge->builder, "the baseline's program %s", ending_words(from->ending).text);
+    }
     for (size_t i = 0; !merge->as_baseline && i < from->facts.count; i++) {
         Fact fact = from->facts.items[i];
         const char *key = profile_string(from, fact.key);
@@ -292,11 +244,13 @@ bool profile_merge(Builder *into, const Profile *from, bool as_baseline, Error *
     bool keeps_edges = !has_only_stacks(merge.into) && !has_only_stacks(from);
     size_t own_threads = merge.into->threads.count;
 
+    if (as_baseline && !check_common_ground(merge.into, from, err))
+        return false;
     merge.ids = matches_find(into, from);
     for (size_t i = own_threads; i < merge.into->threads.count; i++)
         merge.into->threads.items[i].baseline |= as_baseline;
+    merge.measures = match_metrics(into, from, as_baseline);
     merge_remarks(&merge);
-    merge_metrics(&merge);
     merge_clocks(&merge);
     merge_samples(&merge);
     if (keeps_edges)
@@ -310,4 +264,21 @@ bool profile_merge(Builder *into, const Profile *from, bool as_baseline, Error *
     }
     matches_free(&merge.ids);
     return builder_ok(into, err);
+}
+
+bool profile_is_comparable(const Profile *profile, Rigour rigour, Error *err)
+{
+    if (!profile->samples.count && !profile->snapshots.count)
+        return fail(err, "%s, so there is nothing to compare; record it again",
+                    profile->damaged ? "nothing could be read of it" : "it holds no figures");
+    if (rigour == RIGOUR_ALLOW_PARTIAL)
+        return true;
+    if (ending_is_crash(profile->ending))
+        return fail(err, "the program %s, so a comparison would mislead" ANYWAY,
+                    ending_words(profile->ending).text);
+    if (profile->damaged)
+        return fail(err,
+                    "a part of it is damaged or missing, so a comparison would mislead" ANYWAY);
+    return rigour == RIGOUR_USUAL || !profile->unfinished ||
+           fail(err, "it is still being written, so it cannot be judged" ANYWAY);
 }

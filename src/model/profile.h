@@ -68,6 +68,8 @@ typedef struct {
     int64_t magnitude;          /* bounds the sum of absolute values, so no sum of them overflows */
     ARRAY(int64_t) values;      /* self values, by sample; missing ones are 0 */
     ARRAY(int64_t) edge_values; /* cost through the call, by edge; likewise */
+    bool partial;               /* some of the merged files lack it */
+    bool only_after, only_before; /* one side of a comparison lacks it */
     EstimateScope estimate;
     ARRAY(double) variances; /* of values that are estimates, by sample; likewise */
 } Metric;
@@ -147,7 +149,8 @@ typedef struct Profile {
     size_t snapshot_bytes; /* as they were when added */
 
     ProgramEnding ending;
-    bool damaged; /* a part of the file is missing, or could not be read */
+    bool damaged;    /* a part of the file is missing, or could not be read */
+    bool unfinished; /* it was still being written */
     ARRAY(Fact) facts;
     ARRAY(StringId) warnings;
 } Profile;

@@ -319,9 +319,12 @@ int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role)
     Profile *profile = builder->profile;
     StringId id = builder_string(builder, name);
 
-    for (int i = 0; i < profile->metric_count; i++)
-        if (profile->metrics[i].name == id)
+    for (int i = 0; i < profile->metric_count; i++) {
+        if (profile->metrics[i].name == id) {
+            profile->metrics[i].only_before = false;
             return i;
+        }
+    }
     if (profile->metric_count == MOST_METRICS) {
         builder_warn(builder, "only the first %d metrics are kept", MOST_METRICS);
         return NO_METRIC;

@@ -44,6 +44,7 @@ enum { MOST_HINTS = 6 };
 struct PaneOps {
     const char *title;
     const char *help; /* a sentence or two on how to read the pane */
+    const char *view; /* the catalog's, whose options it obeys; NULL obeys all */
     Scopes scopes;    /* of keys of its own */
     Hint hints[MOST_HINTS];
     size_t state_size;

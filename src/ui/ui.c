@@ -1,6 +1,9 @@
 #include "ui/ui.h"
 
+#include "import/setting.h"
 #include "ui/shell/running.h"
+
+static const int64_t saving_look_interval = 20 * MILLISECOND;
 
 static void wait_for_news(App *app)
 {
@@ -8,6 +11,8 @@ static void wait_for_news(App *app)
     int64_t deadline = following ? app->next_follow : NEVER;
     int fd = running_watch(app, &deadline);
 
+    if (app->saving.writer)
+        deadline = MIN(deadline, clock_now() + saving_look_interval);
     terminal_wait(app->terminal, fd, deadline);
     if (following && clock_now() >= app->next_follow)
         follow_log(app);
@@ -20,6 +25,7 @@ static void main_loop(App *app)
     for (;;) {
         take_input(app);
         running_update(app);
+        saving_update(app);
         if (app->quitting)
             return;
         if (app->request.kind != OPEN_NOTHING) {
@@ -43,14 +49,18 @@ static bool begin(App *app, const UiStart *start, Error *err)
     for (size_t i = 0; i < start->files.count; i++)
         strings_add(&app->request.files, start->files.items[i]);
     app->request.baseline = start->baseline ? xstrdup(start->baseline) : NULL;
-    return open_requested(app, err);
+    return open_requested(app, err) &&
+           (!app->document || import_check_options(&app->import, app->document->profile, err));
 }
 
-static void app_free(App *app)
+/* A save is awaited once the terminal is the user's again. False if that save fails. */
+static bool app_end(App *app, Error *err)
 {
     dialogs_close_all(&app->dialogs);
     dialogs_sweep(&app->dialogs);
     terminal_close(app->terminal);
+
+    bool saved = saving_finish(app, err);
     tabs_free(&app->tabs);
     document_free(app->document);
     request_clear(&app->request);
@@ -62,6 +72,7 @@ static void app_free(App *app)
         fputc('\n', stderr);
     }
     array_free(&app->farewell);
+    return saved;
 }
 
 /* A mistake in the settings should not keep anyone from their profile. */
@@ -94,7 +105,7 @@ bool ui_run(UiStart *start, Error *err)
         main_loop(&app);
         done = running_finish(&app, err);
     }
-    app_free(&app);
+    done = app_end(&app, err) && done;
     settings_free(&settings);
     return done;
 }

@@ -130,6 +130,21 @@ bool write_all(int fd, Slice bytes)
     return true;
 }
 
+bool is_same_file(const char *path, const char *other)
+{
+    struct stat a, b;
+
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool file_has_content(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
 bool make_folders(const char *path, Error *err)
 {
     size_t length = strlen(path);

@@ -24,6 +24,12 @@ void output_abandon(Output *output);
 /* Retries short and interrupted writes. On failure errno says why. */
 bool write_all(int fd, Slice bytes);
 
+/* Whether both lead to one regular file. */
+bool is_same_file(const char *path, const char *other);
+
+/* Whether it is a regular file with something in it. */
+bool file_has_content(const char *path);
+
 /* Like mkdir -p, private to the user. */
 bool make_folders(const char *path, Error *err);
 

@@ -236,7 +236,7 @@ Test(mprof, calls_allocations_samples_and_a_heap_dump)
     expect_answer(tree, work, "total", 400 * MILLISECOND);
     expect_answer(tree, work, "max", 300 * MILLISECOND);
     expect_answer(tree, work, "calls", 2);
-    expect_answer(ask("log --time 0.45:1"), "System.String:Concat (string,string)", "total", 0);
+    cr_expect_not(has_row(ask("log --time 0.45:1"), "System.String:Concat (string,string)"));
     expect_answer(allocations, "App.Item > App.Program:Work (int)", "total", 48);
     expect_answer(allocations, "System.String > App.Program:Work (int)", "total", 1000);
     expect_answer(ask("log --metric samples --system"), "memcpy", "self", 2);

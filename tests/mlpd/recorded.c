@@ -104,7 +104,8 @@ Test(recorded, samples_leave_out_idle_threads)
                       reported(".*Unmanaged hits: +([0-9]+).*"));
     cr_expect_gt(answer(busy, "Work:Spin ()", "self"), 0);
     expect_answer(all, "Work:Spin ()", "self", answer(busy, "Work:Spin ()", "self"));
-    cr_expect_gt(answer(all, "Work:Long ()", "total"), answer(busy, "Work:Long ()", "total"));
+    cr_expect_gt(answer(all, "Work:Long ()", "total"),
+                 answer_or_zero(busy, "Work:Long ()", "total"));
 }
 
 Test(recorded, the_summary_says_when_mscorlib_is_not_traced)

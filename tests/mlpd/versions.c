@@ -101,7 +101,7 @@ static void expect_events(unsigned version)
     if (version >= 5)
         expect_answer(events, "Widgets", "value", 42);
     expect_answer(samples, "App.Item:Work ()", "self", 3);
-    expect_answer(samples, "App.Item:Main ()", "total", version >= 6 ? 3 : 0);
+    cr_expect_eq(answer_or_zero(samples, "App.Item:Main ()", "total"), version >= 6 ? 3 : 0);
 }
 
 Test(versions, all_give_the_same_figures)

@@ -44,5 +44,5 @@ Test(samples, the_wall_clock_finds_waiting_threads_idle)
 
     const char *wait = "System.Console:ReadLine ()";
     cr_expect_gt(answer(ask("x.prowl --idle"), wait, "total"),
-                 answer(ask("x.prowl"), wait, "total"));
+                 answer_or_zero(ask("x.prowl"), wait, "total"));
 }

@@ -23,13 +23,13 @@ static void write_names(LogWriter *log)
     log_function(log, (LogFunction){ slice_of("_ZN4zlib7inflateEv"), .language = LANGUAGE_NATIVE,
                                      .owner = OWNER_SYSTEM });
     log_stack(log, 0, (LogFrame){ .function = MAIN });
-    log_stack(log, MAIN, (LogFrame){ INFLATE, log_string(log, slice_of("inline.h")), 12 });
+    log_stack(log, MAIN, (LogFrame){ INFLATE, log_string(log, slice_of("inline.h")), 12, false });
     log_thread(log, (LogThread){ slice_of("unnamed"), slice_of("shop"), 41, 40, false });
     log_thread(log, (LogThread){ slice_of("profiler"), slice_of(""), 42, 40, true });
     log_rename_thread(log, WORKER, slice_of("worker"));
     log_type(log, slice_of("Shop.Cart"), module);
-    log_metric(log, (LogMetric){ slice_of("time"), UNIT_NS, ROLE_TIMED, 0, false });
-    log_metric(log, (LogMetric){ slice_of("bytes"), UNIT_BYTES, ROLE_BYTES, 2, true });
+    log_metric(log, (LogMetric){ slice_of("time"), UNIT_NS, ROLE_TIMED, 0, false, false });
+    log_metric(log, (LogMetric){ slice_of("bytes"), UNIT_BYTES, ROLE_BYTES, 2, true, false });
 }
 
 static void write_measurements(LogWriter *log)
@@ -66,7 +66,7 @@ static const char *write_everything(void)
     const char *path = scratch_text("all.prowl", "");
     LogWriter *log = log_open(path);
 
-    log_traits(log, (LogTraits){ 1000, 9000, 100, 2, UNIT_NS, true });
+    log_traits(log, (LogTraits){ 1000, 9000, 100, 2, UNIT_NS, true, false });
     log_fact(log, "command", slice_of("shop --carts 3"));
     log_warning(log, slice_of("the sampler fell behind"));
     log_period(log, 1, 1000, TIME_NONE);

@@ -9,7 +9,7 @@
 #include "import/import.h"
 #include "log/writer_state.h"
 #include "recording.h"
-#include "support/command.h"
+#include "support/answers.h"
 #include "util/clock.h"
 
 static void expect_samples(const char *path, const char *function, int64_t wanted)
@@ -239,4 +239,35 @@ Test(streams, any_number_of_threads_reads_a_large_damaged_log_alike)
     cr_expect_str_eq(shell_ok("PROWL_THREADS=5 prowl export joined --to prowl 2>&1 | cksum"),
                      alone);
     expect_contains(describe_file("joined"), "and so are its figures");
+}
+
+static Answers without_first_chunk(int flipped_byte)
+{
+    shell_ok("python3 -c 'b = bytearray(open(\"log\", \"rb\").read()); b[%d] ^= 4; open(\"bad\", "
+             "\"wb\").write(b)'",
+             flipped_byte);
+    return ask("bad");
+}
+
+Test(streams, a_flipped_bit_in_the_first_chunk_costs_only_that_chunk)
+{
+    Recording recording = recording_start(scratch_text("log", ""), "early", 1);
+
+    recording_add(&recording, SECOND, 1);
+
+    int64_t first_chunk = size_of_file(scratch_file("log"));
+    recording_add(&recording, SECOND, 20);
+    recording.stack =
+        log_stack(recording.log, 0,
+                  (LogFrame){ .function = log_function(
+                                  recording.log, (LogFunction){ .symbol = slice_of("late") }) });
+    recording_add(&recording, SECOND, 300);
+    log_close(recording.log);
+    for (int at = 0; at < first_chunk; at += 11) {
+        Answers rest = without_first_chunk(at);
+
+        cr_expect_str_eq(answer_text(rest, "metric"), "samples");
+        expect_answer(rest, "", "total", 320);
+        expect_answer(rest, "late", "self", 300);
+    }
 }

@@ -154,3 +154,20 @@ Test(opening, works_without_a_home)
     wait_for_detail(screen, "There is no older log");
     screen_quit(screen);
 }
+
+Test(opening, a_file_that_fails_midway_leaves_the_transforms)
+{
+    scratch_text("good", "main;work 1\nmain;rest 1\n");
+    shell_ok("mkfifo slow");
+
+    int pipe = open("slow", O_RDWR | O_CLOEXEC);
+    Screen *screen = screen_browse(80, 24, "good --focus work --metric samples");
+    screen_type(screen, "oslow\r");
+    wait_for(screen, "prowl  slow");
+    cr_assert_eq(write(pipe, "no profile\n", 11), 11);
+    close(pipe);
+    wait_for(screen, "slow: this is text");
+    wait_for(screen, "prowl  good");
+    wait_for(screen, "focus work");
+    screen_quit(screen);
+}

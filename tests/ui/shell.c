@@ -252,3 +252,19 @@ Test(shell, the_editor_gets_the_file_as_one_word)
     screen_quit(screen);
     expect_contains(file_content("edited").data, "/a $(touch b);.c\n");
 }
+
+Test(shell, keys_work_during_a_save)
+{
+    shell_ok("mkfifo pipe");
+
+    Screen *screen = screen_browse(80, 24, "new.folded");
+    screen_press(screen, "w Ctrl-U p i p e Enter y");
+    wait_for_detail(screen, "Writing pipe");
+    screen_press(screen, "s");
+    wait_for(screen, "system shown");
+    screen_press(screen, "w");
+    wait_for_detail(screen, "pipe is still being written");
+    expect_answer(ask("pipe"), "", "total", 100);
+    wait_for_detail(screen, "Wrote pipe");
+    screen_quit(screen);
+}

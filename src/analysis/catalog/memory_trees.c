@@ -77,7 +77,9 @@ static Tree *of_heap(HeapAnalysis *analysis, const View *view, const TreeRequest
 {
     HeapQuery query = { 0 };
 
-    return pick_snapshots(view, request, &query, err) ? analysis(view, query) : NULL;
+    return pick_snapshots(view, request, &query, err)
+               ? view_apply_threshold(view, analysis(view, query))
+               : NULL;
 }
 
 static Tree *of_class(HeapAnalysis *analysis, const View *view, const TreeRequest *request,
@@ -87,7 +89,7 @@ static Tree *of_class(HeapAnalysis *analysis, const View *view, const TreeReques
     bool picked =
         pick_snapshots(view, request, &query, err) && pick_subject(view, request->of, &query, err);
 
-    return picked ? analysis(view, query) : NULL;
+    return picked ? view_apply_threshold(view, analysis(view, query)) : NULL;
 }
 
 /* A report prints every row, and beyond the nearest neighbours there is no end of them. */
@@ -123,8 +125,14 @@ Tree *build_heap(const View *view, const TreeRequest *request, Error *err)
     size_t last = request->snapshot ? request->snapshot : view->options.period;
     size_t first = request->since ? request->since : view->options.baseline_period;
 
-    if (profile->snapshots.count || !has_live_blocks(profile))
+    if (!heap_is_of_blocks(profile))
         return of_heap(heap_classes, view, request, err);
+    if (!view_can_compare(view, profile_standard_metric(profile, METRIC_LIVE), err))
+        return NULL;
+    if ((request->snapshot || request->since) && (view->options.ranged || view->options.compare)) {
+        fail(err, "with --time or two files, live blocks take no --snapshot or --since");
+        return NULL;
+    }
     if (MAX(first, last) <= profile->periods.count && (!last || first < last))
         return heap_live_blocks(
             view, (HeapQuery){ .snapshot = (uint32_t)last, .before = (uint32_t)first });
@@ -142,7 +150,7 @@ Tree *build_growing(const View *view, const TreeRequest *request, Error *err)
         return NULL;
     query.before = request->since ? query.before : heap_first_snapshot(view, SIDE_AFTER);
     if (query.before && query.before + 2 <= query.snapshot)
-        return heap_steady_growth(view, query);
+        return view_apply_threshold(view, heap_steady_growth(view, query));
     fail(err, "steady growth takes three snapshots or more; `prowl diff --view heap` compares two");
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "analysis/catalog/summary.h"
 
 #include "analysis/costs/trees.h"
+#include "model/ending.h"
 
 enum { USUAL_TOP = 5, LONGEST_PATH = 8 };
 
@@ -86,6 +87,8 @@ static void add_recording(Summary *s)
         if (!slice_starts(slice_of(key), "no "))
             add_words(s, section, key, profile_string(profile, profile->facts.items[i].value));
     }
+    if (profile->ending.kind != ENDING_UNKNOWN)
+        add_words(s, section, "program", ending_words(profile->ending).text);
     /* With a baseline, the profile's end is that of the longer run. */
     if (profile->end > profile->start && !view->options.compare)
         add_time(s, section, "duration", profile->end - profile->start);

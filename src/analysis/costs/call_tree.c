@@ -1,6 +1,7 @@
 /* The call tree, from the top down and from the bottom up, and the allocations. */
 #include "analysis/costs/origins.h"
 #include "analysis/costs/trees.h"
+#include "analysis/view/caveats.h"
 #include "analysis/view/cost.h"
 
 static Tree *top_down(const View *view)
@@ -21,17 +22,29 @@ static Tree *top_down(const View *view)
     return tree;
 }
 
-enum { VALUE_AFTER = SIDE_AFTER, VALUE_BEFORE = SIDE_BEFORE, VALUE_CALLS, VALUE_OBJECTS, VALUES };
+enum {
+    VALUE_AFTER = SIDE_AFTER,
+    VALUE_BEFORE = SIDE_BEFORE,
+    VALUE_CALLS,
+    VALUE_OBJECTS,
+    VALUE_VARIANCE,
+    VALUES
+};
 
 /* The top rows are where cost is spent; those beneath only say who asked for it. */
 static void fill_origin(Tree *tree, NodeId node, const int64_t *sums, const void *columns)
 {
     Cost cost = { .calls = sums[VALUE_CALLS], .objects = sums[VALUE_OBJECTS] };
+    bool is_top = node && tree_node(tree, node)->depth == 0;
 
     for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
         cost.total[side] = sums[side];
-        cost.self[side] = node && tree_node(tree, node)->depth == 0 ? sums[side] : 0;
+        cost.self[side] = is_top ? sums[side] : 0;
     }
+    if (tree_node(tree, node)->label->kind != LABEL_TYPE ||
+        !((const CostColumns *)columns)->exact_whole)
+        cost.variance = sums[VALUE_VARIANCE];
+    cost.own_variance = is_top ? cost.variance : 0;
     cost_store(tree, node, columns, &cost);
 }
 
@@ -54,7 +67,7 @@ static Tree *bottom_up(const View *view)
         if (cost->self[SIDE_AFTER] || cost->self[SIDE_BEFORE] || cost->calls)
             origins_add_new(origins, 0, place,
                             (int64_t[]){ cost->self[SIDE_AFTER], cost->self[SIDE_BEFORE],
-                                         cost->calls, cost->own_objects });
+                                         cost->calls, cost->own_objects, cost->own_variance });
     }
     origins_finish(origins);
     return tree;
@@ -66,6 +79,7 @@ Tree *view_call_tree(const View *view)
 
     if (view->profile->estimated)
         tree->note = "costs and counts estimated: the file holds only who called whom";
+    add_caveats(tree, view, view->metric);
     return tree;
 }
 
@@ -94,6 +108,7 @@ static bool allocated(const View *view, size_t index, int metric, int objects,
     memset(values, 0, VALUES * sizeof *values);
     values[side] = amount;
     values[VALUE_OBJECTS] = side == SIDE_AFTER ? count : 0;
+    values[VALUE_VARIANCE] = variance_at(view->profile, index, metric);
     return true;
 }
 
@@ -143,6 +158,7 @@ Tree *view_allocations(const View *view)
     }
     origins_finish(origins);
     describe_allocations(tree, view, metric);
+    add_caveats(tree, view, metric);
     free(classes);
     return tree;
 }

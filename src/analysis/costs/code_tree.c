@@ -1,5 +1,6 @@
 /* Self costs by module, class and method. */
 #include "analysis/costs/trees.h"
+#include "analysis/view/caveats.h"
 #include "analysis/view/cost.h"
 
 typedef struct {
@@ -20,6 +21,8 @@ static NodeId row_for(Code *code, NodeId parent, const Label *label, const Cost 
     NodeId row = map_get(&code->rows, key);
     for (Side side = SIDE_AFTER; side < SIDE_NONE; side++)
         code->costs.items[row].total[side] += cost->self[side];
+    code->costs.items[row].variance =
+        add_capped(code->costs.items[row].variance, cost->own_variance);
     return row;
 }
 
@@ -55,6 +58,7 @@ Tree *view_code_tree(const View *view)
     for (NodeId row = 1; row < code.costs.count; row++)
         cost_store(code.tree, row, &columns, &code.costs.items[row]);
     code.tree->title = "Module, class, method";
+    add_caveats(code.tree, view, view->metric);
     free(sums);
     map_free(&code.rows);
     array_free(&code.costs);

@@ -1,6 +1,7 @@
 /* A function's figures wherever it was called, and those of its neighbours. */
 #include "analysis/costs/edges.h"
 #include "analysis/costs/trees.h"
+#include "analysis/view/caveats.h"
 #include "analysis/view/cost.h"
 
 /* Sums costs by label. A stack counts once in a total, however often the label is on it. */
@@ -70,6 +71,7 @@ static Tree *list_of(const View *view, Cost *sums, bool exact)
     tree->flat = true;
     if (!exact)
         tree->note = "partly estimated: the file holds only who called whom";
+    add_caveats(tree, view, view->metric);
     for (LabelId label = 0; label < view->labels.count; label++)
         if (sums[label].present)
             cost_store(tree, tree_add(tree, 0, &view->labels.items[label]), &columns, &sums[label]);

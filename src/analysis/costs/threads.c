@@ -27,6 +27,9 @@ static ThreadCost *costs_by_thread(const View *view)
             continue;
         thread->cost.present = true;
         thread->idle += idle && side == SIDE_AFTER ? value : 0;
+        if (estimate_scope(view, view->metric) == ESTIMATE_ALL)
+            thread->cost.variance = thread->cost.own_variance =
+                add_capped(thread->cost.variance, variance_at(profile, i, view->metric));
         if (!idle || view->options.idle)
             thread->cost.total[side] = thread->cost.self[side] += value;
     }
@@ -90,7 +93,7 @@ Tree *view_threads(const View *view)
     CostColumns columns;
     Tree *tree = cost_tree(view, view->metric, 0, view->costs[0].total, &columns);
     int idle =
-        tree_add_column(tree, (Column){ "idle", "Idle", "Samples of the thread while it waited.",
+        tree_add_column(tree, (Column){ "idle", "Idle", "How much the thread only waited for work.",
                                         CELL_AMOUNT, view_scale(view), 1 });
     int pid = tree_add_column(
         tree, (Column){ "pid", "Process", "The process's id.", CELL_ID, .spare = 3 });

@@ -69,6 +69,7 @@ Tree *heap_objects(const View *view, HeapQuery query);
  * callers.
  */
 bool has_live_blocks(const Profile *profile);
+bool heap_is_of_blocks(const Profile *profile); /* since it has no snapshots beside them */
 Tree *heap_live_blocks(const View *view, HeapQuery query);
 
 /* Of the query's object. */

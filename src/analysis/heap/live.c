@@ -1,13 +1,20 @@
 /* Blocks still live, from samples that hold what was allocated less what was freed. */
 #include "analysis/costs/origins.h"
 #include "analysis/heap/rows.h"
+#include "analysis/view/caveats.h"
+#include "analysis/view/cost.h"
 
-enum { SUM_BYTES, SUM_BLOCKS, SUM_BEFORE, SUM_COUNT };
+enum { SUM_BYTES, SUM_BLOCKS, SUM_BEFORE, SUM_VARIANCE, SUM_COUNT };
 enum { COLUMN_BEFORE = COLUMN_OBJECTS + 1, COLUMN_AFTER };
 
 bool has_live_blocks(const Profile *profile)
 {
     return profile_standard_metric(profile, METRIC_LIVE) != NO_METRIC;
+}
+
+bool heap_is_of_blocks(const Profile *profile)
+{
+    return has_live_blocks(profile) && !profile->snapshots.count;
 }
 
 static void fill_row(Tree *tree, NodeId node, const int64_t *sums, const void *context)
@@ -16,7 +23,8 @@ static void fill_row(Tree *tree, NodeId node, const int64_t *sums, const void *c
     tree_set(tree, node, COLUMN_TOTAL, sums[SUM_BYTES]);
     tree_set(tree, node, COLUMN_SELF, tree_node(tree, node)->depth ? 0 : sums[SUM_BYTES]);
     tree_set(tree, node, COLUMN_OBJECTS, sums[SUM_BLOCKS]);
-    if (tree->column_count > COLUMN_AFTER) {
+    tree_set_variances(tree, node, (double)llabs(sums[SUM_VARIANCE]), 0);
+    if (tree->columns[COLUMN_TOTAL].kind == CELL_CHANGE) {
         tree_set(tree, node, COLUMN_BEFORE, sums[SUM_BEFORE]);
         tree_set(tree, node, COLUMN_AFTER, sums[SUM_BEFORE] + sums[SUM_BYTES]);
     }
@@ -80,6 +88,9 @@ Tree *heap_live_blocks(const View *view, HeapQuery query)
                                blocks != NO_METRIC);
     Origins *origins = origins_new(tree, view, SUM_COUNT, fill_row, NULL, 0);
 
+    if (estimate_scope(view, bytes) != ESTIMATE_NONE)
+        tree_add_margins(tree);
+    add_caveats(tree, view, bytes);
     for (size_t i = 0; i < profile->samples.count; i++) {
         const Sample *sample = &profile->samples.items[i];
         Side side = side_of(view, query, sample);
@@ -92,8 +103,9 @@ Tree *heap_live_blocks(const View *view, HeapQuery query)
         if (side != SIDE_NONE && (place || !view->reshaped))
             origins_add(origins, 0, place,
                         (int64_t[]){ change * size, change * sample_value(profile, i, blocks),
-                                     side == SIDE_BEFORE ? size : 0 });
+                                     side == SIDE_BEFORE ? size : 0,
+                                     abs(change) * variance_at(profile, i, bytes) });
     }
     origins_finish(origins);
-    return tree;
+    return view_apply_threshold(view, tree);
 }

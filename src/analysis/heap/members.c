@@ -2,6 +2,8 @@
 #include "analysis/costs/origins.h"
 #include "analysis/costs/trees.h"
 #include "analysis/heap/holders.h"
+#include "analysis/view/caveats.h"
+#include "analysis/view/cost.h"
 
 enum { MOST_OBJECTS_LISTED = 1000 };
 
@@ -52,13 +54,14 @@ Tree *heap_retainers(const View *view, HeapQuery query)
     return tree;
 }
 
-enum { BIRTH_BYTES, BIRTH_OBJECTS, BIRTH_VALUES };
+enum { BIRTH_BYTES, BIRTH_OBJECTS, BIRTH_VARIANCE, BIRTH_VALUES };
 
 static void fill_birth(Tree *tree, NodeId node, const int64_t *sums, const void *context)
 {
     (void)context;
     tree_set(tree, node, COLUMN_TOTAL, sums[BIRTH_BYTES]);
     tree_set(tree, node, COLUMN_OBJECTS, sums[BIRTH_OBJECTS]);
+    tree_set_variances(tree, node, (double)sums[BIRTH_VARIANCE], 0);
 }
 
 typedef struct {
@@ -68,6 +71,12 @@ typedef struct {
     NodeId unlogged;
 } Births;
 
+/* By focus and drop. */
+static bool is_kept(const View *view, TypeId type, StackId stack)
+{
+    return view->types[type] && (view->stacks[stack].place || !view->drops_stacks);
+}
+
 static void add_births(Births *births, const Members *members, Side side)
 {
     const View *view = births->view;
@@ -76,8 +85,10 @@ static void add_births(Births *births, const Members *members, Side side)
 
     for (size_t i = 0; i < objects->count; i++) {
         HeapObject object = heap_object_at(members->graphs[side]->heap, objects->items[i]);
-        const int64_t values[] = { sign * (int64_t)object.size, sign };
+        const int64_t values[] = { sign * (int64_t)object.size, sign, 0 };
 
+        if (!is_kept(view, object.type, object.birth))
+            continue;
         if (!object.birth && !births->unlogged)
             births->unlogged = tree_add(
                 births->tree, 0, tree_keep_label(births->tree, label_of_text("[not logged]")));
@@ -103,16 +114,19 @@ static void add_allocations(Origins *origins, const View *view, HeapQuery query)
                        (sample->time + profile->slice_width > from && sample->time <= to);
 
         if (sample->type && !sample->baseline && between &&
-            same_class(profile, sample->type, query.type))
-            origins_add(
-                origins, 0, view_allocator(view, sample->stack),
-                (int64_t[]){ sample_value(profile, i, bytes), sample_value(profile, i, objects) });
+            same_class(profile, sample->type, query.type) &&
+            is_kept(view, sample->type, sample->stack))
+            origins_add(origins, 0, view_allocator(view, sample->stack),
+                        (int64_t[]){ sample_value(profile, i, bytes),
+                                     sample_value(profile, i, objects),
+                                     variance_at(profile, i, bytes) });
     }
 }
 
 Tree *heap_births(const View *view, HeapQuery query)
 {
     Members members = members_of(view->profile, query);
+    int bytes = profile_metric_by_role(view->profile, ROLE_BYTES);
     bool followed = members.graphs[SIDE_AFTER]->heap->births.count > 0;
     Tree *tree = members_tree_new("Made by, called by", followed && is_net(&members),
                                   "The bytes of this class that were allocated through this row.");
@@ -121,12 +135,15 @@ Tree *heap_births(const View *view, HeapQuery query)
     if (followed) {
         for (Side side = 0; side < SIDE_NONE; side++)
             add_births(&births, &members, side);
-    } else if (profile_metric_by_role(view->profile, ROLE_BYTES) != NO_METRIC) {
+    } else if (bytes != NO_METRIC) {
         add_allocations(births.origins, view, query);
         tree->note = "all allocations of the class, dead ones too";
+        if (estimate_scope(view, bytes) != ESTIMATE_NONE)
+            tree_add_margins(tree);
     } else {
         tree->note = "no allocations were logged";
     }
+    add_caveats(tree, view, bytes);
     origins_finish(births.origins);
     members_free(&members);
     return tree;

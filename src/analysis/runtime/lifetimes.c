@@ -150,5 +150,5 @@ Tree *view_lifetimes(const View *view)
         tree->columns[COLUMN_ESTIMATED].title = "Est.";
     tree->note = note_on(view, any_estimated && !any_exact);
     map_free(&rows);
-    return tree;
+    return view_apply_threshold(view, tree);
 }

@@ -91,6 +91,11 @@ Figure figure_change(int64_t value, Scale scale, FigureStyle style)
     return figure_of("%s%s", value > 0 ? "+" : "", figure_amount(value, scale, style).text);
 }
 
+Figure figure_after(const char *mark, Figure figure)
+{
+    return figure_of("%s%s", mark, figure.text);
+}
+
 Figure figure_serial(int64_t value)
 {
     Figure figure;

@@ -28,6 +28,8 @@ Figure figure_amount(int64_t value, Scale scale, FigureStyle style);
 /* The same with its sign. */
 Figure figure_change(int64_t value, Scale scale, FigureStyle style);
 
+Figure figure_after(const char *mark, Figure figure);
+
 /* "#606". */
 Figure figure_serial(int64_t value);
 

@@ -125,20 +125,6 @@ const char *tree_text(const Tree *tree, NodeId node, int column)
     return tree->texts.items[MAX(tree_value(tree, node, column), 0)];
 }
 
-Figure tree_figure(const Tree *tree, NodeId node, int column, FigureStyle style)
-{
-    const Column *about = &tree->columns[column];
-    int64_t value = tree_value(tree, node, column);
-
-    if (value == NO_VALUE)
-        return (Figure){ "" };
-    if (about->kind == CELL_ID)
-        return figure_exact(value, about->scale);
-    if (about->kind == CELL_SERIAL)
-        return figure_serial(value);
-    return (about->kind == CELL_CHANGE ? figure_change : figure_amount)(value, about->scale, style);
-}
-
 static int64_t size_of(int64_t value)
 {
     return value == NO_VALUE ? -1 : llabs(value);

@@ -21,6 +21,7 @@ typedef enum {
     CELL_AMOUNT,
     CELL_SHARE,  /* an amount that also reads as a part of the root's total */
     CELL_CHANGE, /* has a sign, and sorts by size */
+    CELL_MARGIN, /* plus or minus */
     CELL_ID,     /* digits alone */
     CELL_SERIAL, /* the same after a #, as the user would write it */
     CELL_TEXT,
@@ -59,7 +60,7 @@ typedef struct {
 struct Tree {
     const char *metric;   /* what the total and self columns measure */
     const char *title;    /* of the names' column */
-    const char *note;     /* a caveat to show with the rows, such as "estimated"; or NULL */
+    const char *note;     /* caveats to show with the rows, such as "estimated"; or NULL */
     bool flat;            /* no row has children, so reports give no depth */
     uint32_t brief_depth; /* if not 0, a report of the top rows goes no deeper */
     int64_t least;        /* rows whose total is smaller than this in size are left out */
@@ -68,7 +69,8 @@ struct Tree {
 
     Column columns[MOST_COLUMNS];
     int column_count;
-    int sort_column; /* figures fall and names rise, unless reversed */
+    int margin_column; /* that of the total, and the next that of self; 0 if all is exact */
+    int sort_column;   /* figures fall and names rise, unless reversed */
     bool reversed;
     uint8_t sort_round;
 
@@ -91,6 +93,13 @@ int tree_find_column(const Tree *tree, const char *key);
 const Label *tree_keep_label(Tree *tree, Label label);
 const char *tree_keep_text(Tree *tree, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* Appends a caveat to the note. Accepts NULL. */
+void tree_add_note(Tree *tree, const char *caveat);
+
+/* For a tree with estimates, after its other columns. A row with no variance is exact. */
+void tree_add_margins(Tree *tree);
+void tree_set_variances(Tree *tree, NodeId node, double of_total, double of_self);
 
 /* Borrows the label. Siblings need labels with different keys. */
 NodeId tree_add(Tree *tree, NodeId parent, const Label *label);
@@ -125,8 +134,11 @@ static inline int64_t tree_size(const Tree *tree, NodeId node)
 /* For CELL_TEXT; never NULL. */
 const char *tree_text(const Tree *tree, NodeId node, int column);
 
-/* A cell of any other kind as an amount; empty for NO_VALUE. */
+/* A cell of any other kind as an amount; empty for NO_VALUE. An estimate starts with ~. */
 Figure tree_figure(const Tree *tree, NodeId node, int column, FigureStyle style);
+
+/* The same as a part of the root's total. */
+Figure tree_share(const Tree *tree, NodeId node, int column);
 
 void tree_sort(Tree *tree, int column, bool reversed);
 bool tree_has_children(Tree *tree, NodeId node);

@@ -15,8 +15,25 @@ void cost_add(Cost *into, const Cost *from, bool with_totals)
     into->calls += from->calls;
     into->own_objects += from->own_objects;
     into->objects += with_totals ? from->objects : 0;
+    into->own_variance = add_capped(into->own_variance, from->own_variance);
+    into->variance = add_capped(into->variance, with_totals ? from->variance : 0);
     into->present |= from->present;
     timing_merge(&into->timing, &from->timing);
+}
+
+EstimateScope estimate_scope(const View *view, int metric)
+{
+    EstimateScope scope =
+        metric == NO_METRIC ? ESTIMATE_NONE : view->profile->metrics[metric].estimate;
+
+    return scope == ESTIMATE_CALLERS && view->drops_stacks ? ESTIMATE_ALL : scope;
+}
+
+int64_t variance_at(const Profile *profile, size_t sample, int metric)
+{
+    double variance = sample_variance(profile, sample, metric);
+
+    return variance == 0 ? 0 : llround(CLAMP(variance, -9e18, 9e18));
 }
 
 int objects_metric(const Profile *profile, int metric)
@@ -117,8 +134,13 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
         add_comparison(tree, scale, columns);
     else
         add_details(tree, details, scale, columns);
+    if (about->estimate != ESTIMATE_NONE)
+        tree_add_margins(tree);
+    columns->exact_whole = estimate_scope(view, metric) != ESTIMATE_ALL;
     tree->least = (int64_t)fmin(ceil(largest * view->threshold / 100), 9e18);
-    cost_store(tree, 0, columns, &(Cost){ .total = { wholes[0], wholes[1] } });
+    cost_store(tree, 0, columns,
+               &(Cost){ .total = { wholes[0], wholes[1] },
+                        .variance = metric == view->metric ? view->costs[0].variance : 0 });
     return tree;
 }
 
@@ -153,8 +175,22 @@ static void store_timing(Tree *tree, NodeId node, const CostColumns *c, const Ti
     tree_set(tree, node, c->stddev, any ? llround(deviation) : NO_VALUE);
 }
 
+/* Between shares, the smaller whole gives the wider margin, which is the safe one. */
+static void store_variances(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
+{
+    double smaller = (double)MAX(MIN(llabs(c->wholes[0]), llabs(c->wholes[1])), 1);
+    double factor = node == 0 && (c->exact_whole || c->shares) ? 0
+                    : c->shares                                ? WHOLE_SHARE / smaller
+                                                               : 1;
+
+    tree_set_variances(tree, node, (double)cost->variance * factor * factor,
+                       (double)cost->own_variance * factor * factor);
+}
+
 void cost_store(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
 {
+    if (tree->margin_column)
+        store_variances(tree, node, c, cost);
     if (c->before) {
         store_change(tree, node, c, cost->total, COLUMN_TOTAL, c->before, c->after);
         store_change(tree, node, c, cost->self, COLUMN_SELF, c->self_before, c->self_after);

@@ -7,7 +7,8 @@
 typedef struct Cost {
     int64_t self[SIDE_NONE], total[SIDE_NONE];
     int64_t calls;
-    int64_t own_objects, objects; /* as self and total */
+    int64_t own_objects, objects;   /* as self and total */
+    int64_t own_variance, variance; /* likewise, of both sides together; 0 if they are exact */
     Timing timing;
     bool present; /* some sample counts here or beneath */
 } Cost;
@@ -20,6 +21,7 @@ typedef struct {
     int before, after, self_before, self_after;
     int calls, mean, min, max, stddev, objects, mean_size;
     bool shares;
+    bool exact_whole; /* and so is the whole of each class and thread */
     int64_t wholes[SIDE_NONE];
 } CostColumns;
 
@@ -33,6 +35,12 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
                 CostColumns *columns);
 
 void cost_store(Tree *tree, NodeId node, const CostColumns *columns, const Cost *cost);
+
+/* As the metric's, unless transforms keep a part of each class. */
+EstimateScope estimate_scope(const View *view, int metric);
+
+/* A sample's variance, to be summed with add_capped. */
+int64_t variance_at(const Profile *profile, size_t sample, int metric);
 
 /* The count of objects that goes with a metric of bytes, or NO_METRIC. */
 int objects_metric(const Profile *profile, int metric);

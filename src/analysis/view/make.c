@@ -1,11 +1,12 @@
 /* Makes a view, step by step, and adds up its samples. */
+#include "analysis/view/caveats.h"
 #include "analysis/view/cost.h"
 #include "analysis/view/view_steps.h"
 
 /* What a view adds up beside its metric; either metric may be NO_METRIC. */
 typedef struct {
     int calls, objects;
-    bool timed;
+    bool timed, estimated;
 } Measures;
 
 static Measures measures_of(const View *view)
@@ -17,6 +18,7 @@ static Measures measures_of(const View *view)
         .calls = details & WITH_CALLS ? profile_metric_by_role(profile, ROLE_CALLS) : NO_METRIC,
         .objects = objects_metric(profile, view->metric),
         .timed = details & WITH_TIMING,
+        .estimated = estimate_scope(view, view->metric) != ESTIMATE_NONE,
     };
 }
 
@@ -39,6 +41,9 @@ static void count_sample(View *view, size_t index, const Measures *measures)
     Cost *cost = &view->costs[move.place];
     cost->self[side] += value;
     cost->present |= value != 0;
+    if (measures->estimated)
+        cost->own_variance =
+            add_capped(cost->own_variance, variance_at(profile, index, view->metric));
     if (side != SIDE_AFTER)
         return;
     cost->own_objects += sample_value(profile, index, measures->objects);
@@ -76,6 +81,8 @@ static void count_samples(View *view)
         }
         cost->objects += cost->own_objects;
         above->objects += cost->objects;
+        cost->variance = add_capped(cost->variance, cost->own_variance);
+        above->variance = add_capped(above->variance, cost->variance);
         above->present |= cost->present;
     }
     view->total = view->costs[0].total[SIDE_AFTER];
@@ -109,6 +116,7 @@ View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
         return NULL;
     }
     count_samples(view);
+    warn_of_ending(view);
     return view;
 }
 

@@ -30,14 +30,16 @@ static Profile *copy_without_samples(const Profile *from)
     for (int i = 0; i < from->metric_count; i++) {
         const Metric *metric = &from->metrics[i];
 
-        to->metrics[i] =
-            (Metric){ metric->name, metric->unit, metric->role, .decimals = metric->decimals };
+        to->metrics[i] = (Metric){ metric->name, metric->unit, metric->role,
+                                   .decimals = metric->decimals, .partial = metric->partial };
     }
     for (size_t i = 0; i < to->threads.count; i++)
         to->threads.items[i].hidden |= to->threads.items[i].baseline;
     to->format = from->format;
     to->metric_count = from->metric_count;
     to->estimated = from->estimated;
+    to->damaged = from->damaged;
+    to->ending = from->ending;
     to->start = from->start;
     to->end = from->end;
     to->slice_width = from->slice_width;
@@ -131,9 +133,12 @@ static void copy_samples(Copy *copy)
 
         size_t index = builder_sample(copy->builder, sample);
         bool own = move.own || copy->same_stacks;
-        for (int metric = 0; metric < from->metric_count; metric++)
+        for (int metric = 0; metric < from->metric_count; metric++) {
             if (own || from->metrics[metric].role != ROLE_CALLS)
                 builder_add_value(copy->builder, index, metric, sample_value(from, i, metric));
+            builder_add_variance(copy->builder, index, metric, sample_variance(from, i, metric),
+                                 estimate_scope(copy->view, metric));
+        }
         if (own && i < from->timings.count)
             builder_add_timing(copy->builder, index, &from->timings.items[i]);
     }

@@ -224,6 +224,8 @@ static void reshape(View *view, const Transform *transform, const bool *picked)
     shape_free(&view->shape);
     view->shape = r.shape;
     view->reshaped = true;
+    view->drops_stacks |= transform->kind == TRANSFORM_FOCUS ||
+                          transform->kind == TRANSFORM_SUBTREE || transform->kind == TRANSFORM_DROP;
     free(r.moves);
 }
 

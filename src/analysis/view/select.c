@@ -97,14 +97,30 @@ static bool narrow_threads(View *view, const char *wanted, bool process, Error *
     return best != FIT_NONE || refuse_threads(profile, wanted, process, err);
 }
 
+bool view_can_compare(const View *view, int metric, Error *err)
+{
+    if (!view->options.compare || metric == NO_METRIC)
+        return true;
+
+    const Metric *about = &view->profile->metrics[metric];
+    return (!about->only_after && !about->only_before) ||
+           fail(err,
+                "only the %s measures %s, so that cannot be compared; record both in the same way",
+                about->only_before ? "baseline" : "newer profile",
+                profile_string(view->profile, about->name));
+}
+
 static bool select_metric(View *view, const char *name, Error *err)
 {
     const Profile *profile = view->profile;
     Text list = { 0 };
 
     view->metric = name ? profile_find_metric(profile, name) : profile_default_metric(profile);
-    if (!name || view->metric != NO_METRIC)
+    view->metric_was_named = name != NULL;
+    if (!name)
         return true;
+    if (view->metric != NO_METRIC)
+        return view_can_compare(view, view->metric, err);
     for (int i = 0; i < profile->metric_count; i++)
         text_format(&list, "%s%s", i ? ", " : "",
                     profile_string(profile, profile->metrics[i].name));
@@ -259,4 +275,14 @@ Side view_side(const View *view, const Sample *sample)
         return view->threads[sample->thread] ? SIDE_BEFORE : SIDE_NONE;
     return view_selects(view, sample->thread, sample->period, sample->time) ? SIDE_AFTER
                                                                             : SIDE_NONE;
+}
+
+bool view_counts_anything(const View *view)
+{
+    const Sample *samples = view->profile->samples.items;
+
+    for (size_t i = 0; i < view->profile->samples.count; i++)
+        if (view_side(view, &samples[i]) != SIDE_NONE && view->stacks[samples[i].stack].place)
+            return true;
+    return false;
 }

@@ -1,5 +1,7 @@
 #include "analysis/view/view.h"
 
+#include <math.h>
+
 #include "analysis/view/view_steps.h"
 
 void view_warn(View *view, const char *format, ...)
@@ -40,6 +42,13 @@ int64_t view_value(const View *view, size_t sample)
     if (value && profile->metrics[view->metric].role == ROLE_CALLS)
         return view->stacks[profile->samples.items[sample].stack].own ? value : 0;
     return value;
+}
+
+Tree *view_apply_threshold(const View *view, Tree *tree)
+{
+    tree->least = MAX(
+        tree->least, (int64_t)fmin(ceil((double)tree_size(tree, 0) * view->threshold / 100), 9e18));
+    return tree;
 }
 
 Scale view_scale(const View *view)

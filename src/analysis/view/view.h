@@ -40,10 +40,12 @@ typedef struct {
     const Profile *profile;
     ViewOptions options; /* without its strings and transforms */
     int metric;          /* NO_METRIC if the profile has none */
+    bool metric_was_named;
     bool flattened;
     bool no_user_code; /* so it is not flattened, though that was asked for */
     bool inverted;
     bool reshaped;          /* some transform changed the stacks */
+    bool drops_stacks;      /* by focusing on functions, or dropping them */
     bool unmatched;         /* some pattern matched nothing */
     uint16_t period_before; /* selected in a baseline file; 0 if it lacks the one asked for */
     double threshold;
@@ -87,6 +89,15 @@ Side view_side(const View *view, const Sample *sample);
 int64_t view_value(const View *view, size_t sample);
 Scale view_scale(const View *view);
 const char *view_metric_name(const View *view);
+
+/* Whether any sample, of whatever metric, is selected and not dropped. */
+bool view_counts_anything(const View *view);
+
+/* False if the view compares two files, and one of them lacks that metric. */
+bool view_can_compare(const View *view, int metric, Error *err);
+
+/* Makes a tree that was not built from costs leave out what the view's threshold hides. */
+Tree *view_apply_threshold(const View *view, Tree *tree);
 
 /* Whether something that happened then is within the selected threads, period and time. */
 bool view_selects(const View *view, ThreadId thread, uint16_t period, int64_t time);

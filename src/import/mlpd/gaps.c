@@ -1,8 +1,8 @@
 #include "import/mlpd/gaps.h"
 
-static bool has_metric(const Profile *profile, const char *name)
+static bool has_metric(const Profile *profile, StandardMetric metric)
 {
-    return profile_find_metric(profile, name) != NO_METRIC;
+    return profile_standard_metric(profile, metric) != NO_METRIC;
 }
 
 static bool has_roots(const Profile *profile)
@@ -34,8 +34,8 @@ static bool traces_mscorlib(const Profile *profile)
 void explain_gaps(Builder *out, const LogHeader *header, Findings findings)
 {
     const Profile *profile = builder_profile(out);
-    bool calls = has_metric(profile, "time"), samples = has_metric(profile, "samples");
-    bool allocations = has_metric(profile, "bytes"), snapshots = profile->snapshots.count > 0;
+    bool calls = has_metric(profile, METRIC_TIME), samples = has_metric(profile, METRIC_SAMPLES);
+    bool allocations = has_metric(profile, METRIC_BYTES), snapshots = profile->snapshots.count > 0;
     const struct {
         bool applies;
         const char *key, *sentence;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "model/cpu_time.h"
 #include "util/cursor.h"
 
 enum { MAJOR_WITH_TEXTS = 1, MAJOR_WITH_CLOCK = 3, FRAME_CEILING = 32 };
@@ -14,8 +15,16 @@ static Slice counted_text(Cursor *cursor)
     return slice_head(text, strnlen(text.data, text.length));
 }
 
+static void state_rate(Builder *out, Slice given)
+{
+    char *rate = given.length ? xformat("%.*s Hz", SLICE_SHOWN(given)) : xstrdup("100 Hz");
+
+    builder_fact(out, FACT_RATE, slice_of(rate));
+    free(rate);
+}
+
 /* One by one, since the name of the output can hold any word. */
-static void read_options(Slice options, LogHeader *header)
+static void read_options(Slice options, Builder *out, LogHeader *header)
 {
     take_prefix(&options, "log:");
     header->most_frames = FRAME_CEILING;
@@ -26,6 +35,8 @@ static void read_options(Slice options, LogHeader *header)
 
         if (slice_is(name, "maxframes") && take_digits(&value, 10, &limit))
             header->most_frames = (unsigned)MIN(limit, FRAME_CEILING);
+        if (slice_is(name, "sample") || slice_is(name, "sample-real"))
+            state_rate(out, value);
         header->wants_heapshots |= slice_starts(name, "heapshot");
     }
 }
@@ -37,7 +48,7 @@ static void read_texts(Cursor *cursor, Builder *out, LogHeader *header)
     Slice system = counted_text(cursor);
     char *platform = xformat("%.*s %.*s", SLICE_SHOWN(system), SLICE_SHOWN(architecture));
 
-    read_options(options, header);
+    read_options(options, out, header);
     builder_fact(out, "options", options);
     builder_fact(out, "platform", slice_of(platform));
     free(platform);

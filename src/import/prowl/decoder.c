@@ -247,7 +247,8 @@ void decoder_finish(Decoder *decoder, size_t unused, bool still_written)
         any_open |= decoder->streams.items[i].state == STREAM_OPEN;
         any_draft |= decoder->streams.items[i].draft != NULL;
     }
-    if (still_written && !decoder->ended)
+    decoder->profile->unfinished = still_written && !decoder->ended;
+    if (decoder->profile->unfinished)
         builder_warn(decoder->builder,
                      "the log is still being written; this is what it holds so far");
     else if (unused && !decoder->in_damage)

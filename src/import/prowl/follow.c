@@ -7,6 +7,7 @@
 #include "import/formats.h"
 #include "import/prowl/decoder.h"
 #include "log/format.h"
+#include "util/file.h"
 #include "util/text.h"
 
 /* Some twenty milliseconds of decoding, so that keys are answered in between. */
@@ -27,7 +28,8 @@ static int open_log(const char *path)
     return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 }
 
-bool log_is_growing(const char *path)
+/* -1 unless it is a log, or so short that it may become one. */
+static int open_if_log(const char *path)
 {
     char head[LOG_MAGIC_BYTES];
     struct stat status;
@@ -35,12 +37,34 @@ bool log_is_growing(const char *path)
     /* Even opening a FIFO would disturb its writer. */
     int fd = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open_log(path) : -1;
     if (fd < 0)
-        return false;
+        return -1;
 
     ssize_t count = read(fd, head, sizeof head);
-    bool growing = count >= 0 && memcmp(head, LOG_MAGIC, (size_t)count) == 0 && log_has_writer(fd);
+    if (count >= 0 && memcmp(head, LOG_MAGIC, (size_t)count) == 0)
+        return fd;
+    close(fd);
+    return -1;
+}
+
+bool log_is_growing(const char *path)
+{
+    int fd = open_if_log(path);
+
+    if (fd < 0)
+        return false;
+
+    bool growing = log_has_writer(fd);
     close(fd);
     return growing;
+}
+
+bool is_log(const char *path)
+{
+    int fd = file_has_content(path) ? open_if_log(path) : -1;
+
+    if (fd >= 0)
+        close(fd);
+    return fd >= 0;
 }
 
 Follower *follower_open(const char *path, Builder *builder, Error *err)
@@ -106,8 +130,9 @@ static bool advance(Follower *follower, FollowState *state, Error *err)
         follower->deleted = state->changed = true;
     }
     if (state->size < follower->offset) {
-        builder_warn(follower->builder,
-                     "the log's file was cut while open; save the profile to keep what was read");
+        builder_warn_of_damage(
+            follower->builder,
+            "the log's file was cut while open; save the profile to keep what was read");
         state->ended = true;
         return true;
     }

@@ -17,6 +17,9 @@ typedef struct {
 /* Whether this is a .prowl log that some process is writing. */
 bool log_is_growing(const char *path);
 
+/* Whether it is a regular file that starts as a log does. */
+bool is_log(const char *path);
+
 /*
  * Borrows the builder. The file may still be empty. A log ends once no writer has it open, so
  * whoever starts a recording opens a LogWriter before the first poll, and keeps it to the end.

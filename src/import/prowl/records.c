@@ -180,10 +180,10 @@ static void read_type(LogRecord *record)
     define(record, IDS_TYPE, builder_type(record->builder, name, take_id(record, IDS_MODULE)));
 }
 
-static void read_metric(LogRecord *record)
+/* From the fields that follow the name. Returns what a stream's ids hold. */
+static uint32_t take_metric(LogRecord *record, Slice name)
 {
     Profile *profile = record->decoder->profile;
-    Slice name = take_text(record);
     Unit unit = take_term(record, UNIT_KINDS);
     MetricRole role = take_term(record, ROLE_KINDS);
     uint8_t decimals = (uint8_t)take_up_to(record, MOST_DECIMALS);
@@ -193,7 +193,56 @@ static void read_metric(LogRecord *record)
         profile->metrics[metric].decimals = decimals;
     if (take_flag(record) && profile->default_metric == NO_METRIC)
         profile->default_metric = metric;
-    define(record, IDS_METRIC, (uint32_t)(metric + 1));
+    if (take_flag(record) && metric != NO_METRIC)
+        profile->metrics[metric].partial = true;
+    return (uint32_t)(metric + 1);
+}
+
+static void read_metric(LogRecord *record)
+{
+    Slice name = take_text(record);
+
+    define(record, IDS_METRIC,
+           name.length || !record->stream->has_gap ? take_metric(record, name) : 0);
+}
+
+/* Where a stream's ids should hold a metric that a lost chunk defined; else NULL. */
+static uint32_t *lost_metric(const LogRecord *record, uint64_t id)
+{
+    LogStream *stream = record->stream;
+    bool lost = stream->has_gap && id && id <= stream->ids[IDS_METRIC].count &&
+                !stream->ids[IDS_METRIC].items[id - 1];
+
+    return lost ? &stream->ids[IDS_METRIC].items[id - 1] : NULL;
+}
+
+static void read_metric_again(LogRecord *record)
+{
+    enum { FIELDS_BEFORE_NAME = 5 };
+    uint32_t *lost = lost_metric(record, take_number(record));
+    Text name = { 0 };
+
+    if (!lost)
+        return;
+    for (ptrdiff_t i = FIELDS_BEFORE_NAME; i < record->end - record->field; i++)
+        array_push(&name, (char)record->field[i]);
+    *lost = take_metric(record, text_slice(&name));
+    array_free(&name);
+}
+
+/* Where the repetition is missing too, the figures are kept under a number. */
+static int metric_of_value(LogRecord *record, uint64_t id)
+{
+    uint32_t *lost = lost_metric(record, id);
+
+    if (lost) {
+        char *name = xformat("unnamed-%u", (unsigned)id);
+
+        *lost =
+            (uint32_t)(builder_metric(record->builder, slice_of(name), UNIT_COUNT, ROLE_COST) + 1);
+        free(name);
+    }
+    return (int)translate(record, IDS_METRIC, id) - 1;
 }
 
 static int64_t take_duration_above(LogRecord *record, uint64_t base)
@@ -234,7 +283,7 @@ static Timing take_timing(LogRecord *record)
 static void read_value(LogRecord *record, size_t sample, const Timing *timing)
 {
     uint64_t field = take_number(record), source = field % VALUE_SOURCES;
-    int metric = (int)translate(record, IDS_METRIC, field / VALUE_SOURCES) - 1;
+    int metric = metric_of_value(record, field / VALUE_SOURCES);
     int64_t value = source == VALUE_IS_COUNT ? timing->count
                     : source == VALUE_IS_SUM ? timing->sum
                                              : take_signed(record);
@@ -512,7 +561,7 @@ static void (*const readers[RECORD_KINDS])(LogRecord *record) = {
     [RECORD_CLAIM] = read_claim,       [RECORD_CLOSE] = read_close,
     [RECORD_END] = read_end,           [RECORD_RESUME] = read_resume,
     [RECORD_ENDING] = read_ending,     [RECORD_VARIANCE] = read_variance,
-    [RECORD_LABELS] = read_labels,
+    [RECORD_LABELS] = read_labels,     [RECORD_METRIC_AGAIN] = read_metric_again,
 };
 
 bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records)

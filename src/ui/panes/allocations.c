@@ -16,15 +16,11 @@ static List *list(Pane *pane)
 
 static void build(Pane *pane)
 {
-    static const char *const caveats[] = { "no allocation stacks", "sampled callers" };
     const Profile *profile = pane->browser->profile;
-    Tree *tree = view_allocations(pane->browser->view);
 
-    for (size_t i = 0; i < LENGTH(caveats) && !tree->note; i++)
-        tree->note = profile_fact(profile, caveats[i]);
     /* The answer is the method that allocates; its callers can wait. */
     list(pane)->hot_levels = profile->types.count > 1 ? 2 : 1;
-    list_show(list(pane), tree);
+    list_show(list(pane), view_allocations(pane->browser->view));
 }
 
 const PaneOps allocations_pane = {

@@ -64,6 +64,7 @@ static bool act(Pane *pane, Action action)
 
 const PaneOps blocks_pane = {
     .title = "Heap",
+    .view = "heap",
     .help = "Blocks that were allocated and not freed, by the function that asked for them and its "
             "callers. Compare the ends of two periods, or select a range in the Timeline, to see "
             "what grows.",

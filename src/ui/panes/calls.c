@@ -7,19 +7,6 @@ typedef struct {
     bool inverted;
 } Calls;
 
-static Tree *with_caveat(Tree *tree, const Profile *profile)
-{
-    const char *probe_cost = profile_fact(profile, "probe cost");
-
-    if (!tree->note)
-        tree->note = profile_fact(profile, "cut stacks");
-    if (!tree->note)
-        tree->note = profile_fact(profile, "untraced code");
-    if (!tree->note && probe_cost && tree_find_column(tree, "mean") >= 0)
-        tree->note = tree_keep_text(tree, "The probes take %s.", probe_cost);
-    return tree;
-}
-
 static void build(Pane *pane)
 {
     Calls *calls = pane->state;
@@ -29,7 +16,7 @@ static void build(Pane *pane)
     if (calls->inverted != view->inverted)
         list_forget(&calls->list);
     calls->inverted = calls->list.folded = view->inverted;
-    list_show(&calls->list, with_caveat(view_call_tree(view), view->profile));
+    list_show(&calls->list, view_call_tree(view));
 }
 
 static List *list(Pane *pane)

@@ -75,6 +75,7 @@ static bool point(Pane *pane, Mouse mouse)
 
 const PaneOps events_pane = {
     .title = "Events",
+    .view = "events",
     .help = "What the runtime did: collections and their pauses, exceptions and waits for locks "
             "with their stacks, and more. Each kind has a page. Charts run from the start of the "
             "profile to its end.",

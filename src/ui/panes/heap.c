@@ -141,7 +141,8 @@ static void build(Pane *pane)
     bool lacks_base = page->steps > 0 && !query.before;
     list(pane)->folded = !page->opens_hot_path;
     list(pane)->notice = lacks_base ? "No snapshot comes before this one." : page->notice;
-    list_show(list(pane), lacks_base ? NULL : page->analysis(view, query));
+    list_show(list(pane),
+              lacks_base ? NULL : view_apply_threshold(view, page->analysis(view, query)));
     if (list(pane)->tree)
         list(pane)->tree->metric = page->whole;
 }
@@ -300,6 +301,7 @@ static bool point(Pane *pane, Mouse mouse)
 
 const PaneOps heap_pane = {
     .title = "Heap",
+    .view = "heap",
     .help = "What is alive in a snapshot, and why. Beneath the list is what holds most of the "
             "selected class, and what made it. Enter opens a class or an object, and Esc comes "
             "back. A class opened from Growth shows only its new objects.",

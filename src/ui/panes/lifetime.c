@@ -33,6 +33,7 @@ static void describe(Pane *pane, Text *out)
 
 const PaneOps lifetime_pane = {
     .title = "Lifetime",
+    .view = "lifetime",
     .help = "What became of the objects of each class and, beneath it, of those that each method "
             "made. Dying young is cheap. Objects that are promoted and then die cost full "
             "collections, and those that stay alive may be a leak.",

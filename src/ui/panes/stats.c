@@ -54,10 +54,7 @@ static void build(Pane *pane)
     callees->notice = "No callees";
     callers->brief = callees->brief = true;
 
-    Tree *functions = view_stats(pane->browser->view);
-    if (!functions->note)
-        functions->note = profile_fact(pane->browser->profile, "no sample stacks");
-    list_show(&stats->lists[PART_FUNCTIONS], functions);
+    list_show(&stats->lists[PART_FUNCTIONS], view_stats(pane->browser->view));
     list_neighbours(stats, pane->browser->view);
 }
 

@@ -28,8 +28,10 @@ typedef struct {
     bool active, cancelled;
     Document *incoming; /* until it takes the screen */
     bool same_program;
-    uint64_t done, size; /* bytes of the file; `size` is 0 for a pipe */
-    uint64_t drawn;      /* `done` when the panes were last drawn */
+    ViewOptions earlier;  /* those of the document before, which return if the new one fails */
+    char *earlier_metric; /* what they point to */
+    uint64_t done, size;  /* bytes of the file; `size` is 0 for a pipe */
+    uint64_t drawn;       /* `done` when the panes were last drawn */
     int64_t next_look, next_draw;
 } Loading;
 
@@ -38,6 +40,8 @@ typedef struct {
     const Exporter *exporter;
     bool whole; /* the profile as it was read, and not the view */
     char *path;
+    pid_t writer; /* the process that writes the file, or 0 */
+    int outcome;  /* the pipe on which it tells how that went */
 } Saving;
 
 /* A place on the frame that can be clicked. */
@@ -93,6 +97,10 @@ void request_baseline(App *app, const char *path);
 void request_clear(OpenRequest *request);
 bool open_requested(App *app, Error *err);
 void follow_log(App *app);
+
+/* saving.c: says how a save went, once it is over. Before quitting, wait for that. */
+void saving_update(App *app);
+bool saving_finish(App *app, Error *err);
 
 /* Each carries out the actions of one subject, and returns false for any other. */
 bool opening_act(App *app, Action action);

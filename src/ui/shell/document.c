@@ -74,6 +74,9 @@ bool document_read(Document *document, const ImportOptions *options, bool growin
 bool document_add_baseline(Document *document, const char *path, const ImportOptions *options,
                            Error *err)
 {
+    if (!document->follower && document->files.count &&
+        !profile_is_comparable(document->profile, options->rigour, err))
+        return fail_within(err, "%s", *array_last(&document->files));
     if (!document->builder)
         document->builder = builder_new(document->profile, options->memory_limit);
     if (!import_more(document->builder, path, true, options, err))

@@ -69,11 +69,27 @@ static void adopt_incoming(App *app)
 
     if (!loading->incoming)
         return;
-    if (app->document && !loading->same_program)
-        tabs_reset_options(&app->tabs);
+    if (app->document && !loading->same_program) {
+        loading->earlier = tabs_take_options(&app->tabs);
+        loading->earlier_metric = app->tabs.metric;
+        app->tabs.metric = NULL;
+    }
     app_browser(app)->options.compare = false;
     set_document(app, loading->incoming);
     loading->incoming = NULL;
+}
+
+static void return_to(App *app, Document *before, bool compared)
+{
+    Loading *loading = &app->loading;
+
+    set_document(app, before);
+    if (before && !loading->same_program) {
+        tabs_put_back_options(&app->tabs, loading->earlier);
+        free(app->tabs.metric);
+        app->tabs.metric = loading->earlier_metric;
+    }
+    app_browser(app)->options.compare = compared;
 }
 
 static void show_progress(App *app)
@@ -143,7 +159,7 @@ static bool keep_part(App *app)
         !profile_has_data(app->document->profile) ||
         !profile_validate(app->document->profile, &ignored))
         return false;
-    builder_warn(app->document->builder, "%s", warning);
+    builder_warn_of_damage(app->document->builder, "%s", warning);
     browser_say(app_browser(app), "%s", warning);
     return true;
 }
@@ -152,17 +168,20 @@ static bool replace_document(App *app, const OpenRequest *request, Error *err)
 {
     Document *before = app->document, *document = document_new(&request->files);
     bool growing = running_writes(app, document_path(document));
+    bool compared = app_browser(app)->options.compare;
 
     app->loading.incoming = document;
     app->loading.same_program = request->kind == OPEN_AGAIN;
     if (!document_read(document, &app->import, growing, err) && !keep_part(app)) {
         if (app->document == document)
-            set_document(app, before);
+            return_to(app, before, compared);
         app->loading.incoming = NULL;
         document_free(document);
         return false;
     }
     adopt_incoming(app);
+    transforms_free(&app->loading.earlier.transforms);
+    free(app->loading.earlier_metric);
     document_free(before);
     if (request->kind == OPEN_NEW)
         remember(document);

@@ -1,6 +1,11 @@
 /* Saving and exporting: the format, how much, the path, and whether to replace what is there. */
 #include "ui/shell/app.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "ui/dialogs/menu.h"
@@ -16,9 +21,15 @@ static View *view_to_write(App *app, Error *err)
     return view_new(browser->profile, app->saving.whole ? &whole : &browser->options, err);
 }
 
+typedef struct {
+    bool written;
+    Error words; /* the error, or else any warning */
+} SaveOutcome;
+
 static bool write_file(App *app, Error *err)
 {
     View *view = view_to_write(app, err);
+    size_t earlier = view ? view->warnings.count : 0;
     Output output;
     bool written = view && output_open(&output, app->saving.path, err);
 
@@ -29,11 +40,79 @@ static bool write_file(App *app, Error *err)
     }
     written = written && output_commit(&output, err);
     if (written)
-        browser_say(app_browser(app), "Wrote %s%s%s", app->saving.path,
-                    view->warnings.count ? "; " : "",
-                    view->warnings.count ? view->warnings.items[0] : "");
+        fail(err, "%s", view->warnings.count > earlier ? view->warnings.items[earlier] : "");
     view_free(view);
     return written;
+}
+
+/* A child process has the profile as it is now, so keys and a growing log need not wait. */
+static bool start_writer(App *app, Error *err)
+{
+    int ends[2];
+
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return fail_errno(err, "cannot write %s", app->saving.path);
+
+    pid_t child = fork();
+    if (child == 0) {
+        SaveOutcome outcome = { 0 };
+
+        setsid(); /* a hang-up must not cost the file */
+        signal(SIGTERM, SIG_DFL);
+        signal(SIGXFSZ, SIG_IGN);
+        outcome.written = write_file(app, &outcome.words);
+        _exit(!write_all(ends[1], (Slice){ (const char *)&outcome, sizeof outcome }));
+    }
+
+    bool started = child > 0 || fail_errno(err, "cannot write %s", app->saving.path);
+    close(ends[1]);
+    if (!started)
+        close(ends[0]);
+    app->saving.writer = MAX(child, 0);
+    app->saving.outcome = ends[0];
+    return started;
+}
+
+static SaveOutcome await_writer(App *app)
+{
+    Saving *saving = &app->saving;
+    SaveOutcome outcome;
+    Error ignored;
+
+    if (TEMP_FAILURE_RETRY(read(saving->outcome, &outcome, sizeof outcome)) != sizeof outcome)
+        outcome.written =
+            fail(&outcome.words, "writing %s was interrupted; is memory short?", saving->path);
+    close(saving->outcome);
+    TEMP_FAILURE_RETRY(waitpid(saving->writer, NULL, 0));
+    saving->writer = 0;
+    if (outcome.written && saving->exporter == exporter_find("prowl") &&
+        can_read_again(saving->path))
+        history_add(HISTORY_LOG, saving->path, &ignored);
+    return outcome;
+}
+
+void saving_update(App *app)
+{
+    if (!app->saving.writer ||
+        poll(&(struct pollfd){ .fd = app->saving.outcome, .events = POLLIN }, 1, 0) <= 0)
+        return;
+
+    SaveOutcome outcome = await_writer(app);
+    if (outcome.written)
+        browser_say(app_browser(app), "Wrote %s%s%s", app->saving.path,
+                    *outcome.words.message ? "; " : "", outcome.words.message);
+    else
+        browser_complain(app_browser(app), &outcome.words);
+    app->dirty = true;
+}
+
+bool saving_finish(App *app, Error *err)
+{
+    if (!app->saving.writer)
+        return true;
+
+    SaveOutcome outcome = await_writer(app);
+    return outcome.written || fail(err, "%s", outcome.words.message);
 }
 
 static void write_confirmed(void *context, char answer)
@@ -42,13 +121,10 @@ static void write_confirmed(void *context, char answer)
     Error problem;
 
     (void)answer;
-    browser_say(app_browser(app), "Writing %s…", app->saving.path);
-    draw_screen(app);
-    app->dirty = true;
-    if (!write_file(app, &problem))
+    if (start_writer(app, &problem))
+        browser_say(app_browser(app), "Writing %s…", app->saving.path);
+    else
         browser_complain(app_browser(app), &problem);
-    else if (app->saving.exporter == exporter_find("prowl") && can_read_again(app->saving.path))
-        history_add(HISTORY_LOG, app->saving.path, &problem);
 }
 
 static void ask_to_replace(App *app)
@@ -127,6 +203,8 @@ bool saving_act(App *app, Action action)
         return false;
     if (app->loading.active)
         browser_say(app_browser(app), "The log is still loading; save once it is done");
+    else if (app->saving.writer)
+        browser_say(app_browser(app), "%s is still being written", app->saving.path);
     else if (!profile_has_data(app->document->profile))
         browser_say(app_browser(app), "There is nothing to save yet");
     else if (action == ACT_SAVE)

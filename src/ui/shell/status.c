@@ -1,6 +1,7 @@
 /* The row that says what the figures count, with a breadcrumb of what has been applied. */
 #include "ui/shell/app.h"
 
+#include "analysis/catalog/catalog.h"
 #include "ui/live/live.h"
 #include "ui/widgets/list.h"
 
@@ -8,6 +9,14 @@ static void begin_part(Text *out)
 {
     if (out->count)
         text_add(out, slice_of(" · "));
+}
+
+static Choices obeyed_choices(App *app)
+{
+    const Tab *tab = app->tabs.current;
+    const TreeKind *kind = tab && tab->pane.ops->view ? tree_kind_named(tab->pane.ops->view) : NULL;
+
+    return kind ? tree_kind_obeys(kind, app_browser(app)->profile) : ~(Choices)0;
 }
 
 typedef struct {
@@ -22,11 +31,11 @@ static Whole find_whole(App *app)
     const View *view = app_browser(app)->view;
     const List *list = tabs_list(&app->tabs);
     const Tree *tree = list ? list->tree : NULL;
-    bool compared = is_comparison(&view->options);
+    bool compared = is_comparison(&view->options) && obeyed_choices(app) & CHOICES_OF_BASELINES;
     int before = tree ? tree_find_column(tree, "before") : -1;
 
     if (!tree || !*tree->metric || tree_total(tree, 0) == NO_VALUE ||
-        (compared && view->options.shares))
+        (compared && view->options.shares && obeyed_choices(app) & CHOICE_SHARES))
         return (Whole){ view_metric_name(view), view_scale(view),
                         compared ? view->total_before : NO_VALUE, view->total };
 
@@ -110,39 +119,56 @@ static void add_process(const Profile *profile, const char *process, Text *out)
     }
 }
 
-static void add_periods(const Browser *browser, Text *out)
+static void add_periods(const Browser *browser, Choices obeyed, Text *out)
 {
     unsigned shown = browser->options.period, baseline = browser->options.baseline_period;
 
-    if (!shown && baseline && browser->profile->periods.count == 2)
+    if (!shown && baseline && obeyed & CHOICES_OF_BASELINES && browser->profile->periods.count == 2)
         shown = baseline == 1 ? 2 : 1;
-    if (shown)
+    if (shown && obeyed & CHOICE_PERIOD)
         text_format(out, " · period %u", shown);
-    if (baseline)
+    if (baseline && obeyed & CHOICES_OF_BASELINES)
         text_format(out, "%s against period %u", shown ? "" : " · the other periods", baseline);
 }
 
+static void add_transforms(App *app, Choices obeyed, Text *out)
+{
+    const Transforms *transforms = &app_browser(app)->options.transforms;
+    const char *separator = " · ";
+
+    for (size_t i = app->tabs.fixed_transforms; i < transforms->count; i++) {
+        if (!(obeyed & transform_choice(transforms->items[i].kind)))
+            continue;
+        text_add(out, slice_of(separator));
+        transform_describe(&transforms->items[i], out);
+        separator = " › ";
+    }
+}
+
+/* Names only what the pane obeys, and says where it shows more than the others do. */
 static void add_breadcrumb(App *app, Text *out)
 {
     const Browser *browser = app_browser(app);
     const ViewOptions *options = &browser->options;
+    Choices obeyed = obeyed_choices(app), made = choices_made(options);
     Text title = { 0 };
 
-    if (options->thread || options->thread_id)
+    if (made & obeyed & CHOICE_THREAD)
         text_format(out, " · thread %s",
                     options->thread ? options->thread
                                     : thread_title(browser->profile, options->thread_id, &title));
-    if (options->process)
+    if (made & obeyed & CHOICE_PROCESS)
         add_process(browser->profile, options->process, out);
-    add_periods(browser, out);
-    if (is_comparison(options) && options->shares)
+    add_periods(browser, obeyed, out);
+    if (is_comparison(options) && made & obeyed & CHOICE_SHARES)
         text_add(out, slice_of(" · shares"));
-    if (options->ranged)
+    if (made & obeyed & CHOICE_TIME)
         add_range(browser, out);
-    for (size_t i = app->tabs.fixed_transforms; i < options->transforms.count; i++) {
-        text_add(out, slice_of(i == app->tabs.fixed_transforms ? " · " : " › "));
-        transform_describe(&options->transforms.items[i], out);
-    }
+    add_transforms(app, obeyed, out);
+    if (made & ~obeyed & (CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICES_OF_STACKS))
+        text_add(out, slice_of(" · not narrowed here"));
+    if (made & ~obeyed & CHOICES_OF_BASELINES)
+        text_add(out, slice_of(" · not compared here"));
     array_free(&title);
 }
 

@@ -89,6 +89,25 @@ void tabs_reset_options(Tabs *tabs)
     tabs->browser.stale = true;
 }
 
+ViewOptions tabs_take_options(Tabs *tabs)
+{
+    ViewOptions taken = tabs->browser.options;
+    Transforms fixed = { 0 };
+
+    for (size_t i = 0; i < tabs->fixed_transforms; i++)
+        transforms_add(&fixed, taken.transforms.items[i].kind, taken.transforms.items[i].text);
+    tabs->browser.options.transforms = fixed;
+    tabs_reset_options(tabs);
+    return taken;
+}
+
+void tabs_put_back_options(Tabs *tabs, ViewOptions options)
+{
+    transforms_free(&tabs->browser.options.transforms);
+    tabs->browser.options = options;
+    tabs->browser.stale = true;
+}
+
 static void make_view(Tabs *tabs)
 {
     Browser *browser = &tabs->browser;

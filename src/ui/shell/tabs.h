@@ -34,6 +34,10 @@ void tabs_set_profile(Tabs *tabs, const Profile *profile);
 /* Drops all that was chosen for one profile in particular, and keeps such as `system`. */
 void tabs_reset_options(Tabs *tabs);
 
+/* The same, and hands over what was dropped, to be put back or freed with transforms_free. */
+ViewOptions tabs_take_options(Tabs *tabs);
+void tabs_put_back_options(Tabs *tabs, ViewOptions options);
+
 /* Carries out the browser's requests. Call it after any change, and before any of those below. */
 void tabs_refresh(Tabs *tabs);
 

@@ -30,7 +30,7 @@ static Slice cell_text(const Browser *browser, const Tree *tree, NodeId node, Li
     if (field.kind == FIELD_TEXT)
         return slice_of(tree_text(tree, node, field.column));
     *figure = field.kind == FIELD_SHARE && value != NO_VALUE
-                  ? figure_share(value, tree_total(tree, 0))
+                  ? tree_share(tree, node, field.column)
                   : tree_figure(tree, node, field.column, browser->figures);
     return slice_of(figure->text);
 }

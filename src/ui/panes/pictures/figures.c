@@ -4,7 +4,7 @@ Figure cost_figure(const Browser *browser, const Tree *tree, NodeId node, int co
 {
     if (tree->columns[column].kind != CELL_SHARE || browser->amounts)
         return tree_figure(tree, node, column, browser->figures);
-    return figure_share(tree_value(tree, node, column), tree_total(tree, 0));
+    return tree_share(tree, node, column);
 }
 
 void describe_cost(const Browser *browser, const Tree *tree, NodeId node, Text *out)
@@ -17,5 +17,7 @@ void describe_cost(const Browser *browser, const Tree *tree, NodeId node, Text *
         text_format(out, ", from %s to %s", tree_figure(tree, node, before, style).text,
                     tree_figure(tree, node, after, style).text);
     else
-        text_format(out, ", %s", figure_share(tree_total(tree, node), tree_total(tree, 0)).text);
+        text_format(out, ", %s", tree_share(tree, node, COLUMN_TOTAL).text);
+    if (tree->margin_column && tree_value(tree, node, tree->margin_column) > 0)
+        text_format(out, ", %s", tree_figure(tree, node, tree->margin_column, style).text);
 }

@@ -1,0 +1,47 @@
+#include "analysis/view/caveats.h"
+
+#include "analysis/view/view_steps.h"
+#include "model/ending.h"
+
+enum {
+    OF_SAMPLES = 1 << ROLE_COST,
+    OF_CALLS = 1 << ROLE_TIMED | 1 << ROLE_CALLS,
+    OF_MEMORY = 1 << ROLE_BYTES | 1 << ROLE_OBJECTS,
+};
+
+/* Readers and recorders know best what their figures lack, and leave that as facts. */
+static const struct {
+    const char *fact;
+    unsigned roles;
+    const char *lead_in; /* where the fact is no sentence */
+} caveats[] = {
+    { "no sample stacks", OF_SAMPLES, NULL }, { "no allocation stacks", OF_MEMORY, NULL },
+    { "sampled callers", OF_MEMORY, NULL },   { "cut stacks", OF_SAMPLES | OF_MEMORY, NULL },
+    { "untraced code", OF_CALLS, NULL },      { "probe cost", 1 << ROLE_TIMED, "The probes take" },
+};
+
+void add_caveats(Tree *tree, const View *view, int metric)
+{
+    const Profile *profile = view->profile;
+    unsigned role = metric == NO_METRIC ? 0 : 1U << profile->metrics[metric].role;
+
+    for (size_t i = 0; i < LENGTH(caveats); i++) {
+        const char *fact = caveats[i].roles & role ? profile_fact(profile, caveats[i].fact) : NULL;
+
+        if (fact && caveats[i].lead_in)
+            fact = tree_keep_text(tree, "%s %s.", caveats[i].lead_in, fact);
+        tree_add_note(tree, fact);
+    }
+    if (tree->margin_column)
+        tree_add_note(tree, "~ marks an estimate.");
+}
+
+void warn_of_ending(View *view)
+{
+    ProgramEnding ending = view->profile->ending;
+
+    if (ending_is_crash(ending))
+        view_warn(view, "the program %s, so this is not a whole run", ending_words(ending).text);
+    else if (view->options.compare && ending.kind == ENDING_EXITED && ending.code)
+        view_warn(view, "the program %s", ending_words(ending).text);
+}

@@ -1,0 +1,126 @@
+#include <signal.h>
+
+#include "logs.h"
+
+TestSuite(comparing, .init = enter_scratch);
+
+static Answers compared(const char *arguments)
+{
+    return parse_answers(shell_ok("prowl diff --format json %s", arguments));
+}
+
+static void write_seconds(void)
+{
+    write_sampled_log("new", (SampledLog){ 1000, 1000, .has_cpu = true });
+    write_sampled_log("new-slow", (SampledLog){ 250, 250, .has_cpu = true });
+    write_sampled_log("old", (SampledLog){ 1000, 1000, .tells_rate = true });
+    write_sampled_log("old-slow", (SampledLog){ 250, 250, .tells_rate = true });
+    write_sampled_log("mute", (SampledLog){ .samples = 250 });
+    scratch_text(
+        "perf",
+        "app 1 1.0: 1000000000 cpu-clock:u:\n\t 10 work (/app.exe)\n\t 20 main (/app.exe)\n\n");
+}
+
+Test(comparing, the_rate_changes_no_answer)
+{
+    const char *const pairs[] = { "new-slow new", "old-slow old", "old-slow new",
+                                  "new old-slow", "perf new",     "old-slow perf" };
+
+    write_seconds();
+    for (size_t i = 0; i < LENGTH(pairs); i++) {
+        Answers change = compared(pairs[i]), sum = ask("%s", pairs[i]);
+
+        cr_expect_str_eq(answer_text(change, "metric"), "cpu", "%s", pairs[i]);
+        expect_answer(change, "", "before", SECOND);
+        expect_answer(change, "", "total", 0);
+        expect_answer(sum, "", "total", 2 * SECOND);
+        cr_expect_str_empty(warnings_of(change));
+    }
+    expect_answer(ask("old"), "", "total", 1000);
+    write_sampled_log("more", (SampledLog){ 450, 250, .tells_rate = true });
+    expect_failure(shell("prowl diff old more --fail-above 25"), 3, "grew by 80.0%");
+}
+
+Test(comparing, without_a_rate_samples_must_do)
+{
+    write_seconds();
+    expect_answer(compared("mute new"), "", "total", 750);
+    expect_contains(warnings_of(compared("new mute")), "compared by samples");
+    expect_contains(warnings_of(ask("new mute")), "merged by samples");
+    expect_failure(shell("prowl diff mute new --metric cpu"), 2,
+                   "only the newer profile measures cpu");
+
+    /* Neither a time that only one part has, nor one part's rate, passes for that of the whole. */
+    shell_ok("prowl export new mute -o a.prowl; prowl export old mute -o b.prowl");
+    expect_answer(compared("a.prowl new"), "", "before", 1250);
+    expect_answer(compared("b.prowl new"), "", "before", 1250);
+}
+
+Test(comparing, no_metric_in_common_is_an_error)
+{
+    write_seconds();
+    write_rich_log("timed", 1);
+    expect_failure(shell("prowl diff timed new --fail-above 5"), 1, "no metric in common");
+    expect_failure(shell("prowl diff new timed"), 1, "no metric in common");
+    expect_failure(shell("prowl diff old new --view allocations --fail-above 5"), 1,
+                   "no allocations");
+}
+
+Test(comparing, a_damaged_or_empty_side_is_an_error)
+{
+    write_rich_log("good", 1);
+    finish_log(start_log("empty"));
+    shell_ok("head -c 60 good >stub; cat good stub >cut");
+    for (const char *const *limit = (const char *[]){ "", "--fail-above 5", NULL }; *limit;
+         limit++) {
+        expect_failure(shell("prowl diff good stub %s", *limit), 1, "stub: nothing could be read");
+        expect_failure(shell("prowl diff stub good %s", *limit), 1, "stub: nothing could be read");
+        expect_failure(shell("prowl diff good empty %s", *limit), 1, "empty: it holds no figures");
+        expect_failure(shell("prowl diff good cut %s", *limit), 1, "cut: a part of it is damaged");
+        expect_failure(shell("prowl diff cut good %s", *limit), 1, "cut: a part of it is damaged");
+    }
+    expect_answer(compared("good cut --allow-partial"), "", "total", 0);
+    expect_failure(shell("prowl export cut -o copy.prowl; prowl diff good copy.prowl"), 1,
+                   "damaged");
+    expect_failure(shell("prowl diff good good --time 9: --fail-above 5"), 1, "nothing to judge");
+}
+
+Test(comparing, a_log_that_still_grows_is_not_judged)
+{
+    LogWriter *log = start_log("growing");
+
+    write_sampled_log("good", (SampledLog){ .samples = 10 });
+    log_sample(log, (LogSample){ 0 },
+               &(LogValue){ log_standard_metric(log, METRIC_SAMPLES, true), 1 }, 1, NULL);
+    log_flush(log);
+    expect_answer(compared("good growing"), "", "total", -9);
+    expect_failure(shell("prowl diff good growing --fail-above 5"), 1, "still being written");
+    finish_log(log);
+}
+
+Test(comparing, a_crash_is_an_error_and_other_endings_are_not)
+{
+    static const struct {
+        ProgramEnding ending;
+        const char *words;
+        bool is_crash;
+    } endings[] = {
+        { { ENDING_KILLED, SIGSEGV }, "was killed by signal 11", true },
+        { { ENDING_EXITED, 128 + SIGABRT }, "exited with status 134", true },
+        { { ENDING_EXITED, 0 }, "exited with status 0", false },
+        { { ENDING_KILLED, SIGTERM }, "was killed by signal 15", false },
+        { { ENDING_STOPPED, 0 }, "was stopped through prowl", false },
+        { { ENDING_LEFT_RUNNING, 0 }, "was left running", false },
+    };
+
+    write_sampled_log("good", (SampledLog){ 0 });
+    for (size_t i = 0; i < LENGTH(endings); i++) {
+        write_sampled_log("run", (SampledLog){ .ending = endings[i].ending });
+        shell_ok("prowl export run --flatten -o saved.prowl");
+        expect_contains(shell_ok("prowl report saved.prowl --view summary"), endings[i].words);
+        cr_expect_eq(strstr(warnings_of(ask("run")), endings[i].words) != NULL,
+                     endings[i].is_crash);
+        cr_expect_eq(shell("prowl diff good run --fail-above 5").status, endings[i].is_crash);
+        cr_expect_eq(shell("prowl diff run good").status, endings[i].is_crash);
+    }
+}
