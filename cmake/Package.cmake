@@ -13,7 +13,7 @@ prowl_document(man prowl.1 ${CMAKE_INSTALL_MANDIR}/man1)
 prowl_document(bash prowl ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 prowl_document(zsh _prowl ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 prowl_document(fish prowl.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs samples TYPE DOC USE_SOURCE_PERMISSIONS)
 

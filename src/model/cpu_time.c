@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/facts.h"
 #include "util/clock.h"
 
 /* As perf names them, with any modifiers. */
@@ -20,15 +21,22 @@ bool is_sampled_time(const Profile *profile, int metric)
            metric == profile_standard_metric(profile, METRIC_SAMPLES) || is_clock(profile, metric);
 }
 
-static CpuSource by_rate(const Profile *profile)
+/* 0 unless the fact is a whole number and then that unit. */
+static double number_in_fact(const Profile *profile, const char *key, const char *unit)
 {
-    int samples = profile_standard_metric(profile, METRIC_SAMPLES);
-    Slice fact = slice_of(profile_fact(profile, FACT_RATE));
-    uint64_t rate;
+    Slice fact = slice_of(profile_fact(profile, key));
+    uint64_t number;
 
-    if (samples == NO_METRIC || !take_digits(&fact, 10, &rate) || !rate || !slice_is(fact, " Hz"))
-        return (CpuSource){ NO_METRIC, 0 };
-    return (CpuSource){ samples, (double)SECOND / (double)rate };
+    return take_digits(&fact, 10, &number) && slice_is(slice_trim(fact), unit) ? (double)number : 0;
+}
+
+static double nanoseconds_per_sample(const Profile *profile)
+{
+    double rate = number_in_fact(profile, FACT_RATE, "Hz");
+
+    if (slice_is(slice_of(profile_fact(profile, FACT_SAMPLED_BY)), "cpu"))
+        return number_in_fact(profile, FACT_SAMPLED_EVERY, "nanoseconds");
+    return rate > 0 ? (double)SECOND / rate : 0;
 }
 
 static CpuSource find_source(const Profile *profile)
@@ -40,7 +48,10 @@ static CpuSource find_source(const Profile *profile)
     for (int i = 0; i < profile->metric_count; i++)
         if (is_clock(profile, i))
             return (CpuSource){ i, 1 };
-    return by_rate(profile);
+
+    CpuSource source = { profile_standard_metric(profile, METRIC_SAMPLES),
+                         nanoseconds_per_sample(profile) };
+    return source.nanoseconds > 0 ? source : (CpuSource){ NO_METRIC, 0 };
 }
 
 CpuSource cpu_source(const Profile *profile)

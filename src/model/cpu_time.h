@@ -4,9 +4,6 @@
 
 #include "model/builder.h"
 
-/* The key of the fact that holds samples a second, such as "250 Hz". */
-#define FACT_RATE "rate"
-
 typedef struct {
     int metric; /* `cpu` itself, one of perf's clocks, or `samples`; NO_METRIC if none tells */
     double nanoseconds; /* for each of its units */

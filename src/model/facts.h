@@ -1,4 +1,4 @@
-/* Facts that a reader states and an exporter gives back. Stored in logs, so never reword one. */
+/* Facts that code reads, and not only people. Stored in logs, so never reword one. */
 #ifndef PROWL_MODEL_FACTS_H
 #define PROWL_MODEL_FACTS_H
 
@@ -6,6 +6,9 @@
  */
 #define FACT_SAMPLED_BY "sampled by"
 #define FACT_SAMPLED_EVERY "sampled every"
+
+/* Samples a second, such as "250 Hz". */
+#define FACT_RATE "rate"
 
 /* In seconds, such as "1.250 s". */
 #define FACT_DURATION "duration"

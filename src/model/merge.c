@@ -2,6 +2,7 @@
 
 #include "model/builder_state.h"
 #include "model/ending.h"
+#include "model/facts.h"
 #include "model/heap.h"
 #include "model/match.h"
 #include "model/metric_match.h"
@@ -208,6 +209,14 @@ static void merge_snapshots(Merge *merge)
         copy_snapshot(merge, merge->from->snapshots.items[i], used_identities);
 }
 
+/* One file's rate must not pass for that of all the samples. */
+static void disown_differing_fact(Merge *merge, const char *key)
+{
+    if (merge->into->samples.count && !slice_equal(slice_of(profile_fact(merge->into, key)),
+                                                   slice_of(profile_fact(merge->from, key))))
+        builder_fact(merge->builder, key, slice_of("differs among the files"));
+}
+
 static void merge_remarks(Merge *merge)
 {
     Profile *into = merge->into;
@@ -220,9 +229,8 @@ static void merge_remarks(Merge *merge)
     into->unfinished |= from->unfinished;
     if (!merge->as_baseline) {
         builder_set_ending(merge->builder, from->ending);
-        if (into->samples.count && !slice_equal(slice_of(profile_fact(into, FACT_RATE)),
-                                                slice_of(profile_fact(from, FACT_RATE))))
-            builder_fact(merge->builder, FACT_RATE, slice_of("differs among the files"));
+        disown_differing_fact(merge, FACT_RATE);
+        disown_differing_fact(merge, FACT_SAMPLED_EVERY);
     } else if (ending_is_crash(from->ending) ||
                (from->ending.kind == ENDING_EXITED && from->ending.code)) {
         builder_warn(merge->builder, "the baseline's program %s", ending_words(from->ending).text);

@@ -19,7 +19,7 @@ static void write_names(LogWriter *log)
     LogId module = log_module(log, slice_of("/srv/shop/Shop.exe"));
 
     log_function(log, (LogFunction){ slice_of("Shop:Main ()"), module, slice_of("Shop.cs"), 7,
-                                     LANGUAGE_MONO, OWNER_USER });
+                                     LANGUAGE_MONO, OWNER_USER, .column = 0 });
     log_function(log, (LogFunction){ slice_of("_ZN4zlib7inflateEv"), .language = LANGUAGE_NATIVE,
                                      .owner = OWNER_SYSTEM });
     log_stack(log, 0, (LogFrame){ .function = MAIN });

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "model/cpu_time.h"
+#include "model/facts.h"
 #include "util/cursor.h"
 
 enum { MAJOR_WITH_TEXTS = 1, MAJOR_WITH_CLOCK = 3, FRAME_CEILING = 32 };
