@@ -79,6 +79,15 @@ static bool is_input(const Job *job, const char *path)
     return job->import.elf && is_same_file(path, job->import.elf);
 }
 
+/* Which may come from the very file, through a pipe. */
+static bool reads_standard_input(const Job *job)
+{
+    for (size_t i = 0; i < job->files.count; i++)
+        if (strcmp(job->files.items[i], "-") == 0)
+            return true;
+    return false;
+}
+
 /* Of other formats prowl reads less than there can be. */
 static bool keeps_all(const Job *job, const char *format)
 {
@@ -97,7 +106,8 @@ static bool may_replace(const Job *job, const char *path, const char *format, Er
     if (is_input(job, path) && !keeps_all(job, format))
         return fail(err, "%s is the profile itself, which would be lost; choose another name",
                     path);
-    if (is_log(path) && strcmp(format, "prowl") != 0)
+    if (is_log(path) && strcmp(format, "prowl") != 0 &&
+        (slice_ends(slice_of(path), ".prowl") || reads_standard_input(job)))
         return fail(err, "%s is a log, which would be lost; choose another name", path);
     return true;
 }

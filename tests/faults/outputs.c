@@ -10,13 +10,15 @@ static void expect_refusal(const char *command, const char *message)
     expect_contains(result.err, message);
 }
 
-Test(outputs, an_input_is_replaced_only_in_its_own_format)
+Test(outputs, an_input_is_replaced_only_whole_and_in_its_own_format)
 {
     shell_ok("printf 'main;a 1\\nmain;b 2\\n' > in; ln -s in link");
     expect_refusal("prowl report in -o link", "link is the profile itself");
     expect_refusal("prowl diff in in -o in", "in is the profile itself");
     expect_refusal("prowl export in --to svg -o in", "in is the profile itself");
-    cr_expect_str_eq(shell_ok("prowl export in --to folded --drop b -o in; cat in"), "main;a 1\n");
+    expect_refusal("prowl export in --to folded --drop b -o in", "in is the profile itself");
+    cr_expect_str_eq(shell_ok("prowl export in in --to folded -o in; cat in"),
+                     "main;a 2\nmain;b 4\n");
 }
 
 Test(outputs, a_recording_is_not_replaced)

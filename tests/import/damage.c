@@ -66,8 +66,8 @@ Test(damage, text_that_is_cut_within_a_line_says_so)
 {
     expect_contains(warnings_of(ask("<(printf 'dd 7 1.5: cycles:\\n\\t10 spin (/a)\\n\\t20 ma')")),
                     "cut short");
-    expect_contains(warnings_of(ask("<(printf 'events: Ir\\nfn=main\\nfn=st')")),
-                    "middle of line 3");
+    expect_contains(warnings_of(ask("<(printf 'events: Ir\\nfn=main\\n1 5\\nfn=st')")),
+                    "middle of line 4");
 }
 
 Test(damage, a_whole_last_line_needs_no_end)

@@ -40,7 +40,7 @@ Test(exports, callgrind_comes_back_with_the_same_numbers)
     need_program("python3");
     scratch_text("recursive", "main;a;b;a;b;leaf 7\nmain;a;a;a 5\nmain;b;leaf 3\nmain 1\n");
     expect_round_trip("recursive", "callgrind", "stats");
-    expect_answer(ask("exported"), "leaf", "calls", 0);
+    cr_expect_not(has_field(ask("exported"), "leaf", "calls"));
     shell_ok("mv exported edges");
     expect_round_trip("edges", "callgrind", "stats");
     expect_round_trip(CYCLES, "callgrind", "stats");
