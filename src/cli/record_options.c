@@ -164,6 +164,15 @@ static bool load_session(RecordRequest *request, Error *err)
     return session_check(&request->session, err) || fail_within(err, "%s", request->session_file);
 }
 
+static bool is_log_path(const Session *session, const char *path)
+{
+    char *resolved = resolve_path(NULL, path);
+    bool same = slice_is(slice_of(session->output), resolved);
+
+    free(resolved);
+    return same;
+}
+
 static int complete_launch(const Command *command, RecordRequest *request)
 {
     Error err;
@@ -179,6 +188,8 @@ static int complete_launch(const Command *command, RecordRequest *request)
     if (!session_check(&request->session, &err))
         return usage_error(command, "%s", err.message);
     request->session.shares_input = true;
+    if (request->save_as && is_log_path(&request->session, request->save_as))
+        return usage_error(command, "the log and the session need a file each");
     if (request->save_as && !session_write(&request->session, request->save_as, &err))
         return failure(&err);
     return EXIT_DONE;

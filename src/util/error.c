@@ -18,20 +18,6 @@ __attribute__((format(printf, 3, 0))) static void compose(Error *err, const char
     *err = result;
 }
 
-const char *explain_errno(int number)
-{
-    switch (number) {
-    case EMFILE:
-        return "Too many open files; `ulimit -n` raises the limit";
-    case ENFILE:
-        return "Too many open files in system; the sysctl fs.file-max raises the limit";
-    case EFBIG:
-        return "File too large; `ulimit -f` or the file system sets the limit";
-    default:
-        return strerror(number);
-    }
-}
-
 bool fail(Error *err, const char *format, ...)
 {
     va_list arguments;

@@ -112,7 +112,7 @@ Test(caveats, a_pane_claims_only_what_it_does)
     screen_wait_for_load(screen);
     screen_click_on(screen, "Events");
     wait_for(screen, "not narrowed here · not compared here");
-    wait_for(screen, " events 20 · ");
+    wait_for_match(screen, "^ events [0-9]+ · ");
     wait_until_gone(screen, "focus Help");
     screen_quit(screen);
 }

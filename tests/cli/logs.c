@@ -58,6 +58,7 @@ static const char *const rich_stacks[] = {
     "App:Main ();Job:Work ();App:Leaf ();Job:Work ()",
     "App:Main ();Lib:Help ();Job:Work ();App:Leaf ()",
     "App:Main ();Job:Work ();Lib:Help ();Lib:Inner ();Job:Work ()",
+    "App:Main ();Job:Work ();Lib:Help ();Lib:Inner ()",
     "App:Main ();Job:Work ();System.List:Add ();System.List:Grow ()",
     "App:Main ();Job:Work ();System.List:Add ();System.List:Grow ();Job:Work ()",
 };

@@ -39,3 +39,15 @@ Test(replacing, nothing_takes_the_place_of_something)
                    "nothing to export");
     shell_ok("cmp a.prowl kept && grep -qx 'main 1' good.folded");
 }
+
+Test(replacing, a_session_replaces_only_a_session)
+{
+    scratch_text("notes.md", "# Notes\n");
+    expect_failure(shell("prowl record --save-session a.prowl -o x.prowl true"), 1,
+                   "is no sound session");
+    expect_failure(shell("prowl record --save-session notes.md -o x.prowl true"), 1,
+                   "is no sound session");
+    expect_failure(shell("prowl record --save-session both -o both true"), 2, "a file each");
+    shell_ok("cmp a.prowl kept && prowl record --save-session s.ini -o x.prowl true && "
+             "prowl record --save-session s.ini -o y.prowl true && grep -q y.prowl s.ini");
+}

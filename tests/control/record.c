@@ -135,6 +135,17 @@ Test(record, a_full_disk_stops_the_logging_and_not_the_program)
     cr_expect_str_eq(result.out, "done\n");
 }
 
+Test(record, a_full_temporary_folder_is_named)
+{
+    if (shell("mkdir small; unshare -rm mount -t tmpfs none small").status != 0)
+        skip_test("a file system cannot be mounted here");
+
+    Result result =
+        shell("unshare -rm sh -c 'mount -t tmpfs -o size=4k none small && echo >small/filler && "
+              "TMPDIR=$PWD/small prowl record --mode alloc -o x.prowl ls'");
+    expect_contains(result.err, "No space left on device (TMPDIR names a place for");
+}
+
 Test(record, a_deleted_log_is_reported)
 {
     expect_failure(shell("prowl record -o x.prowl rm x.prowl"), 0, "x.prowl was deleted or moved");

@@ -261,10 +261,23 @@ static char *relative_within(const char *folder, char *path)
     return is_within ? path + strlen(folder) + 1 : path;
 }
 
+static bool holds_a_session(const char *path)
+{
+    Session old = { 0 };
+    Error ignored;
+    bool holds = read_entries(&old, path, &ignored) && session_check(&old, &ignored);
+
+    session_clear(&old);
+    return holds;
+}
+
 bool session_write(const Session *session, const char *path, Error *err)
 {
     Output output;
 
+    if (file_has_content(path) && !holds_a_session(path))
+        return fail(err, "%s exists and is no sound session, so it is kept; choose another name",
+                    path);
     if (!output_open(&output, path, err))
         return false;
 

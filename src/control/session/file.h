@@ -10,7 +10,7 @@
  */
 bool session_read(Session *session, const char *path, Error *err);
 
-/* Replaces the file atomically, and names the folder relative to it. Comments are not kept. */
+/* Replaces nothing but a session, without its comments. Names the folder relative to the file. */
 bool session_write(const Session *session, const char *path, Error *err);
 
 /* The same in memory, with the folder as it is spelled. */

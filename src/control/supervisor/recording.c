@@ -98,7 +98,7 @@ bool recording_begin(Recording *recording, const LaunchList *profiled, Error *er
     log_place_note_beginning(place);
     if (place->displaced && log_error(log))
         return fail(err, "cannot write %s: %s; the older log is kept", place->path,
-                    strerror(log_error(log)));
+                    explain_errno(log_error(log)));
     recording->context.log_path = place->path;
     return context_open(&recording->context, profiled, err);
 }

@@ -7,6 +7,7 @@
 
 #include "record/agent/sampling.h"
 #include "record/agent/ticks.h"
+#include "util/error.h"
 #include "util/memory.h"
 
 #define FLUSH_INTERVAL (250 * MILLISECOND)
@@ -88,14 +89,15 @@ static void switch_period(uint32_t number)
         mark(OCCASION_PERIOD_END, before);
 }
 
-static void fail(int error)
+static void stop_logging(int error)
 {
     char text[sizeof((Notice *)NULL)->text];
 
     control.failed = true;
     enter_period(0);
-    snprintf(text, sizeof text, "Logging has stopped, and the program runs on: %s (%s).",
-             strerror(error), agent_options.log);
+    snprintf(text, sizeof text, "Logging has stopped, and the program runs on: %s (%s%s).",
+             explain_errno(error), control.hooks->spools ? "TMPDIR names a place for " : "",
+             control.hooks->spools ? agent_options.run_folder : agent_options.log);
     notify(NOTICE_FAILED, 0, text);
 }
 
@@ -104,7 +106,7 @@ static void flush(void)
     int error = control.failed ? 0 : control.hooks->flush();
 
     if (error)
-        fail(error);
+        stop_logging(error);
 }
 
 static void keep_modes(Modes modes)
@@ -198,7 +200,7 @@ static void begin(void)
     enter_period(error ? 0 : period);
     notify(NOTICE_ANNOUNCE, period, "");
     if (error)
-        fail(error);
+        stop_logging(error);
 }
 
 static void finish(void)

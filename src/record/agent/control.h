@@ -13,6 +13,7 @@ typedef enum { OCCASION_SNAPSHOT, OCCASION_PERIOD_END, OCCASION_EXIT } Occasion;
 typedef struct {
     const char *recorder;
     int sample_signal;  /* see Sampling */
+    bool spools;        /* writes to the run folder, and not to the log */
     bool follows_forks; /* else the child of a fork records nothing until it execs */
     HarvestHooks harvest;
 

@@ -191,7 +191,7 @@ static bool explain(EventChoice choice, int error, Error *why_not)
         return fail(why_not, "perf_event_open is denied here, as it is in most containers");
     if (choice.type != PERF_TYPE_SOFTWARE && choice.type != PERF_TYPE_TRACEPOINT)
         return fail(why_not, "this processor or virtual machine has no such counter");
-    return fail(why_not, "the kernel refuses it: %s", strerror(error));
+    return fail(why_not, "the kernel refuses it: %s", explain_errno(error));
 }
 
 bool event_choose(const char *name, EventChoice *choice, Error *why_not)

@@ -39,6 +39,7 @@ __attribute__((constructor)) static void start(void)
 {
     static AgentHooks hooks = {
         .recorder = PRELOAD_RECORDER,
+        .spools = true,
         .follows_forks = true,
         .harvest = { tallies_define, tallies_write },
         .open = on_open,
