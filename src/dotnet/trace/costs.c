@@ -1,7 +1,6 @@
 /* Events that have a stack: samples, allocations, exceptions and waits for locks. */
 #include <math.h>
 
-#include "dotnet/names/spelling.h"
 #include "dotnet/trace/state.h"
 #include "util/clock.h"
 
@@ -224,15 +223,13 @@ static void log_incidents(Trace *trace, const Posting *posting, LogId stack)
 {
     bool is_lock = posting->kind == POSTING_LOCK;
 
-    trace->scratch.count = 0;
-    spell_type(&trace->scratch,
-               is_lock ? slice_of("lock") : trace->clr->types.items[posting->type].name);
     trace_log_event(trace, (LogEvent){ .kind = is_lock ? EVENT_LOCK : EVENT_EXCEPTION,
                                        .time = posting->time,
                                        .duration = whole(posting->amount),
                                        .longest = whole(posting->longest),
                                        .count = whole(posting->count),
-                                       .name = text_slice(&trace->scratch),
+                                       .name = is_lock ? slice_of("lock")
+                                                       : clr_type_name(trace->clr, posting->type),
                                        .stack = stack,
                                        .thread = posting->thread });
 }

@@ -1,6 +1,6 @@
 #include "dotnet/trace/ledger.h"
 
-enum { USUAL_LIMIT = 1 << 17, COARSEST_BITS = 62 };
+enum { USUAL_LIMIT = 1 << 16, COARSEST_BITS = 62 };
 
 static inline uint64_t hash_posting(const Posting *posting, unsigned grain_bits)
 {
@@ -15,26 +15,29 @@ static inline bool alike(const Posting *a, const Posting *b, unsigned grain_bits
            a->kind == b->kind && a->time >> grain_bits == b->time >> grain_bits;
 }
 
-/* Whether an indexed posting took this one in. If not, it is indexed as the one at `place`. */
-static inline bool absorbed(Ledger *ledger, const Posting *posting, size_t place)
+static inline void add_to(Posting *sum, const Posting *posting)
+{
+    sum->count += posting->count;
+    sum->amount += posting->amount;
+    sum->longest = MAX(sum->longest, posting->longest);
+    for (size_t i = 0; i < LENGTH(sum->extra); i++)
+        sum->extra[i] += posting->extra[i];
+}
+
+/* The place of the indexed posting that took this one in; or else `place`, where it is indexed. */
+static inline size_t absorb(Ledger *ledger, const Posting *posting, size_t place)
 {
     uint64_t hash = hash_posting(posting, ledger->grain_bits);
     IndexProbe probe = index_probe(&ledger->index, hash);
 
     for (uint32_t number; (number = index_next(&probe));) {
-        Posting *known = &ledger->postings.items[number - 1];
-
-        if (!alike(known, posting, ledger->grain_bits))
-            continue;
-        known->count += posting->count;
-        known->amount += posting->amount;
-        known->longest = MAX(known->longest, posting->longest);
-        for (size_t i = 0; i < LENGTH(known->extra); i++)
-            known->extra[i] += posting->extra[i];
-        return true;
+        if (alike(&ledger->postings.items[number - 1], posting, ledger->grain_bits)) {
+            add_to(&ledger->postings.items[number - 1], posting);
+            return number - 1;
+        }
     }
     index_add(&ledger->index, hash, (uint32_t)place + 1);
-    return false;
+    return place;
 }
 
 static void merge_alike(Ledger *ledger)
@@ -44,7 +47,7 @@ static void merge_alike(Ledger *ledger)
 
     index_clear(&ledger->index);
     for (size_t i = 0; i < ledger->postings.count; i++)
-        if (!absorbed(ledger, &postings[i], kept))
+        if (absorb(ledger, &postings[i], kept) == kept)
             postings[kept++] = postings[i];
     ledger->postings.count = kept;
 }
@@ -52,7 +55,7 @@ static void merge_alike(Ledger *ledger)
 /* Never so far that a timeline would have nothing left to show. */
 static void coarsen(Ledger *ledger)
 {
-    enum { FEWEST_SLICES = 64 };
+    enum { FEWEST_SLICES = 16 };
     int64_t first = INT64_MAX, last = 0;
 
     for (size_t i = 0; i < ledger->postings.count; i++) {
@@ -71,7 +74,14 @@ static void coarsen(Ledger *ledger)
 
 void ledger_post(Ledger *ledger, const Posting *posting)
 {
-    if (absorbed(ledger, posting, ledger->postings.count))
+    /* A thread's events come together, and a waiting one's samples are all alike. */
+    if (ledger->latest < ledger->postings.count &&
+        alike(&ledger->postings.items[ledger->latest], posting, ledger->grain_bits)) {
+        add_to(&ledger->postings.items[ledger->latest], posting);
+        return;
+    }
+    ledger->latest = absorb(ledger, posting, ledger->postings.count);
+    if (ledger->latest < ledger->postings.count)
         return;
     array_push(&ledger->postings, *posting);
     if (ledger->postings.count > MAX(ledger->limit, USUAL_LIMIT))

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     ARRAY(Posting) postings;
     Index index;
-    size_t limit;
+    size_t limit, latest;
     unsigned grain_bits; /* times merge if they agree above so many bits */
 } Ledger;
 

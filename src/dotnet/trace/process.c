@@ -119,20 +119,31 @@ static void add_outer_classes(const Clr *clr, const ClrType *type, Text *out)
         assembly_add_outer_classes(assembly, type->token, out);
 }
 
-LogId clr_log_type(Clr *clr, uint32_t index)
+Slice clr_type_name(Clr *clr, uint32_t index)
 {
     ClrType *type = &clr->types.items[index];
 
-    if (!type->id && type->name.length) {
+    if (!type->spelled.length) {
         Text whole = { 0 };
 
         add_outer_classes(clr, type, &whole);
         text_add(&whole, type->name);
         clr->scratch.count = 0;
         spell_type(&clr->scratch, text_slice(&whole));
-        type->id = log_type(clr->setup.log, text_slice(&clr->scratch), 0);
+        type->spelled = text_slice(&clr->scratch);
+        type->spelled.data =
+            type->spelled.length ? arena_copy(&clr->type_names, type->spelled) : "";
         array_free(&whole);
     }
+    return type->spelled;
+}
+
+LogId clr_log_type(Clr *clr, uint32_t index)
+{
+    ClrType *type = &clr->types.items[index];
+
+    if (!type->id && type->name.length)
+        type->id = log_type(clr->setup.log, clr_type_name(clr, index), 0);
     return type->id;
 }
 

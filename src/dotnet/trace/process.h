@@ -7,7 +7,8 @@
 #include "util/dictionary.h"
 
 typedef struct {
-    Slice name; /* as the runtime writes it; empty until it is told */
+    Slice name;    /* as the runtime writes it; empty until it is told */
+    Slice spelled; /* empty until it is needed */
     uint64_t module;
     uint32_t token;
     uint32_t element; /* of an array: an index into the types */
@@ -52,6 +53,7 @@ LogId clr_thread(Clr *clr, uint64_t tid);
 /* Both give an index into the types. One that is known by its id may get its name later. */
 uint32_t clr_type_by_id(Clr *clr, uint64_t id);
 uint32_t clr_type_by_name(Clr *clr, Slice wide_name);
+Slice clr_type_name(Clr *clr, uint32_t type);
 LogId clr_log_type(Clr *clr, uint32_t type);
 
 /* The same number for the same addresses; 0 for none. */
