@@ -45,10 +45,10 @@ void trace_free(Trace *trace);
 Nettrace *trace_reader(const Trace *trace);
 size_t trace_bytes(const Trace *trace);
 
-/* Of later events, only names count. */
+/* Of later events, only names and the fates of earlier objects count. */
 void trace_end_at(Trace *trace, int64_t time);
 
-/* Says that every event up to `time` has been fed, and logs all that waits, but for snapshots. */
+/* Says that every event up to `time` has been fed, and logs them, but for snapshots. */
 void trace_flush(Trace *trace, int64_t time);
 
 typedef struct {

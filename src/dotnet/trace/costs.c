@@ -234,10 +234,14 @@ static void log_incidents(Trace *trace, const Posting *posting, LogId stack)
                                        .thread = posting->thread });
 }
 
-void log_postings(Trace *trace, Ledger *ledger)
+void log_postings(Trace *trace, Ledger *ledger, int64_t until)
 {
     for (size_t i = 0; i < ledger->postings.count; i++) {
         const Posting *posting = &ledger->postings.items[i];
+
+        if (posting->time > until)
+            continue;
+
         NamedStack stack = clr_log_stack(trace->clr, posting->stack, posting->time);
         LogSample where = { .time = posting->time,
                             .stack = stack.id,
@@ -255,5 +259,5 @@ void log_postings(Trace *trace, Ledger *ledger)
         else
             log_fate(trace, posting, stack.id);
     }
-    ledger_clear(ledger);
+    ledger_drop_until(ledger, until);
 }

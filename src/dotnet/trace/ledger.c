@@ -88,10 +88,15 @@ void ledger_post(Ledger *ledger, const Posting *posting)
         coarsen(ledger);
 }
 
-void ledger_clear(Ledger *ledger)
+void ledger_drop_until(Ledger *ledger, int64_t time)
 {
-    ledger->postings.count = 0;
-    index_clear(&ledger->index);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < ledger->postings.count; i++)
+        if (ledger->postings.items[i].time > time)
+            ledger->postings.items[kept++] = ledger->postings.items[i];
+    ledger->postings.count = kept;
+    merge_alike(ledger);
 }
 
 void ledger_free(Ledger *ledger)

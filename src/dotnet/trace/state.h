@@ -138,7 +138,7 @@ EventTaker take_module_load, take_module_unload, take_listed_module, take_compil
 /* costs.c */
 EventTaker take_sample, take_allocation_tick, take_sampled_allocation, take_counted_allocation,
     take_exception, take_contention_start, take_contention_end;
-void log_postings(Trace *trace, Ledger *ledger);
+void log_postings(Trace *trace, Ledger *ledger, int64_t until);
 
 /* collections.c; all but the first two in time order */
 EventTaker take_suspension, take_resumption, take_collection_start, take_collection_end,

@@ -77,7 +77,7 @@ static void take_event(void *context, const NettraceEvent *event)
     Handling handling = takers[event->meaning].handling;
     Cursor in = cursor_over(event->payload);
 
-    if (handling != AS_NAMES && event->time > trace->end)
+    if (handling == AT_ONCE && event->time > trace->end)
         return;
     trace->latest = MAX(trace->latest, handling == AS_NAMES ? 0 : event->time);
     if (handling == IN_ORDER)
@@ -180,8 +180,8 @@ void trace_flush(Trace *trace, int64_t time)
 {
     trace_take_deferred(trace, time);
     lifetimes_post(trace, TIME_NONE);
-    log_postings(trace, &trace->costs);
-    log_postings(trace, &trace->events);
+    log_postings(trace, &trace->costs, time);
+    log_postings(trace, &trace->events, time);
 }
 
 TraceOutcome trace_finish(Trace *trace)
