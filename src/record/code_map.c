@@ -8,7 +8,7 @@ void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, Ma
     for (size_t i = 0; role == FILE_FOREIGN && i < context->recorders.count; i++) {
         const RecorderOps *ops = context->recorders.items[i].ops;
 
-        role = ops->role_of ? ops->role_of(file.path) : FILE_FOREIGN;
+        role = ops->role_of ? ops->role_of(&file) : FILE_FOREIGN;
         if (role == FILE_RUNTIME)
             modules_generated(modules, file.pid)->language = ops->language;
     }

@@ -19,10 +19,10 @@ LogId journal_thread(Journal *journal, LogThread thread)
     uint32_t *id = dictionary_at(&journal->threads, slice_of(key));
 
     free(key);
-    if (*id)
-        log_rename_thread(journal->log, *id, thread.name);
-    else
+    if (!*id)
         *id = log_thread(journal->log, thread);
+    else if (thread.name.length)
+        log_rename_thread(journal->log, *id, thread.name);
     return *id;
 }
 

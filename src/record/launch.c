@@ -1,5 +1,7 @@
 #include "record/launch.h"
 
+#include <arpa/inet.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,4 +91,25 @@ bool launch_directly(Launch *launch, Error *err)
     launch_pass_arguments(launch);
     launch->is_ready = true;
     return true;
+}
+
+/* Trying it here gives a plain message, and a number where any port will do. */
+bool launch_choose_port(Launch *launch, Error *err)
+{
+    struct sockaddr_in address = { .sin_family = AF_INET,
+                                   .sin_port = htons(launch->port),
+                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+    socklen_t length = sizeof address;
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    bool is_free = fd >= 0 &&
+                   setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) == 0 &&
+                   bind(fd, (struct sockaddr *)&address, length) == 0 &&
+                   getsockname(fd, (struct sockaddr *)&address, &length) == 0;
+
+    if (!is_free)
+        fail_errno(err, "cannot serve on port %u (--port names another)", launch->port);
+    if (fd >= 0)
+        close(fd);
+    launch->port = ntohs(address.sin_port);
+    return is_free;
 }

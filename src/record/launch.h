@@ -48,6 +48,9 @@ char *launch_search(const Launch *launch, const char *command);
 /* Makes it ready to run the file itself. */
 bool launch_directly(Launch *launch, Error *err);
 
+/* Checks that the port is free on the loopback address, or takes one that is. */
+bool launch_choose_port(Launch *launch, Error *err);
+
 /* Adds the user's arguments to those that are there. */
 void launch_pass_arguments(Launch *launch);
 

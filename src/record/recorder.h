@@ -63,7 +63,8 @@ struct RecorderOps {
     uint32_t default_rate;
     bool samples_events; /* --event and its kin */
     Language language;
-    const char *silence; /* a warning, for a program that it started and never heard of */
+    const char *own_thread; /* the name of the runtime's threads that serve the recorder */
+    const char *silence;    /* a warning, for a program that it started and never heard of */
 
     /* Starting a program. The best fit prepares it; with none, it is executed as it is. */
     RecorderFit (*recognise)(const Launch *launch);
@@ -75,7 +76,7 @@ struct RecorderOps {
     bool (*open)(Recorder *recorder, Error *err);
     /* The same answer whenever it is asked: see owners.h. */
     RecorderFit (*fit)(const Recorder *recorder, ProcessImage process, Mode mode);
-    FileRole (*role_of)(Slice path);
+    FileRole (*role_of)(const MappedFile *file);
     /* Adds to the environment of every profiled program, since any may start one of its own. */
     bool (*equip)(Recorder *recorder, Launch *launch, Error *err);
     /* A process that is held before its exec, or the one attached to. */

@@ -19,6 +19,14 @@ Modes recorders_attach_modes(void)
     return modes;
 }
 
+bool recorders_own_thread(const char *name)
+{
+    for (const RecorderOps *const *row = recorder_table; *row; row++)
+        if ((*row)->own_thread && strcmp((*row)->own_thread, name) == 0)
+            return true;
+    return strcmp(name, AGENT_THREAD_NAME) == 0;
+}
+
 bool recorders_know_site(const char *path)
 {
     for (const RecorderOps *const *row = recorder_table; *row; row++)

@@ -10,6 +10,9 @@ extern const RecorderOps *const recorder_table[];
 /* Those that some recorder can give without a restart. */
 Modes recorders_attach_modes(void);
 
+/* Whether a thread of this name runs only to serve a recorder. */
+bool recorders_own_thread(const char *name);
+
 bool recorders_know_site(const char *path);
 
 /*

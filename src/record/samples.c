@@ -1,5 +1,6 @@
 #include "record/samples.h"
 
+#include "symbols/namer.h"
 #include "util/clock.h"
 
 #define NAME_PATIENCE (2 * SECOND)
@@ -44,18 +45,26 @@ static bool is_named(Modules *modules, HeldSample *held)
     for (; held->named < held->trace.count; held->named++) {
         Location location = held->trace.items[held->named];
 
-        if (location.module && location.module->kind == CODE_GENERATED &&
+        if (location.module && location.module->kind == CODE_GENERATED && !location.module->namer &&
             !module_body(modules, location, held->sample.where.time))
             return false;
     }
     return true;
 }
 
+/* A namer knows whether more is to come, so it is waited for even at the end of a period. */
+static bool awaits_namer(const HeldSample *held)
+{
+    const CodeNamer *namer = backtrace_namer(&held->trace);
+
+    return namer && !namer->is_ready(namer->context, held->sample.where.time);
+}
+
 void samples_add(SampleTally *tally, TakenSample sample, const Backtrace *trace)
 {
     HeldSample held = { sample, *trace, 0 };
 
-    if (is_named(tally->modules, &held)) {
+    if (!awaits_namer(&held) && is_named(tally->modules, &held)) {
         sum_up(tally, sample, trace);
         return;
     }
@@ -73,7 +82,8 @@ static void release_held(SampleTally *tally, bool all)
     for (size_t i = 0; i < tally->held.count; i++) {
         HeldSample *held = &tally->held.items[i];
 
-        if (held->sample.where.time < overdue || is_named(tally->modules, held)) {
+        if (!awaits_namer(held) &&
+            (held->sample.where.time < overdue || is_named(tally->modules, held))) {
             sum_up(tally, held->sample, &held->trace);
             array_free(&held->trace);
         } else {

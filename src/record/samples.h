@@ -32,7 +32,7 @@ typedef struct {
 
 void samples_add(SampleTally *tally, TakenSample sample, const Backtrace *trace);
 
-/* Writes what is ready. With `all`, as at the end of a period, nothing is held back. */
+/* Writes what is ready. With `all`, as at the end of a period, only a namer is waited for. */
 void samples_flush(SampleTally *tally, bool all);
 
 /* Only after a flush of all. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "symbols/namer.h"
 #include "symbols/runtime_code.h"
 #include "util/text.h"
 
@@ -12,7 +13,8 @@ typedef struct {
 
 typedef struct {
     LogId id;
-    Map sites; /* an index into `sites`, by address or by generated body */
+    Map sites;       /* an index into `sites`, by address or by generated body */
+    Map told_frames; /* frame numbers, by a namer's body and address */
 } KnownModule;
 
 struct Stacks {
@@ -26,6 +28,7 @@ struct Stacks {
     ARRAY(uint32_t) sites;   /* for each address that was seen, its frame numbers and then 0 */
     ARRAY(LogId) allocators; /* by stack */
     Places places;
+    Backtrace tidied;
     Text key, name;
 };
 
@@ -45,8 +48,10 @@ void stacks_free(Stacks *stacks)
 {
     if (!stacks)
         return;
-    for (size_t i = 0; i < stacks->known_modules.count; i++)
+    for (size_t i = 0; i < stacks->known_modules.count; i++) {
         map_free(&stacks->known_modules.items[i].sites);
+        map_free(&stacks->known_modules.items[i].told_frames);
+    }
     array_free(&stacks->known_modules);
     dictionary_free(&stacks->functions);
     map_free(&stacks->frame_numbers);
@@ -55,6 +60,7 @@ void stacks_free(Stacks *stacks)
     array_free(&stacks->sites);
     array_free(&stacks->allocators);
     array_free(&stacks->places);
+    array_free(&stacks->tidied);
     array_free(&stacks->key);
     array_free(&stacks->name);
     free(stacks);
@@ -201,12 +207,34 @@ static uint64_t site_key(Location location, const CodeBody *body)
                      (uint32_t)(location.address - body->start));
 }
 
+static LogId extend_as_told(Stacks *stacks, LogId stack, Location location, int64_t time)
+{
+    const CodeNamer *namer = location.module->namer;
+    uint32_t body = namer->find(namer->context, location.address, time);
+    uint64_t key = pack_pair(body, (uint32_t)location.address);
+    Map *frames = &known_module(stacks, location.module)->told_frames;
+
+    if (!body)
+        return placeholder(stacks, stack, "[compiled code]", OWNER_SYSTEM);
+    if (!map_get(frames, key)) {
+        ToldFrame told = namer->frame(namer->context, body, location.address);
+        KnownFrame frame = {
+            .logged = { .function = told.function, .file = told.file, .line = told.line }
+        };
+
+        map_put(frames, key, frame_number(stacks, frame));
+    }
+    return child(stacks, stack, map_get(frames, key));
+}
+
 static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entry, int64_t time)
 {
     const CodeModule *module = location.module;
 
     if (!module)
         return placeholder(stacks, stack, "[unknown]", OWNER_SYSTEM);
+    if (module->namer)
+        return extend_as_told(stacks, stack, location, time);
 
     const CodeBody *body =
         module->kind == CODE_GENERATED ? module_body(stacks->modules, location, time) : NULL;
@@ -233,10 +261,31 @@ LogId stacks_enter(Stacks *stacks, LogId parent, Location entry)
     return extend(stacks, parent, entry, true, INT64_MAX);
 }
 
+const CodeNamer *backtrace_namer(const Backtrace *trace)
+{
+    for (size_t i = 0; i < trace->count; i++)
+        if (trace->items[i].module && trace->items[i].module->namer)
+            return trace->items[i].module->namer;
+    return NULL;
+}
+
+static const Backtrace *tidied(Stacks *stacks, const Backtrace *trace, int64_t time)
+{
+    const CodeNamer *namer = backtrace_namer(trace);
+
+    if (!namer)
+        return trace;
+    array_resize(&stacks->tidied, trace->count);
+    memcpy(stacks->tidied.items, trace->items, trace->count * sizeof(Location));
+    namer->tidy(namer->context, &stacks->tidied, time);
+    return &stacks->tidied;
+}
+
 LogId stacks_of(Stacks *stacks, const Backtrace *trace, bool whole, int64_t time)
 {
     LogId stack = whole ? 0 : stacks_incomplete(stacks, 0);
 
+    trace = tidied(stacks, trace, time);
     for (size_t i = trace->count; i-- > 0;)
         stack = stacks_at(stacks, stack, trace->items[i], time);
     return stack;

@@ -20,6 +20,9 @@ LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
 /* The stack without the frames at its end that only allocate on their caller's behalf. */
 LogId stacks_allocator(const Stacks *stacks, LogId stack);
 
+/* That of its generated code, or NULL. */
+const struct CodeNamer *backtrace_namer(const Backtrace *trace);
+
 /* A whole sample's stack. */
 LogId stacks_of(Stacks *stacks, const Backtrace *trace, bool whole, int64_t time);
 

@@ -229,10 +229,26 @@ Step step_by_frame_pointer(StackCopy stack, Registers *registers)
     return STEP_CALLER;
 }
 
-Step step_from_entry(StackCopy stack, Registers *registers)
+Step step_past(StackCopy stack, Registers *registers, uint32_t pushed)
 {
-    if (!read_word(stack, registers->value[REGISTER_SP], &registers->value[REGISTER_PC]))
+    if (!read_word(stack, registers->value[REGISTER_SP] + pushed, &registers->value[REGISTER_PC]))
         return STEP_FAILED;
-    registers->value[REGISTER_SP] += sizeof(uint64_t);
+    registers->value[REGISTER_SP] += pushed + sizeof(uint64_t);
     return STEP_CALLER;
+}
+
+Step step_over_replaced(StackCopy stack, Registers *registers)
+{
+    uint64_t *value = registers->value, callers, word;
+
+    if (!read_word(stack, value[REGISTER_FP], &callers))
+        return STEP_FAILED;
+    for (uint64_t at = value[REGISTER_FP] + sizeof at; at < callers && read_word(stack, at, &word);
+         at += sizeof at) {
+        if (word == callers) {
+            value[REGISTER_FP] = at;
+            break;
+        }
+    }
+    return step_by_frame_pointer(stack, registers);
 }

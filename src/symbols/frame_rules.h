@@ -38,8 +38,14 @@ Step step_by_rule(FrameRules *rules, ElfFile *file, uint64_t address, StackCopy 
 /* For code without tables, such as a JIT compiler's. */
 Step step_by_frame_pointer(StackCopy stack, Registers *registers);
 
-/* For a function that has pushed nothing yet. */
-Step step_from_entry(StackCopy stack, Registers *registers);
+/* For a function that has pushed so many bytes, and left the frame pointer alone. */
+Step step_past(StackCopy stack, Registers *registers, uint32_t pushed);
+
+/*
+ * For code that took over from a running version of itself, whose frame still lies above its own.
+ * Both frames hold the caller's frame pointer, and only the older one its return address.
+ */
+Step step_over_replaced(StackCopy stack, Registers *registers);
 
 void frame_rules_free(FrameRules *rules);
 

@@ -90,6 +90,19 @@ CodeModule *modules_generated(Modules *modules, pid_t pid)
     return modules->all.items[map_get(&modules->generated_by_pid, (uint64_t)pid) - 1];
 }
 
+const struct CodeNamer *modules_namer(const Modules *modules, pid_t pid)
+{
+    uint32_t number = map_get(&modules->generated_by_pid, (uint64_t)pid);
+
+    return number ? modules->all.items[number - 1]->namer : NULL;
+}
+
+void modules_forget_process(Modules *modules, const CodeModule *generated)
+{
+    if (map_get(&modules->generated_by_pid, (uint64_t)generated->pid) == generated->number + 1)
+        map_put(&modules->generated_by_pid, (uint64_t)generated->pid, 0);
+}
+
 void modules_read_maps(Modules *modules)
 {
     for (size_t i = modules->followed.count; i-- > 0;) {
@@ -99,7 +112,7 @@ void modules_read_maps(Modules *modules)
         perf_map_read(&module->perf_map, &module->generated);
         if (has_gone) {
             perf_map_close(&module->perf_map);
-            map_put(&modules->generated_by_pid, (uint64_t)module->pid, 0);
+            modules_forget_process(modules, module);
             array_remove(&modules->followed, i);
         }
     }

@@ -26,6 +26,7 @@ typedef struct {
     SymbolTable kernel_symbols;
     GeneratedCode generated;
     PerfMap perf_map;
+    const struct CodeNamer *namer; /* if set, it takes the place of those two */
 } CodeModule;
 
 /* `module` is NULL where nothing is mapped. In a file, the address is as it was linked. */
@@ -62,6 +63,12 @@ CodeModule *modules_kernel(Modules *modules);
 
 /* All the code that this process generates. */
 CodeModule *modules_generated(Modules *modules, pid_t pid);
+
+/* That of the process's generated code, or NULL. */
+const struct CodeNamer *modules_namer(const Modules *modules, pid_t pid);
+
+/* For a process that has gone: whatever has its pid next is another. */
+void modules_forget_process(Modules *modules, const CodeModule *generated);
 
 /* Takes in what the perf maps have gained. Call it often, and before naming new samples. */
 void modules_read_maps(Modules *modules);

@@ -1,5 +1,7 @@
 #include "symbols/unwind.h"
 
+#include "symbols/namer.h"
+
 /* More than fit in a copy of the stack; it ends the loop that a corrupt one can describe. */
 enum { MOST_FRAMES = 4096 };
 
@@ -17,17 +19,33 @@ static bool step_if_just_called(Unwinding *state)
     Registers caller = state->registers;
 
     if (state->last_step != STEP_INTERRUPTED ||
-        step_from_entry(state->stack, &caller) == STEP_FAILED ||
+        step_past(state->stack, &caller, 0) == STEP_FAILED ||
         !space_locate(state->space, state->modules, caller.value[REGISTER_PC]).module)
         return false;
     state->registers = caller;
     return true;
 }
 
+static Step step_as_told(Unwinding *state, const CodeNamer *namer, uint64_t address)
+{
+    FrameShape shape = namer->shape(namer->context, address, state->last_step == STEP_INTERRUPTED);
+
+    if (shape.kind == SHAPE_FIXED)
+        return step_past(state->stack, &state->registers, shape.size);
+    if (shape.kind == SHAPE_REPLACED)
+        return step_over_replaced(state->stack, &state->registers);
+    /* Between the bodies lie stubs, which only jump. */
+    if (shape.kind == SHAPE_UNKNOWN && step_if_just_called(state))
+        return STEP_CALLER;
+    return step_by_frame_pointer(state->stack, &state->registers);
+}
+
 static Step step(Unwinding *state, Location location)
 {
     CodeModule *module = location.module;
 
+    if (module->namer)
+        return step_as_told(state, module->namer, location.address);
     if (module->file) {
         Step outcome = step_by_rule(&module->rules, module->file, location.address, state->stack,
                                     &state->registers);

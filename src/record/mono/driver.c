@@ -117,9 +117,9 @@ static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode
                : FIT_NONE;
 }
 
-static FileRole role_of(Slice path)
+static FileRole role_of(const MappedFile *file)
 {
-    return is_mono_runtime(path) ? FILE_RUNTIME : FILE_FOREIGN;
+    return is_mono_runtime(file->path) ? FILE_RUNTIME : FILE_FOREIGN;
 }
 
 static bool equip(Recorder *recorder, Launch *launch, Error *err)

@@ -1,10 +1,8 @@
 #include "record/mono/site.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <dirent.h>
 #include <libgen.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "record/installed.h"
@@ -82,27 +80,6 @@ static size_t root_length(const char *path)
     return length ? length : MAX(slice_find_last(slice_of(path), '/'), 1);
 }
 
-/* Trying it here gives a plain message, and a number where any port will do. */
-static bool choose_port(Launch *launch, Error *err)
-{
-    struct sockaddr_in address = { .sin_family = AF_INET,
-                                   .sin_port = htons(launch->port),
-                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
-    socklen_t length = sizeof address;
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    bool is_free = fd >= 0 &&
-                   setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) == 0 &&
-                   bind(fd, (struct sockaddr *)&address, length) == 0 &&
-                   getsockname(fd, (struct sockaddr *)&address, &length) == 0;
-
-    if (!is_free)
-        fail_errno(err, "cannot serve on port %u (--port names another)", launch->port);
-    if (fd >= 0)
-        close(fd);
-    launch->port = ntohs(address.sin_port);
-    return is_free;
-}
-
 static char *address_of(uint16_t port, const char *page)
 {
     Text address = { 0 };
@@ -141,7 +118,7 @@ static void use_xsp(Launch *launch)
 
 static bool serve(Launch *launch, bool with_xsp, Error *err)
 {
-    if (!choose_port(launch, err))
+    if (!launch_choose_port(launch, err))
         return false;
     if (with_xsp)
         use_xsp(launch);

@@ -12,6 +12,7 @@ typedef struct {
     PerfSampler *sampler;
     int ticker;
     int64_t flushed_at;
+    bool is_on;
 } PerfDriver;
 
 static bool others_may_sample(const RecordSettings *settings)
@@ -60,6 +61,14 @@ static bool follow(Recorder *recorder, pid_t pid, Error *err)
                                            : sampler_follow(driver->sampler, pid, err);
 }
 
+static void set_pace(Recorder *recorder)
+{
+    PerfDriver *driver = recorder->state;
+
+    recorder->is_busy = sampler_owes_samples(driver->sampler);
+    ticker_set(driver->ticker, driver->is_on || recorder->is_busy ? LOGGING_TICK : FLUSH_INTERVAL);
+}
+
 static bool obey(Recorder *recorder, Order order)
 {
     PerfDriver *driver = recorder->state;
@@ -68,7 +77,8 @@ static bool obey(Recorder *recorder, Order order)
     if (!on && order.kind != ORDER_OFF)
         return false;
     sampler_set_period(driver->sampler, on ? (uint16_t)order.value : 0);
-    ticker_set(driver->ticker, on ? LOGGING_TICK : FLUSH_INTERVAL);
+    driver->is_on = on;
+    set_pace(recorder);
     return true;
 }
 
@@ -87,6 +97,10 @@ static void work(Recorder *recorder)
     if (now / FLUSH_INTERVAL != driver->flushed_at / FLUSH_INTERVAL) {
         sampler_flush(driver->sampler, false);
         driver->flushed_at = now;
+    }
+    if (recorder->is_busy && !sampler_owes_samples(driver->sampler)) {
+        sampler_flush(driver->sampler, false);
+        set_pace(recorder);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "record/perf/early.h"
 #include "record/perf/probes.h"
 #include "record/perf/running.h"
 #include "record/samples.h"
@@ -18,6 +19,7 @@ struct PerfSampler {
     SampleTally *tallies; /* one for each probe */
     Tasks tasks;
     KernelRecords waiting;
+    EarlySamples early;
     Backtrace trace;
     uint16_t period;
     uint64_t taken, lost;
@@ -158,6 +160,16 @@ static bool take_frames(PerfSampler *sampler, Cursor *body, const SampledProcess
     return whole || (in_kernel > 0 && sampler->trace.count == in_kernel);
 }
 
+static void take_sample(void *context, const EarlySample *early)
+{
+    PerfSampler *sampler = context;
+    Cursor body = cursor_over(early->frames);
+    TakenSample sample = early->sample;
+
+    sample.whole = take_frames(sampler, &body, early->process);
+    samples_add(early->tally, sample, &sampler->trace);
+}
+
 static void on_sample(PerfSampler *sampler, Cursor body)
 {
     uint32_t number = map_get(&sampler->probes.by_id, take_u64(&body));
@@ -175,8 +187,11 @@ static void on_sample(PerfSampler *sampler, Cursor body)
 
     sample.weight = (int64_t)(probe->every ? probe->every : take_u64(&body));
     sample.where.thread = task_log_id(&sampler->tasks, task);
-    sample.whole = take_frames(sampler, &body, task->process);
-    samples_add(&sampler->tallies[number - 1], sample, &sampler->trace);
+
+    EarlySample early = { sample, &sampler->tallies[number - 1], task->process,
+                          cursor_bytes(&body, cursor_left(&body)) };
+    if (!early_keep(&sampler->early, early))
+        take_sample(sampler, &early);
     sampler->taken++;
 }
 
@@ -307,6 +322,7 @@ void sampler_work(PerfSampler *sampler)
 
     rings_collect(sampler->probes.rings, waiting);
     modules_read_maps(sampler->modules);
+    early_release(&sampler->early, take_sample, sampler);
     for (size_t i = 0; i < waiting->count; i++) {
         KernelRecord *record = waiting->items[i];
 
@@ -329,6 +345,13 @@ void sampler_flush(PerfSampler *sampler, bool all)
     if (!sampler->is_described && sampler->taken > 0)
         describe(sampler);
     sampler->is_described = sampler->taken > 0;
+}
+
+bool sampler_owes_samples(const PerfSampler *sampler)
+{
+    const EarlySamples *early = &sampler->early;
+
+    return early->waiting.count && early->waiting.items[0].sample.where.period != sampler->period;
 }
 
 void sampler_set_period(PerfSampler *sampler, uint16_t period)
@@ -360,6 +383,8 @@ static void report_losses(PerfSampler *sampler)
 void sampler_finish(PerfSampler *sampler)
 {
     sampler_set_period(sampler, 0);
+    sampler_work(sampler);
+    sampler_flush(sampler, true);
     report_losses(sampler);
 }
 
@@ -373,6 +398,7 @@ void sampler_free(PerfSampler *sampler)
     for (size_t i = 0; i < sampler->waiting.count; i++)
         free(sampler->waiting.items[i]);
     array_free(&sampler->waiting);
+    array_free(&sampler->early.waiting);
     array_free(&sampler->trace);
     free(sampler);
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "record/owners.h"
+#include "record/recorders.h"
 
 static void set_name(char name[TASK_NAME_BYTES], Slice text)
 {
@@ -16,16 +17,21 @@ Task *tasks_find(const Tasks *tasks, pid_t tid)
     return number ? &tasks->all.items[number - 1] : NULL;
 }
 
+void sampled_process_release(SampledProcess *process)
+{
+    if (--process->users == 0) {
+        array_free(&process->space);
+        free(process);
+    }
+}
+
 void tasks_exit(Tasks *tasks, pid_t tid)
 {
     Task *task = tasks_find(tasks, tid);
 
     if (!task)
         return;
-    if (--task->process->threads == 0) {
-        array_free(&task->process->space);
-        free(task->process);
-    }
+    sampled_process_release(task->process);
     task->process = NULL;
     array_push(&tasks->vacant, (size_t)(task - tasks->all.items));
     map_put(&tasks->by_tid, (uint64_t)tid, 0);
@@ -46,7 +52,7 @@ void tasks_add_thread(Tasks *tasks, SampledProcess *process, pid_t tid, Slice na
     Task task = { .tid = tid, .process = process };
 
     set_name(task.name, name);
-    process->threads++;
+    process->users++;
     tasks_exit(tasks, tid);
 
     size_t index = tasks->all.count;
@@ -119,7 +125,7 @@ LogId task_log_id(Tasks *tasks, Task *task)
             .process = slice_of(task->process->name),
             .tid = (uint64_t)task->tid,
             .pid = (uint64_t)task->process->pid,
-            .hidden = task->tid != task->process->pid && strcmp(task->name, AGENT_THREAD_NAME) == 0,
+            .hidden = task->tid != task->process->pid && recorders_own_thread(task->name),
         };
 
         task->id = journal_thread(tasks->recorder->context->journal, thread);

@@ -9,7 +9,7 @@ enum { TASK_NAME_BYTES = 16 };
 typedef struct {
     pid_t pid;
     char name[TASK_NAME_BYTES];
-    size_t threads;
+    size_t users; /* its threads, and samples that wait */
     AddressSpace space;
     bool is_owned; /* no other recorder samples it; settled at each exec, and passed on to forks */
 } SampledProcess;
@@ -30,6 +30,7 @@ typedef struct {
 } Tasks;
 
 void tasks_free(Tasks *tasks);
+void sampled_process_release(SampledProcess *process);
 
 /* NULL if it is not known. The pointer holds until the next thread is added. */
 Task *tasks_find(const Tasks *tasks, pid_t tid);

@@ -46,9 +46,9 @@ static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode
     return FIT_FAIR;
 }
 
-static FileRole role_of(Slice path)
+static FileRole role_of(const MappedFile *file)
 {
-    return slice_is(slice_basename(path), PRELOAD_AGENT_FILE) ? FILE_AGENT : FILE_FOREIGN;
+    return slice_is(slice_basename(file->path), PRELOAD_AGENT_FILE) ? FILE_AGENT : FILE_FOREIGN;
 }
 
 static bool equip(Recorder *recorder, Launch *launch, Error *err)

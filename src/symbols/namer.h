@@ -1,0 +1,35 @@
+/* What a runtime's recorder knows of the code that a process generates, beyond a list of names. */
+#ifndef PROWL_SYMBOLS_NAMER_H
+#define PROWL_SYMBOLS_NAMER_H
+
+#include "symbols/modules.h"
+
+/* Where the caller is found, from one instruction. */
+typedef struct {
+    enum {
+        SHAPE_UNKNOWN,  /* it lies in no known body */
+        SHAPE_POINTER,  /* through the frame pointer */
+        SHAPE_FIXED,    /* the return address lies `size` bytes above the stack pointer */
+        SHAPE_REPLACED, /* as for step_over_replaced */
+    } kind;
+    uint32_t size;
+} FrameShape;
+
+/* The first two are ids in the log, where the namer defines them. */
+typedef struct {
+    uint32_t function, file, line;
+} ToldFrame;
+
+typedef struct CodeNamer {
+    /* Whether the code that ran at that time has been told of, or never will be. */
+    bool (*is_ready)(void *context, int64_t time);
+    FrameShape (*shape)(void *context, uint64_t address, bool is_interrupted);
+    /* Takes out the frames that the program's source does not have. */
+    void (*tidy)(void *context, Backtrace *trace, int64_t time);
+    /* A number for the body that was there, or 0. */
+    uint32_t (*find)(void *context, uint64_t address, int64_t time);
+    ToldFrame (*frame)(void *context, uint32_t body, uint64_t address);
+    void *context;
+} CodeNamer;
+
+#endif
