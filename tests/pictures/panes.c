@@ -36,9 +36,10 @@ Test(pictures, flame_boxes_are_as_wide_as_their_cost)
     wait_for_detail(screen, "draw");
     screen_press(screen, "Enter");
     wait_for_match(screen, "^\\[fill {74}\\]$");
+    wait_until_gone(screen, "[parse");
+    wait_until_gone(screen, "[save");
     screen_press(screen, "Esc");
-    wait_for(screen, "[parse");
-    screen_click_on(screen, "save");
+    screen_click_on(screen, "[save");
     wait_for_detail(screen, "save");
     screen_type(screen, "/scan\r");
     wait_for(screen, "matches: 60.0%");
