@@ -142,7 +142,7 @@ void write_rich_log(const char *name, int64_t weight)
         stacks[i] = stack_in(log, rich_stacks[i]);
     log_thread(log, (LogThread){ slice_of("first"), slice_of("server"), 1, 1, false });
     log_thread(log, (LogThread){ slice_of("second"), slice_of("client"), 2, 2, false });
-    for (uint16_t period = 1; period <= PERIODS; period++) {
+    for (uint16_t period = 1; period <= (uint16_t)PERIODS; period++) {
         int64_t start = SECOND + (period - 1) * 1400 * MILLISECOND;
 
         log_period(log, period, start, start + 1400 * MILLISECOND);

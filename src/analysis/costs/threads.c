@@ -27,7 +27,8 @@ static ThreadCost *costs_by_thread(const View *view)
             continue;
         thread->cost.present = true;
         thread->idle += idle && side == SIDE_AFTER ? value : 0;
-        if (estimate_scope(view, view->metric) == ESTIMATE_ALL)
+        thread->cost.estimated = estimate_scope(view, view->metric) == ESTIMATE_ALL;
+        if (thread->cost.estimated)
             thread->cost.variance = thread->cost.own_variance =
                 add_capped(thread->cost.variance, variance_at(profile, i, view->metric));
         if (!idle || view->options.idle)

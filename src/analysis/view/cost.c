@@ -15,10 +15,14 @@ void cost_add(Cost *into, const Cost *from, bool with_totals)
     into->calls += from->calls;
     into->own_objects += from->own_objects;
     into->objects += with_totals ? from->objects : 0;
-    into->own_variance = add_capped(into->own_variance, from->own_variance);
-    into->variance = add_capped(into->variance, with_totals ? from->variance : 0);
     into->present |= from->present;
-    timing_merge(&into->timing, &from->timing);
+    into->estimated |= from->estimated;
+    if (from->estimated) {
+        into->own_variance = add_capped(into->own_variance, from->own_variance);
+        into->variance = add_capped(into->variance, with_totals ? from->variance : 0);
+    } else {
+        timing_merge(&into->timing, &from->timing);
+    }
 }
 
 EstimateScope estimate_scope(const View *view, int metric)
@@ -69,7 +73,8 @@ CostDetail cost_details(const View *view, int metric)
     if (profile_metric_by_role(profile, ROLE_CALLS) != NO_METRIC &&
         (role != ROLE_COST || timed == NO_METRIC))
         details |= WITH_CALLS;
-    if (role == ROLE_TIMED && profile->timings.count)
+    if (role == ROLE_TIMED && profile->timings.count &&
+        estimate_scope(view, metric) == ESTIMATE_NONE)
         details |= WITH_TIMING;
     return details;
 }

@@ -81,8 +81,11 @@ static void count_samples(View *view)
         }
         cost->objects += cost->own_objects;
         above->objects += cost->objects;
-        cost->variance = add_capped(cost->variance, cost->own_variance);
-        above->variance = add_capped(above->variance, cost->variance);
+        if (measures.estimated) {
+            cost->estimated = true;
+            cost->variance = add_capped(cost->variance, cost->own_variance);
+            above->variance = add_capped(above->variance, cost->variance);
+        }
         above->present |= cost->present;
     }
     view->total = view->costs[0].total[SIDE_AFTER];

@@ -296,8 +296,9 @@ static void read_variance(LogRecord *record)
     PendingVariance pending = { .metric = (int)take_id(record, IDS_METRIC) - 1 };
 
     pending.scope = take_number(record) == ESTIMATE_CALLERS ? ESTIMATE_CALLERS : ESTIMATE_ALL;
-    memcpy(&pending.variance, &(uint64_t){ __builtin_bswap64(take_number(record)) },
-           sizeof pending.variance);
+
+    uint64_t bits = __builtin_bswap64(take_number(record));
+    memcpy(&pending.variance, &bits, sizeof bits);
     if (fabs(pending.variance) <= LARGEST_VARIANCE &&
         record->stream->variances.count < MOST_METRICS)
         array_push(&record->stream->variances, pending);
