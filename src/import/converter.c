@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "util/environment.h"
 #include "util/file.h"
 
 enum { INPUT_FD = 3, MAGIC_BYTES = 4 };
@@ -47,15 +48,14 @@ static FILE *open_input(Source *in, Error *err)
     return file;
 }
 
-/* The readers know headings in English only, and a point as the decimal mark. */
-static StringList untranslated_environment(void)
+static StringList converter_environment(void)
 {
-    StringList environment = { 0 };
+    StringList environment = environment_copy();
 
-    strings_add(&environment, "LC_ALL=C");
-    for (char **variable = environ; *variable; variable++)
-        if (!slice_starts(slice_of(*variable), "LC_ALL="))
-            strings_add(&environment, *variable);
+    /* The readers know headings in English only, and a point as the decimal mark. */
+    environment_set(&environment, "LC_ALL", "C");
+    /* Debian names a server for everyone, which would learn what is being profiled. */
+    environment_set(&environment, "DEBUGINFOD_URLS", "");
     return environment;
 }
 
@@ -63,7 +63,7 @@ static bool start(const Converter *converter, int input, int output, int complai
                   Error *err)
 {
     const char *program = converter->arguments[0];
-    StringList environment = untranslated_environment();
+    StringList environment = converter_environment();
     posix_spawn_file_actions_t actions;
 
     posix_spawn_file_actions_init(&actions);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "symbols/debug_file.h"
 #include "symbols/debug_info.h"
 #include "symbols/table.h"
 #include "util/cursor.h"
@@ -25,27 +26,6 @@ struct ElfFile {
     SymbolTable symbols;
     DebugInfo *debug_info;
 };
-
-static bool lies_beside(const char *path, const char *link)
-{
-    int folder = (int)(strlen(path) - slice_basename(slice_of(path)).length);
-    char *beside = xformat("%.*s%s", folder, path, link);
-    char *hidden = xformat("%.*s.debug/%s", folder, path, link);
-    bool found = access(beside, R_OK) == 0 || access(hidden, R_OK) == 0;
-
-    free(beside);
-    free(hidden);
-    return found;
-}
-
-/* The standard search ends by asking debuginfod servers, which would stall a recording. */
-static int find_debug_file(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
-                           const char *path, const char *link, GElf_Word crc, char **found)
-{
-    if (path && link && lies_beside(path, link))
-        return dwfl_standard_find_debuginfo(module, user, name, base, path, link, crc, found);
-    return dwfl_build_id_find_debuginfo(module, user, name, base, path, link, crc, found);
-}
 
 static void read_headers(ElfFile *file)
 {
@@ -74,7 +54,7 @@ static int hand_over_elf(Dwfl_Module *module, void **user, const char *name, Dwa
 static bool start_session(ElfFile *file, const char *path)
 {
     static const Dwfl_Callbacks callbacks = { .find_elf = hand_over_elf,
-                                              .find_debuginfo = find_debug_file };
+                                              .find_debuginfo = debug_file_find };
     uint64_t start = UINT64_MAX, end = 0;
     void **user;
 

@@ -44,7 +44,7 @@ Test(symbols, inlined_frames_have_their_lines)
     }
 }
 
-Test(symbols, a_separate_debug_file_is_found)
+static uint64_t build_with_debug_link(void)
 {
     build("gcc -O2", "inlined.c");
 
@@ -52,6 +52,48 @@ Test(symbols, a_separate_debug_file_is_found)
 
     shell_ok("objcopy --only-keep-debug program program.debug && strip program && "
              "objcopy --add-gnu-debuglink=program.debug program");
+    return mark;
+}
+
+Test(symbols, a_separate_debug_file_is_found)
+{
+    cr_expect_str_eq(places_at(build_with_debug_link()), at_mark);
+}
+
+Test(symbols, a_debug_link_is_followed_into_the_systems_folder)
+{
+    need_event("cpu-time");
+    if (shell("test -d /usr/lib/debug && unshare -rm true").status != 0)
+        skip_test("there is no mount namespace, or no /usr/lib/debug");
+    build("gcc -O1", "child.c");
+    shell_ok("mkdir -p \"debug/$PWD\" && objcopy --only-keep-debug program program.debug && "
+             "strip program && objcopy --add-gnu-debuglink=program.debug program && "
+             "mv program.debug \"debug/$PWD\" && unshare -rm sh -c "
+             "'mount --bind debug /usr/lib/debug && prowl record -o log.prowl -- ./program'");
+    cr_expect(has_row(ask("log.prowl"), "in_child"));
+}
+
+/* The client makes its cache before it asks, and the server is a folder of our own. */
+Test(symbols, no_debuginfod_server_is_asked)
+{
+    need_event("cpu-time");
+    if (shell("ldconfig -p | grep libdebuginfod").status != 0)
+        skip_test("libdebuginfod is not installed");
+    build("gcc -O1", "child.c");
+    shell_ok("mkdir server && objcopy --only-keep-debug program program.debug && strip program && "
+             "objcopy --add-gnu-debuglink=program.debug program && cp /bin/true program.debug && "
+             "DEBUGINFOD_URLS=file://$PWD/server DEBUGINFOD_CACHE_PATH=$PWD/asked "
+             "prowl record -o log.prowl -- ./program");
+    cr_expect_neq(access(scratch_file("asked"), F_OK), 0);
+}
+
+Test(symbols, what_the_user_has_fetched_is_found)
+{
+    uint64_t mark = build_with_debug_link();
+
+    setenv("XDG_CACHE_HOME", scratch_file("cache"), true);
+    shell_ok("to=cache/debuginfod_client/$(readelf -n program | awk '/Build ID/ { print $3 }'); "
+             "mkdir -p $to && mv program.debug $to/debuginfo");
     cr_expect_str_eq(places_at(mark), at_mark);
 }
 
