@@ -68,9 +68,8 @@ void samples_add(SampleTally *tally, TakenSample sample, const Backtrace *trace)
         sum_up(tally, sample, trace);
         return;
     }
-    held.trace.capacity = trace->count;
-    held.trace.items = memcpy(xresize(NULL, trace->count, sizeof(Location)), trace->items,
-                              trace->count * sizeof(Location));
+    held.trace = (Backtrace){ 0 };
+    trace_copy(&held.trace, trace);
     array_push(&tally->held, held);
 }
 

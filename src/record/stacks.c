@@ -231,6 +231,8 @@ static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entr
 {
     const CodeModule *module = location.module;
 
+    if (!module && location.address == GAP_IN_TRACE.address)
+        return stacks_incomplete(stacks, stack);
     if (!module)
         return placeholder(stacks, stack, "[unknown]", OWNER_SYSTEM);
     if (module->namer)

@@ -220,11 +220,12 @@ Step step_by_rule(FrameRules *rules, ElfFile *file, uint64_t address, StackCopy 
 
 Step step_by_frame_pointer(StackCopy stack, Registers *registers)
 {
-    uint64_t *value = registers->value, frame = value[REGISTER_FP];
+    uint64_t *value = registers->value, frame = value[REGISTER_FP], outer;
 
-    if (frame < value[REGISTER_SP] || !read_word(stack, frame, &value[REGISTER_FP]) ||
+    if (frame < value[REGISTER_SP] || !read_word(stack, frame, &outer) ||
         !read_word(stack, frame + sizeof frame, &value[REGISTER_PC]))
         return STEP_FAILED;
+    value[REGISTER_FP] = outer;
     value[REGISTER_SP] = frame + 2 * sizeof frame;
     return STEP_CALLER;
 }

@@ -4,10 +4,18 @@
 #include <inttypes.h>
 #include <signal.h>
 
-#include "util/text.h"
+#include "util/process.h"
 
 /* The kernel's mark on the path of a file that has been removed or replaced. */
 static const char deleted[] = " (deleted)";
+
+void trace_copy(Backtrace *to, const Backtrace *from)
+{
+    array_reserve(to, from->count);
+    to->count = from->count;
+    if (from->count > 0)
+        memcpy(to->items, from->items, from->count * sizeof *from->items);
+}
 
 void modules_free(Modules *modules)
 {
@@ -15,6 +23,7 @@ void modules_free(Modules *modules)
         CodeModule *module = modules->all.items[i];
 
         free(module->path);
+        free(module->root);
         elf_file_free(module->file);
         frame_rules_free(&module->rules);
         table_free(&module->kernel_symbols);
@@ -54,6 +63,7 @@ CodeModule *modules_file(Modules *modules, MappedFile file)
         CodeModule module = {
             .kind = CODE_FILE,
             .path = xstrndup(file.path.data, file.path.length),
+            .root = xformat("%.*s", (int)file.root.length, file.root.length ? file.root.data : ""),
             .build_id = { arena_copy(&modules->by_identity.keys, file.build_id),
                           file.build_id.length },
             .pid = file.pid,
@@ -148,12 +158,13 @@ static ElfFile *find_file(const CodeModule *module)
 {
     /* By now the process may run another program, which only a build id would reveal. */
     bool trust_exe = module->build_id.length > 0 || slice_ends(slice_of(module->path), deleted);
-    ElfFile *file = open_if_same(module, xformat("/proc/%d/root%s", module->pid, module->path));
+    pid_t tid = process_live_thread(module->pid);
+    ElfFile *file = open_if_same(module, xformat("/proc/%d/root%s", tid, module->path));
 
     if (!file)
-        file = open_if_same(module, xstrdup(module->path));
+        file = open_if_same(module, xformat("%s%s", module->root, module->path));
     if (!file && module->is_program && trust_exe)
-        file = open_if_same(module, xformat("/proc/%d/exe", module->pid));
+        file = open_if_same(module, xformat("/proc/%d/exe", tid));
     return file;
 }
 

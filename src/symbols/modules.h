@@ -14,6 +14,7 @@ typedef struct {
     CodeKind kind;
     uint32_t number; /* its index among the modules */
     char *path;      /* NULL for generated code */
+    char *root;      /* of the process that mapped it; empty for our own */
     Slice build_id;  /* of what was mapped; empty if that is not known */
     pid_t pid;       /* the first process that mapped it */
     bool is_program; /* the main executable */
@@ -38,6 +39,12 @@ typedef struct {
 /* Innermost first. Each lies within its instruction, so a caller's is not the return address. */
 typedef ARRAY(Location) Backtrace;
 
+/* Stands for frames that are missing. */
+#define GAP_IN_TRACE ((Location){ NULL, UINT64_MAX })
+
+/* Replaces what `to` holds. */
+void trace_copy(Backtrace *to, const Backtrace *from);
+
 /* All zeros is empty. */
 typedef struct {
     ARRAY(CodeModule *) all;
@@ -50,6 +57,7 @@ typedef struct {
 
 typedef struct {
     Slice path, build_id;
+    Slice root;     /* that the path starts from, after a chroot */
     uint64_t inode; /* tells files apart where the build id is missing */
     pid_t pid;
     bool is_program;

@@ -39,7 +39,8 @@ static FILE *find_map(PerfMap *map)
         return open_plain_file(xformat("/tmp/perf-%d.map", pid), &status);
 
     FILE *file = open_plain_file(
-        xformat("/proc/%d/root/tmp/perf-%d.map", pid, process_inner_id(pid)), &status);
+        xformat("/proc/%d/root/tmp/perf-%d.map", process_live_thread(pid), process_inner_id(pid)),
+        &status);
 
     map->read_at = MAX(map->read_at, clock_now() - vitals.age);
     if (!file || time_since_change(&status) <= vitals.age + AGE_TOLERANCE)

@@ -2,16 +2,8 @@
 
 #include "symbols/namer.h"
 
-/* More than fit in a copy of the stack; it ends the loop that a corrupt one can describe. */
-enum { MOST_FRAMES = 4096 };
-
-typedef struct {
-    const AddressSpace *space;
-    Modules *modules;
-    StackCopy stack;
-    Registers registers;
-    Step last_step;
-} Unwinding;
+/* It ends the loop that a corrupt stack can describe. */
+enum { MOST_FRAMES = 1 << 15 };
 
 /* A library's _init has no tables, and is often caught in the page fault at its first byte. */
 static bool step_if_just_called(Unwinding *state)
@@ -61,23 +53,31 @@ static Step step(Unwinding *state, Location location)
     return step_by_frame_pointer(state->stack, &state->registers);
 }
 
-bool unwind(const AddressSpace *space, Modules *modules, Registers registers, Slice stack,
-            Backtrace *trace)
+Unwinding unwind_begin(const AddressSpace *space, Modules *modules, Registers registers,
+                       Slice stack)
 {
-    Unwinding state = {
+    return (Unwinding){
         space, modules, { registers.value[REGISTER_SP], stack }, registers, STEP_INTERRUPTED
     };
+}
 
+bool unwind(Unwinding *state, Backtrace *trace, FramePositions *positions)
+{
     for (size_t depth = 0; depth < MOST_FRAMES; depth++) {
-        uint64_t address = state.registers.value[REGISTER_PC] - (state.last_step == STEP_CALLER);
-        Location location = space_locate(space, modules, address);
+        uint64_t address = state->registers.value[REGISTER_PC] - (state->last_step == STEP_CALLER);
+        Location location = space_locate(state->space, state->modules, address);
 
         if (!location.module)
             return false;
         array_push(trace, location);
-        state.last_step = step(&state, location);
-        if (state.last_step == STEP_OUTERMOST || state.last_step == STEP_FAILED)
-            break;
+        if (positions)
+            array_push(positions, state->registers.value[REGISTER_SP]);
+
+        Step outcome = step(state, location);
+
+        if (outcome == STEP_OUTERMOST || outcome == STEP_FAILED)
+            return outcome == STEP_OUTERMOST;
+        state->last_step = outcome;
     }
-    return state.last_step == STEP_OUTERMOST;
+    return false;
 }

@@ -3,8 +3,26 @@
 
 #include "symbols/address_space.h"
 
-/* Appends a sampled thread's frames. False if the outer ones could not be reached. */
-bool unwind(const AddressSpace *space, Modules *modules, Registers registers, Slice stack,
-            Backtrace *trace);
+/* A walk outwards through a copy of a thread's stack. */
+typedef struct {
+    const AddressSpace *space;
+    Modules *modules;
+    StackCopy stack;
+    Registers registers;
+    Step last_step;
+} Unwinding;
+
+/* The stack pointer of each frame. */
+typedef ARRAY(uint64_t) FramePositions;
+
+/* The copy starts at the stack pointer. */
+Unwinding unwind_begin(const AddressSpace *space, Modules *modules, Registers registers,
+                       Slice stack);
+
+/*
+ * Appends the frames, and their positions unless that is NULL. False if the outer ones could not
+ * be reached; `state` then stands in the last one, and can go on from it in another copy.
+ */
+bool unwind(Unwinding *state, Backtrace *trace, FramePositions *positions);
 
 #endif

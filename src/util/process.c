@@ -1,7 +1,9 @@
 #include "util/process.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "util/clock.h"
@@ -81,7 +83,7 @@ pid_t process_inner_id(pid_t pid)
 
 StringList process_arguments(pid_t pid)
 {
-    Text line = process_file(pid, "cmdline");
+    Text line = process_file(process_live_thread(pid), "cmdline");
     StringList arguments = { 0 };
 
     text_string(&line);
@@ -91,19 +93,76 @@ StringList process_arguments(pid_t pid)
     return arguments;
 }
 
-char *process_program(pid_t pid)
+char *process_link(pid_t pid, const char *name)
 {
     char link[64], path[PATH_MAX];
 
-    snprintf(link, sizeof link, "/proc/%d/exe", pid);
+    snprintf(link, sizeof link, "/proc/%d/%s", pid, name);
 
     ssize_t length = readlink(link, path, sizeof path);
     return xstrndup(path, (size_t)MAX(length, 0));
 }
 
+char *process_program(pid_t pid)
+{
+    return process_link(process_live_thread(pid), "exe");
+}
+
+TidList process_threads(pid_t pid)
+{
+    TidList threads = { 0 };
+    char path[64];
+    uint64_t tid;
+
+    snprintf(path, sizeof path, "/proc/%d/task", pid);
+
+    DIR *folder = opendir(path);
+
+    if (!folder)
+        return threads;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (parse_unsigned(slice_of(entry->d_name), &tid))
+            array_push(&threads, (pid_t)tid);
+    closedir(folder);
+    return threads;
+}
+
+static bool has_memory(pid_t tid)
+{
+    Text sizes = process_file(tid, "statm");
+    bool has = sizes.count > 0 && sizes.items[0] != '0';
+
+    array_free(&sizes);
+    return has;
+}
+
+pid_t process_live_thread(pid_t pid)
+{
+    if (has_memory(pid))
+        return pid;
+
+    TidList threads = process_threads(pid);
+    pid_t live = pid;
+
+    for (size_t i = 0; i < threads.count && live == pid; i++)
+        if (has_memory(threads.items[i]))
+            live = threads.items[i];
+    array_free(&threads);
+    return live;
+}
+
+size_t process_read(pid_t tid, uint64_t address, void *to, size_t length)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    struct iovec here = { to, length }, there = { (void *)(uintptr_t)address, length };
+    ssize_t count = process_vm_readv(tid, &here, 1, &there, 1, 0);
+
+    return (size_t)MAX(count, 0);
+}
+
 char *process_variable(pid_t pid, const char *name)
 {
-    Text environment = process_file(pid, "environ");
+    Text environment = process_file(process_live_thread(pid), "environ");
     char *value = NULL;
 
     for (Slice rest = text_slice(&environment); !value && rest.length;) {

@@ -20,7 +20,20 @@ bool process_is_alive(pid_t pid);
 /* The id that it knows itself by, in its own pid namespace. */
 pid_t process_inner_id(pid_t pid);
 
+/* Its pid, unless that thread has ended first: /proc then tells of it only by the others'. */
+pid_t process_live_thread(pid_t pid);
+
+/* Copies a thread's memory, as far as it is mapped and may be read. Returns the length. */
+size_t process_read(pid_t tid, uint64_t address, void *to, size_t length);
+
 /* The caller frees the rest. */
+
+typedef ARRAY(pid_t) TidList;
+
+TidList process_threads(pid_t pid);
+
+/* Where a link of its folder leads. */
+char *process_link(pid_t pid, const char *name);
 
 Text process_file(pid_t pid, const char *name);
 StringList process_arguments(pid_t pid);

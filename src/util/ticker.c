@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "util/clock.h"
+#include "util/hash.h"
 
 int ticker_open(int64_t interval, Error *err)
 {
@@ -26,4 +27,9 @@ void ticker_take(int ticker)
 {
     for (uint64_t ticks; read(ticker, &ticks, sizeof ticks) > 0;)
         continue;
+}
+
+int64_t jittered(int64_t interval)
+{
+    return interval / 2 + (int64_t)(hash_mix(0, (uint64_t)clock_now()) % (uint64_t)interval);
 }

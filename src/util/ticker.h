@@ -10,6 +10,9 @@
 int ticker_open(int64_t interval, Error *err);
 void ticker_set(int ticker, int64_t interval);
 
+/* From a half to one and a half of it, so that what recurs does not keep step with a program. */
+int64_t jittered(int64_t interval);
+
 /* Makes it unreadable until the next tick. */
 void ticker_take(int ticker);
 

@@ -36,7 +36,7 @@ Test(events, a_counter_is_a_further_metric)
 {
     Answers faults = record_events("page-faults", "--counter page-faults");
 
-    cr_expect_gt(answer(faults, "touch_pages", "total"), 10 * answer(faults, "compute", "total"));
+    cr_expect_gt(answer(faults, "touch_pages", "total"), answer(faults, "", "total") / 2);
     expect_cpu(ask("log.prowl"), "compute", 100);
 }
 

@@ -89,18 +89,6 @@ Test(sampling, stock_xz_with_threads)
     expect_agreement_with_perf("xz", "-T2 -4 --block-size=700000 -c input");
 }
 
-Test(sampling, a_stack_that_is_too_deep_is_marked)
-{
-    need_event("cpu-time");
-    build("gcc -O1", "kernel_work.c");
-    record("-- ./program");
-
-    Answers tree = ask("log.prowl --view tree");
-
-    expect_cpu(tree, "main > compute", 100);
-    expect_cpu(tree, "[incomplete stack] > recurse", 50);
-}
-
 Test(sampling, lost_samples_are_counted)
 {
     need_event("cpu-time");

@@ -28,7 +28,7 @@ static ProcessCensus take_census(void)
 
 char *process_command(pid_t pid)
 {
-    Text arguments = process_file(pid, "cmdline");
+    Text arguments = process_file(process_live_thread(pid), "cmdline");
 
     for (size_t i = 0; i < arguments.count; i++)
         if (arguments.items[i] == '\0')

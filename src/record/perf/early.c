@@ -11,13 +11,19 @@ static bool must_wait(const EarlySample *early)
     return namer && !namer->is_ready(namer->context, early->sample.where.time);
 }
 
+static void own(Slice *bytes)
+{
+    bytes->data = memcpy(xresize(NULL, bytes->length + 1, 1), bytes->data, bytes->length);
+}
+
 bool early_keep(EarlySamples *early, EarlySample sample)
 {
-    size_t length = sample.frames.length;
+    size_t length = sample.fields.stack.length;
 
     if (early->bytes + length > MOST_BYTES || !must_wait(&sample))
         return false;
-    sample.frames.data = memcpy(xresize(NULL, length + 1, 1), sample.frames.data, length);
+    own(&sample.fields.kernel_frames);
+    own(&sample.fields.stack);
     sample.process->users++;
     early->bytes += length;
     array_push(&early->waiting, sample);
@@ -37,8 +43,9 @@ void early_release(EarlySamples *early, void (*take)(void *context, const EarlyS
             continue;
         }
         take(context, &sample);
-        early->bytes -= sample.frames.length;
-        free((char *)sample.frames.data);
+        early->bytes -= sample.fields.stack.length;
+        free((char *)sample.fields.kernel_frames.data);
+        free((char *)sample.fields.stack.data);
         sampled_process_release(sample.process);
     }
     early->waiting.count = kept;

@@ -2,14 +2,15 @@
 #ifndef PROWL_RECORD_PERF_EARLY_H
 #define PROWL_RECORD_PERF_EARLY_H
 
-#include "record/perf/tasks.h"
+#include "record/perf/fields.h"
 #include "record/samples.h"
+#include "record/tasks.h"
 
 typedef struct {
     TakenSample sample;
     SampleTally *tally;
     SampledProcess *process;
-    Slice frames; /* the rest of the kernel's record */
+    SampleFields fields;
 } EarlySample;
 
 /* All zeros is empty. */

@@ -10,6 +10,7 @@
 
 /* The kernel silently stretches a shorter one. */
 #define SHORTEST_INTERVAL (10 * MICROSECOND)
+#define FINE_INTERVAL (100 * MICROSECOND)
 
 static bool add_probe(Probes *probes, const char *name, uint64_t every, Error *err)
 {
@@ -30,7 +31,7 @@ static bool add_probe(Probes *probes, const char *name, uint64_t every, Error *e
     return true;
 }
 
-bool probes_choose(Probes *probes, const RecordSettings *settings, Error *err)
+bool probes_choose(Probes *probes, const RecordSettings *settings, RingWatcher watcher, Error *err)
 {
     const char *event = settings->event ? settings->event : DEFAULT_EVENT;
 
@@ -39,7 +40,7 @@ bool probes_choose(Probes *probes, const RecordSettings *settings, Error *err)
     for (size_t i = 0; i < settings->counters.count; i++)
         if (!add_probe(probes, settings->counters.items[i], 0, err))
             return false;
-    probes->rings = rings_new(err);
+    probes->rings = rings_new(watcher, err);
     return probes->rings != NULL;
 }
 
@@ -52,10 +53,23 @@ void probes_set_rate(Probes *probes, uint32_t rate)
         if (probe->event.is_time && probe->every == 0)
             probe->every = (uint64_t)SECOND / rate;
     }
+
+    Probe fine = probes->all.items[0];
+
+    if (fine.event.is_time && fine.every >= 2 * FINE_INTERVAL &&
+        !array_last(&probes->all)->is_fine) {
+        fine.name = xstrdup(fine.name);
+        fine.every = FINE_INTERVAL;
+        fine.is_fine = true;
+        array_push(&probes->all, fine);
+    }
 }
 
 void probes_free(Probes *probes)
 {
+    rings_free(probes->rings);
+    for (size_t i = 0; i < probes->fine.count; i++)
+        close(probes->fine.items[i]);
     for (size_t i = 0; i < probes->sampling.count; i++)
         close(probes->sampling.items[i]);
     for (size_t i = 0; i < probes->tracking.count; i++)
@@ -63,10 +77,10 @@ void probes_free(Probes *probes)
     for (size_t i = 0; i < probes->all.count; i++)
         free(probes->all.items[i].name);
     array_free(&probes->sampling);
+    array_free(&probes->fine);
     array_free(&probes->tracking);
     array_free(&probes->all);
     map_free(&probes->by_id);
-    rings_free(probes->rings);
 }
 
 /* A process with many threads takes more descriptors than the usual soft limit. */
@@ -122,24 +136,34 @@ static struct perf_event_attr sampling_attributes(const Probe *probe, uint32_t s
     return attributes;
 }
 
+static bool is_refined(const Probes *probes)
+{
+    return probes->enabled && probes->may_refine && probes->wants_fine;
+}
+
 static bool open_probe(Probes *probes, size_t index, pid_t tid, size_t cpu)
 {
+    const Probe *probe = &probes->all.items[index];
     struct perf_event_attr attributes =
-        sampling_attributes(&probes->all.items[index], rings_stack_bytes(probes->rings));
+        sampling_attributes(probe, rings_stack_bytes(probes->rings, probe->is_fine));
     int fd = open_generously(attributes, tid, rings_cpu(probes->rings, cpu));
     uint64_t id;
 
     if (fd < 0)
         return false;
-    array_push(&probes->sampling, fd);
+    if (probe->is_fine)
+        array_push(&probes->fine, fd);
+    else
+        array_push(&probes->sampling, fd);
     if (ioctl(fd, PERF_EVENT_IOC_ID, &id) != 0)
         return false;
     map_put(&probes->by_id, id, (uint32_t)index + 1);
     return rings_connect(probes->rings, cpu, RING_SAMPLES, fd) &&
-           (!probes->enabled || ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0);
+           (!(probe->is_fine ? is_refined(probes) : probes->enabled) ||
+            ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0);
 }
 
-bool probes_open(Probes *probes, pid_t tid)
+static bool open_all(Probes *probes, pid_t tid)
 {
     for (size_t cpu = 0; cpu < rings_cpu_count(probes->rings); cpu++) {
         if (!open_tracker(probes, tid, cpu))
@@ -151,12 +175,56 @@ bool probes_open(Probes *probes, pid_t tid)
     return true;
 }
 
+bool probes_open(Probes *probes, pid_t tid)
+{
+    rings_lock(probes->rings);
+
+    bool opened = open_all(probes, tid);
+
+    rings_unlock(probes->rings);
+    return opened;
+}
+
+static void switch_events(const int *descriptors, size_t count, bool on)
+{
+    for (size_t i = 0; i < count; i++)
+        ioctl(descriptors[i], on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+}
+
+static void set_condition(Probes *probes, bool *condition, bool value)
+{
+    bool was_refined = is_refined(probes);
+
+    *condition = value;
+    if (is_refined(probes) != was_refined)
+        switch_events(probes->fine.items, probes->fine.count, !was_refined);
+}
+
 void probes_enable(Probes *probes, bool enabled)
 {
-    probes->enabled = enabled;
-    for (size_t i = 0; i < probes->sampling.count; i++)
-        ioctl(probes->sampling.items[i], enabled ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE,
-              0);
+    rings_lock(probes->rings);
+    set_condition(probes, &probes->enabled, enabled);
+    switch_events(probes->sampling.items, probes->sampling.count, enabled);
+    rings_unlock(probes->rings);
+}
+
+void probes_allow_fine(Probes *probes, bool allowed)
+{
+    rings_lock(probes->rings);
+    set_condition(probes, &probes->may_refine, allowed);
+    rings_unlock(probes->rings);
+}
+
+void probes_refine(Probes *probes, bool wanted)
+{
+    set_condition(probes, &probes->wants_fine, wanted);
+}
+
+const Probe *probes_find(const Probes *probes, uint64_t id)
+{
+    uint32_t number = map_get(&probes->by_id, id);
+
+    return number ? &probes->all.items[number - 1] : NULL;
 }
 
 uint64_t probes_lost(const Probes *probes)

@@ -3,6 +3,9 @@
  *
  * A counter is sampled just as the main event is, with stacks of its own, because kernels before
  * 6.12 cannot read a group of counters in the threads that inherit it.
+ *
+ * A new thread starts a whole interval of its own, so one that works for less is never sampled.
+ * Time therefore has a second, fine probe, which is on only while such threads are about.
  */
 #ifndef PROWL_RECORD_PERF_PROBES_H
 #define PROWL_RECORD_PERF_PROBES_H
@@ -17,18 +20,19 @@ typedef struct {
     EventChoice event;
     uint64_t every; /* 0 if the kernel adjusts it to reach the rate, and each sample tells it */
     uint32_t rate;
+    bool is_fine;
 } Probe;
 
 /* All zeros is empty. */
 typedef struct {
-    ARRAY(Probe) all; /* the main event, then the counters */
+    ARRAY(Probe) all; /* the main event, the counters, and the fine one */
     Rings *rings;
-    ARRAY(int) sampling, tracking; /* descriptors */
-    Map by_id;                     /* 1 + an index into `all` */
-    bool enabled;
+    ARRAY(int) sampling, fine, tracking; /* descriptors */
+    Map by_id;                           /* 1 + an index into `all` */
+    bool enabled, may_refine, wants_fine;
 } Probes;
 
-bool probes_choose(Probes *probes, const RecordSettings *settings, Error *err);
+bool probes_choose(Probes *probes, const RecordSettings *settings, RingWatcher watcher, Error *err);
 void probes_free(Probes *probes);
 
 /* Before any is opened. It applies to those that were given no interval. */
@@ -37,6 +41,15 @@ void probes_set_rate(Probes *probes, uint32_t rate);
 /* Also covers whatever the thread starts from now on. On failure errno says why. */
 bool probes_open(Probes *probes, pid_t tid);
 void probes_enable(Probes *probes, bool enabled);
+
+/* Whether fine samples would be of any use. */
+void probes_allow_fine(Probes *probes, bool allowed);
+
+/* Only for the rings' watcher. */
+void probes_refine(Probes *probes, bool wanted);
+
+/* By a sample's identifier, or NULL. */
+const Probe *probes_find(const Probes *probes, uint64_t id);
 
 /* Samples that found their ring full; 0 where the kernel is too old to say. */
 uint64_t probes_lost(const Probes *probes);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "record/perf/events.h"
+#include "util/clock.h"
 
 enum {
     LARGEST_RING = 8 << 20,
@@ -19,6 +20,9 @@ enum {
     SAMPLES_IN_RING = 32,
     LARGEST_STACK = 60 << 10, /* a record's length has 16 bits */
     SMALLEST_STACK = 16 << 10,
+    FREQUENT_STACK = 12 << 10,
+    SAMPLES_PER_WAKING = 4,
+    TASK_BYTES_PER_WAKING = 64,
     LARGEST_BACKLOG = 256 << 20,
 };
 
@@ -36,6 +40,7 @@ struct Rings {
     pthread_t reader;
 
     pthread_mutex_t lock; /* for the rings' tails and what follows */
+    RingWatcher watcher;
     KernelRecords arrived;
     size_t backlog;
     uint64_t serial;
@@ -64,8 +69,12 @@ static KernelRecord *take_record(Rings *rings, size_t index, uint64_t position)
     if (head.header.type == PERF_RECORD_SAMPLE) {
         copy_out(ring, position + 2 * sizeof(uint64_t), &head.time, sizeof head.time);
         /* Room for the whole stack is always there, followed by how much of it was filled. */
-        if (head.length > rings->stack_bytes)
-            head.length -= sizeof last + rings->stack_bytes - MIN(last, rings->stack_bytes);
+        uint32_t room = rings_stack_bytes(rings, head.length <= rings->stack_bytes);
+
+        if (head.length > room) {
+            head.length -= sizeof last + room - MIN(last, room);
+            head.is_cut = last >= room;
+        }
     } else if (head.ring == RING_TASKS) {
         head.time = (int64_t)last;
     }
@@ -88,9 +97,22 @@ static void empty_ring(Rings *rings, size_t index)
 
         array_push(&rings->arrived, record);
         rings->backlog += record->length;
+        rings->watcher.see(rings->watcher.context, record, &rings->arrived);
         tail += record->header.size;
         __atomic_store_n(&page->data_tail, tail, __ATOMIC_RELEASE);
     }
+}
+
+static int64_t let_watcher_act(Rings *rings)
+{
+    size_t first = rings->arrived.count;
+    int64_t due = rings->backlog < LARGEST_BACKLOG
+                      ? rings->watcher.act(rings->watcher.context, &rings->arrived)
+                      : 0;
+
+    for (size_t i = first; i < rings->arrived.count; i++)
+        rings->backlog += rings->arrived.items[i]->length;
+    return due;
 }
 
 static void *keep_empty(void *context)
@@ -101,13 +123,16 @@ static void *keep_empty(void *context)
 
     for (size_t i = 0; i <= count; i++)
         watched[i] = (struct pollfd){ i < count ? rings->all.items[i].fd : rings->stop, POLLIN, 0 };
-    while (!watched[count].revents) {
-        if (poll(watched, count + 1, -1) < 0)
+    for (int64_t due = 0; !watched[count].revents;) {
+        struct timespec left = timespec_of(MAX(due - clock_now(), 0));
+
+        if (ppoll(watched, count + 1, due ? &left : NULL, NULL) < 0)
             continue;
         pthread_mutex_lock(&rings->lock);
         for (size_t i = 0; i < count; i++)
             if (watched[i].revents)
                 empty_ring(rings, i);
+        due = let_watcher_act(rings);
         pthread_mutex_unlock(&rings->lock);
     }
     free(watched);
@@ -136,7 +161,7 @@ void rings_collect(Rings *rings, KernelRecords *records)
 }
 
 /* A ring belongs to an idle event of our own, so that it outlasts any thread that is sampled. */
-static bool add_ring(Rings *rings, int cpu, size_t bytes)
+static bool add_ring(Rings *rings, int cpu, size_t bytes, uint32_t watermark)
 {
     struct perf_event_attr attributes = event_attributes(IDLE_EVENT);
     size_t page = (size_t)getpagesize();
@@ -144,7 +169,7 @@ static bool add_ring(Rings *rings, int cpu, size_t bytes)
 
     attributes.inherit = false;
     attributes.watermark = true;
-    attributes.wakeup_watermark = (uint32_t)(bytes / 4);
+    attributes.wakeup_watermark = watermark;
     ring.fd = event_open(attributes, 0, cpu);
     if (ring.fd < 0)
         return false;
@@ -170,12 +195,13 @@ static bool add_rings(Rings *rings, int cpus, size_t bytes)
     drop_rings(rings);
     rings->stack_bytes = (uint32_t)CLAMP(bytes / SAMPLES_IN_RING, SMALLEST_STACK, LARGEST_STACK);
     for (int cpu = 0; cpu < cpus; cpu++) {
-        if (!add_ring(rings, cpu, bytes)) {
+        if (!add_ring(rings, cpu, bytes, SAMPLES_PER_WAKING * rings->stack_bytes)) {
             if (errno == ENODEV) /* offline */
                 continue;
             return false;
         }
-        if (!add_ring(rings, cpu, MAX(bytes / TASK_RING_SHARE, SMALLEST_RING / 2)))
+        if (!add_ring(rings, cpu, MAX(bytes / TASK_RING_SHARE, SMALLEST_RING / 2),
+                      TASK_BYTES_PER_WAKING))
             return false;
     }
     return true;
@@ -207,10 +233,11 @@ static bool start_reader(Rings *rings, Error *err)
     return rings->reading || fail_errno(err, "cannot start reading samples");
 }
 
-Rings *rings_new(Error *err)
+Rings *rings_new(RingWatcher watcher, Error *err)
 {
     Rings *rings = xcalloc(1, sizeof *rings);
 
+    rings->watcher = watcher;
     rings->stop = -1;
     pthread_mutex_init(&rings->lock, NULL);
     if (add_largest_rings(rings, err) && start_reader(rings, err))
@@ -246,9 +273,19 @@ int rings_cpu(const Rings *rings, size_t index)
     return rings->all.items[index * RING_KINDS].cpu;
 }
 
-uint32_t rings_stack_bytes(const Rings *rings)
+uint32_t rings_stack_bytes(const Rings *rings, bool is_frequent)
 {
-    return rings->stack_bytes;
+    return is_frequent ? FREQUENT_STACK : rings->stack_bytes;
+}
+
+void rings_lock(Rings *rings)
+{
+    pthread_mutex_lock(&rings->lock);
+}
+
+void rings_unlock(Rings *rings)
+{
+    pthread_mutex_unlock(&rings->lock);
 }
 
 bool rings_connect(const Rings *rings, size_t index, RingKind kind, int event)

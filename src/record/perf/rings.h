@@ -26,21 +26,34 @@ typedef struct {
     uint64_t serial;
     RingKind ring;
     struct perf_event_header header;
+    bool is_cut;   /* the stack fills its room, so there may be more of it */
     size_t length; /* a sample ends where its copy of the stack does */
     char body[];
 } KernelRecord;
 
 typedef ARRAY(KernelRecord *) KernelRecords;
 
-Rings *rings_new(Error *err);
+/* Called on either thread, and never on both at once. Both may add records of their own. */
+typedef struct {
+    void *context;
+    void (*see)(void *context, const KernelRecord *record, KernelRecords *added);
+    /* After the rings were emptied. Returns the time by which to call it again, or 0. */
+    int64_t (*act)(void *context, KernelRecords *added);
+} RingWatcher;
+
+Rings *rings_new(RingWatcher watcher, Error *err);
 void rings_free(Rings *rings);
 
 /* The processors that are online. */
 size_t rings_cpu_count(const Rings *rings);
 int rings_cpu(const Rings *rings, size_t index);
 
-/* How much stack each sample must ask for, as its last field. */
-uint32_t rings_stack_bytes(const Rings *rings);
+/* How much stack each sample must ask for, as its last field. Frequent ones get less. */
+uint32_t rings_stack_bytes(const Rings *rings, bool is_frequent);
+
+/* Keeps the watcher from being called in between. */
+void rings_lock(Rings *rings);
+void rings_unlock(Rings *rings);
 
 /* Directs an event of the processor at `index` to its ring. On failure errno says why. */
 bool rings_connect(const Rings *rings, size_t index, RingKind kind, int event);

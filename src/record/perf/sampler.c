@@ -3,57 +3,60 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "record/perf/deep_stacks.h"
 #include "record/perf/early.h"
-#include "record/perf/probes.h"
-#include "record/perf/running.h"
-#include "record/samples.h"
-#include "symbols/unwind.h"
+#include "record/perf/fields.h"
+#include "record/perf/lookout.h"
+#include "record/running.h"
 #include "util/clock.h"
-#include "util/cursor.h"
+
+/* After this many ordinary samples, what a thread loses at its end no longer matters. */
+enum { SAMPLES_OF_YOUTH = 16 };
 
 struct PerfSampler {
     RecordContext *context;
     Journal *journal;
     Modules *modules;
     Probes probes;
-    SampleTally *tallies; /* one for each probe */
+    Lookout *lookout;
+    ARRAY(SampleTally) tallies; /* one for each probe but the fine one */
     Tasks tasks;
+    DeepStacks deep;
     KernelRecords waiting;
     EarlySamples early;
     Backtrace trace;
     uint16_t period;
-    uint64_t taken, lost;
-    bool is_described;
+    uint64_t taken, taken_finely, lost;
+    int64_t uncounted; /* time of fine samples that has yet to make up a whole one */
+    bool is_described, is_fine_described;
 };
 
 PerfSampler *sampler_new(const Recorder *recorder, Error *err)
 {
     RecordContext *context = recorder->context;
-    Probes probes = { 0 };
-
-    if (!probes_choose(&probes, context->settings, err)) {
-        probes_free(&probes);
-        return NULL;
-    }
-
     PerfSampler *sampler = xcalloc(1, sizeof *sampler);
+    Probes *probes = &sampler->probes;
 
     *sampler = (PerfSampler){
         .context = context,
         .journal = context->journal,
         .modules = &context->modules,
-        .probes = probes,
-        .tallies = xcalloc(probes.all.count, sizeof(SampleTally)),
+        .probes.may_refine = true,
+        .lookout = lookout_new(probes),
         .tasks = { .recorder = recorder },
     };
-    for (size_t i = 0; i < probes.all.count; i++) {
-        const Probe *probe = &probes.all.items[i];
-
-        sampler->tallies[i] =
-            (SampleTally){ &context->modules, context->stacks, context->journal->log,
-                           .event = probe->event.is_time ? NULL : probe->name };
+    if (!probes_choose(probes, context->settings, lookout_watcher(sampler->lookout), err)) {
+        sampler_free(sampler);
+        return NULL;
     }
-    sampler->tallies[0].is_default = context->settings->event || probes.all.count > 1;
+    for (size_t i = 0; i < probes->all.count; i++) {
+        const Probe *probe = &probes->all.items[i];
+
+        array_push(&sampler->tallies,
+                   (SampleTally){ &context->modules, context->stacks, context->journal->log,
+                                  .event = probe->event.is_time ? NULL : probe->name });
+    }
+    sampler->tallies.items[0].is_default = context->settings->event || probes->all.count > 1;
     return sampler;
 }
 
@@ -83,7 +86,7 @@ bool sampler_follow(PerfSampler *sampler, pid_t pid, Error *err)
 
 bool sampler_attach(PerfSampler *sampler, pid_t pid, Error *err)
 {
-    TidList threads = running_threads(pid);
+    TidList threads = process_threads(pid);
     bool sound = threads.count > 0 || fail(err, "there is no process %d", pid);
 
     probes_set_rate(&sampler->probes, sampler->context->rate);
@@ -96,32 +99,10 @@ bool sampler_attach(PerfSampler *sampler, pid_t pid, Error *err)
     return sound;
 }
 
-static uint64_t take_native(Cursor *cursor, size_t size)
+static void add_kernel_frames(PerfSampler *sampler, Slice frames)
 {
-    Slice bytes = cursor_bytes(cursor, size);
-    union {
-        uint32_t narrow;
-        uint64_t wide;
-    } value = { .wide = 0 };
-
-    memcpy(&value, bytes.data, bytes.length);
-    return size == sizeof value.narrow ? value.narrow : value.wide;
-}
-
-static uint64_t take_u64(Cursor *cursor)
-{
-    return take_native(cursor, sizeof(uint64_t));
-}
-
-static pid_t take_id(Cursor *cursor)
-{
-    return (pid_t)take_native(cursor, sizeof(uint32_t));
-}
-
-static void take_kernel_frames(PerfSampler *sampler, Cursor *body)
-{
-    for (uint64_t count = take_u64(body); count > 0 && !body->overrun; count--) {
-        uint64_t address = take_u64(body);
+    for (Cursor rest = cursor_over(frames); cursor_left(&rest) > 0;) {
+        uint64_t address = take_u64(&rest);
         bool is_return = sampler->trace.count > 0;
 
         if (address < PERF_CONTEXT_MAX)
@@ -130,69 +111,120 @@ static void take_kernel_frames(PerfSampler *sampler, Cursor *body)
     }
 }
 
-static bool take_user_frames(PerfSampler *sampler, Cursor *body, const SampledProcess *process)
+/*
+ * A young thread's time is taken from the fine probe while that is on, and all else from the main
+ * one. False for a sample of the other. Counts stay in whole periods.
+ */
+static bool weigh_time(PerfSampler *sampler, Task *task, bool is_fine, TakenSample *sample)
 {
-    static const uint8_t order[] = { REGISTER_ORDER };
-    uint64_t abi = take_u64(body);
-    Registers registers;
+    int64_t period = (int64_t)sampler->probes.all.items[0].every;
 
-    if (abi == PERF_SAMPLE_REGS_ABI_NONE)
+    if (!is_fine) {
+        bool is_covered = task->fine_samples > 0;
+
+        task->fine_samples = 0;
+        task->samples += task->samples < SAMPLES_OF_YOUTH;
+        return !is_covered;
+    }
+    if (task->samples == SAMPLES_OF_YOUTH)
         return false;
-    for (size_t i = 0; i < LENGTH(order); i++)
-        registers.value[order[i]] = take_u64(body);
-    take_u64(body);
-
-    Slice stack = cursor_bytes(body, abi == PERF_SAMPLE_REGS_ABI_64 ? cursor_left(body) : 0);
-
-    return unwind(&process->space, sampler->modules, registers, stack, &sampler->trace);
+    /* On average a thread ends halfway through an interval. */
+    if (task->fine_samples++ == 0 && task->samples == 0)
+        sample->weight += sample->weight / 2;
+    sampler->uncounted += sample->weight;
+    sample->count = sampler->uncounted / period;
+    sampler->uncounted %= period;
+    sampler->taken_finely++;
+    return true;
 }
 
-/* Fills the trace. False if it is incomplete. */
-static bool take_frames(PerfSampler *sampler, Cursor *body, const SampledProcess *process)
+/* Then it was the copy that gave out, and not the unwind tables. */
+static bool is_stuck_in_file(const Unwinding *state, const Backtrace *trace)
 {
-    sampler->trace.count = 0;
-    take_kernel_frames(sampler, body);
+    return array_last(trace)->module->file &&
+           space_locate(state->space, state->modules, state->registers.value[REGISTER_PC]).module;
+}
 
-    size_t in_kernel = sampler->trace.count;
-    bool whole = take_user_frames(sampler, body, process);
-
-    /* In the midst of an exec there is no user code yet. */
-    return whole || (in_kernel > 0 && sampler->trace.count == in_kernel);
+/* True if the sample has to wait for glimpses of the rest of its stack. */
+static bool follow_up(PerfSampler *sampler, Task *task, CutSample cut, bool is_cut)
+{
+    if (cut.sample.whole)
+        trace_copy(&task->last_whole, &cut.inner);
+    if (cut.sample.whole || !(is_cut || is_stuck_in_file(&cut.stuck, &cut.inner))) {
+        lookout_know_stack(sampler->lookout, task->tid, cut.stuck.registers.value[REGISTER_SP]);
+        return false;
+    }
+    task->samples = SAMPLES_OF_YOUTH; /* fine samples have too little room for this thread */
+    deep_add_sample(&sampler->deep, task->tid, cut, &task->last_whole);
+    return true;
 }
 
 static void take_sample(void *context, const EarlySample *early)
 {
     PerfSampler *sampler = context;
-    Cursor body = cursor_over(early->frames);
-    TakenSample sample = early->sample;
+    const SampleFields *fields = &early->fields;
+    Task *task = tasks_find(&sampler->tasks, fields->tid);
+    Backtrace *trace = &sampler->trace;
+    CutSample cut = { .sample = early->sample,
+                      .tally = early->tally,
+                      .stuck = unwind_begin(&early->process->space, sampler->modules,
+                                            fields->registers, fields->stack) };
 
-    sample.whole = take_frames(sampler, &body, early->process);
-    samples_add(early->tally, sample, &sampler->trace);
+    trace->count = 0;
+    add_kernel_frames(sampler, fields->kernel_frames);
+
+    size_t in_kernel = trace->count;
+
+    cut.sample.whole = fields->has_registers && unwind(&cut.stuck, trace, NULL);
+    cut.inner = *trace;
+    if (trace->count == in_kernel)
+        cut.sample.whole = in_kernel > 0; /* in the midst of an exec there is no user code yet */
+    else if (task && task->process == early->process &&
+             follow_up(sampler, task, cut, fields->is_cut))
+        return;
+    samples_add(cut.tally, cut.sample, trace);
 }
 
-static void on_sample(PerfSampler *sampler, Cursor body)
+static void on_sample(PerfSampler *sampler, const KernelRecord *record)
 {
-    uint32_t number = map_get(&sampler->probes.by_id, take_u64(&body));
+    SampleFields fields;
 
-    take_id(&body); /* the process */
-
-    Task *task = tasks_find(&sampler->tasks, take_id(&body));
-    TakenSample sample = { .where = { .time = (int64_t)take_u64(&body), .period = sampler->period },
-                           .count = 1 };
-
-    if (!number || !task || !task->process->is_owned || !sampler->period)
+    if (!sampler->period || !sample_fields(&sampler->probes, record, &fields))
         return;
 
-    const Probe *probe = &sampler->probes.all.items[number - 1];
+    Task *task = tasks_find(&sampler->tasks, fields.tid);
+    size_t index = fields.probe->is_fine ? 0 : (size_t)(fields.probe - sampler->probes.all.items);
+    TakenSample sample = { .where = { .time = record->time, .period = sampler->period },
+                           .count = 1,
+                           .weight = fields.weight };
 
-    sample.weight = (int64_t)(probe->every ? probe->every : take_u64(&body));
-    sample.where.thread = task_log_id(&sampler->tasks, task);
+    if (!task || !task->process->is_owned ||
+        (index == 0 && !weigh_time(sampler, task, fields.probe->is_fine, &sample)))
+        return;
+    sample.where.thread = task_log_id(&sampler->tasks, task, record->time);
 
-    EarlySample early = { sample, &sampler->tallies[number - 1], task->process,
-                          cursor_bytes(&body, cursor_left(&body)) };
+    EarlySample early = { sample, &sampler->tallies.items[index], task->process, fields };
+
     if (!early_keep(&sampler->early, early))
         take_sample(sampler, &early);
-    sampler->taken++;
+    sampler->taken += (uint64_t)sample.count;
+}
+
+static void on_note(PerfSampler *sampler, const KernelRecord *record)
+{
+    LookoutNote note;
+    Slice rest = { record->body + sizeof note, record->length - sizeof note };
+
+    memcpy(&note, record->body, sizeof note);
+
+    const Task *task = tasks_find(&sampler->tasks, note.tid);
+
+    if (record->header.type == RECORD_GLIMPSE) {
+        deep_add_glimpse(&sampler->deep, note.tid, record->time, (StackCopy){ note.address, rest });
+    } else if (task) {
+        free(task->process->root);
+        task->process->root = xstrdup(rest.data);
+    }
 }
 
 static void on_map(PerfSampler *sampler, Cursor body, bool has_build_id)
@@ -229,12 +261,14 @@ static void on_name(PerfSampler *sampler, Cursor body, bool is_exec)
     pid_t pid = take_id(&body), tid = take_id(&body);
 
     if (is_exec)
+        deep_end_thread(&sampler->deep, pid);
+    if (is_exec)
         tasks_add_process(&sampler->tasks, pid, cursor_string(&body));
     else
         tasks_rename(&sampler->tasks, tid, cursor_string(&body));
 }
 
-static void on_fork_or_exit(PerfSampler *sampler, Cursor body, bool is_fork)
+static void on_fork_or_exit(PerfSampler *sampler, Cursor body, int64_t time, bool is_fork)
 {
     pid_t pid = take_id(&body);
 
@@ -242,8 +276,9 @@ static void on_fork_or_exit(PerfSampler *sampler, Cursor body, bool is_fork)
 
     pid_t tid = take_id(&body), parent_tid = take_id(&body);
 
+    deep_end_thread(&sampler->deep, tid);
     if (is_fork)
-        tasks_fork(&sampler->tasks, parent_tid, pid, tid);
+        tasks_fork(&sampler->tasks, parent_tid, pid, tid, time);
     else
         tasks_exit(&sampler->tasks, tid);
 }
@@ -260,11 +295,15 @@ static void on_lost(PerfSampler *sampler, Cursor body, RingKind ring)
 
 static void on_record(PerfSampler *sampler, const KernelRecord *record)
 {
-    Cursor body = cursor_over((Slice){ record->body, record->length });
+    Cursor body = record_body(record);
 
     switch (record->header.type) {
     case PERF_RECORD_SAMPLE:
-        on_sample(sampler, body);
+        on_sample(sampler, record);
+        break;
+    case RECORD_GLIMPSE:
+    case RECORD_ROOT:
+        on_note(sampler, record);
         break;
     case PERF_RECORD_MMAP2:
         on_map(sampler, body, record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID);
@@ -274,7 +313,7 @@ static void on_record(PerfSampler *sampler, const KernelRecord *record)
         break;
     case PERF_RECORD_FORK:
     case PERF_RECORD_EXIT:
-        on_fork_or_exit(sampler, body, record->header.type == PERF_RECORD_FORK);
+        on_fork_or_exit(sampler, body, record->time, record->header.type == PERF_RECORD_FORK);
         break;
     case PERF_RECORD_LOST:
         on_lost(sampler, body, record->ring);
@@ -334,17 +373,25 @@ void sampler_work(PerfSampler *sampler)
         free(record);
     }
     waiting->count = kept;
+    deep_advance(&sampler->deep, now);
+    probes_allow_fine(&sampler->probes, tasks_may_be_owned(&sampler->tasks));
     if (lost != sampler->lost)
         note_lost(sampler);
 }
 
 void sampler_flush(PerfSampler *sampler, bool all)
 {
-    for (size_t i = 0; i < sampler->probes.all.count; i++)
-        samples_flush(&sampler->tallies[i], all);
+    if (all)
+        deep_finish(&sampler->deep);
+    for (size_t i = 0; i < sampler->tallies.count; i++)
+        samples_flush(&sampler->tallies.items[i], all);
     if (!sampler->is_described && sampler->taken > 0)
         describe(sampler);
     sampler->is_described = sampler->taken > 0;
+    if (!sampler->is_fine_described && sampler->taken_finely > 0)
+        journal_fact(sampler->journal, "new threads", "sampled at %" PRIu64 " Hz while many start",
+                     (uint64_t)SECOND / array_last(&sampler->probes.all)->every);
+    sampler->is_fine_described = sampler->taken_finely > 0;
 }
 
 bool sampler_owes_samples(const PerfSampler *sampler)
@@ -390,10 +437,12 @@ void sampler_finish(PerfSampler *sampler)
 
 void sampler_free(PerfSampler *sampler)
 {
-    for (size_t i = 0; i < sampler->probes.all.count; i++)
-        samples_free(&sampler->tallies[i]);
-    free(sampler->tallies);
+    deep_finish(&sampler->deep);
+    for (size_t i = 0; i < sampler->tallies.count; i++)
+        samples_free(&sampler->tallies.items[i]);
+    array_free(&sampler->tallies);
     probes_free(&sampler->probes);
+    lookout_free(sampler->lookout);
     tasks_free(&sampler->tasks);
     for (size_t i = 0; i < sampler->waiting.count; i++)
         free(sampler->waiting.items[i]);

@@ -9,10 +9,10 @@ typedef struct PerfSampler PerfSampler;
 /* Samples what this recorder owns. NULL if an event cannot be had. */
 PerfSampler *sampler_new(const Recorder *recorder, Error *err);
 
-/* Logs what is left, and how much was lost. */
 /* Whether some of a period that has ended are not in the log yet. */
 bool sampler_owes_samples(const PerfSampler *sampler);
 
+/* Logs what is left, and how much was lost. */
 void sampler_finish(PerfSampler *sampler);
 void sampler_free(PerfSampler *sampler);
 

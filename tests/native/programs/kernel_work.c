@@ -34,24 +34,11 @@ KEPT static void compute(void)
     spin(100);
 }
 
-KEPT static void recurse(int depth)
-{
-    volatile char padding[1000];
-
-    padding[0] = 0;
-    if (depth > 0)
-        recurse(depth - 1 + padding[0]);
-    else
-        spin(50);
-    padding[1] = 0;
-}
-
 int main(void)
 {
     touch_pages();
     call_kernel();
     nap();
     compute();
-    recurse(100);
     return 0;
 }

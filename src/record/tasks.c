@@ -1,9 +1,14 @@
-#include "record/perf/tasks.h"
+#include "record/tasks.h"
 
 #include <stdio.h>
 
 #include "record/owners.h"
 #include "record/recorders.h"
+#include "util/clock.h"
+
+/* Each thread takes room in whoever reads the log, and a server may start one for each request. */
+enum { ENDED_BEFORE_POOLING = 100 };
+#define POOLED_AGE SECOND
 
 static void set_name(char name[TASK_NAME_BYTES], Slice text)
 {
@@ -20,6 +25,7 @@ Task *tasks_find(const Tasks *tasks, pid_t tid)
 void sampled_process_release(SampledProcess *process)
 {
     if (--process->users == 0) {
+        free(process->root);
         array_free(&process->space);
         free(process);
     }
@@ -31,6 +37,8 @@ void tasks_exit(Tasks *tasks, pid_t tid)
 
     if (!task)
         return;
+    array_free(&task->last_whole);
+    task->process->ended_threads++;
     sampled_process_release(task->process);
     task->process = NULL;
     array_push(&tasks->vacant, (size_t)(task - tasks->all.items));
@@ -75,7 +83,7 @@ SampledProcess *tasks_add_process(Tasks *tasks, pid_t pid, Slice name)
     return process;
 }
 
-void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid)
+void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid, int64_t time)
 {
     const Task *parent = tasks_find(tasks, parent_tid);
 
@@ -86,6 +94,7 @@ void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid)
 
     if (origin->pid == pid) {
         tasks_add_thread(tasks, origin, tid, slice_of(parent->name));
+        tasks_find(tasks, tid)->born_at = time;
         return;
     }
 
@@ -93,6 +102,7 @@ void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid)
 
     process->space = space_copy(&origin->space);
     process->is_owned = origin->is_owned;
+    process->root = origin->root ? xstrdup(origin->root) : NULL;
 }
 
 void tasks_rename(Tasks *tasks, pid_t tid, Slice name)
@@ -106,6 +116,17 @@ void tasks_rename(Tasks *tasks, pid_t tid, Slice name)
         log_rename_thread(tasks->recorder->context->journal->log, task->id, name);
 }
 
+bool tasks_may_be_owned(const Tasks *tasks)
+{
+    for (size_t i = 0; i < tasks->all.count; i++) {
+        const SampledProcess *process = tasks->all.items[i].process;
+
+        if (process && (process->is_owned || process->space.count == 0))
+            return true;
+    }
+    return tasks->all.count == 0;
+}
+
 void tasks_map(Tasks *tasks, SampledProcess *process, Mapping where, MappedFile file)
 {
     if (file.is_program) {
@@ -114,21 +135,33 @@ void tasks_map(Tasks *tasks, SampledProcess *process, Mapping where, MappedFile 
         process->is_owned = owned_modes(tasks->recorder, (ProcessImage){ process->pid, program });
         free(program);
     }
+    file.root = slice_of(process->root);
     code_map_add(tasks->recorder->context, &process->space, where, file);
 }
 
-LogId task_log_id(Tasks *tasks, Task *task)
+static LogId define_thread(Tasks *tasks, const SampledProcess *process, pid_t tid, const char *name)
 {
-    if (task->id == 0) {
-        LogThread thread = {
-            .name = slice_of(task->name),
-            .process = slice_of(task->process->name),
-            .tid = (uint64_t)task->tid,
-            .pid = (uint64_t)task->process->pid,
-            .hidden = task->tid != task->process->pid && recorders_own_thread(task->name),
-        };
+    LogThread thread = {
+        .name = slice_of(name),
+        .process = slice_of(process->name),
+        .tid = (uint64_t)tid,
+        .pid = (uint64_t)process->pid,
+        .hidden = tid != process->pid && recorders_own_thread(name),
+    };
 
-        task->id = journal_thread(tasks->recorder->context->journal, thread);
-    }
-    return task->id;
+    return journal_thread(tasks->recorder->context->journal, thread);
+}
+
+LogId task_log_id(Tasks *tasks, Task *task, int64_t time)
+{
+    SampledProcess *process = task->process;
+
+    if (task->id)
+        return task->id;
+    if (process->ended_threads < ENDED_BEFORE_POOLING || time - task->born_at >= POOLED_AGE ||
+        recorders_own_thread(task->name))
+        return task->id = define_thread(tasks, process, task->tid, task->name);
+    if (!process->pool)
+        process->pool = define_thread(tasks, process, 0, "[other threads]");
+    return process->pool;
 }

@@ -1,0 +1,31 @@
+/*
+ * What has to be done as soon as a record arrives, on the thread that empties the rings: the one
+ * that names samples can be a second behind, and by then the program has moved on.
+ */
+#ifndef PROWL_RECORD_PERF_LOOKOUT_H
+#define PROWL_RECORD_PERF_LOOKOUT_H
+
+#include "record/perf/probes.h"
+
+/* Records of its own. Each body starts with a LookoutNote. */
+enum {
+    RECORD_GLIMPSE = 0x10000, /* then a live stack, from `address` on */
+    RECORD_ROOT,              /* then the folder that the next mapping's path starts from */
+};
+
+typedef struct {
+    pid_t tid;
+    uint64_t address;
+} LookoutNote;
+
+typedef struct Lookout Lookout;
+
+/* Borrows the probes. Free it after the rings. */
+Lookout *lookout_new(Probes *probes);
+void lookout_free(Lookout *lookout);
+RingWatcher lookout_watcher(Lookout *lookout);
+
+/* Where a thread's outermost frame is. It spares glimpses of stacks that are copied whole. */
+void lookout_know_stack(Lookout *lookout, pid_t tid, uint64_t outermost);
+
+#endif
