@@ -67,7 +67,10 @@ static int attach(int argc, char **argv)
     int status;
 
     if (parse_attach(&attach_command, argc, argv, &request, &status))
-        status = request.session.output ? without_screen(&request) : with_screen(&request);
+        status = request.session.output ? without_screen(&request)
+                 : request.session.attach
+                     ? with_screen(&request)
+                     : show_screen(&(UiStart){ .attach_options = &request.session });
     record_request_clear(&request);
     return status;
 }
@@ -109,11 +112,15 @@ const Command record_command = {
 
 const Command attach_command = {
     .name = "attach",
-    .usage = "PID [OPTION...]",
-    .summary = "Sample a running process, or take up one that prowl left running. With -o there is "
+    .usage = "[PID] [OPTION...]",
+    .summary = "Profile a running process, or take up one that prowl left running. Any can be "
+               "sampled, and "
+               "one on .NET has the other modes but calls, and --trace. With no PID, pick from a "
+               "list. With -o there is "
                "no screen. Detaching leaves the process as it was.",
-    .examples = "prowl attach 4242\n"
+    .examples = "prowl attach\n"
+                "prowl attach 4242 --mode sample,alloc\n"
                 "prowl attach 4242 --duration 10 -o server.prowl",
-    .groups = { &logging_options, &sampling_options },
+    .groups = { &mode_options, &logging_options, &sampling_options },
     .run = attach,
 };

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t period, snapshots;
     size_t warnings;
     bool address;
+    bool attached;
 } Narrator;
 
 /* A run that logs from start to end has no switching to tell of. */
@@ -29,8 +30,11 @@ static void narrate(Narrator *narrator, const RunStatus *status, const Session *
 {
     if (status->address[0] && !narrator->address)
         inform("serving %s", status->address);
-    if (status->attached && status->state == RUN_LOGGING && narrator->state == RUN_STARTING)
+    if (status->attached && status->state == RUN_LOGGING && !session->paused &&
+        !narrator->attached) {
         inform("attached to process %d", status->pid);
+        narrator->attached = true;
+    }
     if (status->snapshots != narrator->snapshots)
         inform("took a heap snapshot");
     narrate_logging(narrator, status, session->paused);

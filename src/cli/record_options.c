@@ -48,7 +48,7 @@ static const Option options[OPTION_COUNT] = {
     { MODE, "mode", "LIST", "what to record, with commas between; by default sample",
       .choice = mode_name },
     { ONLY, "only", "NAME", .help = "instrument just this assembly or module; repeatable" },
-    { TRACE, "trace", "LIST", "log these Mono events as well", .choice = trace_name },
+    { TRACE, "trace", "LIST", "log these events of .NET or Mono as well", .choice = trace_name },
     { WALL_CLOCK, "wall-clock", .help = "sample waiting threads too" },
     { EXACT_CALLERS, "exact",
       .help =
@@ -212,10 +212,15 @@ bool parse_attach(const Command *command, int argc, char **argv, RecordRequest *
 
     if (!parse(command, argc, argv, request, &request->program.command, status))
         return false;
-    if (pids->count != 1 || !pids->items[0][0])
+
+    /* Any id will do to check the options for a process that is yet to be picked. */
+    bool picks = pids->count == 0 && !request->session.output;
+    if (!picks && (pids->count != 1 || !pids->items[0][0]))
         *status = usage_error(command, "name one process, by its id");
-    else if (!session_set(&request->session, "attach", pids->items[0], &err) ||
+    else if (!session_set(&request->session, "attach", picks ? "1" : pids->items[0], &err) ||
              !session_check(&request->session, &err))
         *status = usage_error(command, "%s", err.message);
+    if (picks)
+        request->session.attach = 0;
     return *status == EXIT_DONE;
 }

@@ -19,12 +19,15 @@ typedef struct {
     const char *root; /* of the process's files; "" for this machine's */
     /* Defines a thread in the log. May be NULL: then threads have only their numbers. */
     LogId (*define_thread)(void *context, uint64_t tid);
+    /* May be NULL: then warnings only go to the log. */
+    void (*warn)(void *context, const char *text);
     void *context;
 } ClrSetup;
 
 Clr *clr_new(ClrSetup setup);
 void clr_free(Clr *clr);
 ManagedCode *clr_code(const Clr *clr);
+void clr_warn(const Clr *clr, const char *text);
 
 /* Collections between these times were forced by prowl. */
 void clr_set_forced(Clr *clr, int64_t from, int64_t until);

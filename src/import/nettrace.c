@@ -78,8 +78,7 @@ static bool read_trace(Source *in, Builder *out, const ImportOptions *options, E
                                                 .allocations = true,
                                                 .lifetimes = !options->costs_only,
                                                 .snapshots = true,
-                                                .events = UINT32_MAX,
-                                                .listed_since = INT64_MAX });
+                                                .events = UINT32_MAX });
     feed(in, out, trace);
 
     TraceOutcome outcome = trace_finish(trace);

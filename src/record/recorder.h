@@ -72,6 +72,8 @@ struct RecorderOps {
     bool (*prepare)(Launch *launch, const char *scratch, Chore *chore, Error *err);
     bool (*is_site)(const char *path); /* which takes no arguments */
 
+    bool (*runs)(pid_t pid); /* whether that is a process of its runtime */
+
     /* Recording. `modes` comes set to what the row and the user's wishes have in common. */
     bool (*open)(Recorder *recorder, Error *err);
     /* The same answer whenever it is asked: see owners.h. */

@@ -1,13 +1,10 @@
 #include "record/recorders.h"
 
-extern const RecorderOps perf_recorder, preload_recorder, mono_recorder;
+extern const RecorderOps perf_recorder, preload_recorder, mono_recorder, dotnet_recorder;
 
 /* They open in this order, so one that stands in for perf events comes after those. */
 const RecorderOps *const recorder_table[] = {
-    &perf_recorder,
-    &preload_recorder,
-    &mono_recorder,
-    NULL,
+    &perf_recorder, &preload_recorder, &mono_recorder, &dotnet_recorder, NULL,
 };
 
 Modes recorders_attach_modes(void)
@@ -17,6 +14,14 @@ Modes recorders_attach_modes(void)
     for (const RecorderOps *const *row = recorder_table; *row; row++)
         modes |= (*row)->attach_modes;
     return modes;
+}
+
+const char *recorders_runtime_of(pid_t pid)
+{
+    for (const RecorderOps *const *row = recorder_table; *row; row++)
+        if ((*row)->runs && (*row)->runs(pid))
+            return (*row)->runtime;
+    return "native";
 }
 
 bool recorders_own_thread(const char *name)

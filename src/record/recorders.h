@@ -10,6 +10,9 @@ extern const RecorderOps *const recorder_table[];
 /* Those that some recorder can give without a restart. */
 Modes recorders_attach_modes(void);
 
+/* What a running process is written for, as users call it. */
+const char *recorders_runtime_of(pid_t pid);
+
 /* Whether a thread of this name runs only to serve a recorder. */
 bool recorders_own_thread(const char *name);
 

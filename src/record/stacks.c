@@ -105,7 +105,8 @@ static LogId child(Stacks *stacks, LogId parent, uint32_t frame)
         LogId above = stacks_allocator(stacks, parent);
 
         stack = log_stack(stacks->log, parent, known->logged);
-        array_push(&stacks->allocators, known->serves_allocation ? above : stack);
+        array_resize(&stacks->allocators, stack + 1); /* others define stacks in this log too */
+        stacks->allocators.items[stack] = known->serves_allocation ? above : stack;
         map_put(&stacks->children, pack_pair(parent, frame), stack);
     }
     return stack;

@@ -1,6 +1,7 @@
 #include "ui/ui.h"
 
 #include "import/setting.h"
+#include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"
 
 static const int64_t saving_look_interval = 20 * MILLISECOND;
@@ -43,6 +44,11 @@ static bool begin(App *app, const UiStart *start, Error *err)
 {
     if (start->session)
         return running_start(app, start->session, start->session_file, err);
+    if (start->attach_options) {
+        app->attach_options = start->attach_options;
+        start_page_open(app);
+        process_picker_open(app);
+    }
     if (start->files.count == 0)
         return true;
     request_open(app, OPEN_NEW, NULL);

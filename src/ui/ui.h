@@ -8,10 +8,11 @@
 
 /* What the screen starts with. All zeros is the start page. */
 typedef struct {
-    StringList files;         /* to browse, merged; borrowed */
-    const char *baseline;     /* a file to compare them with */
-    const Session *session;   /* to run, in place of files */
-    const char *session_file; /* that it came from, if any */
+    StringList files;              /* to browse, merged; borrowed */
+    const char *baseline;          /* a file to compare them with */
+    const Session *session;        /* to run, in place of files */
+    const char *session_file;      /* that it came from, if any */
+    const Session *attach_options; /* or else these, for a process that the user is to pick */
     ImportOptions import;
     ViewOptions view; /* its transforms are taken over, and left empty */
 } UiStart;

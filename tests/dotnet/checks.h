@@ -17,6 +17,18 @@ static inline void prepare_scenes(int version)
     build_dotnet_program("Scenes");
 }
 
+/*
+ * Starts the command, whose id is $prowl, runs `steps`, and then ends its input and waits for it.
+ * The steps write to it as descriptor 3, and read the files out and err.
+ */
+static inline void converse(const char *command, const char *steps)
+{
+    script(formatted("rm -f in out err; mkfifo in\n"
+                     "paused_after() { sed -n \"/period $1/,\\$p\" err | grep paused; }\n"
+                     "%s <in >out 2>err & prowl=$!; exec 3>in\n%s\nexec 3>&-; wait $prowl",
+                     command, steps));
+}
+
 #define expect_near(answers, path, field, wanted, tolerance)                                   \
     cr_expect(fabs((double)answer(answers, path, field) - (wanted)) <= (tolerance) * (wanted), \
               "%s: %s is %lld, not about %.0f", path, field,                                   \

@@ -5,6 +5,7 @@
 
 #include "control/keeper/wire.h"
 #include "record/agent/protocol.h"
+#include "record/recorders.h"
 #include "util/hash.h"
 
 typedef ARRAY(ProcessVitals) ProcessCensus;
@@ -106,7 +107,8 @@ ProcessList processes_list(void)
             continue;
 
         char *keeper = process_keeper(vitals.pid);
-        array_push(&list, (ProcessInfo){ vitals.pid, process_command(vitals.pid), vitals.cpu_time,
+        array_push(&list, (ProcessInfo){ vitals.pid, process_command(vitals.pid),
+                                         recorders_runtime_of(vitals.pid), vitals.cpu_time,
                                          vitals.resident, keeper != NULL });
         free(keeper);
     }

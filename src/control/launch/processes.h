@@ -6,10 +6,11 @@
 
 typedef struct {
     pid_t pid;
-    char *command;    /* with its arguments; may hold control characters */
-    int64_t cpu_time; /* nanoseconds since it started */
-    int64_t resident; /* bytes */
-    bool kept;        /* under a keeper: attaching takes up its recording */
+    char *command;       /* with its arguments; may hold control characters */
+    const char *runtime; /* such as .NET, or "native" */
+    int64_t cpu_time;    /* nanoseconds since it started */
+    int64_t resident;    /* bytes */
+    bool kept;           /* under a keeper: attaching takes up its recording */
 } ProcessInfo;
 
 typedef ARRAY(ProcessInfo) ProcessList;

@@ -55,7 +55,8 @@ const char *target_name(const Target *target)
     if (target->name)
         return target->name;
     for (size_t i = 0; i < target->command.count; i++)
-        if (slice_ends(slice_of(target->command.items[i]), ".exe"))
+        if (slice_ends(slice_of(target->command.items[i]), ".exe") ||
+            slice_ends(slice_of(target->command.items[i]), ".dll"))
             return last_component(target->command.items[i]);
     return target->command.count ? last_component(target->command.items[0]) : "program";
 }
@@ -164,6 +165,8 @@ bool session_check(const Session *session, Error *err)
         return check_targets(session, err);
     if (session->targets.count)
         return fail(err, "a session either attaches or has targets, not both");
+    if (session->record.only.count || session->record.exact_callers || session->record.alloc_every)
+        return fail(err, "only, exact and alloc-every need a program that prowl starts");
     for (size_t i = 0; mode_name(i); i++)
         if ((modes & ~recorders_attach_modes()) >> i & 1)
             return fail(err,

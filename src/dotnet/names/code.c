@@ -2,11 +2,11 @@
 
 #include "dotnet/names/spelling.h"
 #include "dotnet/wide.h"
+#include "symbols/generated_code.h"
 #include "util/dictionary.h"
+#include "util/search.h"
 
-#define FOREVER INT64_MAX
-
-enum { PAGE_BITS = 12, LARGEST_BODY = 1 << 20, LARGEST_UNSIZED_PAGES = 16 };
+enum { LARGEST_BODY = 1 << 20, LARGEST_UNSIZED_BODY = 64 << 10 };
 
 typedef struct {
     Slice path;
@@ -28,28 +28,27 @@ typedef struct {
 } CodePoint;
 
 typedef struct {
-    uint64_t start;
-    int64_t until;
-    uint32_t size, method, first_point, point_count;
+    uint32_t method, first_point, point_count;
     bool replaces_on_stack, contested;
 } Body;
 
-/* The bodies that touch one page are a chain of these. */
 typedef struct {
+    uint64_t start;
     BodyId body;
-    uint32_t next;
-} PageLink;
+} UnsizedBody;
 
-/* Entry 0 of each array is none. */
+/* Entry 0 of the first three arrays is none. */
 struct ManagedCode {
     LogWriter *log;
     char *root;
     ARRAY(ManagedModule) modules;
     ARRAY(ManagedMethod) methods;
     ARRAY(Body) bodies;
-    ARRAY(PageLink) links;
+    GeneratedCode extents;      /* of the bodies, by their ids less 1 */
+    ARRAY(UnsizedBody) unsized; /* in order; their extents have only a first byte */
     ARRAY(CodePoint) points;
-    Map module_by_id, first_link_by_page;
+    Map module_by_id;
+    uint32_t generation;
     Dictionary method_by_names;
     Arena texts;
     Text scratch;
@@ -63,7 +62,6 @@ ManagedCode *code_new(LogWriter *log, const char *root)
     array_push(&code->modules, (ManagedModule){ .path = slice_of("") });
     array_resize(&code->methods, 1);
     array_resize(&code->bodies, 1);
-    array_resize(&code->links, 1);
     return code;
 }
 
@@ -76,10 +74,10 @@ void code_free(ManagedCode *code)
     array_free(&code->modules);
     array_free(&code->methods);
     array_free(&code->bodies);
-    array_free(&code->links);
+    generated_free(&code->extents);
+    array_free(&code->unsized);
     array_free(&code->points);
     map_free(&code->module_by_id);
-    map_free(&code->first_link_by_page);
     dictionary_free(&code->method_by_names);
     arena_free(&code->texts);
     array_free(&code->scratch);
@@ -89,8 +87,9 @@ void code_free(ManagedCode *code)
 
 size_t code_bytes(const ManagedCode *code)
 {
-    return array_bytes(&code->methods) + array_bytes(&code->bodies) + array_bytes(&code->links) +
-           array_bytes(&code->points) + map_bytes(&code->first_link_by_page) +
+    return array_bytes(&code->methods) + array_bytes(&code->bodies) +
+           array_bytes(&code->extents.bodies) + code->extents.links.count * sizeof(uint64_t) +
+           array_bytes(&code->points) + map_bytes(&code->extents.by_page) +
            dictionary_bytes(&code->method_by_names) + code->texts.bytes;
 }
 
@@ -138,66 +137,77 @@ static uint32_t method_of(ManagedCode *code, const BodyInfo *info)
     return entry->value;
 }
 
-static uint32_t first_link(const ManagedCode *code, uint64_t page)
+static CodeBody *extent_of(const ManagedCode *code, BodyId body)
 {
-    return map_get(&code->first_link_by_page, page);
+    return &code->extents.bodies.items[body - 1];
 }
 
-static uint64_t last_byte(const Body *body)
+static BodyId find_sized(const ManagedCode *code, uint64_t address, int64_t time)
 {
-    return body->start + MAX(body->size, 1) - 1;
+    const CodeBody *extent = generated_find(&code->extents, address, time);
+
+    return extent ? (BodyId)(extent - code->extents.bodies.items) + 1 : 0;
 }
 
-static BodyId same_body(const ManagedCode *code, const Body *like)
+static bool starts_by(const void *body, const void *address)
 {
-    for (uint32_t at = first_link(code, like->start >> PAGE_BITS); at;
-         at = code->links.items[at].next) {
-        const Body *body = &code->bodies.items[code->links.items[at].body];
-
-        if (body->start == like->start && body->method == like->method && body->until == FOREVER &&
-            (body->size == like->size || !like->size))
-            return code->links.items[at].body;
-    }
-    return 0;
+    return ((const UnsizedBody *)body)->start <= *(const uint64_t *)address;
 }
 
-static void displace(ManagedCode *code, Body *newcomer, uint64_t page, int64_t time)
+BodyId code_find(const ManagedCode *code, uint64_t address, int64_t time)
 {
-    for (uint32_t at = first_link(code, page); at; at = code->links.items[at].next) {
-        Body *body = &code->bodies.items[code->links.items[at].body];
+    BodyId body = find_sized(code, address, time);
+    size_t before = body ? 0 : array_count_before(&code->unsized, &address, starts_by);
 
-        if (body->size && body->start <= last_byte(newcomer) &&
-            newcomer->start <= last_byte(body)) {
-            body->until = MIN(body->until, time);
-            body->contested = newcomer->contested = true;
-        }
-    }
+    return before && address - code->unsized.items[before - 1].start < LARGEST_UNSIZED_BODY
+               ? code->unsized.items[before - 1].body
+               : body;
 }
 
-BodyId code_add_body(ManagedCode *code, const BodyInfo *info, int64_t time)
+/* Whether an earlier body was at this address, which then names different code at different times.
+ */
+static bool contest(ManagedCode *code, uint64_t address)
 {
-    Body body = { .start = info->start,
-                  .until = FOREVER,
-                  .size = MIN(info->size, LARGEST_BODY),
-                  .method = method_of(code, info),
-                  .replaces_on_stack = info->replaces_on_stack };
-    BodyId id = same_body(code, &body);
+    BodyId earlier = find_sized(code, address, 0);
 
-    if (id)
+    code->generation += earlier && !code->bodies.items[earlier].contested;
+    code->bodies.items[earlier].contested = true;
+    return earlier;
+}
+
+BodyId code_add_body(ManagedCode *code, const BodyInfo *info, int64_t since)
+{
+    Body body = { method_of(code, info), .replaces_on_stack = info->replaces_on_stack };
+    uint64_t size = CLAMP(info->size, 1, LARGEST_BODY);
+    BodyId id = find_sized(code, info->start, INT64_MAX);
+
+    if (id && code->bodies.items[id].method == body.method &&
+        extent_of(code, id)->start == info->start)
         return id;
+    if (info->start + size < size)
+        return 0;
     id = (BodyId)code->bodies.count;
-    for (uint64_t page = body.start >> PAGE_BITS; page <= last_byte(&body) >> PAGE_BITS; page++) {
-        displace(code, &body, page, time);
-        array_push(&code->links, (PageLink){ id, first_link(code, page) });
-        map_put(&code->first_link_by_page, page, (uint32_t)code->links.count - 1);
-    }
+    body.contested = contest(code, info->start);
+    body.contested |= contest(code, info->start + size - 1);
     array_push(&code->bodies, body);
+    generated_add(&code->extents, info->start, size, since, slice_of(""));
+    if (!info->size) {
+        size_t at = array_count_before(&code->unsized, &info->start, starts_by);
+
+        array_insert(&code->unsized, at, (UnsizedBody){ info->start, id });
+    }
     return id;
 }
 
 void code_end_body(ManagedCode *code, BodyId body, int64_t time)
 {
-    code->bodies.items[body].until = time;
+    if (body)
+        extent_of(code, body)->until = time;
+}
+
+uint32_t code_generation(const ManagedCode *code)
+{
+    return code->generation;
 }
 
 void code_map_body(ManagedCode *code, BodyId id, Slice il_offsets, Slice native_offsets)
@@ -216,44 +226,6 @@ void code_map_body(ManagedCode *code, BodyId id, Slice il_offsets, Slice native_
             array_push(&code->points, point);
     }
     body->point_count = (uint32_t)code->points.count - body->first_point;
-}
-
-/* The body that starts nearest below, if it is one of unknown size. */
-static BodyId find_unsized(const ManagedCode *code, uint64_t address)
-{
-    const Body *bodies = code->bodies.items;
-    BodyId nearest = 0;
-
-    for (uint64_t back = 0; back < LARGEST_UNSIZED_PAGES && !nearest; back++) {
-        for (uint32_t at = first_link(code, (address >> PAGE_BITS) - back); at;
-             at = code->links.items[at].next) {
-            BodyId id = code->links.items[at].body;
-
-            if (bodies[id].start <= address && bodies[id].start > bodies[nearest].start)
-                nearest = id;
-        }
-    }
-    return bodies[nearest].size ? 0 : nearest;
-}
-
-/* Of the bodies that have been at an address, the one that was there then is the next to go. */
-BodyId code_find(const ManagedCode *code, uint64_t address, int64_t time)
-{
-    const Body *bodies = code->bodies.items;
-    BodyId found = 0;
-
-    for (uint32_t at = first_link(code, address >> PAGE_BITS); at;
-         at = code->links.items[at].next) {
-        BodyId id = code->links.items[at].body;
-
-        if (address - bodies[id].start >= bodies[id].size)
-            continue;
-        if (!bodies[id].contested)
-            return id;
-        if (bodies[id].until >= time && (!found || bodies[id].until <= bodies[found].until))
-            found = id;
-    }
-    return found ? found : find_unsized(code, address);
 }
 
 static ManagedMethod *spelled_method(ManagedCode *code, BodyId body)
@@ -300,8 +272,10 @@ BodyTraits code_describe(ManagedCode *code, BodyId id)
     const ManagedMethod *method = settled_method(code, id);
     const Body *body = &code->bodies.items[id];
 
-    return (BodyTraits){ method->name, method->owner,           method->role,
-                         body->method, body->replaces_on_stack, !body->contested };
+    return (BodyTraits){
+        extent_of(code, id)->start, method->name,    method->owner, method->role, body->method,
+        body->replaces_on_stack,    !body->contested
+    };
 }
 
 /* Leaves the line's file in the scratch text. */
@@ -350,14 +324,14 @@ LogFrame code_frame(ManagedCode *code, BodyId id, uint64_t address)
 {
     ManagedMethod *method = settled_method(code, id);
     const Body *body = &code->bodies.items[id];
+    uint64_t start = extent_of(code, id)->start;
 
     if (!method->function)
         define_function(code, method);
 
     LogFrame frame = { .function = method->function };
     if (method->file && body->point_count) {
-        frame.line = line_at(code, method,
-                             il_offset_at(code, body, MAX(address, body->start) - body->start));
+        frame.line = line_at(code, method, il_offset_at(code, body, MAX(address, start) - start));
         frame.file = log_string(code->log, text_slice(&code->scratch));
         frame.file = frame.file == method->file ? 0 : frame.file;
     }

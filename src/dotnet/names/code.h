@@ -34,8 +34,8 @@ typedef struct {
     bool replaces_on_stack;
 } BodyInfo;
 
-/* Whatever else lay there is gone from `time` on. */
-BodyId code_add_body(ManagedCode *code, const BodyInfo *info, int64_t time);
+/* Gives the body that is there already, if it is the same. */
+BodyId code_add_body(ManagedCode *code, const BodyInfo *info, int64_t since);
 void code_end_body(ManagedCode *code, BodyId body, int64_t time);
 
 /* Takes as many IL offsets as native ones, of four bytes each. */
@@ -44,6 +44,7 @@ void code_map_body(ManagedCode *code, BodyId body, Slice il_offsets, Slice nativ
 BodyId code_find(const ManagedCode *code, uint64_t address, int64_t time);
 
 typedef struct {
+    uint64_t start;
     Slice name; /* holds as long as the code */
     Owner owner;
     MethodRole role;
@@ -51,6 +52,9 @@ typedef struct {
     bool replaces_on_stack;
     bool lasting; /* no other body has been at its addresses */
 } BodyTraits;
+
+/* Changes when a body stops being `lasting`. */
+uint32_t code_generation(const ManagedCode *code);
 
 /* These two settle what the method is called and whose it is, so ask as late as can be. */
 BodyTraits code_describe(ManagedCode *code, BodyId body);

@@ -5,8 +5,8 @@
 #include "dotnet/names/code.h"
 
 typedef struct {
-    uint64_t address;
-    BodyId body; /* 0 for native code, and where it is not known */
+    uint64_t address; /* is only carried along */
+    BodyId body;      /* 0 for native code, and where it is not known */
 } CodePlace;
 
 /* The leaf comes first. Returns how many are left. */

@@ -172,10 +172,9 @@ static void log_samples(Trace *trace, const Posting *posting, LogSample where, b
     values[2].metric = clr_metric(clr, METRIC_SAMPLES);
     log_sample(trace->log, where, values, LENGTH(values), NULL);
     if (!trace->warned_of_sampler)
-        log_warning(trace->log,
-                    slice_of("these samples are .NET's own, which stops a thread only where it is "
-                             "safe to: a method with no loop is charged to its caller, and time in "
-                             "native code or in an unusual wait to the last managed method"));
+        clr_warn(clr, "these samples are .NET's own, which stops a thread only where it is "
+                      "safe to: a method with no loop is charged to its caller, and time in "
+                      "native code or in an unusual wait to the last managed method");
     trace->warned_of_sampler = true;
 }
 
@@ -199,10 +198,9 @@ static void log_allocations(Trace *trace, const Posting *posting, LogSample wher
     }
     log_sample(trace->log, where, values, LENGTH(values), NULL);
     if (estimated && trace->ticks >= TICKS_BEYOND_CHANCE && !trace->warned_of_ticks) {
-        log_warning(trace->log,
-                    slice_of("before .NET 10, each 100 KB of allocations is charged to one class: "
-                             "the total is sound, but a class's share can be off by up to a factor "
-                             "of two, beyond its margin"));
+        clr_warn(clr, "before .NET 10, each 100 KB of allocations is charged to one class: "
+                      "the total is sound, but a class's share can be off by up to a factor "
+                      "of two, beyond its margin");
         trace->warned_of_ticks = true;
     }
 }

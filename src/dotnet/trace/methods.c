@@ -111,8 +111,8 @@ void take_method_load(Trace *trace, const NettraceEvent *event, Cursor *in)
 
 void take_method_unload(Trace *trace, const NettraceEvent *event, Cursor *in)
 {
-    /* It may have come before the trace began, so it displaces nothing. */
-    code_end_body(trace->clr->code, take_body(trace, in, INT64_MAX).body, event->time);
+    /* It may have come before the trace began. */
+    code_end_body(trace->clr->code, take_body(trace, in, 0).body, event->time);
 }
 
 static void map_offsets(Trace *trace, Cursor *in, uint64_t method, BodyId body)
@@ -144,9 +144,10 @@ void take_listed_offsets(Trace *trace, const NettraceEvent *event, Cursor *in)
 
 void take_listed_method(Trace *trace, const NettraceEvent *event, Cursor *in)
 {
-    Told told = take_body(trace, in, MIN(event->time, trace->wants.listed_since));
+    Told told = take_body(trace, in, trace->wants.listed_since);
     Cursor offsets = cursor_over(text_slice(&trace->early_map));
 
+    (void)event;
     map_offsets(trace, &offsets, told.method, told.body);
     trace->early_map.count = 0;
 }

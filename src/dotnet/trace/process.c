@@ -12,7 +12,7 @@ Clr *clr_new(ClrSetup setup)
 
     *clr = (Clr){ .setup = setup, .code = code_new(setup.log, setup.root) };
     array_push(&clr->types, (ClrType){ .name = slice_of("") });
-    array_push(&clr->stacks, (NamedStack){ .known = true });
+    array_resize(&clr->stacks, 1);
     array_resize(&clr->frames, 1);
     return clr;
 }
@@ -40,6 +40,14 @@ void clr_free(Clr *clr)
 ManagedCode *clr_code(const Clr *clr)
 {
     return clr->code;
+}
+
+void clr_warn(const Clr *clr, const char *text)
+{
+    if (clr->setup.warn)
+        clr->setup.warn(clr->setup.context, text);
+    else
+        log_warning(clr->setup.log, slice_of(text));
 }
 
 void clr_set_forced(Clr *clr, int64_t from, int64_t until)
@@ -209,7 +217,7 @@ static LogId call(Clr *clr, LogId parent, uint32_t frame)
 /* Fills the places, and all of the result but its id. */
 static NamedStack find_places(Clr *clr, Slice addresses, int64_t time)
 {
-    NamedStack named = { .known = true };
+    NamedStack named = { .generation = code_generation(clr->code), .known = true };
     bool at_leaf = true;
 
     clr->places.count = 0;
@@ -232,8 +240,10 @@ static NamedStack find_places(Clr *clr, Slice addresses, int64_t time)
 
 NamedStack clr_log_stack(Clr *clr, uint32_t stack, int64_t time)
 {
-    if (clr->stacks.items[stack].known)
-        return clr->stacks.items[stack];
+    const NamedStack *before = &clr->stacks.items[stack];
+
+    if (!stack || (before->known && before->generation == code_generation(clr->code)))
+        return *before;
 
     Slice addresses = clr->raw_stacks.entries.items[stack - 1].key;
     NamedStack named = find_places(clr, addresses, time);

@@ -19,7 +19,8 @@ typedef struct {
 /* What a stack of addresses came to in the log. */
 typedef struct {
     LogId id;
-    bool known; /* and will stay so */
+    uint32_t generation; /* of the code */
+    bool known;          /* and so for that generation, whatever the time */
     bool waits, unnamed;
 } NamedStack;
 

@@ -57,7 +57,8 @@ struct Trace {
     Text scratch;
 
     ARRAY(TracedThread) threads;
-    Map thread_by_tid; /* from 1 */
+    Map thread_by_tid;   /* from 1 */
+    Map started_threads; /* in the log, by the runtime's id */
     size_t latest_thread;
 
     ARRAY(Deferred) deferred;

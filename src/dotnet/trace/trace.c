@@ -2,9 +2,12 @@
 #include "dotnet/trace/providers.h"
 #include "dotnet/trace/state.h"
 
+/* For a provider whose numbers differ from version to version. */
+#define ANY_ID UINT32_MAX
+
 typedef enum { AS_NAMES, AT_ONCE, IN_ORDER } Handling;
 
-static EventTaker take_process;
+static EventTaker take_process, take_thread_start, take_thread_end;
 
 static const struct {
     const char *provider;
@@ -34,6 +37,8 @@ static const struct {
     { PROVIDER_RUNTIME, 72, AS_NAMES, take_method_details },
     { PROVIDER_RUNTIME, 80, AT_ONCE, take_exception },
     { PROVIDER_RUNTIME, 81, AT_ONCE, take_contention_start },
+    { PROVIDER_RUNTIME, 85, IN_ORDER, take_thread_start },
+    { PROVIDER_RUNTIME, 86, IN_ORDER, take_thread_end },
     { PROVIDER_RUNTIME, 91, AT_ONCE, take_contention_end },
     { PROVIDER_RUNTIME, 143, AS_NAMES, take_method_load },
     { PROVIDER_RUNTIME, 144, AS_NAMES, take_method_unload },
@@ -49,7 +54,7 @@ static const struct {
     { PROVIDER_HOSTING, 3, IN_ORDER, take_request_start },
     { PROVIDER_HOSTING, 4, IN_ORDER, take_request_end },
     { PROVIDER_HOSTING, 5, IN_ORDER, take_request_failure },
-    { PROVIDER_DIAGNOSTICS, 2, IN_ORDER, take_request_status },
+    { PROVIDER_DIAGNOSTICS, ANY_ID, IN_ORDER, take_request_status },
     { PROVIDER_PIPE, 1, AS_NAMES, take_process },
 };
 
@@ -60,13 +65,39 @@ static void take_process(Trace *trace, const NettraceEvent *event, Cursor *in)
         log_fact(trace->log, "command", narrowed(&trace->scratch, cursor_wide(in)));
 }
 
+static void take_thread_start(Trace *trace, const NettraceEvent *event, Cursor *in)
+{
+    uint64_t managed = cursor_fixed(in, 8);
+
+    cursor_bytes(in, 16); /* its domain, flags and managed number */
+    if (!trace_wants(trace, EVENT_THREAD))
+        return;
+
+    LogId thread = trace_log_thread(trace, take_u32(in));
+    map_put(&trace->started_threads, managed, thread);
+    trace_log_event(
+        trace,
+        (LogEvent){ .kind = EVENT_THREAD, .time = event->time, .value = 1, .thread = thread });
+}
+
+/* It does not tell the system's number of the thread, so only one that was seen to start counts. */
+static void take_thread_end(Trace *trace, const NettraceEvent *event, Cursor *in)
+{
+    LogId thread = map_get(&trace->started_threads, cursor_fixed(in, 8));
+
+    if (thread)
+        trace_log_event(trace,
+                        (LogEvent){ .kind = EVENT_THREAD, .time = event->time, .thread = thread });
+}
+
 static uint32_t define(void *context, Slice provider, uint32_t id)
 {
     Trace *trace = context;
 
     trace->clr->pid = trace->header->pid;
     for (uint32_t i = 1; i < LENGTH(takers); i++)
-        if (takers[i].id == id && slice_is(provider, takers[i].provider))
+        if ((takers[i].id == id || takers[i].id == ANY_ID) &&
+            slice_is(provider, takers[i].provider))
             return i;
     return 0;
 }
@@ -126,6 +157,7 @@ void trace_free(Trace *trace)
     array_free(&trace->scratch);
     array_free(&trace->threads);
     map_free(&trace->thread_by_tid);
+    map_free(&trace->started_threads);
     array_free(&trace->deferred);
     array_free(&trace->deferred_payloads);
     ledger_free(&trace->costs);

@@ -145,6 +145,24 @@ UnwindStep unwind_step(Unwinder *unwinder, UnwindFrame *frame)
     return rule->base == BASE_OUTERMOST ? STEP_OUTERMOST : STEP_UNKNOWN;
 }
 
+UnwindStep unwind_by_frame_pointer(Unwinder *unwinder, UnwindFrame *frame, uintptr_t *hidden)
+{
+    enum { LARGEST_FRAME = 2048 };
+    uintptr_t fp = frame->fp, callers, returns_to, word;
+
+    *hidden = 0;
+    if (fp < frame->sp || !read_word(unwinder, fp, &callers) ||
+        !read_word(unwinder, fp + sizeof fp, &returns_to) || !returns_to)
+        return STEP_UNKNOWN;
+    *frame = (UnwindFrame){ returns_to - 1, fp + 2 * sizeof fp, callers, NULL };
+    for (uintptr_t at = frame->sp;
+         at < MIN(callers, fp + LARGEST_FRAME) && !*hidden && read_word(unwinder, at, &word);
+         at += sizeof at)
+        if (word == callers)
+            read_word(unwinder, at + sizeof at, hidden);
+    return STEP_CALLER;
+}
+
 #else
 
 UnwindFrame unwind_from_signal(const ucontext_t *context)
@@ -167,6 +185,12 @@ UnwindStep unwind_step(Unwinder *unwinder, UnwindFrame *frame)
     (void)unwinder;
     (void)frame;
     return STEP_UNKNOWN;
+}
+
+UnwindStep unwind_by_frame_pointer(Unwinder *unwinder, UnwindFrame *frame, uintptr_t *hidden)
+{
+    *hidden = 0;
+    return unwind_step(unwinder, frame);
 }
 
 #endif

@@ -45,6 +45,12 @@ UnwindFrame unwind_from_here(void);
 /* Moves to the caller, or leaves the frame as it is. */
 UnwindStep unwind_step(Unwinder *unwinder, UnwindFrame *frame);
 
+/*
+ * The same for generated code that keeps a frame pointer. `hidden` is set to what may be one more
+ * return address, of a frame that lies between the two: see step_over_replaced. It is 0 for none.
+ */
+UnwindStep unwind_by_frame_pointer(Unwinder *unwinder, UnwindFrame *frame, uintptr_t *hidden);
+
 /* Fills in a context's registers, as far as they are known, for another unwinder to go on. */
 void unwind_to_context(const UnwindFrame *frame, ucontext_t *context);
 

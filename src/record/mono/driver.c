@@ -58,6 +58,15 @@ static bool prepare(Launch *launch, const char *scratch, Chore *chore, Error *er
     return true;
 }
 
+static bool runs_mono(pid_t pid)
+{
+    char *program = process_program(pid);
+    bool runs = is_mono_runtime(slice_of(program));
+
+    free(program);
+    return runs;
+}
+
 static bool open_driver(Recorder *recorder, Error *err)
 {
     MonoDriver *driver = xcalloc(1, sizeof *driver);
@@ -190,6 +199,7 @@ const RecorderOps mono_recorder = {
     .recognise = recognise,
     .prepare = prepare,
     .is_site = is_served,
+    .runs = runs_mono,
     .open = open_driver,
     .fit = fit,
     .role_of = role_of,

@@ -209,7 +209,9 @@ static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
         const StreamNode *node = &stream->nodes.items[at];
 
         sample.whole &= node->kind != NODE_MISSING;
-        if (node->kind != NODE_MISSING && !is_in_agent(node))
+        /* A caller that lies in no code was a wrong guess at a hidden frame. */
+        if (node->kind != NODE_MISSING && !is_in_agent(node) &&
+            (node->location.module || !stream->trace.count))
             array_push(&stream->trace, node->location);
         at = node->parent;
     }

@@ -2,6 +2,7 @@
 #ifndef PROWL_UI_SHELL_APP_H
 #define PROWL_UI_SHELL_APP_H
 
+#include "control/session/session.h"
 #include "export/export.h"
 #include "ui/dialogs/dialog.h"
 #include "ui/keymap.h"
@@ -55,6 +56,7 @@ typedef struct {
     Terminal *terminal;
     Keymap keymap;
     ImportOptions import;
+    const Session *attach_options; /* from the command line, or NULL */
     Dialogs dialogs;
     Tabs tabs;
     Document *document; /* NULL on the start page */

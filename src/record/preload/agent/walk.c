@@ -14,8 +14,15 @@ void walk_path(Track *track, Unwinder *unwinder, UnwindFrame frame)
 {
     UnwindStep step = STEP_CALLER;
 
-    while (step == STEP_CALLER && track_add_frame(track, key_at(frame.address)))
+    while (step == STEP_CALLER && track_add_frame(track, key_at(frame.address))) {
+        uintptr_t hidden = 0;
+
         step = unwind_step(unwinder, &frame);
+        if (step == STEP_UNKNOWN && !cfi_module(frame.address))
+            step = unwind_by_frame_pointer(unwinder, &frame, &hidden);
+        if (hidden && track_add_frame(track, key_at(frame.address)))
+            frame.address = hidden - 1;
+    }
     if (step != STEP_OUTERMOST)
         (void)list_push(&track->path, (FrameKey){ .kind = KEY_INCOMPLETE });
 }

@@ -6,10 +6,13 @@
 
 static void attach(void *context, const MenuItem *item)
 {
+    App *app = context;
+    Session session = app->attach_options ? *app->attach_options : (Session){ 0 };
     Error problem;
 
-    if (!running_start(context, &(Session){ .attach = (uint32_t)item->value }, NULL, &problem))
-        browser_complain(app_browser(context), &problem);
+    session.attach = (uint32_t)item->value;
+    if (!running_start(app, &session, NULL, &problem))
+        browser_complain(app_browser(app), &problem);
 }
 
 void process_picker_open(App *app)
@@ -22,7 +25,7 @@ void process_picker_open(App *app)
         const ProcessInfo *process = &processes.items[i];
         char *text = xformat("%7d  %s", (int)process->pid, process->command);
         char *aside =
-            xformat("%s%8s CPU %8s", process->kept ? "left running " : "",
+            xformat("%s%-6s %8s CPU %8s", process->kept ? "left running " : "", process->runtime,
                     figure_amount(process->cpu_time, (Scale){ UNIT_NS, 0 }, figures).text,
                     figure_amount(process->resident, (Scale){ UNIT_BYTES, 0 }, figures).text);
 

@@ -62,10 +62,10 @@ static void add_sessions(StartPage *page)
 static void add_actions(StartPage *page)
 {
     static const BoardLine actions[] = {
-        { "Open a profile", "Mono, perf, pprof, Callgrind and others", .action = ACT_OPEN },
+        { "Open a profile", ".NET, Mono, perf, pprof and others", .action = ACT_OPEN },
         { "Profile a program", "a .NET or native program, project or site",
           .action = ACT_NEW_PROFILE },
-        { "Attach to a process", "sample one that is already running", .action = ACT_ATTACH },
+        { "Attach to a process", "profile one that is already running", .action = ACT_ATTACH },
         { "Sessions", "saved set-ups and their reports", .action = ACT_SESSIONS },
     };
 
