@@ -97,11 +97,13 @@ static void save_samples(LogWriter *log, const Profile *profile)
                          profile->metrics[metric].estimate);
         }
         log_labels(log, text(profile, sample->labels));
+        if (i < profile->timings.count && !profile->lacks_histograms)
+            log_bins(log, histogram_bins(profile->timings.items[i].histogram));
         log_sample(log,
                    (LogSample){ time, sample->stack, sample->thread, sample->type, sample->period,
                                 sample->idle, sample->baseline, sample->activity },
                    values, (size_t)profile->metric_count,
-                   i < profile->timings.count ? &profile->timings.items[i] : NULL);
+                   i < profile->timings.count ? &profile->timings.items[i].timing : NULL);
     }
 }
 
@@ -121,6 +123,23 @@ static void save_calls(LogWriter *log, const Profile *profile)
 
         log_span(log, (LogSpan){ span.start, span.end, span.stack, span.thread });
     }
+}
+
+static void save_kept_call(LogWriter *log, const KeptCall *call)
+{
+    Span span = call->span;
+
+    for (size_t i = 0; i < call->parts.count; i++) {
+        const CallPart *part = &call->parts.items[i];
+
+        log_call_part(log, part->stack, part->self, &part->timing);
+    }
+    log_kept_call(log, (LogKeptCall){ { span.start, span.end, span.stack, span.thread },
+                                      (uint32_t)call->parts.count,
+                                      call->most,
+                                      call->period,
+                                      call->serves_request,
+                                      call->is_cut });
 }
 
 static void save_runtime(LogWriter *log, const Profile *profile)
@@ -176,6 +195,8 @@ bool profile_save(const Profile *profile, FILE *out, Error *err)
     save_code(log, profile);
     save_subjects(log, profile);
     save_samples(log, profile);
+    for (size_t i = 0; i < profile->kept_calls.count; i++)
+        save_kept_call(log, &profile->kept_calls.items[i]);
     save_calls(log, profile);
     save_runtime(log, profile);
     for (size_t i = 0; i < profile->snapshots.count; i++)

@@ -64,6 +64,9 @@ typedef enum {
     RECORD_VARIANCE,
     RECORD_LABELS,
     RECORD_METRIC_AGAIN,
+    RECORD_BINS,
+    RECORD_CALL_PART,
+    RECORD_KEPT_CALL,
     RECORD_KINDS
 } RecordKind;
 
@@ -79,6 +82,12 @@ enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4 };
 
 /* A ThreadActivity lies above the flags. */
 enum { ACTIVITY_SHIFT = 3, ACTIVITY_MASK = 15 };
+
+/* A bin is its distance from the one before times this, plus its count; or 0, and then the count.
+ */
+enum { BIN_SMALL_COUNTS = 4 };
+
+enum { KEPT_SERVES_REQUEST = 1, KEPT_IS_CUT = 2 };
 
 /* The low bits of a sample's metric field. A value often repeats a figure of the timing. */
 enum { VALUE_FOLLOWS, VALUE_IS_COUNT, VALUE_IS_SUM, VALUE_SOURCES = 4 };

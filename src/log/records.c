@@ -254,6 +254,43 @@ void log_labels(LogWriter *log, Slice labels)
         PUT(log, RECORD_LABELS, log_string(log, labels));
 }
 
+void log_bins(LogWriter *log, Bins bins)
+{
+    for (size_t next = 0; next < bins.count;) {
+        uint64_t fields[MOST_FIELDS];
+        size_t used = 0;
+
+        for (unsigned last = 0; next < bins.count && used + 2 <= MOST_FIELDS; next++) {
+            uint64_t count = bin_count(bins.items[next]);
+            unsigned bucket = bin_bucket(bins.items[next]);
+
+            fields[used++] =
+                (bucket - last) * BIN_SMALL_COUNTS + (count < BIN_SMALL_COUNTS ? count : 0);
+            if (count >= BIN_SMALL_COUNTS)
+                fields[used++] = count;
+            last = bucket;
+        }
+        put_fields(log, RECORD_BINS, fields, used);
+    }
+}
+
+void log_call_part(LogWriter *log, LogId stack, int64_t self, const Timing *timing)
+{
+    uint64_t fields[MOST_FIELDS] = { step(&log->bases.stack, stack), (uint64_t)self };
+
+    put_fields(log, RECORD_CALL_PART, fields, (size_t)(add_timing(fields + 2, timing) - fields));
+}
+
+void log_kept_call(LogWriter *log, LogKeptCall call)
+{
+    LogSpan span = call.span;
+
+    PUT(log, RECORD_KEPT_CALL, span.thread, step(&log->bases.stack, span.stack),
+        time_step(log, span.end), (uint64_t)span.end - (uint64_t)span.start, call.period,
+        call.parts, call.most,
+        (call.serves_request ? KEPT_SERVES_REQUEST : 0U) | (call.is_cut ? KEPT_IS_CUT : 0U));
+}
+
 void log_edge(LogWriter *log, LogEdge edge, LogValue value)
 {
     PUT(log, RECORD_EDGE, edge.caller, edge.callee, value.metric, with_sign(value.value),

@@ -10,6 +10,7 @@
 #ifndef PROWL_LOG_WRITER_H
 #define PROWL_LOG_WRITER_H
 
+#include "util/buckets.h"
 #include "util/metrics.h"
 #include "util/slice.h"
 
@@ -145,6 +146,20 @@ void log_variance(LogWriter *log, LogId metric, double variance, EstimateScope s
 
 /* Of the next sample. */
 void log_labels(LogWriter *log, Slice labels);
+
+/* The histogram of the next sample's timing, which needs one above CALLS_TOLD_IN_FULL calls. */
+void log_bins(LogWriter *log, Bins bins);
+
+typedef struct {
+    LogSpan span;
+    uint32_t parts, most;
+    uint16_t period;
+    bool serves_request, is_cut;
+} LogKeptCall;
+
+/* A slow call with its own tree: first each of the parts, and then the call. */
+void log_call_part(LogWriter *log, LogId stack, int64_t self, const Timing *timing);
+void log_kept_call(LogWriter *log, LogKeptCall call);
 
 void log_edge(LogWriter *log, LogEdge edge, LogValue value);
 void log_span(LogWriter *log, LogSpan span);

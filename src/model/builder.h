@@ -91,7 +91,7 @@ size_t builder_sample(Builder *builder, Sample where);
 void builder_add_value(Builder *builder, size_t sample, int metric, int64_t value);
 void builder_add_variance(Builder *builder, size_t sample, int metric, double variance,
                           EstimateScope scope);
-void builder_add_timing(Builder *builder, size_t sample, const Timing *timing);
+void builder_add_durations(Builder *builder, size_t sample, const Durations *durations);
 
 /* builder_sample without the search, for a file whose samples were merged before it was written. */
 size_t builder_new_sample(Builder *builder, const Sample *where);
@@ -116,6 +116,9 @@ void builder_join_period(Builder *builder, uint16_t number, Period period);
 
 /* Calls shorter than the profile's `shortest_span` are dropped. */
 void builder_add_span(Builder *builder, Span span);
+
+/* Takes over the parts. Past the call's `most`, and past a limit for all, the shortest one goes. */
+void builder_keep_call(Builder *builder, KeptCall call);
 
 void builder_add_edge(Builder *builder, Edge edge, int metric, int64_t value);
 

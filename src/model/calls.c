@@ -38,9 +38,9 @@ void calls_pop(CallStack *calls, int64_t time)
     calls_advance(calls, time);
     if (builder_ok(calls->builder, NULL)) {
         const OpenCall *call = array_last(&calls->open);
-        Timing timing = timing_of(calls->now - call->start);
+        Durations one = { .timing = timing_of(calls->now - call->start) };
 
-        builder_add_timing(calls->builder, builder_sample(calls->builder, here(calls)), &timing);
+        builder_add_durations(calls->builder, builder_sample(calls->builder, here(calls)), &one);
         builder_add_span(calls->builder,
                          (Span){ call->start, calls->now, call->stack, calls->thread });
     }

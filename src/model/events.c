@@ -2,11 +2,13 @@
  * Adds events and lifetimes to a profile.
  *
  * Each kind of event has a budget of its own, so that a flood of exceptions does not blur the
- * collections. Past it, alike events merge within stretches of time that double in width.
+ * collections. Past it, alike events merge within stretches of time that double in width. Requests
+ * are alike only if they took about as long, which keeps their percentiles, and the slowest stay
+ * apart.
  */
 #include "model/builder_state.h"
 
-enum { EVENTS_PER_KIND = 50000 };
+enum { EVENTS_PER_KIND = 50000, SLOWEST_KEPT_APART = 1000 };
 
 static uint64_t hash_lifetime(const Lifetime *lifetime)
 {
@@ -32,16 +34,23 @@ static int64_t outcome_of(const Event *event)
     return is_outcome ? event->value : 0;
 }
 
+static unsigned pace_of(const Event *event)
+{
+    return event->kind == EVENT_REQUEST ? bucket_of(event->longest) : 0;
+}
+
 static uint64_t hash_event(const Event *event, int64_t grain)
 {
     return hash_mix(hash_mix((uint64_t)(event->time / grain), pack_pair(event->name, event->stack)),
-                    pack_pair(event->thread, event->period) ^ (uint64_t)outcome_of(event));
+                    pack_pair(event->thread, event->period) ^ (uint64_t)outcome_of(event)) +
+           pace_of(event);
 }
 
 static bool alike(const Event *a, const Event *b, int64_t grain)
 {
     return a->time / grain == b->time / grain && a->name == b->name && a->stack == b->stack &&
-           a->thread == b->thread && a->period == b->period && outcome_of(a) == outcome_of(b);
+           a->thread == b->thread && a->period == b->period && outcome_of(a) == outcome_of(b) &&
+           pace_of(a) == pace_of(b);
 }
 
 static void merge_event(Event *into, const Event *from)
@@ -74,16 +83,30 @@ static bool absorbed(Builder *builder, const Event *event, size_t place)
     return false;
 }
 
+/* The least pace from which there are few enough requests. */
+static unsigned pace_kept_apart(const Profile *profile)
+{
+    size_t counts[BUCKETS] = { 0 }, slower = 0;
+    unsigned pace = BUCKETS;
+
+    for (size_t i = 0; i < profile->events.count; i++)
+        counts[pace_of(&profile->events.items[i])]++;
+    while (pace > 1 && (slower += counts[pace - 1]) <= SLOWEST_KEPT_APART)
+        pace--;
+    return pace;
+}
+
 static void merge_alike(Builder *builder, EventKind kind)
 {
     Profile *profile = builder->profile;
+    unsigned apart = pace_kept_apart(profile);
     size_t kept = 0;
 
     index_clear(&builder->events);
     for (size_t i = 0; i < profile->events.count; i++) {
         Event event = profile->events.items[i];
 
-        if (event.kind == kind && absorbed(builder, &event, kept))
+        if (event.kind == kind && pace_of(&event) < apart && absorbed(builder, &event, kept))
             builder->event_budgets[kind].count--;
         else
             profile->events.items[kept++] = event;

@@ -84,7 +84,7 @@ static void merge_samples(Merge *merge)
             builder_add_value(merge->builder, sample, merge->measures.cpu,
                               cpu_time_of(from, i, merge->measures.cpu_source));
         if (i < from->timings.count)
-            builder_add_timing(merge->builder, sample, &from->timings.items[i]);
+            builder_add_durations(merge->builder, sample, &from->timings.items[i]);
     }
 }
 
@@ -125,17 +125,34 @@ static void merge_edges(Merge *merge)
     }
 }
 
+static Span merged_span(const Merge *merge, Span span)
+{
+    return (Span){ rebased(merge, span.start), rebased(merge, span.end),
+                   merge->ids.stacks[span.stack], merge->ids.threads[span.thread] };
+}
+
 static void merge_spans(Merge *merge)
 {
     const Profile *from = merge->from;
 
     merge->into->shortest_span = MAX(merge->into->shortest_span, from->shortest_span);
-    for (size_t i = 0; merge->keeps_times && i < from->spans.count; i++) {
-        Span span = from->spans.items[i];
+    for (size_t i = 0; merge->keeps_times && i < from->spans.count; i++)
+        builder_add_span(merge->builder, merged_span(merge, from->spans.items[i]));
+}
 
-        builder_add_span(merge->builder,
-                         (Span){ rebased(merge, span.start), rebased(merge, span.end),
-                                 merge->ids.stacks[span.stack], merge->ids.threads[span.thread] });
+static void merge_kept_calls(Merge *merge)
+{
+    for (size_t i = 0; merge->keeps_times && i < merge->from->kept_calls.count; i++) {
+        const KeptCall *from = &merge->from->kept_calls.items[i];
+        KeptCall call = *from;
+
+        call.span = merged_span(merge, from->span);
+        call.parts = (CallParts){ 0 };
+        for (size_t part = 0; part < from->parts.count; part++) {
+            array_push(&call.parts, from->parts.items[part]);
+            array_last(&call.parts)->stack = merge->ids.stacks[from->parts.items[part].stack];
+        }
+        builder_keep_call(merge->builder, call);
     }
 }
 
@@ -225,6 +242,7 @@ static void merge_remarks(Merge *merge)
     into->format =
         !into->format[0] || strcmp(into->format, from->format) == 0 ? from->format : MIXED_FORMATS;
     into->estimated |= from->estimated;
+    into->lacks_histograms |= from->lacks_histograms;
     into->damaged |= from->damaged;
     into->unfinished |= from->unfinished;
     if (!merge->as_baseline) {
@@ -268,6 +286,7 @@ bool profile_merge(Builder *into, const Profile *from, bool as_baseline, Error *
     merge_snapshots(&merge);
     if (!as_baseline) {
         merge_spans(&merge);
+        merge_kept_calls(&merge);
         merge_runtime(&merge);
     }
     matches_free(&merge.ids);

@@ -24,7 +24,7 @@ Profile *profile_new(void)
 #define EACH_TABLE(DO)                                                                      \
     DO(strings) DO(modules) DO(functions) DO(frames) DO(stacks) DO(threads) DO(types)       \
     DO(samples) DO(timings) DO(edges) DO(periods) DO(spans) DO(events) DO(lifetimes)        \
-    DO(snapshots) DO(facts) DO(warnings)
+    DO(kept_calls) DO(snapshots) DO(facts) DO(warnings)
 /* clang-format on */
 
 void profile_free(Profile *profile)
@@ -38,6 +38,10 @@ void profile_free(Profile *profile)
     }
     for (size_t i = 0; i < profile->snapshots.count; i++)
         snapshot_free(profile->snapshots.items[i]);
+    for (size_t i = 0; i < profile->timings.count; i++)
+        free(profile->timings.items[i].histogram);
+    for (size_t i = 0; i < profile->kept_calls.count; i++)
+        array_free(&profile->kept_calls.items[i].parts);
 #define FREE_TABLE(table) array_free(&profile->table);
     EACH_TABLE(FREE_TABLE)
     arena_free(&profile->arena);
@@ -55,7 +59,8 @@ void profile_trim(Profile *profile)
 
 size_t profile_bytes(const Profile *profile)
 {
-    size_t bytes = profile->arena.bytes + profile->snapshot_bytes;
+    size_t bytes = profile->arena.bytes + profile->snapshot_bytes + profile->histogram_bytes +
+                   profile->kept_parts * sizeof(CallPart);
 
     for (int i = 0; i < profile->metric_count; i++)
         bytes += array_bytes(&profile->metrics[i].values) +

@@ -8,6 +8,7 @@
 #ifndef PROWL_MODEL_PROFILE_H
 #define PROWL_MODEL_PROFILE_H
 
+#include "model/durations.h"
 #include "model/runtime.h"
 #include "model/snapshot.h"
 #include "util/arena.h"
@@ -104,6 +105,30 @@ typedef struct {
     ThreadId thread;
 } Span;
 
+static inline int64_t span_length(Span span)
+{
+    return span.end - span.start;
+}
+
+/* What ran at one stack within a kept call. */
+typedef struct {
+    StackId stack;
+    int64_t self;
+    Timing timing;
+} CallPart;
+
+typedef ARRAY(CallPart) CallParts;
+
+/* A slow call with its own tree. The samples count it too. */
+typedef struct {
+    Span span;
+    CallParts parts; /* owned */
+    uint32_t most;   /* so many of its function's calls are kept in each period */
+    uint16_t period;
+    bool serves_request; /* it is only the tree of the request that lies within it */
+    bool is_cut;         /* some of its callees count as their callers */
+} KeptCall;
+
 /* A stretch of logging. `end` is TIME_NONE while it lasts. */
 typedef struct {
     int64_t start, end;
@@ -131,7 +156,9 @@ typedef struct Profile {
     int default_metric; /* NO_METRIC: see profile_default_metric */
 
     ARRAY(Sample) samples;
-    ARRAY(Timing) timings; /* of the ROLE_TIMED metric, by sample; missing ones are empty */
+    ARRAY(Durations) timings; /* of the ROLE_TIMED metric, by sample; missing ones are empty */
+    size_t histogram_bytes;
+    bool lacks_histograms; /* for some timings, so there are no percentiles */
     ARRAY(Edge) edges;
     bool estimated; /* the stacks were guessed from the edges */
 
@@ -142,6 +169,8 @@ typedef struct Profile {
     ARRAY(Span) spans;     /* in the order that the calls ended */
     int64_t shortest_span; /* shorter calls were left out to stay within the budget */
     size_t span_budget;
+    ARRAY(KeptCall) kept_calls;
+    size_t kept_parts; /* of them all */
 
     ARRAY(Event) events;
     ARRAY(Lifetime) lifetimes;

@@ -80,6 +80,15 @@ static int64_t slice_start(const Profile *profile, int64_t time)
     return time - (past < 0 ? past + profile->slice_width : past);
 }
 
+static void merge_timing(Profile *profile, size_t sample, const Durations *from)
+{
+    Durations *into = &profile->timings.items[sample];
+
+    profile->histogram_bytes -= histogram_bytes(into->histogram);
+    durations_merge(into, from);
+    profile->histogram_bytes += histogram_bytes(into->histogram);
+}
+
 /* Moves the values of sample `from` to the earlier sample `to`, or to nowhere. */
 static void move_values(Profile *profile, size_t from, size_t to)
 {
@@ -99,9 +108,12 @@ static void move_values(Profile *profile, size_t from, size_t to)
         variances[from] = 0;
     }
     if (from < profile->timings.count) {
+        Durations *durations = &profile->timings.items[from];
+
         if (to != SIZE_MAX)
-            timing_merge(&profile->timings.items[to], &profile->timings.items[from]);
-        profile->timings.items[from] = (Timing){ 0 };
+            merge_timing(profile, to, durations);
+        profile->histogram_bytes -= histogram_bytes(durations->histogram);
+        durations_clear(durations);
     }
 }
 
@@ -285,15 +297,16 @@ void builder_add_variance(Builder *builder, size_t sample, int metric, double va
     target->estimate = MAX(target->estimate, scope);
 }
 
-void builder_add_timing(Builder *builder, size_t sample, const Timing *timing)
+void builder_add_durations(Builder *builder, size_t sample, const Durations *durations)
 {
     Profile *profile = builder->profile;
 
-    if (builder->failed || timing->count <= 0)
+    if (builder->failed || durations->timing.count <= 0)
         return;
     if (sample >= profile->timings.count)
         array_resize(&profile->timings, sample + 1);
-    timing_merge(&profile->timings.items[sample], timing);
+    profile->lacks_histograms |= !durations_are_whole(durations);
+    merge_timing(profile, sample, durations);
 }
 
 void builder_add(Builder *builder, Sample where, int metric, int64_t value)

@@ -89,6 +89,8 @@ void builder_replace_threads(Builder *builder, const Map *by_thread)
         replace(&profile->events.items[i].thread, by_thread);
     for (size_t i = 0; i < profile->spans.count; i++)
         replace(&profile->spans.items[i].thread, by_thread);
+    for (size_t i = 0; i < profile->kept_calls.count; i++)
+        replace(&profile->kept_calls.items[i].span.thread, by_thread);
     for (size_t i = 0; i < profile->samples.count; i++)
         replace(&profile->samples.items[i].thread, by_thread);
     refile_samples(builder, NULL, NULL);

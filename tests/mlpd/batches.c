@@ -115,7 +115,8 @@ static Digest digest(const Profile *profile, int64_t grain, int64_t shortest_spa
     }
     for (size_t i = 0; i < profile->samples.count; i++) {
         Sample sample = profile->samples.items[i];
-        Timing timing = i < profile->timings.count ? profile->timings.items[i] : (Timing){ 0 };
+        Timing timing =
+            i < profile->timings.count ? profile->timings.items[i].timing : (Timing){ 0 };
         uint64_t weight =
             hash_mix(hash_mix(paths[sample.stack], profile->threads.items[sample.thread].tid),
                      (uint64_t)(sample.time / grain));

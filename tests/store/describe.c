@@ -48,7 +48,7 @@ static void add_samples(Text *out, const Profile *profile)
 {
     for (size_t i = 0; i < profile->samples.count; i++) {
         Sample s = profile->samples.items[i];
-        Timing t = i < profile->timings.count ? profile->timings.items[i] : (Timing){ 0 };
+        Timing t = i < profile->timings.count ? profile->timings.items[i].timing : (Timing){ 0 };
 
         text_format(out, "sample at %" PRId64 " thread %u period %u %s%s%s:",
                     s.time == TIME_NONE ? -1 : s.time, s.thread, s.period,

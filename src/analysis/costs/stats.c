@@ -17,12 +17,15 @@ static void add_place(void *context, PlaceId place, bool leaving)
 {
     Sums *sums = context;
     LabelId label = sums->counted.places.items[place].label;
+    const Cost *cost = &sums->view->costs[sums->sources.items[place]];
 
-    if (leaving)
+    if (leaving) {
         sums->open[label]--;
-    else
-        cost_add(&sums->costs[label], &sums->view->costs[sums->sources.items[place]],
-                 sums->open[label]++ == 0);
+        return;
+    }
+    cost_add(&sums->costs[label], cost, sums->open[label]++ == 0);
+    if (!cost->estimated)
+        durations_merge(&sums->costs[label].durations, &cost->durations);
 }
 
 static void find_counted(Sums *sums, const bool *subject, Direction direction)
@@ -75,7 +78,7 @@ static Tree *list_of(const View *view, Cost *sums, bool exact)
     for (LabelId label = 0; label < view->labels.count; label++)
         if (sums[label].present)
             cost_store(tree, tree_add(tree, 0, &view->labels.items[label]), &columns, &sums[label]);
-    free(sums);
+    costs_free(sums, view->labels.count);
     return tree;
 }
 

@@ -40,6 +40,7 @@ void tree_free(Tree *tree)
         free(tree->labels.items[i]);
     array_free(&tree->labels);
     array_free(&tree->nodes);
+    array_free(&tree->histograms);
     array_free(&tree->texts);
     arena_free(&tree->arena);
     free(tree);

@@ -76,6 +76,7 @@ struct Tree {
 
     ARRAY(Node) nodes;
     ARRAY(int64_t) cells[MOST_COLUMNS]; /* by node; missing ones are 0 */
+    ARRAY(uint64_t) histograms;         /* likewise; see spread.h */
     ARRAY(const char *) texts;
     ARRAY(Label *) labels;
     Arena arena;

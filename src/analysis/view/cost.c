@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/tree/spread.h"
+
 /* Shares are stored in ten-thousandths of a percent. */
 static const Scale share_scale = { UNIT_PERCENT, 4 };
 #define WHOLE_SHARE 1e6
@@ -20,9 +22,15 @@ void cost_add(Cost *into, const Cost *from, bool with_totals)
     if (from->estimated) {
         into->own_variance = add_capped(into->own_variance, from->own_variance);
         into->variance = add_capped(into->variance, with_totals ? from->variance : 0);
-    } else {
-        timing_merge(&into->timing, &from->timing);
     }
+}
+
+void costs_free(Cost *costs, size_t count)
+{
+    for (size_t i = 0; costs && i < count; i++)
+        if (!costs[i].estimated)
+            free(costs[i].durations.histogram);
+    free(costs);
 }
 
 EstimateScope estimate_scope(const View *view, int metric)
@@ -110,10 +118,10 @@ static void add_details(Tree *tree, CostDetail details, Scale scale, CostColumns
     if (details & WITH_TIMING) {
         c->mean = add_amount(tree, "mean", "Mean",
                              "How long a call took on average, with its callees.", scale, 3);
-        c->min = add_amount(tree, "min", "Min", "The shortest call.", scale, 5);
+        c->min = add_amount(tree, "min", "Min", "The shortest call.", scale, 6);
         c->max = add_amount(tree, "max", "Max", "The longest call.", scale, 4);
         c->stddev = add_amount(tree, "stddev", "Std dev",
-                               "How far calls typically lie from the mean.", scale, 6);
+                               "How far calls typically lie from the mean.", scale, 8);
     }
     if (details & WITH_OBJECTS) {
         c->objects = add_amount(tree, "objects", "Objects",
@@ -139,6 +147,8 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
         add_comparison(tree, scale, columns);
     else
         add_details(tree, details, scale, columns);
+    if (columns->mean && !profile->lacks_histograms)
+        columns->percentiles = tree_add_percentiles(tree, scale, (PercentileSpares){ 5, 7, 4 });
     if (about->estimate != ESTIMATE_NONE)
         tree_add_margins(tree);
     columns->exact_whole = estimate_scope(view, metric) != ESTIMATE_ALL;
@@ -206,7 +216,9 @@ void cost_store(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
     if (c->calls)
         tree_set(tree, node, c->calls, cost->calls);
     if (c->mean)
-        store_timing(tree, node, c, &cost->timing);
+        store_timing(tree, node, c, &cost->durations.timing);
+    if (c->percentiles)
+        tree_set_percentiles(tree, node, c->percentiles, &cost->durations);
     if (c->objects) {
         tree_set(tree, node, c->objects, cost->objects);
         tree_set(tree, node, c->mean_size,

@@ -10,7 +10,7 @@ typedef struct Cost {
     int64_t own_objects, objects; /* as self and total */
     /* There is a cost for every place, so these share their room. */
     union {
-        Timing timing;
+        Durations durations; /* owned */
         struct {
             int64_t own_variance, variance; /* as self and total, of both sides together */
         };
@@ -19,13 +19,17 @@ typedef struct Cost {
     bool present;   /* some sample counts here or beneath */
 } Cost;
 
-/* Adds all of `from`, or all but its totals. */
+/* Adds all of `from`, or all but its totals; but not its durations. */
 void cost_add(Cost *into, const Cost *from, bool with_totals);
+
+/* Frees them with their histograms. */
+void costs_free(Cost *costs, size_t count);
 
 /* Indices into a tree's columns; 0 for those that it lacks. */
 typedef struct {
     int before, after, self_before, self_after;
     int calls, mean, min, max, stddev, objects, mean_size;
+    int percentiles; /* the first of them */
     bool shares;
     bool exact_whole; /* and so is the whole of each class and thread */
     int64_t wholes[SIDE_NONE];

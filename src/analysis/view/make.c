@@ -52,7 +52,7 @@ static void count_sample(View *view, size_t index, const Measures *measures)
     cost->calls += sample_value(profile, index, measures->calls);
     cost->present |= cost->calls != 0;
     if (measures->timed && index < profile->timings.count)
-        timing_merge(&cost->timing, &profile->timings.items[index]);
+        durations_merge(&cost->durations, &profile->timings.items[index]);
 }
 
 static void count_samples(View *view)
@@ -130,12 +130,12 @@ void view_free(View *view)
     view_free_profile(view->reshaped_profile);
     strings_free(&view->warnings);
     array_free(&view->labels);
+    costs_free(view->costs, view->shape.places.count);
     shape_free(&view->shape);
     arena_free(&view->arena);
     free(view->stacks);
     free(view->threads);
     free(view->types);
-    free(view->costs);
     free(view->allocators);
     free(view);
 }

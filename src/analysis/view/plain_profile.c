@@ -39,6 +39,7 @@ static Profile *copy_without_samples(const Profile *from)
     to->metric_count = from->metric_count;
     to->estimated = from->estimated;
     to->damaged = from->damaged;
+    to->lacks_histograms = from->lacks_histograms;
     to->ending = from->ending;
     to->start = from->start;
     to->end = from->end;
@@ -140,7 +141,7 @@ static void copy_samples(Copy *copy)
                                  estimate_scope(copy->view, metric));
         }
         if (own && i < from->timings.count)
-            builder_add_timing(copy->builder, index, &from->timings.items[i]);
+            builder_add_durations(copy->builder, index, &from->timings.items[i]);
     }
 }
 

@@ -9,6 +9,7 @@
 #define PROWL_IMPORT_MLPD_BATCH_H
 
 #include "import/mlpd/header.h"
+#include "model/durations.h"
 #include "util/text.h"
 
 /* 36 years of nanoseconds. Only damage gives more, and below it no arithmetic overflows. */
@@ -114,7 +115,7 @@ typedef struct {
     PathId path;
     bool unbroken; /* `self` runs on from `time`, through any number of slices */
     int64_t time, self, calls;
-    Timing timing;
+    Durations durations; /* owned */
 } PathSum;
 
 typedef struct {

@@ -86,11 +86,18 @@ static void decode_buffer(EventDecoder *decoder, Pairing *pairing, bool whole)
 #define empty_out(array) \
     ((array)->count < (array)->capacity / 4 ? (void)array_free(array) : (void)((array)->count = 0))
 
+static void free_histograms(Batch *batch)
+{
+    for (size_t i = 0; i < batch->sums.count; i++)
+        free(batch->sums.items[i].durations.histogram);
+}
+
 static void forget_decoded(Batch *batch)
 {
     batch->records.count = batch->words.count = batch->calls.count = 0;
     empty_out(&batch->long_calls);
     empty_out(&batch->new_paths);
+    free_histograms(batch);
     empty_out(&batch->sums);
     empty_out(&batch->spans);
     if (batch->frames.count > MOST_FRAMES_KEPT) {
@@ -137,6 +144,7 @@ void batch_free(Batch *batch)
     array_free(&batch->calls);
     array_free(&batch->long_calls);
     array_free(&batch->new_paths);
+    free_histograms(batch);
     array_free(&batch->sums);
     array_free(&batch->spans);
     array_free(&batch->frames);

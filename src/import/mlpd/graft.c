@@ -39,7 +39,7 @@ static void publish_sum(Graft *graft, const PathSum *sum)
     size_t sample = builder_sample(builder, where);
     builder_add_value(builder, sample, graft->time_metric, sum->self);
     builder_add_value(builder, sample, graft->calls_metric, sum->calls);
-    builder_add_timing(builder, sample, &sum->timing);
+    builder_add_durations(builder, sample, &sum->durations);
 }
 
 static void publish_span(Graft *graft, const PathSpan *span)

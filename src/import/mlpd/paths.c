@@ -32,6 +32,37 @@ PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method)
     return id;
 }
 
+void path_spread_early_call(Paths *paths, Path *path, uint32_t duration)
+{
+    if (!path->spread) {
+        array_push(&paths->spreads, (Spread){ 0 });
+        path->spread = (uint32_t)paths->spreads.count;
+    }
+
+    Spread *spread = &paths->spreads.items[path->spread - 1];
+    if (path->count == CALLS_TOLD_IN_FULL) {
+        histogram_add(&spread->histogram, bin_of(bucket_of(path->min), 1));
+        histogram_add(&spread->histogram, bin_of(bucket_of(path->max), 1));
+    }
+    histogram_add(&spread->histogram, bin_of(bucket_of(duration), 1));
+    if (path->count == CALLS_BEFORE_TABLE)
+        spread->table = xcalloc(TABLE_BUCKETS, sizeof *spread->table);
+}
+
+static Histogram *take_histogram(Paths *paths, const Path *path)
+{
+    if (path->count <= CALLS_TOLD_IN_FULL)
+        return NULL;
+
+    Spread spread = paths->spreads.items[path->spread - 1];
+    for (unsigned i = bucket_of(path->min); spread.table && i <= bucket_of(path->max); i++)
+        if (spread.table[i])
+            histogram_add(&spread.histogram, bin_of(i, spread.table[i]));
+    free(spread.table);
+    paths->spreads.items[path->spread - 1] = (Spread){ 0 };
+    return spread.histogram;
+}
+
 void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row)
 {
     Path *path = &paths->known.items[id];
@@ -39,7 +70,9 @@ void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row)
     row.path = id;
     row.self = (int64_t)(path->sum - path->callees);
     row.calls = (int64_t)path->count;
-    row.timing = (Timing){ row.calls, (int64_t)path->sum, path->min, path->max, path->squares };
+    row.durations =
+        (Durations){ { row.calls, (int64_t)path->sum, path->min, path->max, path->squares },
+                     take_histogram(paths, path) };
     array_push(&batch->sums, row);
     path->count = path->sum = path->callees = path->max = 0;
     path->min = UINT32_MAX;
@@ -49,5 +82,6 @@ void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row)
 void paths_free(Paths *paths)
 {
     array_free(&paths->known);
+    array_free(&paths->spreads);
     index_free(&paths->index);
 }

@@ -75,7 +75,7 @@ static void close_calls(Tracer *tracer, TracedThread *thread, size_t kept, int64
 
         array_push(&tracer->batch->sums,
                    (PathSum){ thread->id, call.path, .time = thread->now,
-                              .timing = timing_of(thread->now - call.entered) });
+                              .durations.timing = timing_of(thread->now - call.entered) });
         array_push(&tracer->batch->spans,
                    (PathSpan){ thread->id, call.path, call.entered, thread->now });
     }
@@ -125,7 +125,7 @@ static void add_calls(Tracer *tracer, TracedThread *thread, uint32_t end)
             continue;
         if (paths[id].count == 0)
             array_push(&thread->touched, id);
-        path_add_call(&paths[id], call.duration);
+        path_add_call(&tracer->paths, &paths[id], call.duration);
     }
     tracer->next_call = end;
     tracer->last_path = last;

@@ -34,6 +34,9 @@ void stream_stop(Decoder *decoder, LogStream *stream, StreamState state)
         array_free(&stream->ids[kind]);
     }
     array_free(&stream->variances);
+    array_free(&stream->parts);
+    free(stream->histogram);
+    stream->histogram = NULL;
     if (stream->draft)
         draft_abandon(stream->draft);
     stream->draft = NULL;

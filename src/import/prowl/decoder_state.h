@@ -38,6 +38,8 @@ typedef struct {
     ARRAY(uint32_t) ids[IDS_KINDS];   /* the profile's id, by the stream's id less 1 */
     ARRAY(PendingVariance) variances; /* of the next sample */
     StringId labels;                  /* likewise */
+    Histogram *histogram;             /* likewise */
+    CallParts parts;                  /* of the next kept call */
     SnapshotDraft *draft;
 } LogStream;
 

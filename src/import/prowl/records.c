@@ -309,6 +309,17 @@ static void read_labels(LogRecord *record)
     record->stream->labels = take_id(record, IDS_STRING);
 }
 
+static void read_bins(LogRecord *record)
+{
+    for (uint64_t bucket = 0; record->field < record->end;) {
+        uint64_t field = take_number(record), count = field % BIN_SMALL_COUNTS;
+
+        bucket = at_most(record, bucket + field / BIN_SMALL_COUNTS, BUCKETS - 1);
+        histogram_add(&record->stream->histogram,
+                      bin_of((unsigned)bucket, count ? count : take_number(record)));
+    }
+}
+
 static void read_sample(LogRecord *record)
 {
     Decoder *decoder = record->decoder;
@@ -327,8 +338,13 @@ static void read_sample(LogRecord *record)
     where.type = take_id(record, IDS_TYPE);
 
     Timing timing = flags & FLAG_TIMING ? take_timing(record) : (Timing){ 0 };
-    if (!is_sound(record) || is_superseded(&where, decoder))
+    Durations durations = { timing, record->stream->histogram };
+
+    record->stream->histogram = NULL;
+    if (!is_sound(record) || is_superseded(&where, decoder)) {
+        durations_clear(&durations);
         return;
+    }
     if (!decoder->has_resolution)
         builder_set_resolution(record->builder, RECORDING_RESOLUTION);
     if (decoder->costs_only && record->stream->is_saved)
@@ -336,7 +352,8 @@ static void read_sample(LogRecord *record)
 
     size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, &where)
                                              : builder_sample(record->builder, where);
-    builder_add_timing(record->builder, sample, &timing);
+    builder_add_durations(record->builder, sample, &durations);
+    durations_clear(&durations);
     while (record->field < record->end)
         read_value(record, sample, &timing);
     for (size_t i = 0; i < variances; i++) {
@@ -360,18 +377,55 @@ static void read_edge(LogRecord *record)
         builder_add_edge(record->builder, edge, metric, value);
 }
 
-static void read_span(LogRecord *record)
+static Span take_span(LogRecord *record)
 {
     Span span = { .thread = take_id(record, IDS_THREAD) };
 
     span.stack = take_stack_step(record);
     span.end = take_time(record);
     span.start = (int64_t)((uint64_t)span.end - take_number(record));
+    return span;
+}
+
+static void read_span(LogRecord *record)
+{
+    Span span = take_span(record);
+
     if (is_sound(record) && span.stack && !record->decoder->costs_only) {
         builder_reach(record->builder, span.start);
         builder_reach(record->builder, span.end);
         builder_add_span(record->builder, span);
     }
+}
+
+static void read_call_part(LogRecord *record)
+{
+    enum { MOST_PARTS = 1 << 16 };
+    CallPart part = { .stack = take_stack_step(record) };
+
+    part.self = take_duration_above(record, 0);
+    part.timing = take_timing(record);
+    if (record->stream->parts.count < MOST_PARTS)
+        array_push(&record->stream->parts, part);
+}
+
+static void read_kept_call(LogRecord *record)
+{
+    KeptCall call = { take_span(record), .parts = record->stream->parts };
+
+    record->stream->parts = (CallParts){ 0 };
+    call.period = take_period(record);
+
+    bool is_whole = take_number(record) == call.parts.count && call.parts.count;
+    call.most = take_up_to(record, UINT32_MAX);
+
+    uint64_t flags = take_number(record);
+    call.serves_request = flags & KEPT_SERVES_REQUEST;
+    call.is_cut = flags & KEPT_IS_CUT;
+    if (is_sound(record) && is_whole && call.span.stack && !record->decoder->costs_only)
+        builder_keep_call(record->builder, call);
+    else
+        array_free(&call.parts);
 }
 
 static void read_event(LogRecord *record)
@@ -548,21 +602,39 @@ static void read_resume(LogRecord *record)
 }
 
 static void (*const readers[RECORD_KINDS])(LogRecord *record) = {
-    [RECORD_STRING] = read_string,     [RECORD_MODULE] = read_module,
-    [RECORD_FUNCTION] = read_function, [RECORD_STACK] = read_stack,
-    [RECORD_THREAD] = read_thread,     [RECORD_THREAD_NAME] = read_thread_name,
-    [RECORD_TYPE] = read_type,         [RECORD_METRIC] = read_metric,
-    [RECORD_SAMPLE] = read_sample,     [RECORD_EDGE] = read_edge,
-    [RECORD_SPAN] = read_span,         [RECORD_EVENT] = read_event,
-    [RECORD_LIFETIME] = read_lifetime, [RECORD_SNAPSHOT] = read_snapshot,
-    [RECORD_OBJECT] = read_object,     [RECORD_REFERENCE] = read_reference,
-    [RECORD_ROOT] = read_root,         [RECORD_SNAPSHOT_END] = read_snapshot_end,
-    [RECORD_PERIOD] = read_period,     [RECORD_FACT] = read_fact,
-    [RECORD_WARNING] = read_warning,   [RECORD_TRAITS] = read_traits,
-    [RECORD_CLAIM] = read_claim,       [RECORD_CLOSE] = read_close,
-    [RECORD_END] = read_end,           [RECORD_RESUME] = read_resume,
-    [RECORD_ENDING] = read_ending,     [RECORD_VARIANCE] = read_variance,
-    [RECORD_LABELS] = read_labels,     [RECORD_METRIC_AGAIN] = read_metric_again,
+    [RECORD_STRING] = read_string,
+    [RECORD_MODULE] = read_module,
+    [RECORD_FUNCTION] = read_function,
+    [RECORD_STACK] = read_stack,
+    [RECORD_THREAD] = read_thread,
+    [RECORD_THREAD_NAME] = read_thread_name,
+    [RECORD_TYPE] = read_type,
+    [RECORD_METRIC] = read_metric,
+    [RECORD_SAMPLE] = read_sample,
+    [RECORD_EDGE] = read_edge,
+    [RECORD_SPAN] = read_span,
+    [RECORD_EVENT] = read_event,
+    [RECORD_LIFETIME] = read_lifetime,
+    [RECORD_SNAPSHOT] = read_snapshot,
+    [RECORD_OBJECT] = read_object,
+    [RECORD_REFERENCE] = read_reference,
+    [RECORD_ROOT] = read_root,
+    [RECORD_SNAPSHOT_END] = read_snapshot_end,
+    [RECORD_PERIOD] = read_period,
+    [RECORD_FACT] = read_fact,
+    [RECORD_WARNING] = read_warning,
+    [RECORD_TRAITS] = read_traits,
+    [RECORD_CLAIM] = read_claim,
+    [RECORD_CLOSE] = read_close,
+    [RECORD_END] = read_end,
+    [RECORD_RESUME] = read_resume,
+    [RECORD_ENDING] = read_ending,
+    [RECORD_VARIANCE] = read_variance,
+    [RECORD_LABELS] = read_labels,
+    [RECORD_METRIC_AGAIN] = read_metric_again,
+    [RECORD_BINS] = read_bins,
+    [RECORD_CALL_PART] = read_call_part,
+    [RECORD_KEPT_CALL] = read_kept_call,
 };
 
 bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records)

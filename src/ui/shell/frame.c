@@ -1,6 +1,7 @@
 /* Lays out the screen: title, tabs, status, the body, the detail line and the key bar. */
 #include "ui/shell/app.h"
 
+#include "analysis/tree/spread.h"
 #include "ui/shell/pages/pages.h"
 
 enum { MOST_MESSAGE_ROWS = 5 };
@@ -99,6 +100,8 @@ static void draw_detail(App *app, Canvas row)
 
     if (pane->ops->describe)
         pane->ops->describe(pane, &more);
+    if (selection.tree && !more.count)
+        tree_describe_spread(selection.tree, selection.node, app_browser(app)->figures, &more);
     if (selection.label) {
         int gap = more.count ? 3 : 0;
         int kept = MIN(gap + slice_width(text_slice(&more)), row.width / 2);

@@ -1,0 +1,23 @@
+/* How the durations of a row's calls are spread: percentiles, and a small histogram. */
+#ifndef PROWL_ANALYSIS_TREE_SPREAD_H
+#define PROWL_ANALYSIS_TREE_SPREAD_H
+
+#include "analysis/tree/tree.h"
+
+enum { PERCENTILES = 3 };
+
+/* As Column.spare. */
+typedef struct {
+    uint8_t p50, p90, p99;
+} PercentileSpares;
+
+/* Returns the first of the columns. */
+int tree_add_percentiles(Tree *tree, Scale scale, PercentileSpares spares);
+
+/* They stay blank unless the durations are whole. */
+void tree_set_percentiles(Tree *tree, NodeId node, int first_column, const Durations *durations);
+
+/* Appends the row's histogram, if it has one, between the figures that it runs from and to. */
+void tree_describe_spread(const Tree *tree, NodeId node, FigureStyle style, Text *out);
+
+#endif

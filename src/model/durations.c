@@ -1,0 +1,148 @@
+#include "model/durations.h"
+
+#include "util/memory.h"
+
+enum { FIRST_CAPACITY = 4 };
+
+struct Histogram {
+    uint32_t count, capacity;
+    Bin bins[];
+};
+
+static Histogram *with_room(Histogram *histogram, uint32_t wanted)
+{
+    uint32_t count = histogram ? histogram->count : 0;
+
+    if (histogram && histogram->capacity >= wanted)
+        return histogram;
+    wanted = MAX(wanted, FIRST_CAPACITY);
+    histogram = xresize(histogram, 1, sizeof *histogram + wanted * sizeof(Bin));
+    *histogram = (Histogram){ count, wanted };
+    return histogram;
+}
+
+static Bin bin_sum(Bin a, Bin b)
+{
+    return bin_of(bin_bucket(a), bin_count(a) + bin_count(b));
+}
+
+void histogram_add(Histogram **histogram, Bin bin)
+{
+    Histogram *h = with_room(*histogram, 0);
+    uint32_t at = 0;
+
+    for (uint32_t left = h->count; left; left /= 2)
+        at += bin_bucket(h->bins[at + (left - 1) / 2]) < bin_bucket(bin) ? (left + 1) / 2 : 0;
+    if (at < h->count && bin_bucket(h->bins[at]) == bin_bucket(bin)) {
+        h->bins[at] = bin_sum(h->bins[at], bin);
+    } else {
+        if (h->count == h->capacity)
+            h = with_room(h, h->count + h->count / 2);
+        memmove(h->bins + at + 1, h->bins + at, (h->count++ - at) * sizeof bin);
+        h->bins[at] = bin;
+    }
+    *histogram = h;
+}
+
+Bins histogram_bins(const Histogram *histogram)
+{
+    return histogram ? (Bins){ histogram->bins, histogram->count } : (Bins){ 0 };
+}
+
+size_t histogram_bytes(const Histogram *histogram)
+{
+    return histogram ? sizeof *histogram + histogram->capacity * sizeof(Bin) : 0;
+}
+
+void histogram_scale(Histogram **histogram, double factor)
+{
+    Bins bins = histogram_bins(*histogram);
+    Histogram *scaled = NULL;
+
+    for (size_t i = 0; i < bins.count; i++)
+        histogram_add(&scaled, bin_of(bucket_of(bucket_scaled(bin_bucket(bins.items[i]), factor)),
+                                      bin_count(bins.items[i])));
+    free(*histogram);
+    *histogram = scaled;
+}
+
+static void merge_bins(Histogram **into, Bins from)
+{
+    Bins old = histogram_bins(*into);
+    Bin merged[BUCKETS];
+    uint32_t count = 0;
+
+    for (size_t i = 0, k = 0; i < old.count || k < from.count;) {
+        unsigned a = i < old.count ? bin_bucket(old.items[i]) : BUCKETS;
+        unsigned b = k < from.count ? bin_bucket(from.items[k]) : BUCKETS;
+
+        merged[count++] = a < b   ? old.items[i++]
+                          : a > b ? from.items[k++]
+                                  : bin_sum(old.items[i++], from.items[k++]);
+    }
+    *into = with_room(*into, count);
+    memcpy((*into)->bins, merged, count * sizeof *merged);
+    (*into)->count = count;
+}
+
+static void add_told_in_full(Histogram **histogram, const Timing *timing)
+{
+    if (timing->count < 1 || timing->count > CALLS_TOLD_IN_FULL)
+        return;
+    histogram_add(histogram, bin_of(bucket_of(timing->min), 1));
+    if (timing->count > 1)
+        histogram_add(histogram, bin_of(bucket_of(timing->max), 1));
+}
+
+void durations_merge(Durations *into, const Durations *from)
+{
+    if (from->timing.count <= 0)
+        return;
+    if (add_capped(into->timing.count, from->timing.count) > CALLS_TOLD_IN_FULL) {
+        if (!into->histogram)
+            add_told_in_full(&into->histogram, &into->timing);
+        if (from->histogram)
+            merge_bins(&into->histogram, histogram_bins(from->histogram));
+        else
+            add_told_in_full(&into->histogram, &from->timing);
+    }
+    timing_merge(&into->timing, &from->timing);
+}
+
+void durations_clear(Durations *durations)
+{
+    free(durations->histogram);
+    *durations = (Durations){ 0 };
+}
+
+bool durations_are_whole(const Durations *durations)
+{
+    Bins bins = histogram_bins(durations->histogram);
+    uint64_t count = 0;
+
+    if (!durations->histogram)
+        return durations->timing.count <= CALLS_TOLD_IN_FULL;
+    for (size_t i = 0; i < bins.count; i++)
+        count += bin_count(bins.items[i]);
+    return count == (uint64_t)durations->timing.count;
+}
+
+int64_t durations_percentile(const Durations *durations, int percent)
+{
+    const Timing *timing = &durations->timing;
+    Bins bins = histogram_bins(durations->histogram);
+    int64_t rank = timing->count / 100 * percent + (timing->count % 100 * percent + 99) / 100;
+    uint64_t passed = 0;
+
+    if (rank <= 1)
+        return timing->min;
+    for (size_t i = 0; i < bins.count && rank < timing->count; i++) {
+        passed += bin_count(bins.items[i]);
+        if (passed >= (uint64_t)rank) {
+            int64_t middle = bucket_scaled(bin_bucket(bins.items[i]), 1);
+
+            return CLAMP(middle, timing->min, timing->max);
+        }
+    }
+    return timing->max;
+}
