@@ -141,11 +141,15 @@ static int compare(Job *job, Printing *printing, const Comparing *comparing)
     const TreeKind *kind = printing->kind ? printing->kind : tree_kind(0);
     bool of_snapshots =
         kind->obeys & CHOICE_SINCE && job->files.count == 1 && !job->options.baseline_period;
-    size_t wanted = job->options.baseline_period || of_snapshots ? 1 : 2;
+    size_t wanted = job->options.baseline_period || of_snapshots || job->options.call ? 1 : 2;
     Tree *tree = NULL;
     Error err;
 
-    job->options.compare = wanted == 2;
+    if (job->options.call && (job->files.count != 1 || job->options.baseline_period))
+        return usage_error(
+            &diff_command,
+            "--call compares with the usual call; name one profile, and no other baseline");
+    job->options.compare = wanted == 2 || job->options.call;
     if (printing->kind && !tree_kind_check(kind, NULL, choices_made(&job->options), &err))
         return usage_error(&diff_command, "%s", err.message);
     if (kind->needs_subject && comparing->has_limit)
@@ -190,6 +194,7 @@ const Command diff_command = {
                "it prints. Functions match by name across builds.",
     .examples = "prowl diff old.prowl new.prowl\n"
                 "prowl diff old.prowl new.prowl --view allocations --fail-above 5\n"
+                "prowl diff app.prowl --call 1 --view tree\n"
                 "prowl diff app.prowl --view heap --since 2 --snapshot 5",
     .groups = { &comparing_options, &printing_options, &view_options, &input_options },
     .run = diff,

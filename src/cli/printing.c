@@ -15,8 +15,9 @@ static const char *view_name(size_t index)
 static const Option printing_table[] = {
     { VIEW, "view", "NAME", "what to show", .choice = view_name },
     { OF, "of", "NAME",
-      .help = "the function, class or kind of event that the view is about: its full name, or "
-              "a unique part of one" },
+      .help =
+          "the function, request, class or kind of event that the view is about: its full name, or "
+          "a unique part of one" },
     { FORMAT, "format", "NAME", "how to print it", .choice = report_format_name },
     { TOP, "top", "N",
       .help = "only the N heaviest rows, or all if 0; by default 20 as text and all otherwise" },
@@ -103,12 +104,29 @@ static void warn_of_extension(const char *path)
     }
 }
 
+/* So that the words which listed a call also narrow to it. */
+static void give_subject_to_call(Printing *printing, ViewOptions *options)
+{
+    bool lists_calls = strcmp(printing->kind->name, "slowest") == 0;
+
+    if (!options->call)
+        return;
+    if (!options->call_of && (lists_calls || !(printing->kind->obeys & CHOICE_OF))) {
+        options->call_of = printing->request.of;
+        printing->request.of = NULL;
+    }
+    if (lists_calls && !printing->request.of)
+        printing->request.of = options->call_of;
+}
+
 int print_job(const Command *command, Job *job, Printing *printing, size_t baselines, Tree **tree)
 {
-    Choices made = choices_made(&job->options) | request_choices(&printing->request);
     Error err;
 
     printing->kind = printing->kind ? printing->kind : tree_kind(0);
+    give_subject_to_call(printing, &job->options);
+
+    Choices made = choices_made(&job->options) | request_choices(&printing->request);
     if (!printing->format && printing->output)
         warn_of_extension(printing->output);
     printing->format = printing->format ? printing->format : report_format(0);
@@ -116,7 +134,8 @@ int print_job(const Command *command, Job *job, Printing *printing, size_t basel
         return usage_error(command, "--view %s needs --of NAME", printing->kind->name);
     if (!tree_kind_check(printing->kind, NULL, made, &err))
         return usage_error(command, "%s", err.message);
-    job->import.costs_only = printing->kind->costs_only && !job->options.ranged;
+    job->import.costs_only =
+        printing->kind->costs_only && !job->options.ranged && !job->options.call;
 
     int status = job_load(job, command, baselines);
     if (status != EXIT_DONE)

@@ -115,6 +115,20 @@ void durations_clear(Durations *durations)
     *durations = (Durations){ 0 };
 }
 
+void durations_add_event(Durations *durations, const Event *event)
+{
+    int64_t mean = event->duration / event->count;
+    Durations merged = { .timing = { event->count, event->duration, mean, event->longest,
+                                     (double)mean * (double)event->duration } };
+
+    if (event->count == 2)
+        merged.timing.min = event->duration - event->longest;
+    else if (event->count > 2 && bucket_of(mean) == bucket_of(event->longest))
+        histogram_add(&merged.histogram, bin_of(bucket_of(mean), (uint64_t)event->count));
+    durations_merge(durations, &merged);
+    durations_clear(&merged);
+}
+
 bool durations_are_whole(const Durations *durations)
 {
     Bins bins = histogram_bins(durations->histogram);

@@ -2,8 +2,8 @@
 #ifndef PROWL_MODEL_DURATIONS_H
 #define PROWL_MODEL_DURATIONS_H
 
+#include "model/runtime.h"
 #include "util/buckets.h"
-#include "util/terms.h"
 
 /* NULL is empty. It has at most BUCKETS bins, however many calls it counts. Free it with free. */
 typedef struct Histogram Histogram;
@@ -23,6 +23,9 @@ typedef struct {
 
 void durations_merge(Durations *into, const Durations *from);
 void durations_clear(Durations *durations);
+
+/* Events that were merged leave the durations whole only if they took about as long. */
+void durations_add_event(Durations *durations, const Event *event);
 
 /* False if there are calls that only the sums tell of. */
 bool durations_are_whole(const Durations *durations);

@@ -34,6 +34,7 @@ typedef enum {
     ACT_PREVIOUS_MATCH,
     ACT_EDIT,
     ACT_COPY,
+    ACT_SLOWEST,
     ACT_WARNINGS,
 
     ACT_UNFOLD_ALL,
@@ -90,6 +91,7 @@ typedef enum {
     ACT_EARLIER_BASE,
     ACT_LATER_BASE,
     ACT_EVENT_LOG,
+    ACT_SLOWEST_OF,
 
     ACT_SUBJECT,
     ACT_MORE_DETAIL,
@@ -117,6 +119,7 @@ typedef enum {
     SCOPE_PAGES,
     SCOPE_HEAP,
     SCOPE_EVENTS,
+    SCOPE_SLOWEST,
     SCOPE_PICTURE,
     SCOPE_GRAPH,
     SCOPE_TIMELINE,

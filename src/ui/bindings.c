@@ -16,6 +16,7 @@ const char *const scope_titles[SCOPE_COUNT] = {
     [SCOPE_PAGES] = "Pages of a pane",
     [SCOPE_HEAP] = "Heap",
     [SCOPE_EVENTS] = "Events",
+    [SCOPE_SLOWEST] = "Slowest",
     [SCOPE_PICTURE] = "Flame, Graph and Treemap",
     [SCOPE_GRAPH] = "Graph",
     [SCOPE_TIMELINE] = "Timeline",
@@ -51,6 +52,8 @@ const Binding bindings[ACTION_COUNT] = {
     [ACT_PREVIOUS_MATCH] = { SCOPE_PANES, "previous-match", "N", "previous", "The previous match" },
     [ACT_EDIT] = { SCOPE_PANES, "edit", "e", "edit", "Open the source in $EDITOR" },
     [ACT_COPY] = { SCOPE_PANES, "copy", "y", "copy", "Copy the selected path" },
+    [ACT_SLOWEST] = { SCOPE_PANES, "slowest", "D", "slowest",
+        "Its slowest calls; start keeping them" },
     [ACT_WARNINGS] = { SCOPE_PANES, "warnings", "W", "warnings", "Read the warnings" },
 
     [ACT_UNFOLD_ALL] = { SCOPE_LIST, "unfold-all", "E", "unfold all", "Unfold all beneath" },
@@ -64,7 +67,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACT_THREAD] = { SCOPE_VIEW, "thread", "t", "thread", "Choose a thread or process" },
     [ACT_METRIC] = { SCOPE_VIEW, "metric", "M", "metric", "Choose the metric" },
     [ACT_PERIOD] = { SCOPE_VIEW, "period", "p", "period", "Choose a logging period" },
-    [ACT_BASELINE] = { SCOPE_VIEW, "baseline", "b", "compare", "Compare with a log or period" },
+    [ACT_BASELINE] = { SCOPE_VIEW, "baseline", "b", "compare", "Compare with a log, period or usual call" },
     [ACT_SHARES] = { SCOPE_VIEW, "shares", "%", "shares", "Shares or absolute figures" },
 
     [ACT_FOCUS] = { SCOPE_TRANSFORM, "focus", "f", "focus", "Focus on the function" },
@@ -116,6 +119,8 @@ const Binding bindings[ACTION_COUNT] = {
     [ACT_LATER_BASE] = { SCOPE_HEAP, "later-base", "}", "since", "Show growth since a later one" },
     [ACT_EVENT_LOG] = { SCOPE_EVENTS, "event-log", "L", "log",
         "List the events by time, or sum them up" },
+    [ACT_SLOWEST_OF] = { SCOPE_SLOWEST, "slowest-of", "v", "name",
+        "Choose a function or request" },
 
     [ACT_SUBJECT] = { SCOPE_PICTURE, "subject", "v", "what",
         "Show calls, code, allocations or the heap" },

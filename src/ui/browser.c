@@ -7,6 +7,17 @@ void browser_reshape(Browser *browser)
     browser->stale = true;
 }
 
+void browser_narrow(Browser *browser, uint64_t call_key)
+{
+    ViewOptions *options = &browser->options;
+
+    options->call_key = call_key;
+    options->call = options->baseline_period = 0;
+    options->call_of = NULL;
+    options->compare = options->ranged = false;
+    browser_reshape(browser);
+}
+
 void browser_go(Browser *browser, const PaneOps *pane, uint64_t label_key)
 {
     browser->destination = pane;

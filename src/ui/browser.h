@@ -8,9 +8,9 @@
 typedef struct PaneOps PaneOps;
 
 typedef struct {
-    const Profile *profile;
-    View *view;          /* holds from a pane's `build` to its `release` */
-    ViewOptions options; /* after changing them, call browser_reshape */
+    const Profile *profile; /* the view's, so perhaps that of one call */
+    View *view;             /* holds from a pane's `build` to its `release` */
+    ViewOptions options;    /* after changing them, call browser_reshape */
     const Settings *settings;
     FigureStyle figures;
     bool amounts; /* show amounts where there is room for only an amount or a share */
@@ -29,6 +29,9 @@ typedef struct {
 
 /* Asks for a new view, and so for every pane to be built again. */
 void browser_reshape(Browser *browser);
+
+/* To the call of that call_key, or with 0 to none. */
+void browser_narrow(Browser *browser, uint64_t call_key);
 
 /* Goes to that pane, and there to the row of that Label.key, unless it is 0. Esc comes back. */
 void browser_go(Browser *browser, const PaneOps *pane, uint64_t label_key);

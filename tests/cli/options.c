@@ -4,10 +4,11 @@
 #include "logs.h"
 
 static const char *const view_options[] = {
-    "--metric objects", "--thread first", "--process client",    "--time 0:1.25",
-    "--period 1",       "--focus Help",   "--drop Help",         "--merge Help",
-    "--collapse",       "--group class",  "--as-system lib.dll", "--as-mine mscorlib.dll",
-    "--invert",         "--threshold 45",
+    "--metric objects", "--thread first",      "--process client",
+    "--time 0:1.25",    "--period 1",          "--focus Help",
+    "--drop Help",      "--merge Help",        "--collapse",
+    "--group class",    "--as-system lib.dll", "--as-mine mscorlib.dll",
+    "--invert",         "--threshold 45",      "--call 1",
 };
 
 static void write_logs(void)
@@ -47,9 +48,10 @@ static const char *subject_of(const TreeKind *kind)
 
 static const char *other_subject_of(const TreeKind *kind)
 {
-    return !kind->needs_subject          ? "--of lock"
-           : kind->obeys & CHOICE_METRIC ? "--of App:Leaf"
-                                         : "--of Tag";
+    return strcmp(kind->name, "slowest") == 0 ? "--of Leaf"
+           : !kind->needs_subject             ? "--of lock"
+           : kind->obeys & CHOICE_METRIC      ? "--of App:Leaf"
+                                              : "--of Tag";
 }
 
 Test(options, of_every_view)

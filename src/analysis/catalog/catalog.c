@@ -64,9 +64,14 @@ static Tree *threads(const View *view, const TreeRequest *request, Error *err)
     return view_threads(view);
 }
 
+static Tree *slowest(const View *view, const TreeRequest *request, Error *err)
+{
+    return view_slowest(view, request->of, err);
+}
+
 enum {
     OF_SAMPLES = CHOICE_METRIC | CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICES_OF_STACKS |
-                 CHOICE_THRESHOLD | CHOICES_OF_BASELINES | CHOICE_SHARES,
+                 CHOICE_CALL | CHOICE_THRESHOLD | CHOICES_OF_BASELINES | CHOICE_SHARES,
     OF_CODE = OF_SAMPLES | CHOICES_OF_FRAMES,
     OF_A_SNAPSHOT = CHOICES_OF_MOMENTS | CHOICE_SNAPSHOT | CHOICE_THRESHOLD,
     OF_GROWTH = OF_A_SNAPSHOT | CHOICE_SINCE | CHOICES_OF_BASELINES,
@@ -74,7 +79,9 @@ enum {
     OF_NEW_OBJECTS = OF_A_CLASS & ~CHOICE_BASELINE_FILE, /* two runs share no object */
     OF_ORIGINS = CHOICES_OF_STACKS | CHOICES_OF_FRAMES,
     OF_LIVE_BLOCKS = OF_GROWTH | CHOICES_OF_THREADS | OF_ORIGINS, /* a native program's heap */
-    OF_EVENTS = CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICES_OF_FRAMES | CHOICE_OF,
+    OF_EVENTS =
+        CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICES_OF_FRAMES | CHOICE_CALL | CHOICE_OF,
+    OF_SINGLE_CALLS = CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICE_CALL | CHOICE_OF,
 };
 
 static const TreeKind kinds[] = {
@@ -85,6 +92,7 @@ static const TreeKind kinds[] = {
     { "callees", callees, OF_CODE | CHOICE_OF, .needs_subject = true, .costs_only = true },
     { "allocations", allocations, OF_CODE, .costs_only = true },
     { "threads", threads, OF_SAMPLES, .costs_only = true },
+    { "slowest", slowest, .obeys = OF_SINGLE_CALLS },
     { "heap", build_heap, .obeys = OF_GROWTH },
     { "retainers", build_retainers, OF_A_CLASS, .needs_subject = true },
     { "births", build_births, OF_A_CLASS | OF_ORIGINS, .needs_subject = true },

@@ -34,6 +34,12 @@ int view_memory_metric(const View *view);
 /* Classes, their allocating methods and those methods' callers; without classes, the methods. */
 Tree *view_allocations(const View *view);
 
+/*
+ * A row per single call or request, of one name unless that is NULL; its label's key is its
+ * call_key. A narrowed view has just its own. NULL if there is no such name, or no single calls.
+ */
+Tree *view_slowest(const View *view, const char *name, Error *err);
+
 /* A row per thread. */
 Tree *view_threads(const View *view);
 

@@ -2,13 +2,14 @@
 #include "analysis/costs/origins.h"
 #include "analysis/runtime/runtime.h"
 #include "analysis/tree/chart.h"
+#include "analysis/tree/spread.h"
 
 enum { CHART_WIDTH = 12 };
 enum { SUM_EVENTS, SUM_TIME, SUM_COUNT };
 
 /* Both views start with these. */
 enum { COLUMN_COUNT = COLUMN_SELF + 1, COLUMN_TIME, COLUMN_VALUE, COLUMN_READING };
-enum { COLUMN_LONGEST = COLUMN_READING + 1, COLUMN_CHART };
+enum { COLUMN_LONGEST = COLUMN_READING + 1, COLUMN_CHART, COLUMN_PERCENTILES };
 enum { COLUMN_AT = COLUMN_READING + 1, COLUMN_KIND, COLUMN_THREAD };
 
 static const struct {
@@ -118,6 +119,7 @@ static PlaceId place_of(const View *view, const Event *event)
 typedef struct {
     int64_t sums[SUM_COUNT], longest;
     const Event *latest;
+    Durations durations; /* of requests */
     int64_t points[CHART_WIDTH];
 } EventRow;
 
@@ -154,6 +156,8 @@ static void note_event(const Digest *digest, NodeId node, const Event *event)
     row->sums[SUM_EVENTS] = add_capped(row->sums[SUM_EVENTS], event->count);
     row->sums[SUM_TIME] = add_capped(row->sums[SUM_TIME], event->duration);
     row->longest = MAX(row->longest, event->longest);
+    if (event->kind == EVENT_REQUEST)
+        durations_add_event(&row->durations, event);
     if (!row->latest || event->time >= row->latest->time)
         row->latest = event;
     if (event->time == TIME_NONE)
@@ -204,6 +208,9 @@ static void fill_row(Digest *digest, NodeId node)
         tree_set(tree, node, COLUMN_SELF, tree_total(tree, node));
     if (row->longest)
         tree_set(tree, node, COLUMN_LONGEST, row->longest);
+    if (row->durations.timing.sum > 0)
+        tree_set_percentiles(tree, node, COLUMN_PERCENTILES, &row->durations);
+    durations_clear(&row->durations);
     if (!is_kind || kind == EVENT_GC)
         set_reading(tree, node, row->latest);
     if (is_kind && kind == EVENT_COUNTER)
@@ -235,6 +242,8 @@ Tree *view_events(const View *view, EventKind kind)
                                     .kind = CELL_TEXT,
                                     .help = "From start to end: the heap size, a counter's "
                                             "reading, or else how often it happened." });
+    if (kind == EVENT_REQUEST || kind == ALL_EVENTS)
+        tree_add_percentiles(tree, (Scale){ UNIT_NS, 0 }, (PercentileSpares){ 2, 3, 1 });
     if (kind == EVENT_COUNTER)
         tree->metric = "readings";
     for (size_t i = 0; i < profile->events.count; i++) {

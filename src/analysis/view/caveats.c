@@ -20,11 +20,35 @@ static const struct {
     { "untraced code", OF_CALLS, NULL },      { "probe cost", 1 << ROLE_TIMED, "The probes take" },
 };
 
+static void note_narrowing(Tree *tree, const View *view, int metric)
+{
+    const SingleCall *call = &view->call;
+    const Profile *whole = view->unnarrowed->profile;
+    const Scale time = { whole->clock_unit, 0 };
+    const FigureStyle style = { .ascii = true };
+
+    if (!call_tells(whole, call, metric))
+        tree_add_note(
+            tree, tree_keep_text(
+                      tree, "Not tied to the %s: all that %s did in its time, in slices of %s%s.",
+                      call->request ? "request" : "call",
+                      call->kept || call->traced ? "its thread" : "any thread",
+                      figure_amount(whole->slice_width, time, style).text,
+                      view->options.compare ? ", against as much of the rest" : ""));
+    else if (call->kept && call->kept->is_cut)
+        tree_add_note(tree, "The call had too many stacks, so some count as their callers.");
+    else if (call->traced && whole->shortest_span > 1)
+        tree_add_note(tree, tree_keep_text(tree, "Calls under %s count as their callers.",
+                                           figure_amount(whole->shortest_span, time, style).text));
+}
+
 void add_caveats(Tree *tree, const View *view, int metric)
 {
     const Profile *profile = view->profile;
     unsigned role = metric == NO_METRIC ? 0 : 1U << profile->metrics[metric].role;
 
+    if (view->unnarrowed)
+        note_narrowing(tree, view, metric);
     for (size_t i = 0; i < LENGTH(caveats); i++) {
         const char *fact = caveats[i].roles & role ? profile_fact(profile, caveats[i].fact) : NULL;
 

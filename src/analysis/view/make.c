@@ -105,16 +105,46 @@ static bool shape_view(View *view, const ViewOptions *options, Error *err)
     return true;
 }
 
-View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
+static View *empty_view(const Profile *profile, const ViewOptions *options)
 {
     View *view = xcalloc(1, sizeof *view);
 
     view->profile = profile;
     view->options = *options;
-    view->options.metric = view->options.thread = view->options.process = NULL;
+    view->options.metric = view->options.thread = view->options.process = view->options.call_of =
+        NULL;
     view->options.transforms = (Transforms){ 0 };
     shape_init(&view->shape);
-    if (!shape_view(view, options, err)) {
+    return view;
+}
+
+/* The period and the range pick the call, and then have no more to say. */
+static bool narrow_and_shape(View *view, const ViewOptions *options, Error *err)
+{
+    ViewOptions picking = *options, within = *options;
+
+    picking.compare = false;
+    picking.baseline_period = 0;
+    picking.ranged &= !options->call_key;
+    view->unnarrowed = empty_view(view->profile, &picking);
+    view->options.compare = within.compare = is_comparison(options);
+    view->options.period = view->options.baseline_period = 0;
+    within.period = within.baseline_period = 0;
+    view->options.ranged = within.ranged = options->ranged && options->call_key;
+    return view_select(view->unnarrowed, &picking, err) && view_narrow(view, options, err) &&
+           shape_view(view, &within, err);
+}
+
+View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
+{
+    View *view = empty_view(profile, options);
+
+    if (options->call_of && !options->call) {
+        fail(err, "--call-of needs --call N");
+        view_free(view);
+        return NULL;
+    }
+    if (!(is_narrowed(options) ? narrow_and_shape : shape_view)(view, options, err)) {
         view_free(view);
         return NULL;
     }
@@ -123,11 +153,12 @@ View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
     return view;
 }
 
-void view_free(View *view)
+static void free_one(View *view)
 {
     if (!view)
         return;
     view_free_profile(view->reshaped_profile);
+    view_free_profile(view->narrowed_profile);
     strings_free(&view->warnings);
     array_free(&view->labels);
     costs_free(view->costs, view->shape.places.count);
@@ -138,4 +169,10 @@ void view_free(View *view)
     free(view->types);
     free(view->allocators);
     free(view);
+}
+
+void view_free(View *view)
+{
+    free_one(view ? view->unnarrowed : NULL);
+    free_one(view);
 }

@@ -12,7 +12,7 @@
                                   (from)->table.count * sizeof *(from)->table.items) \
                          : NULL)
 
-static Profile *copy_without_samples(const Profile *from)
+Profile *profile_without_samples(const Profile *from)
 {
     Profile *to = profile_new();
 
@@ -185,6 +185,28 @@ static void copy_spans_and_events(Copy *copy)
     }
 }
 
+/* Where a frame is hidden its time goes to its caller, and its calls nowhere. */
+static void copy_kept_call(Copy *copy, const KeptCall *from)
+{
+    KeptCall call = *from;
+    Move move = move_stack(copy, &call.span.stack);
+
+    call.parts = (CallParts){ 0 };
+    if (!move.place || !(move.own || call.serves_request) ||
+        !view_selects(copy->view, call.span.thread, call.period, call.span.start))
+        return;
+    for (size_t i = 0; i < from->parts.count; i++) {
+        CallPart part = from->parts.items[i];
+
+        move = move_stack(copy, &part.stack);
+        if (!move.own && !copy->same_stacks)
+            part.timing = (Timing){ 0 };
+        if (move.place)
+            array_push(&call.parts, part);
+    }
+    builder_keep_call(copy->builder, call);
+}
+
 static void share_snapshots(const View *view, Profile *to)
 {
     for (size_t i = 0; i < view->profile->snapshots.count; i++) {
@@ -243,7 +265,7 @@ bool view_make_profile(View *view, Error *err)
         !has_baseline(view->profile))
         return true;
 
-    view->reshaped_profile = copy_without_samples(view->profile);
+    view->reshaped_profile = profile_without_samples(view->profile);
     view->reshaped_profile->default_metric = view->metric;
     copy.builder = builder_new(view->reshaped_profile, view->profile->memory_limit);
     copy.stacks = xcalloc(view->shape.places.count, sizeof *copy.stacks);
@@ -251,6 +273,8 @@ bool view_make_profile(View *view, Error *err)
         make_stacks(&copy);
     copy_samples(&copy);
     copy_spans_and_events(&copy);
+    for (size_t i = 0; i < view->profile->kept_calls.count && !view->inverted; i++)
+        copy_kept_call(&copy, &view->profile->kept_calls.items[i]);
     share_snapshots(view, view->reshaped_profile);
     if (whole)
         copy_edges(&copy);

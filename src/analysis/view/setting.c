@@ -37,6 +37,17 @@ static bool take_period(ViewOptions *view, const char *value, Error *err)
     return true;
 }
 
+static bool take_call(ViewOptions *view, const char *value, Error *err)
+{
+    uint64_t number;
+
+    if (!parse_unsigned(slice_of(value), &number) || number == 0 || number > UINT32_MAX)
+        return fail(err, "'%s' is not the number of a row of --view slowest; they count from 1",
+                    value);
+    view->call = number;
+    return true;
+}
+
 static bool take_group(ViewOptions *view, const char *value, Error *err)
 {
     bool by_class = strcmp(value, "class") == 0;
@@ -73,6 +84,8 @@ bool view_set(ViewOptions *options, const char *name, const char *value, Error *
         { "process", .text = &options->process },
         { "time", .take = take_range },
         { "period", .take = take_period },
+        { "call", .take = take_call },
+        { "call-of", .text = &options->call_of },
         { "group", .take = take_group },
         { "threshold", .take = take_threshold },
         { "focus", .transform = TRANSFORM_FOCUS },

@@ -22,7 +22,11 @@ typedef struct {
     bool in_seconds;  /* the range was given so, and means nothing on another clock */
     int64_t from, to; /* since the profile's start; slices that begin in [from, to) count */
 
-    bool compare;             /* with the samples marked as baseline, or else: */
+    size_t call;         /* narrows to this one of the slowest, from 1, */
+    const char *call_of; /* among those of this name; or else */
+    uint64_t call_key;   /* to this one, and then the range of time lies within it */
+
+    bool compare;             /* with the samples marked as baseline or the usual call, or else: */
     uint16_t baseline_period; /* with this period */
     bool shares;              /* compare each side's percentages */
 
@@ -34,12 +38,25 @@ static inline bool is_comparison(const ViewOptions *options)
     return options->compare || options->baseline_period;
 }
 
+static inline bool is_narrowed(const ViewOptions *options)
+{
+    return options->call || options->call_key;
+}
+
+/* One call or request. What it points to is in the profile. */
+typedef struct {
+    Span span;
+    const KeptCall *kept; /* its tree; or that is made of */
+    const Span *traced;   /* this and the spans within it; or else only its time is known */
+    const Event *request;
+} SingleCall;
+
 typedef enum { SIDE_AFTER, SIDE_BEFORE, SIDE_NONE } Side;
 
-typedef struct {
-    const Profile *profile;
-    ViewOptions options; /* without its strings and transforms */
-    int metric;          /* NO_METRIC if the profile has none */
+typedef struct View {
+    const Profile *profile; /* if it is narrowed, one that holds just that call */
+    ViewOptions options;    /* without its strings and transforms */
+    int metric;             /* NO_METRIC if the profile has none */
     bool metric_was_named;
     bool flattened;
     bool no_user_code; /* so it is not flattened, though that was asked for */
@@ -63,12 +80,24 @@ typedef struct {
     struct Cost *costs;  /* by PlaceId */
     PlaceId *allocators; /* likewise: the nearest user function, if flattened */
     Profile *reshaped_profile;
+    Profile *narrowed_profile;
+    struct View *unnarrowed; /* only selects */
+    SingleCall call;
     Arena arena;
 } View;
 
 /* NULL if the options name something that the profile lacks; the message lists what it has. */
 View *view_new(const Profile *profile, const ViewOptions *options, Error *err);
 void view_free(View *view);
+
+/* For its profile and what it selects, and nothing else. */
+static inline const View *view_unnarrowed(const View *view)
+{
+    return view->unnarrowed ? view->unnarrowed : view;
+}
+
+/* Whether the call's own tree has the metric, which otherwise goes by the call's time. */
+bool call_tells(const Profile *profile, const SingleCall *call, int metric);
 
 /* The profile's warnings and then the view's; NULL after the last. */
 const char *view_warning(const View *view, size_t index);

@@ -12,6 +12,9 @@ static inline LabelId extra_label(const View *view, int which)
     return (LabelId)view->profile->functions.count + (LabelId)which;
 }
 
+/* Only if the options ask for it, once `unnarrowed` has selected. */
+bool view_narrow(View *view, const ViewOptions *options, Error *err);
+
 bool view_select(View *view, const ViewOptions *options, Error *err);
 
 /* Makes the labels, and the first shape: flattened or not. */
@@ -21,7 +24,8 @@ bool view_apply(View *view, const Transform *transform, Error *err);
 
 void view_warn(View *view, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Frees a profile that view_profile made. */
+/* A copy of its tables, which shares its strings. Free it with view_free_profile. */
+Profile *profile_without_samples(const Profile *from);
 void view_free_profile(Profile *profile);
 
 #endif

@@ -266,6 +266,7 @@ static Timing take_timing(LogRecord *record)
     int64_t count = take_duration_above(record, 0);
     Timing timing = timing_of(take_duration_above(record, 0));
 
+    timing.count = MIN(count, 1);
     if (count > 1) {
         Timing longest = timing_of(take_duration_above(record, (uint64_t)timing.min));
 

@@ -104,7 +104,7 @@ static void choose_thread(App *app)
     everyone.thread_id = 0;
     everyone.compare = false;
 
-    View *view = view_new(browser->profile, &everyone, &ignored);
+    View *view = view_new(view_unnarrowed(browser->view)->profile, &everyone, &ignored);
     if (!view)
         return;
 
@@ -264,6 +264,8 @@ bool choices_act(App *app, Action action)
         choose_metric(app);
     else if (action == ACT_PERIOD)
         choose_period(app);
+    else if (action == ACT_BASELINE && is_narrowed(&browser->options))
+        change_options(app)->compare ^= true;
     else if (action == ACT_BASELINE)
         choose_baseline(app);
     else

@@ -36,8 +36,12 @@ static void add_pane_hints(App *app, Hints *hints)
         array_push(hints, running_hint(app));
     if (browser->live && app->tabs.current && app->tabs.current->pane.ops != &output_pane)
         array_push(hints, (Hint){ ACT_LAST_TAB, "output" });
-    if (browser->options.transforms.count > app->tabs.fixed_transforms || browser->options.ranged)
+    if (browser->options.transforms.count > app->tabs.fixed_transforms || browser->options.ranged ||
+        is_narrowed(&browser->options))
         array_push(hints, (Hint){ .action = ACT_UNDO });
+    if (is_narrowed(&browser->options))
+        array_push(hints,
+                   (Hint){ ACT_BASELINE, browser->options.compare ? "this call" : "usual call" });
     if (browser->search.count)
         array_push(hints, (Hint){ .action = ACT_NEXT_MATCH });
     if (app->tabs.current)

@@ -74,7 +74,7 @@ static void adopt_incoming(App *app)
         loading->earlier_metric = app->tabs.metric;
         app->tabs.metric = NULL;
     }
-    app_browser(app)->options.compare = false;
+    app_browser(app)->options.compare &= is_narrowed(&app_browser(app)->options);
     set_document(app, loading->incoming);
     loading->incoming = NULL;
 }

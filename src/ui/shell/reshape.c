@@ -100,6 +100,9 @@ static void undo(App *app)
     } else if (browser->options.ranged) {
         browser->options.ranged = false;
         browser_reshape(browser);
+    } else if (is_narrowed(&browser->options)) {
+        browser_narrow(browser, 0);
+        browser->options.compare = app->document->baseline != NULL;
     } else {
         browser_say(browser, "There is nothing to undo");
     }

@@ -135,6 +135,8 @@ static void react(App *app, const RunStatus *before, const RunStatus *now)
         browser->options.thread_id = 0;
         browser->options.process = NULL;
         browser->options.ranged = false;
+        if (is_narrowed(&browser->options))
+            browser_narrow(browser, 0);
         request_open(app, OPEN_AGAIN, now->log);
     }
     if (now->snapshots > before->snapshots) {

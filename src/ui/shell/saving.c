@@ -18,7 +18,7 @@ static View *view_to_write(App *app, Error *err)
     const Browser *browser = app_browser(app);
     const ViewOptions whole = { .metric = browser->options.metric, .system = true, .idle = true };
 
-    return view_new(browser->profile, app->saving.whole ? &whole : &browser->options, err);
+    return view_new(app->document->profile, app->saving.whole ? &whole : &browser->options, err);
 }
 
 typedef struct {

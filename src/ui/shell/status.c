@@ -2,6 +2,7 @@
 #include "ui/shell/app.h"
 
 #include "analysis/catalog/catalog.h"
+#include "analysis/view/single_calls.h"
 #include "ui/live/live.h"
 #include "ui/widgets/list.h"
 
@@ -131,6 +132,23 @@ static void add_periods(const Browser *browser, Choices obeyed, Text *out)
         text_format(out, "%s against period %u", shown ? "" : " · the other periods", baseline);
 }
 
+static void add_call(const Browser *browser, Text *out)
+{
+    const View *view = browser->view;
+    const Profile *whole = view->unnarrowed->profile;
+    Label label = call_label(view, &view->call);
+    Text name = { 0 };
+
+    label_name(&label, NAME_SHORT, &name);
+    text_format(out, " · %s at %s", text_string(&name),
+                figure_amount(view->call.span.start - whole->start, (Scale){ whole->clock_unit, 0 },
+                              browser->figures)
+                    .text);
+    if (view->options.compare)
+        text_add(out, slice_of(" against the usual"));
+    array_free(&name);
+}
+
 static void add_transforms(App *app, Choices obeyed, Text *out)
 {
     const Transforms *transforms = &app_browser(app)->options.transforms;
@@ -160,6 +178,8 @@ static void add_breadcrumb(App *app, Text *out)
     if (made & obeyed & CHOICE_PROCESS)
         add_process(browser->profile, options->process, out);
     add_periods(browser, obeyed, out);
+    if (browser->view->unnarrowed)
+        add_call(browser, out);
     if (is_comparison(options) && made & obeyed & CHOICE_SHARES)
         text_add(out, slice_of(" · shares"));
     if (made & obeyed & CHOICE_TIME)

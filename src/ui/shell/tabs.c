@@ -1,5 +1,6 @@
 #include "ui/shell/tabs.h"
 
+#include "analysis/view/single_calls.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 
@@ -27,6 +28,8 @@ static void release_view(Tabs *tabs)
             list_release(list_of(&tab->pane));
         tab->built = false;
     }
+    if (tabs->browser.view)
+        tabs->browser.profile = view_unnarrowed(tabs->browser.view)->profile;
     view_free(tabs->browser.view);
     tabs->browser.view = NULL;
 }
@@ -108,14 +111,35 @@ void tabs_put_back_options(Tabs *tabs, ViewOptions options)
     tabs->browser.stale = true;
 }
 
+/* Rows move as a log grows, and a range of time now means one within the call. */
+static void pin_call(Browser *browser)
+{
+    ViewOptions *options = &browser->options;
+
+    options->call_key = call_key(&browser->view->call);
+    options->call = 0;
+    options->call_of = NULL;
+    options->ranged = false;
+}
+
 static void make_view(Tabs *tabs)
 {
     Browser *browser = &tabs->browser;
     Error problem;
 
     browser->view = view_new(browser->profile, &browser->options, &problem);
-    if (browser->view)
+    if (!browser->view && is_narrowed(&browser->options) && is_comparison(&browser->options) &&
+        !tabs->filling) {
+        browser_complain(browser, &problem);
+        browser->options.compare = false;
+        browser->view = view_new(browser->profile, &browser->options, &problem);
+    }
+    if (browser->view) {
+        if (browser->options.call && !tabs->filling)
+            pin_call(browser);
+        browser->profile = browser->view->profile;
         return;
+    }
     if (!tabs->filling) {
         browser_complain(browser, &problem);
         tabs_reset_options(tabs);
