@@ -11,6 +11,7 @@ enum {
     REPORTS,
     DURATION,
     PAUSED,
+    KEEP_ARGUMENTS,
     QUIET,
     RATE,
     EVENT,
@@ -38,6 +39,9 @@ static const Option options[OPTION_COUNT] = {
       .help = "without -o, put the log here, with the time in its name" },
     { DURATION, "duration", "SECONDS", .help = "then end the program, or detach from it" },
     { PAUSED, "paused", .help = "start with logging off" },
+    { KEEP_ARGUMENTS, "keep-arguments",
+      .help = "store command lines and query strings whole; by default only arguments that name a "
+              "file" },
     { QUIET, "quiet", .help = "with no screen, print only warnings and errors", .letter = 'q' },
 
     { RATE, "rate", "HZ", .help = "samples a second; by default 250, or 1000 with perf events" },
@@ -50,9 +54,7 @@ static const Option options[OPTION_COUNT] = {
     { ONLY, "only", "NAME", .help = "instrument just this assembly or module; repeatable" },
     { TRACE, "trace", "LIST", "log these events of .NET or Mono as well", .choice = trace_name },
     { WALL_CLOCK, "wall-clock", .help = "sample waiting threads too" },
-    { EXACT_CALLERS, "exact",
-      .help =
-          "in Mono, take the whole stack of every allocation, and time private library methods" },
+    { EXACT_CALLERS, "exact", .help = "in Mono, time private library methods too" },
     { ALLOC_EVERY, "alloc-every", "BYTES",
       .help = "sample native allocations, about one in so many bytes" },
 
@@ -60,7 +62,8 @@ static const Option options[OPTION_COUNT] = {
     { SAVE_SESSION, "save-session", "FILE", .help = "also save this run as a session" },
     { KEEP, "keep", .help = "on a hang-up, leave the program running" },
     { FOLDER, "folder", "FOLDER", .help = "start the program there" },
-    { ENV, "env", "NAME=VALUE", .help = "set a variable for the program; repeatable" },
+    { ENV, "env", "NAME[=VALUE]",
+      .help = "set a variable for the program, or pass yours on; repeatable" },
     { PORT, "port", "N", .help = "serve an ASP.NET site on this port; any free one by default" },
 };
 

@@ -1,46 +1,137 @@
 #include "record/agents.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <linux/futex.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <sys/random.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
-/* Names the thread as well as the process, so a pid that was reused, or has exec'd, is missed. */
-void agent_order(Agent *agent, Order order)
+#include "util/process.h"
+
+/* Room for some thousands of notices: agents drop theirs rather than wait. */
+enum { NOTICE_PIPE_BYTES = 1 << 20 };
+
+/* Only root's programs can become another user. */
+static mode_t for_agents(mode_t others)
 {
-    siginfo_t info = { .si_signo = PROTOCOL_SIGNAL, .si_code = SI_QUEUE };
-
-    info.si_pid = getpid();
-    info.si_uid = getuid();
-    info.si_value.sival_int = (int)order_payload(order);
-    if (syscall(SYS_rt_tgsigqueueinfo, agent->pid, agent->tid, PROTOCOL_SIGNAL, &info) == 0)
-        agent->unanswered++;
+    return S_IRWXU | (geteuid() == 0 ? others << 3 | others : 0);
 }
 
-static void publish_period(Agents *agents, uint32_t period)
+static int open_for_agents(const Agents *agents, const char *name, int flags, mode_t others)
 {
-    char number[16], fresh[PATH_MAX], path[PATH_MAX];
+    char path[PATH_MAX];
+    int fd = open(protocol_path(path, agents->channel, name), flags | O_RDWR | O_CLOEXEC, 0600);
 
-    agents->period = period;
-    snprintf(number, sizeof number, "%u", period);
-    if (symlink(number, protocol_path(fresh, agents->run_folder, "next-period")) == 0)
-        rename(fresh, protocol_path(path, agents->run_folder, PROTOCOL_PERIOD_FILE));
+    if (fd >= 0)
+        fchmod(fd, for_agents(others) & 0666);
+    return fd;
+}
+
+int agents_make_file(const Agents *agents, const char *name)
+{
+    return open_for_agents(agents, name, O_CREAT | O_EXCL, S_IROTH | S_IWOTH);
+}
+
+/* Its room is taken at once, since a full disk would otherwise raise SIGBUS. */
+static bool make_board(Agents *agents)
+{
+    int fd = open_for_agents(agents, PROTOCOL_BOARD_FILE, O_CREAT | O_EXCL, S_IROTH);
+
+    if (fd < 0)
+        return false;
+    errno = posix_fallocate(fd, 0, sizeof(OrderBoard));
+
+    void *board = errno ? MAP_FAILED
+                        : mmap(NULL, sizeof(OrderBoard), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+    close(fd);
+    agents->board = board == MAP_FAILED ? NULL : board;
+    return agents->board;
+}
+
+static bool make_fifo(Agents *agents)
+{
+    char path[PATH_MAX];
+
+    if (mkfifo(protocol_path(path, agents->channel, PROTOCOL_NOTICE_FILE), 0600) != 0)
+        return false;
+    agents->notices = open_for_agents(agents, PROTOCOL_NOTICE_FILE, O_NONBLOCK, S_IWOTH);
+    if (agents->notices >= 0)
+        fcntl(agents->notices, F_SETPIPE_SZ, NOTICE_PIPE_BYTES);
+    return agents->notices >= 0;
+}
+
+bool agents_open(Agents *agents, const char *parent)
+{
+    uint64_t secret[2] = { 0 };
+    bool is_secret = getrandom(secret, sizeof secret, 0) == sizeof secret;
+
+    *agents = (Agents){
+        .channel = xformat("%s/%016" PRIx64 "%016" PRIx64, parent, secret[0], secret[1]),
+        .notices = -1,
+    };
+    return is_secret && mkdir(agents->channel, 0700) == 0 && make_board(agents) &&
+           make_fifo(agents) && chmod(agents->channel, for_agents(S_IXOTH)) == 0 &&
+           chmod(parent, for_agents(S_IXOTH)) == 0;
+}
+
+void agents_close(Agents *agents)
+{
+    if (agents->board)
+        munmap(agents->board, sizeof *agents->board);
+    if (agents->channel && agents->notices >= 0)
+        close(agents->notices);
+    free(agents->channel);
+    array_free(&agents->live);
+    *agents = (Agents){ .notices = -1 };
+}
+
+bool channel_has_listener(const char *channel)
+{
+    char path[PATH_MAX];
+    int fd =
+        open(protocol_path(path, channel, PROTOCOL_NOTICE_FILE), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+
+    if (fd < 0)
+        return errno != ENXIO && errno != ENOENT;
+    close(fd);
+    return true;
+}
+
+/* Returns the count of orders with this one. */
+static uint32_t post(OrderBoard *board, AgentToken addressee, Order order)
+{
+    board->orders[board->issued % BOARD_ORDERS] = (uint64_t)addressee << 32 | order_payload(order);
+    board->issued++;
+    syscall(SYS_futex, &board->issued, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL,
+            futex_bits_of(addressee));
+    return board->issued;
 }
 
 void agents_order(Agents *agents, Order order)
 {
     if (order.kind == ORDER_ON || order.kind == ORDER_OFF)
-        publish_period(agents, order.kind == ORDER_ON ? order.value : 0);
+        agents->board->period = order.kind == ORDER_ON ? order.value : 0;
+    agents->last_for_all = post(agents->board, 0, order);
     for (size_t i = 0; i < agents->live.count; i++)
-        agent_order(&agents->live.items[i], order);
+        agents->live.items[i].asked = agents->last_for_all;
+}
+
+void agents_order_one(Agents *agents, Agent *agent, Order order)
+{
+    agent->asked = post(agents->board, agent->token, order);
 }
 
 Agent *agents_find(const Agents *agents, const Notice *notice)
 {
-    for (size_t i = 0; i < agents->live.count; i++) {
-        Agent *agent = &agents->live.items[i];
-
-        if (agent->pid == notice->pid && strcmp(agent->recorder, notice->recorder) == 0)
-            return agent;
-    }
+    for (size_t i = 0; i < agents->live.count; i++)
+        if (agents->live.items[i].token == notice->token)
+            return &agents->live.items[i];
     return NULL;
 }
 
@@ -51,42 +142,15 @@ static void forget(Agents *agents, Agent *agent)
 
 static void admit(Agents *agents, const Notice *notice)
 {
-    Agent agent = { .pid = notice->pid, .tid = notice->tid },
-          *earlier = agents_find(agents, notice);
+    Agent agent = { .token = notice->token,
+                    .pid = process_outer_id(notice->pid_space, notice->pid),
+                    .asked = agents->last_for_all,
+                    .answered = notice->value };
 
+    agent.tid = agent.pid == notice->pid ? notice->tid : thread_outer_id(agent.pid, notice->tid);
     memcpy(agent.recorder, notice->recorder, sizeof agent.recorder);
-    if (earlier)
-        forget(agents, earlier);
-    if (notice->value != agents->period)
-        agent_order(&agent, (Order){ agents->period ? ORDER_ON : ORDER_OFF, agents->period });
-    array_push(&agents->live, agent);
-}
-
-/* Its numbers mean other processes here, and an order would kill one of those. */
-static bool is_foreign(const Notice *notice)
-{
-    return notice->pid_space && notice->pid_space != protocol_pid_space();
-}
-
-static void turn_away(Notice *notice)
-{
-    *notice = (Notice){
-        .kind = NOTICE_WARNING,
-        .text = "a process in a pid namespace of its own cannot be switched, and keeps logging on "
-                "or off as it started; run prowl inside that namespace",
-    };
-}
-
-static void keep_books(Agents *agents, const Notice *notice)
-{
-    Agent *agent = agents_find(agents, notice);
-
-    if (!agent)
-        return;
-    if (notice->kind == NOTICE_DONE && agent->unanswered)
-        agent->unanswered--;
-    if (notice->kind == NOTICE_EXIT || notice->kind == NOTICE_FAILED)
-        forget(agents, agent);
+    if (agent.pid && agent.tid)
+        array_push(&agents->live, agent);
 }
 
 bool agents_receive(Agents *agents, Notice *notice)
@@ -95,23 +159,25 @@ bool agents_receive(Agents *agents, Notice *notice)
         return false;
     notice->recorder[sizeof notice->recorder - 1] = '\0';
     notice->text[sizeof notice->text - 1] = '\0';
-    if (notice->kind == NOTICE_ANNOUNCE) {
-        if (is_foreign(notice))
-            turn_away(notice);
-        else
-            admit(agents, notice);
-    } else if (!is_foreign(notice)) {
-        keep_books(agents, notice);
-    }
+
+    Agent *agent = agents_find(agents, notice);
+
+    if (notice->kind == NOTICE_ANNOUNCE)
+        admit(agents, notice);
+    else if (agent && notice->kind == NOTICE_DONE)
+        agent->answered = notice->value;
+    else if (agent && notice->kind != NOTICE_WARNING)
+        forget(agents, agent);
     return true;
 }
 
+/* Names the thread as well as the process, so a pid that was reused, or has exec'd, is missed. */
 void agents_prune(Agents *agents)
 {
     for (size_t i = agents->live.count; i-- > 0;) {
         Agent *agent = &agents->live.items[i];
 
-        if (tgkill(agent->pid, agent->tid, 0) != 0)
+        if (tgkill(agent->pid, agent->tid, 0) != 0 && errno == ESRCH)
             forget(agents, agent);
     }
 }
@@ -119,7 +185,7 @@ void agents_prune(Agents *agents)
 bool agents_have_answered(const Agents *agents)
 {
     for (size_t i = 0; i < agents->live.count; i++)
-        if (agents->live.items[i].unanswered)
+        if (agents->live.items[i].answered < agents->live.items[i].asked)
             return false;
     return true;
 }

@@ -1,4 +1,4 @@
-/* prowl's side of record/agent/protocol.h: orders to the agents that have announced. */
+/* prowl's end of record/agent/protocol.h: orders to the agents that have announced. */
 #ifndef PROWL_RECORD_AGENTS_H
 #define PROWL_RECORD_AGENTS_H
 
@@ -6,22 +6,37 @@
 #include "util/memory.h"
 
 typedef struct {
-    pid_t pid, tid;
+    AgentToken token;
+    pid_t pid, tid; /* as prowl knows them */
     char recorder[sizeof((Notice *)NULL)->recorder];
-    uint32_t unanswered; /* orders */
+    uint32_t asked, answered; /* as counts of the board's orders */
 } Agent;
 
-/* All zeros but for the first two, which are borrowed, is empty. */
 typedef struct {
-    const char *run_folder;
-    int notices; /* to poll */
-    uint32_t period;
+    char *channel; /* NULL unless it is open */
+    int notices;   /* to poll */
+    OrderBoard *board;
+    uint32_t last_for_all; /* the count of orders, as of the last that was for all */
     ARRAY(Agent) live;
 } Agents;
 
+/*
+ * Makes the channel within `parent`, which others may enter but not list. Its name is the secret
+ * that lets in root's programs once they have become another user. On failure errno
+ * says why. Close it either way.
+ */
+bool agents_open(Agents *agents, const char *parent);
+void agents_close(Agents *agents);
+
+/* Makes a file in the channel that agents may write to. -1, with errno, on failure. */
+int agents_make_file(const Agents *agents, const char *name);
+
+/* Whether a prowl still listens on that channel. */
+bool channel_has_listener(const char *channel);
+
 /* Switching reaches the processes that start later too. */
 void agents_order(Agents *agents, Order order);
-void agent_order(Agent *agent, Order order);
+void agents_order_one(Agents *agents, Agent *agent, Order order);
 
 /* Keeps the books for the next notice, and hands it on. False if there is none. */
 bool agents_receive(Agents *agents, Notice *notice);

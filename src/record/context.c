@@ -1,6 +1,8 @@
 #include "record/context.h"
 
+#include <errno.h>
 #include <sys/epoll.h>
+#include <unistd.h>
 
 #include "record/owners.h"
 #include "record/recorders.h"
@@ -127,6 +129,7 @@ static void set_agent_options(const RecordContext *context, Launch *launch)
     uint32_t requests = launch->address ? 1U << EVENT_REQUEST : 0;
 
     environment_set(environment, ENV_LOG, context->log_path);
+    environment_set(environment, ENV_CHANNEL, context->agents.channel);
     environment_set(environment, ENV_ONLY, "");
     for (size_t i = 0; i < settings->only.count; i++)
         environment_append(environment, ENV_ONLY, ",", settings->only.items[i]);
@@ -135,6 +138,7 @@ static void set_agent_options(const RecordContext *context, Launch *launch)
     environment_set_number(environment, ENV_RATE, context->rate);
     environment_set_number(environment, ENV_ALLOC_EVERY, settings->alloc_every);
     environment_set_number(environment, ENV_WALL_CLOCK, settings->wall_clock);
+    environment_set_number(environment, ENV_KEEP_ARGUMENTS, settings->keep_arguments);
     environment_set_number(environment, ENV_EXACT_CALLERS, settings->exact_callers);
 }
 
@@ -236,7 +240,7 @@ static void welcome(Recorder *recorder, Agent *agent)
 
     /* One that has gone already, or cannot be looked at, goes on as it is. */
     if (*program && owned != recorder->modes)
-        agent_order(agent, (Order){ ORDER_KEEP_MODES, owned });
+        agents_order_one(&context->agents, agent, (Order){ ORDER_KEEP_MODES, owned });
     if ((owned & MODE_SAMPLE) && settings_ask_for_events(context->settings)) {
         explain_lack_of_events(recorder->ops, &no_events);
         journal_warn(context->journal, "%s", no_events.message);
@@ -244,19 +248,22 @@ static void welcome(Recorder *recorder, Agent *agent)
     free(program);
 }
 
-/* False if the last agent has failed. */
+/* False if the last agent has failed, for a reason that others would share. */
 static bool take_notice(RecordContext *context, const Notice *notice)
 {
+    Agent *agent = agents_find(&context->agents, notice);
+
     EACH_RECORDER (recorder, context, name) {
         if (strcmp(recorder->ops->name, notice->recorder) != 0)
             continue;
         recorder->is_heard = true;
-        if (notice->kind == NOTICE_ANNOUNCE)
-            welcome(recorder, agents_find(&context->agents, notice));
+        if (agent && notice->kind == NOTICE_ANNOUNCE)
+            welcome(recorder, agent);
     }
     if (notice->kind == NOTICE_WARNING || notice->kind == NOTICE_FAILED)
         journal_warn(context->journal, "%s", notice->text);
-    return notice->kind != NOTICE_FAILED || context->agents.live.count > 0;
+    return notice->kind != NOTICE_FAILED || notice->value == EACCES ||
+           context->agents.live.count > 0;
 }
 
 int context_descriptor(const RecordContext *context)

@@ -12,7 +12,7 @@ typedef enum {
     ORDER_ON, /* log into period `value`, from 1; may repeat */
     ORDER_OFF,
     ORDER_SNAPSHOT, /* of the heap, logging or not */
-    ORDER_FLUSH,
+    ORDER_FLUSH,    /* the recording is about to end */
 
     ORDER_KEEP_MODES, /* to an agent: other recorders own all but these; with none, leave */
 

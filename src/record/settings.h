@@ -15,7 +15,7 @@ typedef struct {
     char *event;
     uint64_t every, alloc_every;
     StringList counters, only;
-    bool wall_clock, exact_callers;
+    bool wall_clock, exact_callers, keep_arguments;
 } RecordSettings;
 
 static inline Modes settings_modes(const RecordSettings *settings)

@@ -69,3 +69,13 @@ void environment_append(StringList *environment, const char *name, const char *s
     environment_set(environment, name, list);
     free(list);
 }
+
+void environment_prepend(StringList *environment, const char *name, const char *separator,
+                         const char *item)
+{
+    const char *old = environment_get(environment, name);
+    char *list = old && *old ? xformat("%s%s%s", item, separator, old) : xstrdup(item);
+
+    environment_set(environment, name, list);
+    free(list);
+}

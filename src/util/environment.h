@@ -12,8 +12,10 @@ void environment_put(StringList *environment, const char *assignment);
 void environment_set(StringList *environment, const char *name, const char *value);
 void environment_set_number(StringList *environment, const char *name, uint64_t value);
 
-/* Adds to the end of a variable that holds a list. */
+/* These add to the end and the front of a variable that holds a list. */
 void environment_append(StringList *environment, const char *name, const char *separator,
                         const char *item);
+void environment_prepend(StringList *environment, const char *name, const char *separator,
+                         const char *item);
 
 #endif

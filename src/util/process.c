@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -79,6 +80,46 @@ pid_t process_inner_id(pid_t pid)
     }
     array_free(&status);
     return (pid_t)inner;
+}
+
+static uint64_t pid_space_of(pid_t pid)
+{
+    char path[64];
+    struct stat status;
+
+    snprintf(path, sizeof path, "/proc/%d/ns/pid", pid);
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
+/* Among the ids that a folder of /proc lists. */
+static pid_t find_by_inner_id(const char *folder, uint64_t pid_space, pid_t inner)
+{
+    DIR *entries = opendir(folder);
+    pid_t found = 0;
+    uint64_t id;
+
+    for (const struct dirent *entry; entries && !found && (entry = readdir(entries));)
+        if (parse_unsigned(slice_of(entry->d_name), &id) && pid_space_of((pid_t)id) == pid_space &&
+            process_inner_id((pid_t)id) == inner)
+            found = (pid_t)id;
+    if (entries)
+        closedir(entries);
+    return found;
+}
+
+pid_t process_outer_id(uint64_t pid_space, pid_t inner)
+{
+    bool is_ours = !pid_space || pid_space == pid_space_of(getpid());
+
+    return is_ours ? inner : find_by_inner_id("/proc", pid_space, inner);
+}
+
+pid_t thread_outer_id(pid_t pid, pid_t inner)
+{
+    char folder[64];
+
+    snprintf(folder, sizeof folder, "/proc/%d/task", pid);
+    return find_by_inner_id(folder, pid_space_of(pid), inner);
 }
 
 StringList process_arguments(pid_t pid)

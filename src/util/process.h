@@ -26,6 +26,10 @@ pid_t process_live_thread(pid_t pid);
 /* Copies a thread's memory, as far as it is mapped and may be read. Returns the length. */
 size_t process_read(pid_t tid, uint64_t address, void *to, size_t length);
 
+/* The reverse of process_inner_id, given the inode of that namespace. 0 if it has gone. */
+pid_t process_outer_id(uint64_t pid_space, pid_t inner);
+pid_t thread_outer_id(pid_t pid, pid_t inner);
+
 /* The caller frees the rest. */
 
 typedef ARRAY(pid_t) TidList;

@@ -141,9 +141,9 @@ Test(record, a_full_temporary_folder_is_named)
         skip_test("a file system cannot be mounted here");
 
     Result result =
-        shell("unshare -rm sh -c 'mount -t tmpfs -o size=4k none small && echo >small/filler && "
+        shell("unshare -rm sh -c 'mount -t tmpfs -o size=8k none small && echo >small/filler && "
               "TMPDIR=$PWD/small prowl record --mode alloc -o x.prowl ls'");
-    expect_contains(result.err, "No space left on device (TMPDIR names a place for");
+    expect_contains(result.err, "No space left on device (prowl's temporary folder; TMPDIR names");
 }
 
 Test(record, a_deleted_log_is_reported)
@@ -163,7 +163,8 @@ Test(record, an_older_log_outlives_a_new_one_that_cannot_be_written)
 {
     shell_ok("prowl record -o x.prowl true; cp x.prowl before");
 
-    const char *said = shell_ok("(ulimit -f 0; prowl record -o x.prowl true; echo $?) 2>&1 | cat");
+    const char *said = shell_ok("(ulimit -f 4; prowl record --keep-arguments -o x.prowl true "
+                                "$(shuf -i 1-9999); echo $?) 2>&1 | cat");
     expect_contains(said, "the older log is kept\n1\n");
     shell_ok("cmp x.prowl before");
 }
@@ -262,4 +263,37 @@ Test(record, events_says_what_can_be_had)
 
     expect_contains(events, "page-faults");
     expect_contains(events, "cycles");
+}
+
+Test(record, only_the_arguments_that_name_a_file_are_logged)
+{
+    const char *command = "true --password=hunter2 hunter3 input.txt hunter4";
+
+    scratch_text("input.txt", "");
+    shell_ok("prowl record -o a.prowl %s && prowl record --keep-arguments -o b.prowl %s", command,
+             command);
+    expect_contains(shell_ok("prowl report a.prowl --view summary"), "true ... input.txt ...");
+    expect_contains(shell_ok("prowl report b.prowl --view summary"), command);
+}
+
+Test(record, so_it_is_for_a_process_with_a_title)
+{
+    need_perf_events();
+
+    const char *summary =
+        script("(exec -a 'server: hunter2' sleep 99) & await grep hunter /proc/$!/cmdline\n"
+               "prowl attach $! --duration 0.1 -o a.prowl\n"
+               "prowl report a.prowl --view summary");
+
+    expect_contains(summary, "server: ...");
+    expect_lacks(summary, "hunter");
+}
+
+Test(record, a_variable_is_passed_on_by_name)
+{
+    cr_expect_str_eq(
+        shell_ok("TOKEN=hunter2 prowl record --env TOKEN --save-session s.ini printenv TOKEN"),
+        "hunter2\n");
+    expect_lacks(shell_ok("cat s.ini"), "hunter2");
+    expect_failure(shell("prowl record --session s.ini"), 1, "TOKEN is to be passed on");
 }

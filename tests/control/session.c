@@ -63,7 +63,7 @@ Test(session, names_each_mistake_with_its_line)
         { "mode = calls\n", "s.ini:1: mode belongs under [session]" },
         { "[tagret a]\ncommand = a\n", "s.ini:2: command belongs under" },
         { "[target a]\ncommand = a 'b\n", "s.ini:2: command: a ' is not closed" },
-        { "[target a]\ncommand = a\nenv = X\n", "s.ini:3: env: expected NAME=VALUE" },
+        { "[target a]\ncommand = a\nenv = =X\n", "s.ini:3: env: expected NAME=VALUE" },
         { "[target a]\ncommand = a\nport = 65536\n", "s.ini:3: port:" },
         { "[target a]\n\nfolder = x\n", "s.ini:3: this target needs a line" },
         { "[target a]\ncommand = a\n[target a]\ncommand = b\n", "s.ini:4: this target has a" },

@@ -35,10 +35,18 @@ Test(events, only_the_chosen_kinds_are_logged)
 Test(events, requests_get_coarser_names_once_there_are_many)
 {
     compile_scenes();
-    record_scene("--trace request", "Crawl");
+    record_scene("--trace request --keep-arguments", "Crawl");
 
     Answers requests = ask("x.prowl --view events");
     expect_answer(requests, "Requests > GET /find?page=1", "count", 2);
     expect_answer(requests, "Requests > GET /find", "count", 1000);
     expect_answer(requests, "Requests > [other requests]", "count", 1001);
+}
+
+Test(events, query_strings_stay_out_of_the_log)
+{
+    compile_scenes();
+    record_scene("--trace request", "Crawl");
+    expect_lacks(shell_ok("prowl report x.prowl --view events"), "page=");
+    expect_answer(ask("x.prowl --view events"), "Requests > GET /find", "count", 6001);
 }

@@ -15,21 +15,12 @@ static Answers record_tokens(const char *options)
     return classes;
 }
 
-Test(memory, busy_sites_have_sampled_callers_and_the_log_says_so)
+Test(memory, callers_are_exact)
 {
-    int64_t often = answer(record_tokens("--mode alloc"), MADE " > Scenes:Often ()", "objects");
-
-    cr_expect(often > 75000 && often < 105000, "%lld is far from 90,000", (long long)often);
-    expect_contains(shell_ok("prowl report x.prowl --view summary"), "sampled callers");
-}
-
-Test(memory, callers_are_exact_on_request)
-{
-    Answers classes = record_tokens("--mode alloc --exact");
+    Answers classes = record_tokens("--mode alloc");
 
     expect_answer(classes, MADE " > Scenes:Often ()", "objects", 90000);
     expect_answer(classes, MADE " > Scenes:Seldom ()", "objects", 30000);
-    expect_lacks(shell_ok("prowl report x.prowl --view summary"), "sampled callers");
 }
 
 /* Takes a snapshot after each half of the program. */

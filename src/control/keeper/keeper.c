@@ -1,5 +1,6 @@
 #include "control/keeper/keeper.h"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>

@@ -2,9 +2,10 @@
 
 #include <dirent.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "control/keeper/wire.h"
-#include "record/agent/protocol.h"
+#include "record/agents.h"
 #include "record/recorders.h"
 #include "util/hash.h"
 
@@ -27,7 +28,7 @@ static ProcessCensus take_census(void)
     return census;
 }
 
-char *process_command(pid_t pid)
+static char *process_command(pid_t pid)
 {
     Text arguments = process_file(process_live_thread(pid), "cmdline");
 
@@ -65,11 +66,18 @@ bool processes_use(const char *run_folder)
     return found;
 }
 
+bool run_folder_has_prowl(const char *run_folder)
+{
+    char channel[PATH_MAX];
+
+    return channel_has_listener(protocol_path(channel, run_folder, CHANNEL_LINK));
+}
+
 char *process_keeper(pid_t pid)
 {
     char *folder = process_variable(pid, ENV_RUN_FOLDER);
 
-    if (folder && is_own_socket(folder) && protocol_controlled(folder))
+    if (folder && is_own_socket(folder) && run_folder_has_prowl(folder))
         return folder;
     free(folder);
     return NULL;

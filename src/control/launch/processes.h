@@ -19,8 +19,10 @@ typedef ARRAY(ProcessInfo) ProcessList;
 ProcessList processes_list(void);
 void processes_free(ProcessList *list);
 
-/* Empty if the process has gone. The caller frees it. */
-char *process_command(pid_t pid);
+/* In a run folder, a symbolic link to the channel. */
+#define CHANNEL_LINK "channel"
+
+bool run_folder_has_prowl(const char *run_folder);
 
 /* The run folder of the keeper that a process runs under, or NULL. The caller frees it. */
 char *process_keeper(pid_t pid);

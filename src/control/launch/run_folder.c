@@ -4,6 +4,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "control/launch/processes.h"
 #include "record/agent/protocol.h"
@@ -15,8 +16,9 @@
 /* A symbolic link to this machine's name: a FIFO on a network disk shows no other's readers. */
 #define HOST_FILE "host"
 
-/* Room for some thousands of notices: recorders drop theirs rather than wait. */
-enum { NOTICE_PIPE_BYTES = 1 << 20, OPEN_FOLDERS = 8 };
+#define PRIVATE_PART "private"
+
+enum { OPEN_FOLDERS = 8 };
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
@@ -25,21 +27,34 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return 0;
 }
 
-void run_folder_remove(const char *folder)
+static void remove_tree(const char *folder)
 {
     nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-static bool is_abandoned(const char *folder, const char *host)
+void run_folder_remove(const char *folder)
 {
-    char path[PATH_MAX], maker[HOST_NAME_MAX + 1] = "";
-    struct stat fifo;
+    char *whole = xstrndup(folder, slice_find_last(slice_of(folder), '/'));
 
-    return protocol_folder_is_ours(folder) &&
+    remove_tree(whole);
+    free(whole);
+}
+
+static bool is_ours(const char *folder)
+{
+    struct stat status;
+
+    return lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+}
+
+static bool is_abandoned(const char *whole, const char *host)
+{
+    char folder[PATH_MAX], path[PATH_MAX], maker[HOST_NAME_MAX + 1] = "";
+
+    protocol_path(folder, whole, PRIVATE_PART);
+    return is_ours(whole) &&
            readlink(protocol_path(path, folder, HOST_FILE), maker, HOST_NAME_MAX) > 0 &&
-           strcmp(maker, host) == 0 &&
-           lstat(protocol_path(path, folder, PROTOCOL_NOTICE_FILE), &fifo) == 0 &&
-           S_ISFIFO(fifo.st_mode) && !protocol_controlled(folder) && !processes_use(folder);
+           strcmp(maker, host) == 0 && !run_folder_has_prowl(folder) && !processes_use(folder);
 }
 
 static void sweep(const char *parent, const char *host)
@@ -53,47 +68,43 @@ static void sweep(const char *parent, const char *host)
 
         if (slice_starts(slice_of(entry->d_name), PREFIX) &&
             is_abandoned(protocol_path(folder, parent, entry->d_name), host))
-            run_folder_remove(folder);
+            remove_tree(folder);
     }
     closedir(entries);
 }
 
-/* The host's name comes last, so that no sweep takes a folder whose FIFO is not yet open. */
-static int furnish(const char *folder, const char *host)
+/* The host's name comes last, so that no sweep takes a folder whose channel is not yet open. */
+static bool furnish(const char *folder, const char *channel, const char *host)
 {
     char path[PATH_MAX];
 
-    if (mkfifo(protocol_path(path, folder, PROTOCOL_NOTICE_FILE), 0600) != 0)
-        return -1;
-
-    int notices = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    if (notices < 0)
-        return -1;
-    fcntl(notices, F_SETPIPE_SZ, NOTICE_PIPE_BYTES);
-    if (symlink(host, protocol_path(path, folder, HOST_FILE)) == 0)
-        return notices;
-    close(notices);
-    return -1;
+    return mkdir(folder, 0700) == 0 &&
+           symlink(channel, protocol_path(path, folder, CHANNEL_LINK)) == 0 &&
+           symlink(host, protocol_path(path, folder, HOST_FILE)) == 0;
 }
 
-static char *make_in(const char *parent, const char *host, int *notices, Error *err)
+static char *make_in(const char *parent, const char *host, Agents *agents, Error *err)
 {
-    char *folder = xformat("%s/" PREFIX "XXXXXX", parent);
-    bool exists = mkdtemp(folder);
+    char *whole = xformat("%s/" PREFIX "XXXXXX", parent);
+    bool exists = mkdtemp(whole);
+    char *folder = xformat("%s/" PRIVATE_PART, whole);
 
-    /* On some disks a new folder belongs to someone else, and recorders would shun it. */
-    *notices = exists && protocol_folder_is_ours(folder) ? furnish(folder, host) : -1;
-    if (*notices >= 0)
-        return folder;
-    fail_errno(err, "cannot make a temporary folder (TMPDIR names a place for it)");
-    if (exists)
-        run_folder_remove(folder);
-    free(folder);
-    return NULL;
+    /* On some disks a new folder belongs to someone else, and agents would shun it. */
+    if (!exists || !is_ours(whole) || !agents_open(agents, whole) ||
+        !furnish(folder, agents->channel, host)) {
+        fail_errno(err, "cannot make a temporary folder (TMPDIR names a place for it)");
+        agents_close(agents);
+        if (exists)
+            remove_tree(whole);
+        free(folder);
+        folder = NULL;
+    }
+    free(whole);
+    return folder;
 }
 
 /* Not in $XDG_RUNTIME_DIR, which goes at logout, while a program may be left running. */
-char *run_folder_make(int *notices, Error *err)
+char *run_folder_make(Agents *agents, Error *err)
 {
     const char *const parents[] = { getenv("TMPDIR"), "/tmp", "/dev/shm" };
     struct utsname machine;
@@ -106,7 +117,7 @@ char *run_folder_make(int *notices, Error *err)
         if (!parents[i] || parents[i][0] != '/')
             continue;
         sweep(parents[i], host);
-        folder = make_in(parents[i], host, notices, err);
+        folder = make_in(parents[i], host, agents, err);
     }
     return folder;
 }

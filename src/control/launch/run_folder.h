@@ -1,16 +1,18 @@
-/* The private temporary folder of one run, with the FIFO of record/agent/protocol.h. */
+/* The temporary folder of one run: a private part, and beside it the channel to the agents. */
 #ifndef PROWL_CONTROL_LAUNCH_RUN_FOLDER_H
 #define PROWL_CONTROL_LAUNCH_RUN_FOLDER_H
 
+#include "record/agents.h"
 #include "util/error.h"
 
 /*
- * The caller frees the path, and keeps `notices` open for as long as the folder is to stay: each
- * call removes the folders that have neither a prowl nor a program left. NULL, and -1, on failure.
+ * Returns the private part, which the caller frees, and opens `agents`. Keep those open for as long
+ * as the folder is to stay: each call removes the folders that have neither a prowl nor a program
+ * left. NULL on failure.
  */
-char *run_folder_make(int *notices, Error *err);
+char *run_folder_make(Agents *agents, Error *err);
 
-/* With all that is in it. */
+/* With all that is in it, and the channel. */
 void run_folder_remove(const char *folder);
 
 #endif

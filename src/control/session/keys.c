@@ -105,8 +105,8 @@ static bool parse_list(const SettingKey *key, void *field, const char *value, Er
 
 static bool parse_variable(const SettingKey *key, void *field, const char *value, Error *err)
 {
-    if (*value && (*value == '=' || !strchr(value, '=')))
-        return fail(err, "expected NAME=VALUE, not '%s'", value);
+    if (*value == '=' || (!strchr(value, '=') && strpbrk(value, " \t")))
+        return fail(err, "expected NAME=VALUE or NAME, not '%s'", value);
     return parse_list(key, field, value, err);
 }
 
@@ -232,6 +232,7 @@ static const SettingKey session_keys[] = {
     { "alloc-every", &number_type, IN_SESSION(record.alloc_every), .most = INT64_MAX },
     { "wall-clock", &flag_type, IN_SESSION(record.wall_clock) },
     { "exact", &flag_type, IN_SESSION(record.exact_callers) },
+    { "keep-arguments", &flag_type, IN_SESSION(record.keep_arguments) },
     { "paused", &flag_type, IN_SESSION(paused) },
     { "keep", &flag_type, IN_SESSION(keep) },
     { "duration", &seconds_type, IN_SESSION(duration) },

@@ -2,7 +2,7 @@
  * A session's settings as text, spelled the same in files, on the command line and in forms.
  *
  * Session: name folder mode trace rate event every counter only alloc-every wall-clock
- *          exact paused keep duration before after output reports timestamp attach
+ *          exact keep-arguments paused keep duration before after output reports timestamp attach
  * Target:  command folder env order delay port profile background
  */
 #ifndef PROWL_CONTROL_SESSION_KEYS_H

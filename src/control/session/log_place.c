@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "record/agent/protocol.h"
+#include "record/arguments.h"
 #include "user/history.h"
 #include "util/file.h"
-#include "util/process.h"
 
 #define LOG_SUFFIX ".prowl"
 
@@ -20,7 +20,7 @@ static char *name_stem(const Session *session)
     Target attached = { 0 };
 
     if (session->attach && !session->name)
-        attached.command = process_arguments((pid_t)session->attach);
+        attached.command = process_arguments_to_log((pid_t)session->attach, false);
 
     Slice name = slice_of(attached.command.count ? target_name(&attached) : session_name(session));
     if (!session->name)

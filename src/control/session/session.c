@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "control/session/words.h"
+#include "record/arguments.h"
 #include "record/recorders.h"
 #include "user/settings.h"
 #include "util/file.h"
@@ -88,16 +89,31 @@ void session_describe(const Session *session, Text *text)
     text_add(text, slice_of(")"));
 }
 
+static void add_logged_command(StringList words, Text *text)
+{
+    words_join(&words, text);
+    strings_free(&words);
+}
+
 void session_profiled_commands(const Session *session, Text *text)
 {
+    bool keep_all = session->record.keep_arguments;
     const char *separator = "";
 
+    if (session->attach)
+        add_logged_command(process_arguments_to_log((pid_t)session->attach, keep_all), text);
     for (size_t i = 0; i < session->targets.count; i++) {
-        if (session->targets.items[i].unprofiled)
+        const Target *target = &session->targets.items[i];
+
+        if (target->unprofiled)
             continue;
+
+        char *folder = session_resolve(session, target->folder);
+
         text_add(text, slice_of(separator));
-        words_join(&session->targets.items[i].command, text);
+        add_logged_command(arguments_to_log(&target->command, folder, keep_all), text);
         separator = " + ";
+        free(folder);
     }
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     char *name;
     StringList command;     /* a program, assembly, project, site or page, and its arguments */
     char *folder;           /* to start in; relative to the session's */
-    StringList environment; /* NAME=VALUE */
+    StringList environment; /* NAME=VALUE, or a NAME that prowl must have been given */
     uint32_t order;         /* lower starts sooner; equals start as listed */
     int64_t delay;          /* after the start of the target before it */
     uint32_t port;          /* for a site; 0 takes a free one */

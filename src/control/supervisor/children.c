@@ -33,8 +33,15 @@ bool job_find(const Supervisor *supervisor, TargetJob *job, Error *err)
         .environment = environment_copy(),
         .port = (uint16_t)target->port,
     };
-    for (size_t i = 0; i < target->environment.count; i++)
-        environment_put(&job->launch.environment, target->environment.items[i]);
+    for (size_t i = 0; i < target->environment.count; i++) {
+        const char *variable = target->environment.items[i];
+
+        if (strchr(variable, '='))
+            environment_put(&job->launch.environment, variable);
+        else if (!getenv(variable))
+            return fail(err, "%s is to be passed on to %s, but is not set; export it first",
+                        variable, target_name(target));
+    }
     return launch_find(&job->launch, err);
 }
 

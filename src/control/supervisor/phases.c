@@ -30,7 +30,8 @@ void phases_wind_down(Supervisor *supervisor, int signal)
     if (supervisor->phase >= PHASE_FLUSH)
         return;
     supervisor->stop_signal = signal;
-    recording_order(recording, recording->is_on ? ORDER_OFF : ORDER_FLUSH);
+    recording_order(recording, ORDER_OFF);
+    recording_order(recording, ORDER_FLUSH);
     enter(supervisor, PHASE_FLUSH, FLUSH_PATIENCE);
 }
 

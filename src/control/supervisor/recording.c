@@ -1,6 +1,5 @@
 #include "control/supervisor/recording.h"
 
-#include "control/launch/processes.h"
 #include "control/launch/run_folder.h"
 
 static void flush_log(Recording *recording)
@@ -20,26 +19,22 @@ bool recording_init(Recording *recording, const Session *session, Error *err)
 {
     RecordContext *context = &recording->context;
 
-    *recording = (Recording){ .session = session };
-    recording->run_folder = run_folder_make(&context->agents.notices, err);
+    *recording = (Recording){ .session = session, .context.agents.notices = -1 };
+    recording->run_folder = run_folder_make(&context->agents, err);
     context->settings = &session->record;
     context->is_attaching = session->attach != 0;
     context->journal = &recording->journal;
-    context->run_folder = context->agents.run_folder = recording->run_folder;
+    context->run_folder = recording->run_folder;
     return recording->run_folder;
 }
 
 void recording_give_up_folder(Recording *recording, bool stays)
 {
-    Agents *agents = &recording->context.agents;
-
     if (!recording->run_folder)
         return;
     if (!stays)
         run_folder_remove(recording->run_folder);
-    close(agents->notices);
-    array_free(&agents->live);
-    *agents = (Agents){ .notices = -1 };
+    agents_close(&recording->context.agents);
     free(recording->run_folder);
     recording->context.run_folder = recording->run_folder = NULL;
 }
@@ -67,10 +62,8 @@ void recording_clear(Recording *recording)
 static void write_facts(Recording *recording)
 {
     const Session *session = recording->session;
-    char *attached = session->attach ? process_command((pid_t)session->attach) : NULL;
     Text value = { 0 };
 
-    text_add(&value, slice_of(attached));
     session_profiled_commands(session, &value);
     log_fact(recording->journal.log, "command", text_slice(&value));
     value.count = 0;
@@ -80,7 +73,6 @@ static void write_facts(Recording *recording)
         journal_fact(&recording->journal, "rate", "%u Hz", session->record.rate);
     flush_log(recording);
     array_free(&value);
-    free(attached);
 }
 
 bool recording_begin(Recording *recording, const LaunchList *profiled, Error *err)

@@ -6,7 +6,7 @@ enum { COST_ROUNDS = 10, COST_CALLS = 2000 };
 
 static void push_frame(Track *track, uintptr_t function, uintptr_t position)
 {
-    OpenFrame *caller = top_frame(track), *frame = &track->frames.items[track->frames.count++];
+    OpenFrame *caller = top_frame(track), *frame = &track->frames.items[track->frames.count];
 
     frame->function = function;
     frame->position = position;
@@ -19,6 +19,7 @@ static void push_frame(Track *track, uintptr_t function, uintptr_t position)
         frame->counted = false;
         frame->start = charge(track, caller);
     }
+    count_after_store(&track->frames.count);
 }
 
 static inline void pop_frame(Track *track)
@@ -83,6 +84,39 @@ void probe_unwind(Track *track, uintptr_t position)
         track->unkept_frames = 0;
         pop_frame(track);
     }
+    track_end(track);
+}
+
+void probe_suspend(Track *track, SuspendedCalls *calls)
+{
+    calls->count = 0;
+    if (!track_begin(track))
+        return;
+    if (track->batch.period)
+        track_settle_calls(track);
+    calls->period = track->batch.period;
+    calls->since = track->last_tick;
+    memcpy(calls->frames, track->frames.items, track->frames.count * sizeof(OpenFrame));
+    calls->count = track->frames.count;
+    track->frames.count = track->unkept_frames = 0;
+    track_end(track);
+}
+
+void probe_resume(Track *track, SuspendedCalls *calls)
+{
+    if (!track_begin(track))
+        return;
+    memcpy(track->frames.items, calls->frames, calls->count * sizeof(OpenFrame));
+    track->frames.count = calls->count;
+    if (track->batch.period && calls->period == track->batch.period) {
+        track->last_tick = ticks_now();
+        for (size_t i = 0; i < calls->count; i++)
+            if (track->frames.items[i].start)
+                track->frames.items[i].start += track->last_tick - calls->since;
+    } else if (track->batch.period) {
+        track_resume_calls(track);
+    }
+    calls->count = 0;
     track_end(track);
 }
 

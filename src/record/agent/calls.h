@@ -17,6 +17,19 @@ void probe_leave(Track *track, uintptr_t function);
 /* Ends the calls whose position is below this one: those that a longjmp has skipped. */
 void probe_unwind(Track *track, uintptr_t position);
 
+/* The open calls of a stack that the thread has left for another, such as a coroutine's. */
+typedef struct {
+    OpenFrame *frames; /* the caller gives it room for all */
+    size_t count;
+    int64_t since;
+    uint16_t period;
+} SuspendedCalls;
+
+/* Moves the open calls out, and back into the same track once it is empty. No time passes between.
+ */
+void probe_suspend(Track *track, SuspendedCalls *calls);
+void probe_resume(Track *track, SuspendedCalls *calls);
+
 /* What the two probes add to a logged call, in nanoseconds. Measuring takes a millisecond. */
 double probe_cost(void);
 

@@ -17,13 +17,31 @@ static bool reserve_quietly(Region *region, size_t size)
     return reserved;
 }
 
-void *list_grow(void *items, size_t *size, size_t wanted)
+void hold_signals(sigset_t *before)
 {
-    Region region = { items, *size };
+    sigset_t all;
 
+    sigfillset(&all);
+    sigdelset(&all, SIGSEGV); /* a runtime catches the overflow of a stack */
+    pthread_sigmask(SIG_BLOCK, &all, before);
+}
+
+void release_signals(const sigset_t *before)
+{
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+}
+
+void list_grow(void *items, size_t *size, size_t wanted)
+{
+    Region region = { .size = *size };
+    sigset_t signals;
+
+    hold_signals(&signals);
+    memcpy(&region.data, items, sizeof region.data);
     reserve_quietly(&region, wanted);
+    memcpy(items, &region.data, sizeof region.data);
     *size = region.size;
-    return region.data;
+    release_signals(&signals);
 }
 
 void *pool_take(Pool *pool, size_t size)
@@ -34,9 +52,15 @@ void *pool_take(Pool *pool, size_t size)
 
         if (!reserve_quietly(&chunk, MAX(size, MIN(pool->taken, POOL_MOST_BYTES))))
             return NULL;
-        *pool = (Pool){ chunk.data, chunk.size, pool->taken + chunk.size };
+        pool->room = 0;
+        KEEP_ORDER();
+        pool->next = chunk.data;
+        pool->taken += chunk.size;
+        KEEP_ORDER();
+        pool->room = chunk.size;
     }
     pool->room -= size;
+    KEEP_ORDER();
     pool->next += size;
     return pool->next - size;
 }
@@ -71,8 +95,14 @@ static bool grow_table(HashTable *table)
         if (entry)
             memcpy(probe(&grown, *entry), entry, table->entry_size);
     }
-    region_free(&table->slots);
+
+    Region old = table->slots;
+    sigset_t signals;
+
+    hold_signals(&signals);
     *table = grown;
+    release_signals(&signals);
+    region_free(&old);
     return true;
 }
 

@@ -5,6 +5,8 @@
 #ifndef PROWL_RECORD_AGENT_CONTAINERS_H
 #define PROWL_RECORD_AGENT_CONTAINERS_H
 
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdint.h>
 
 #include "util/region.h"
@@ -20,20 +22,37 @@
     }
 
 /* Makes room for `more` items beyond the count. False if memory has run out. */
-#define list_room(list, more)                                                       \
-    (LIKELY(((list)->count + (more)) * sizeof(*(list)->items) <= (list)->size) ||   \
-     ((list)->items = list_grow((list)->items, &(list)->size,                       \
-                                ((list)->count + (more)) * sizeof(*(list)->items)), \
+#define list_room(list, more)                                                                      \
+    (LIKELY(((list)->count + (more)) * sizeof(*(list)->items) <= (list)->size) ||                  \
+     (list_grow(&(list)->items, &(list)->size, ((list)->count + (more)) * sizeof(*(list)->items)), \
       ((list)->count + (more)) * sizeof(*(list)->items) <= (list)->size))
 
-#define list_push(list, ...) \
-    (list_room(list, 1) ? ((list)->items[(list)->count++] = (__VA_ARGS__), true) : false)
+#define list_push(list, ...)                                                                 \
+    (list_room(list, 1)                                                                      \
+         ? ((list)->items[(list)->count] = (__VA_ARGS__), count_after_store(&(list)->count)) \
+         : false)
 
 #define list_free(list)                                                           \
     (region_free(&(Region){ (list)->items, (list)->size }), (list)->items = NULL, \
      (list)->count = (list)->size = 0)
 
-void *list_grow(void *items, size_t *size, size_t wanted);
+/* `items` points to the list's pointer. */
+void list_grow(void *items, size_t *size, size_t wanted);
+
+/*
+ * A program's handler may leave by siglongjmp, and never come back to the code that it interrupted.
+ * So what cannot be left half done goes between these two, and the rest orders its stores.
+ */
+void hold_signals(sigset_t *before);
+void release_signals(const sigset_t *before);
+#define KEEP_ORDER() atomic_signal_fence(memory_order_seq_cst)
+
+static inline bool count_after_store(size_t *count)
+{
+    KEEP_ORDER();
+    ++*count;
+    return true;
+}
 
 /* Blocks that never move and are never freed. */
 typedef struct {

@@ -1,10 +1,15 @@
 #include "record/agent/control.h"
 
+#include <errno.h>
 #include <linux/futex.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
+#include "record/agent/channel.h"
 #include "record/agent/sampling.h"
 #include "record/agent/ticks.h"
 #include "util/error.h"
@@ -15,7 +20,9 @@
 /* Ample for a snapshot of a large heap, yet no program hangs for ever. */
 #define PATIENCE (60 * SECOND)
 
-typedef enum { ERRAND_FLUSH = 1, ERRAND_FORGET = 2, ERRAND_FINISH = 4 } Errand;
+#define DEPARTURE_PATIENCE (5 * SECOND)
+
+typedef enum { ERRAND_FLUSH = 1, ERRAND_FORGET = 2, ERRAND_FINISH = 4, ERRAND_WARN = 8 } Errand;
 
 /* Tickets tell the program's threads when their errands have been run. */
 #define EVERY_TICKET UINT32_MAX
@@ -27,7 +34,9 @@ static struct {
     _Atomic pid_t pid; /* 0 unless it is running */
     _Atomic pid_t tid;
     _Atomic uint32_t errands, issued, served;
-    bool failed;
+    _Atomic(const char *) warning;
+    atomic_int fatal_signal;
+    bool failed, is_ending;
 } control;
 
 static const char *keep_text(Pool *pool, const char *text)
@@ -45,24 +54,10 @@ bool agent_configure(void)
     if (!protocol_options(options))
         return false;
     options->log = keep_text(&pool, options->log);
-    options->run_folder = keep_text(&pool, options->run_folder);
+    options->channel = keep_text(&pool, options->channel);
     options->only = keep_text(&pool, options->only);
     ticks_choose();
     return true;
-}
-
-static void notify(NoticeKind kind, uint32_t value, const char *text)
-{
-    Notice notice = { .kind = (uint16_t)kind, .tid = control.tid, .value = value };
-
-    strncpy(notice.recorder, control.hooks->recorder, sizeof notice.recorder - 1);
-    strncpy(notice.text, text, sizeof notice.text - 1);
-    protocol_notify(agent_options.run_folder, notice);
-}
-
-void agent_warn(const char *text)
-{
-    notify(NOTICE_WARNING, 0, text);
 }
 
 static void mark(Occasion occasion, uint16_t period)
@@ -95,10 +90,9 @@ static void stop_logging(int error)
 
     control.failed = true;
     enter_period(0);
-    snprintf(text, sizeof text, "Logging has stopped, and the program runs on: %s (%s%s).",
-             explain_errno(error), control.hooks->spools ? "TMPDIR names a place for " : "",
-             control.hooks->spools ? agent_options.run_folder : agent_options.log);
-    notify(NOTICE_FAILED, 0, text);
+    snprintf(text, sizeof text, "Logging has stopped, and the program runs on: %s (%s).",
+             explain_errno(error), control.hooks->destination);
+    channel_notify(NOTICE_FAILED, (uint32_t)error, text);
 }
 
 static void flush(void)
@@ -121,15 +115,14 @@ static void keep_modes(Modes modes)
 
 static void obey(Order order)
 {
-    switch_period(order.kind == ORDER_ON    ? order.value
-                  : order.kind == ORDER_OFF ? 0
-                                            : current_period);
+    switch_period(channel_period());
     if (order.kind == ORDER_SNAPSHOT)
         mark(OCCASION_SNAPSHOT, current_period);
     if (order.kind == ORDER_KEEP_MODES)
         keep_modes(order.value);
+    control.is_ending = order.kind == ORDER_FLUSH;
     flush();
-    notify(NOTICE_DONE, order_payload(order), "");
+    channel_answer(NOTICE_DONE);
 }
 
 static void serve(uint32_t ticket)
@@ -142,7 +135,10 @@ static void serve(uint32_t ticket)
 static bool run_errands(void)
 {
     uint32_t ticket = control.issued, errands = atomic_exchange(&control.errands, 0);
+    const char *warning = atomic_exchange(&control.warning, NULL);
 
+    if (warning)
+        channel_notify(NOTICE_WARNING, 0, warning);
     if (errands & ERRAND_FINISH)
         return false;
     if (errands & ERRAND_FORGET) {
@@ -161,7 +157,7 @@ static bool run_errands(void)
 
 static void flush_on_time(void)
 {
-    bool wanted = current_period && protocol_controlled(agent_options.run_folder);
+    bool wanted = current_period && channel_is_heard();
 
     switch_period(wanted ? current_period : 0);
     flush();
@@ -178,29 +174,37 @@ static void take_orders(void)
     int64_t due = next_flush_time();
 
     while (run_errands()) {
-        int64_t left = due - clock_now();
         Order order;
 
-        if (protocol_wait(MAX(left, 0), &order)) {
+        if (channel_take(&order)) {
             obey(order);
-        } else if (clock_now() >= due) {
-            if (threads_have_ended(1))
-                return;
+        } else if (clock_now() < due) {
+            channel_wait(due);
+        } else if (threads_have_ended(1)) {
+            return;
+        } else {
             flush_on_time();
             due = next_flush_time();
         }
     }
 }
 
-static void begin(void)
+static bool begin(void)
 {
-    uint32_t period = protocol_period(agent_options.run_folder);
-    int error = control.hooks->open();
+    const AgentHooks *hooks = control.hooks;
+    bool is_apart =
+        hooks->has_own_descriptors && close_range(0, UINT_MAX, CLOSE_RANGE_UNSHARE) == 0;
 
-    enter_period(error ? 0 : period);
-    notify(NOTICE_ANNOUNCE, period, "");
+    if (!channel_open(agent_options.channel, hooks->recorder, is_apart))
+        return false;
+
+    int error = hooks->open(is_apart);
+
+    enter_period(error ? 0 : channel_period());
+    channel_answer(NOTICE_ANNOUNCE);
     if (error)
         stop_logging(error);
+    return true;
 }
 
 static void finish(void)
@@ -208,33 +212,43 @@ static void finish(void)
     uint16_t period = current_period;
 
     enter_period(0);
-    mark(OCCASION_EXIT, period);
+    /* If the signal is prowl's own, the period has had its end already. */
+    if (!(control.fatal_signal && control.is_ending))
+        mark(OCCASION_EXIT, period);
     flush();
     if (control.hooks->close)
         control.hooks->close();
-    notify(NOTICE_EXIT, 0, "");
+    channel_notify(NOTICE_EXIT, 0, "");
+    channel_close();
 }
 
 static void *run_control_thread(void *unused)
 {
     prctl(PR_SET_NAME, AGENT_THREAD_NAME);
     control.tid = gettid();
-    begin();
-    serve(1);
-    take_orders();
-    finish();
+    if (begin()) {
+        serve(1);
+        take_orders();
+        finish();
+    }
     control.pid = 0;
+    if (control.fatal_signal)
+        kill(getpid(), control.fatal_signal);
     serve(EVERY_TICKET);
     return unused;
 }
 
+/* A wake is lost if the control thread is just about to wait, so it is repeated. */
 static void await_ticket(uint32_t ticket)
 {
     int64_t deadline = clock_now() + PATIENCE;
 
-    for (uint32_t served; (served = control.served) < ticket && clock_now() < deadline;)
+    for (uint32_t served; (served = control.served) < ticket && clock_now() < deadline;) {
+        if (served > 0)
+            channel_wake();
         syscall(SYS_futex, &control.served, FUTEX_WAIT_PRIVATE, served,
-                &(struct timespec){ .tv_sec = 1 });
+                &(struct timespec){ .tv_nsec = 5 * MILLISECOND });
+    }
 }
 
 static bool start_control_thread(void)
@@ -245,6 +259,7 @@ static bool start_control_thread(void)
     control.errands = control.served = 0;
     control.issued = 1;
     control.failed = false;
+    control.warning = NULL;
     control.pid = getpid();
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
@@ -257,7 +272,7 @@ static bool start_control_thread(void)
     }
     pthread_detach(thread);
     await_ticket(1);
-    return true;
+    return control.pid != 0;
 }
 
 /* Keeps the control thread off the one shadow stack that the child inherits. */
@@ -300,17 +315,52 @@ bool agent_start(const AgentHooks *hooks)
 }
 
 /* The pid tells a child of vfork, which shares this memory, that the thread is not its own. */
+bool agent_is_running(void)
+{
+    return control.pid && control.pid == getpid();
+}
+
+bool agent_has_thread(void)
+{
+    return control.tid && tgkill(getpid(), control.tid, 0) == 0;
+}
+
+pid_t agent_thread(void)
+{
+    return control.tid;
+}
+
 static void request(Errand errand)
 {
     int programs_errno = errno;
-    pid_t pid = getpid();
 
-    if (control.pid == pid && control.tid != gettid()) {
+    if (agent_is_running() && control.tid != gettid()) {
         control.errands |= errand;
+        await_ticket(++control.issued);
+    }
+    errno = programs_errno;
+}
 
-        uint32_t ticket = ++control.issued;
-        tgkill(pid, control.tid, PROTOCOL_SIGNAL);
-        await_ticket(ticket);
+void agent_warn(const char *text)
+{
+    if (control.pid && control.tid == gettid()) {
+        channel_notify(NOTICE_WARNING, 0, text);
+        return;
+    }
+    control.warning = text;
+    request(ERRAND_WARN);
+}
+
+void agent_finish_and_die(int signal)
+{
+    int programs_errno = errno;
+
+    control.fatal_signal = signal;
+    if (agent_is_running()) {
+        control.errands |= ERRAND_FINISH;
+        channel_wake();
+    } else {
+        raise(signal);
     }
     errno = programs_errno;
 }
@@ -328,4 +378,14 @@ void agent_forget(void)
 void agent_finish(void)
 {
     request(ERRAND_FINISH);
+}
+
+void agent_depart(const char *warning)
+{
+    int64_t deadline = clock_now() + DEPARTURE_PATIENCE;
+
+    agent_warn(warning);
+    agent_finish();
+    while (agent_has_thread() && clock_now() < deadline)
+        sched_yield();
 }

@@ -12,13 +12,14 @@ typedef enum { OCCASION_SNAPSHOT, OCCASION_PERIOD_END, OCCASION_EXIT } Occasion;
 
 typedef struct {
     const char *recorder;
-    int sample_signal;  /* see Sampling */
-    bool spools;        /* writes to the run folder, and not to the log */
-    bool follows_forks; /* else the child of a fork records nothing until it execs */
+    int sample_signal;        /* see Sampling */
+    bool follows_forks;       /* else the child of a fork records nothing until it execs */
+    bool has_own_descriptors; /* else its open races with the program's dup2 and close */
+    const char *destination;  /* where `flush` writes to, for a message */
     HarvestHooks harvest;
 
     /* Both return 0 or an errno, which ends the logging. In a fork's child `open` runs again. */
-    int (*open)(void);
+    int (*open)(bool has_own_descriptors);
     int (*flush)(void);
 
     /* The rest may be NULL. */
@@ -45,8 +46,20 @@ bool agent_start(const AgentHooks *hooks);
 void agent_flush(void);  /* as before an exec */
 void agent_forget(void); /* before code is unloaded */
 void agent_finish(void);
+void agent_warn(const char *text); /* shows the user a sentence, which must last */
 
-/* Shows the user a sentence. */
-void agent_warn(const char *text);
+/* Warns, finishes, and returns once the kernel no longer counts the control thread. */
+void agent_depart(const char *warning);
+
+/* For a handler: returns at once, and the process dies of the signal when the agent has finished.
+ */
+void agent_finish_and_die(int signal);
+
+/* Whether this process is recording. Makes no system call if it has stopped. */
+bool agent_is_running(void);
+
+/* Whether the kernel still counts the control thread, which it may for a moment after the end. */
+bool agent_has_thread(void);
+pid_t agent_thread(void);
 
 #endif

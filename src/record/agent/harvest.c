@@ -92,6 +92,7 @@ static bool is_recorded(const RecordedThread *thread)
 static void ask_thread(RecordedThread *thread)
 {
     thread->leaving = thread->state == THREAD_ENDED;
+    thread_leave_pool_if_old(thread);
     for (TrackKind kind = 0; kind < TRACK_KINDS; kind++) {
         Track *track = &thread->tracks[kind];
 
@@ -147,7 +148,7 @@ void harvest(uint16_t period)
     bool switching = !atomic_exchange(&current_period, period) != !period;
 
     for (RecordedThread *thread = threads_first(); thread; thread = thread->next) {
-        if (switching && thread->state == THREAD_LIVE)
+        if (switching && thread->state == THREAD_LIVE && thread->pool != POOL_VACANT)
             sample_timer_switch(&thread->sampling, period != 0);
         if (is_recorded(thread))
             ask_thread(thread);

@@ -1,16 +1,13 @@
 /*
- * How prowl and its agents, the parts of recorders that run inside a program, talk.
- * Nothing here allocates.
+ * How prowl and its agents, the parts of recorders that run inside a program, talk. Nothing here
+ * allocates.
  *
- * The environment names the log, the options and a private run folder. The folder holds the
- * current period, for processes that start later, and a FIFO that carries notices to the
- * controller. Orders go the other way as a real-time signal, sent only to an announced thread.
+ * The environment names the log, the options and the channel. That is a folder with a board of
+ * orders, which agents map, and a FIFO that carries their notices. No signal is used, so a program
+ * keeps all of its own, and orders reach it whatever its user, root folder or pid namespace.
  *
- * An agent starts a thread that blocks every signal, calls protocol_period, announces that
- * thread and that period, and then waits with protocol_wait. If the period has changed meanwhile
- * it gets an order. A process announces again after a fork or an exec.
- *
- * Every process appends to the one log. Periods, facts and the end mark are the controller's.
+ * An agent starts a thread, announces it, and waits on the board. A process announces again after
+ * a fork or an exec. Periods, facts and the log's end mark are prowl's.
  */
 #ifndef PROWL_RECORD_AGENT_PROTOCOL_H
 #define PROWL_RECORD_AGENT_PROTOCOL_H
@@ -19,6 +16,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -30,9 +28,8 @@
 #include "record/order.h"
 #include "util/clock.h"
 
-#define PROTOCOL_SIGNAL (SIGRTMAX - 4)
 #define AGENT_THREAD_NAME "prowl"
-#define PROTOCOL_PERIOD_FILE "period" /* a symbolic link whose target is the number */
+#define PROTOCOL_BOARD_FILE "orders"
 #define PROTOCOL_NOTICE_FILE "notices"
 
 /* Timers on CPU time fire no faster than the kernel's tick, which is commonly this. */
@@ -41,16 +38,18 @@ enum { AGENT_TIMER_RATE = 250 };
 /* Paths are absolute and numbers decimal. AgentOptions says what each means. */
 #define ENV_LOG "PROWL_LOG"
 #define ENV_RUN_FOLDER "PROWL_RUN_FOLDER"
+#define ENV_CHANNEL "PROWL_CHANNEL"
 #define ENV_MODES "PROWL_MODES"
 #define ENV_TRACE "PROWL_TRACE"
 #define ENV_RATE "PROWL_RATE"
 #define ENV_ONLY "PROWL_ONLY"
 #define ENV_WALL_CLOCK "PROWL_WALL_CLOCK"
 #define ENV_EXACT_CALLERS "PROWL_EXACT_CALLERS"
+#define ENV_KEEP_ARGUMENTS "PROWL_KEEP_ARGUMENTS"
 #define ENV_ALLOC_EVERY "PROWL_ALLOC_EVERY"
 
 typedef struct {
-    const char *log, *run_folder;
+    const char *log, *channel;
     const char *only; /* assemblies or modules to instrument, with commas between; "" is all */
     Modes modes;
     uint32_t trace;       /* 1 << EventKind for each kind of event to log */
@@ -58,13 +57,32 @@ typedef struct {
     uint64_t alloc_every; /* take one stack in about so many bytes; 0 takes all */
     bool wall_clock;      /* sample waiting threads too */
     bool exact_callers;   /* walk every whole stack, and probe every method */
+    bool keep_arguments;  /* and so query strings */
 } AgentOptions;
 
+/* A name that an agent draws for itself. 0 is all agents. */
+typedef uint32_t AgentToken;
+
+enum { BOARD_ORDERS = 500 };
+
+/* One page, which only prowl writes. An agent that falls a whole turn behind goes by `period`. */
+typedef struct {
+    _Atomic uint32_t issued;               /* orders so far; a futex */
+    _Atomic uint32_t period;               /* 0 while paused, and once the recording is over */
+    _Atomic uint64_t orders[BOARD_ORDERS]; /* the addressee's token, above the payload */
+} OrderBoard;
+
+/* Waking one agent wakes few others. */
+static inline uint32_t futex_bits_of(AgentToken token)
+{
+    return token ? 1U << token % 32 : UINT32_MAX;
+}
+
 typedef enum {
-    NOTICE_ANNOUNCE, /* `value` is the period that it starts in; replaces its earlier one */
-    NOTICE_DONE,     /* `value` is an order's payload; what came before it is in the log */
+    NOTICE_ANNOUNCE, /* `value` is the count of orders that came before it began */
+    NOTICE_DONE,     /* so many orders are carried out, and what came before is in the log */
     NOTICE_WARNING,  /* `text` is a sentence for the user */
-    NOTICE_FAILED,   /* the same, and this process logs no more: a full disk, say */
+    NOTICE_FAILED,   /* the same, and this process logs no more; `value` is the errno */
     NOTICE_EXIT,     /* after the last flush */
 } NoticeKind;
 
@@ -72,10 +90,11 @@ typedef enum {
 typedef struct {
     uint16_t kind;     /* NoticeKind */
     char recorder[14]; /* its name in the table of recorders */
-    int32_t pid, tid;  /* `tid` is the thread that takes orders; only an announcement needs it */
+    AgentToken token;
     uint32_t value;
+    int32_t pid, tid;   /* of the agent's thread, as it knows itself */
     uint64_t pid_space; /* in which those two numbers hold */
-    char text[240];
+    char text[400];
 } Notice;
 
 enum { ORDER_KIND_BITS = 4 };
@@ -104,16 +123,17 @@ static inline bool protocol_options(AgentOptions *options)
 
     *options = (AgentOptions){
         .log = getenv(ENV_LOG),
-        .run_folder = getenv(ENV_RUN_FOLDER),
+        .channel = getenv(ENV_CHANNEL),
         .only = only ? only : "",
         .modes = (uint32_t)protocol_number(ENV_MODES),
         .trace = (uint32_t)protocol_number(ENV_TRACE),
         .rate = (uint32_t)protocol_number(ENV_RATE),
         .alloc_every = protocol_number(ENV_ALLOC_EVERY),
         .wall_clock = protocol_number(ENV_WALL_CLOCK) != 0,
+        .keep_arguments = protocol_number(ENV_KEEP_ARGUMENTS) != 0,
         .exact_callers = protocol_number(ENV_EXACT_CALLERS) != 0,
     };
-    return options->log && options->run_folder;
+    return options->log && options->channel;
 }
 
 /* Safe between fork and exec. A path that is too long comes out empty. */
@@ -125,12 +145,15 @@ static inline const char *protocol_path(char path[PATH_MAX], const char *folder,
     return path;
 }
 
-/* A program may outlive the folder, and then anyone can make another of that name. */
-static inline bool protocol_folder_is_ours(const char *run_folder)
+/* A program may outlive the folder, and then anyone can make another of that name. Sets errno. */
+static inline bool protocol_folder_is_ours(const char *folder)
 {
     struct stat status;
 
-    return lstat(run_folder, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+    if (lstat(folder, &status) != 0)
+        return false;
+    errno = ENOENT;
+    return S_ISDIR(status.st_mode) && (status.st_uid == geteuid() || status.st_uid == 0);
 }
 
 /* Tells pid namespaces apart; 0 if /proc does not say. */
@@ -138,70 +161,7 @@ static inline uint64_t protocol_pid_space(void)
 {
     struct stat status;
 
-    return stat("/proc/self/ns/pid", &status) == 0 ? status.st_ino : 0;
-}
-
-/* The period being logged; 0 while paused and once the recording is over. */
-static inline uint32_t protocol_period(const char *run_folder)
-{
-    char path[PATH_MAX];
-    char number[16] = "";
-
-    if (!protocol_folder_is_ours(run_folder) ||
-        readlink(protocol_path(path, run_folder, PROTOCOL_PERIOD_FILE), number, 15) < 0)
-        return 0;
-    return (uint32_t)strtoul(number, NULL, 10);
-}
-
-/* False once the controller has gone, even by SIGKILL: a recorder should then pause. */
-static inline bool protocol_controlled(const char *run_folder)
-{
-    char path[PATH_MAX];
-    int fd = open(protocol_path(path, run_folder, PROTOCOL_NOTICE_FILE),
-                  O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-
-    if (fd < 0)
-        return errno != ENXIO && errno != ENOENT;
-    close(fd);
-    return true;
-}
-
-/*
- * Fills in the sender and sends. Never blocks. The FIFO is opened each time, since programs close
- * descriptors that are not theirs, and for reading too, which rules out SIGPIPE.
- */
-static inline bool protocol_notify(const char *run_folder, Notice notice)
-{
-    char path[PATH_MAX];
-
-    if (!protocol_folder_is_ours(run_folder))
-        return false;
-
-    int fd = open(protocol_path(path, run_folder, PROTOCOL_NOTICE_FILE),
-                  O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    notice.pid = getpid();
-    notice.pid_space = protocol_pid_space();
-    bool sent = write(fd, &notice, sizeof notice) == sizeof notice;
-
-    close(fd);
-    return sent;
-}
-
-/* For the announced thread. False if no order came in `timeout` nanoseconds. */
-static inline bool protocol_wait(int64_t timeout, Order *order)
-{
-    struct timespec limit = timespec_of(timeout);
-    sigset_t wanted;
-    siginfo_t info;
-
-    sigemptyset(&wanted);
-    sigaddset(&wanted, PROTOCOL_SIGNAL);
-    if (sigtimedwait(&wanted, &info, &limit) < 0 || info.si_code != SI_QUEUE)
-        return false;
-    *order = order_of((uint32_t)info.si_value.sival_int);
-    return true;
+    return stat("/proc/thread-self/ns/pid", &status) == 0 ? status.st_ino : 0;
 }
 
 #endif

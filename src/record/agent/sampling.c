@@ -17,15 +17,12 @@ void sampling_stop(void)
             sample_timer_switch(&thread->sampling, false);
 }
 
-/* CPU timers fire only on the kernel's tick, so one signal may stand for several samples. */
 static void count_signal(SampleTimer *sampling, uint16_t period)
 {
-    int missed = sampling->exists ? timer_getoverrun(sampling->timer) : 0;
-
     if (sampling->period != period)
         sampling->owed = sampling->rest_until = 0;
     sampling->period = period;
-    sampling->owed += 1 + MAX(missed, 0);
+    sampling->owed += sample_timer_count(sampling, period);
 }
 
 bool sampling_begin(RecordedThread *thread)

@@ -8,7 +8,7 @@
 bool sampling_begin(RecordedThread *thread);
 void sampling_end(RecordedThread *thread);
 
-/* For the control thread: raises the signal no more. */
+/* Raises the signal no more. */
 void sampling_stop(void);
 
 #endif

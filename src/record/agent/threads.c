@@ -6,11 +6,16 @@
 #include <unistd.h>
 
 #include "record/agent/calls.h"
+#include "util/clock.h"
+
+enum { ENDED_BEFORE_POOLING = 100 };
+#define POOL_AGE SECOND
 
 _Thread_local RecordedThread *this_thread __attribute__((tls_model("initial-exec")));
 
 static _Atomic(RecordedThread *) records;
 static atomic_int free_records;
+static _Atomic uint64_t threads_ended;
 
 RecordedThread *threads_first(void)
 {
@@ -46,17 +51,34 @@ static RecordedThread *new_record(void)
     return thread;
 }
 
+/* True if it has a timer. */
+static bool move_in(RecordedThread *thread)
+{
+    thread->tid = gettid();
+    thread->handle = pthread_self();
+    thread->name[0] = '\0';
+    return sample_timer_prepare(&thread->sampling);
+}
+
 /*
  * The period is read only after the control thread can see this one, so that a switch at this
  * moment reaches it one way or the other.
  */
-static void go_live(RecordedThread *thread)
+static void begin_running(RecordedThread *thread, bool has_timer)
 {
-    thread->tid = gettid();
-    thread->handle = pthread_self();
-    thread->id = 0;
+    this_thread = thread;
+    if (has_timer && current_period)
+        sample_timer_start(&thread->sampling, current_period);
+}
 
-    bool has_timer = sample_timer_prepare(&thread->sampling);
+static void go_live(RecordedThread *thread, bool is_pooled)
+{
+    bool has_timer = move_in(thread);
+
+    thread->id = 0;
+    thread->born = clock_now();
+    thread->pool = is_pooled ? POOL_TAKEN : POOL_NONE;
+    thread->tenant = is_pooled ? 0 : (uint32_t)thread->tid;
     for (TrackKind kind = 0; kind < TRACK_KINDS; kind++) {
         thread->tracks[kind].handover = HANDOVER_NONE;
         thread->tracks[kind].busy = true;
@@ -66,33 +88,61 @@ static void go_live(RecordedThread *thread)
         track_restart(&thread->tracks[kind]);
         track_end(&thread->tracks[kind]);
     }
-    this_thread = thread;
-    if (has_timer && current_period)
-        sample_timer_switch(&thread->sampling, true);
+    begin_running(thread, has_timer);
+}
+
+static RecordedThread *take_vacant_record(void)
+{
+    for (RecordedThread *thread = records; thread; thread = thread->next) {
+        PoolPlace vacant = POOL_VACANT;
+
+        if (thread->pool != vacant)
+            continue;
+        thread->born = clock_now();
+        if (atomic_compare_exchange_strong(&thread->pool, &vacant, POOL_TAKEN)) {
+            begin_running(thread, move_in(thread));
+            return thread;
+        }
+    }
+    return NULL;
 }
 
 RecordedThread *thread_attach(void)
 {
-    if (this_thread)
+    bool is_pooled = threads_ended >= ENDED_BEFORE_POOLING;
+
+    if (this_thread || (is_pooled && take_vacant_record()))
         return this_thread;
 
     RecordedThread *thread = reuse_record();
     if (!thread && !(thread = new_record()))
         return NULL;
-    thread->name[0] = '\0';
-    go_live(thread);
+    go_live(thread, is_pooled);
     return thread;
 }
 
 void thread_detach(void)
 {
     RecordedThread *thread = this_thread;
+    PoolPlace taken = POOL_TAKEN;
 
     if (!thread)
         return;
     this_thread = NULL;
     probe_unwind(&thread->tracks[TRACK_CALLS], UINTPTR_MAX);
-    thread->state = THREAD_ENDED;
+    sample_timer_end(&thread->sampling, current_period);
+    threads_ended++;
+    if (!atomic_compare_exchange_strong(&thread->pool, &taken, POOL_VACANT))
+        thread->state = THREAD_ENDED;
+}
+
+void thread_leave_pool_if_old(RecordedThread *thread)
+{
+    PoolPlace taken = POOL_TAKEN;
+
+    if (thread->pool == taken && clock_now() - thread->born > POOL_AGE &&
+        atomic_compare_exchange_strong(&thread->pool, &taken, POOL_NONE))
+        thread->id = 0;
 }
 
 /* A reader that sees half a name finds `renamed` set again afterwards. The last byte stays 0. */
@@ -107,7 +157,8 @@ RecordedThread *thread_find(pthread_t handle)
     if (pthread_equal(handle, pthread_self()))
         return this_thread;
     for (RecordedThread *thread = records; thread; thread = thread->next)
-        if (thread->state == THREAD_LIVE && pthread_equal(thread->handle, handle))
+        if (thread->state == THREAD_LIVE && thread->pool != POOL_VACANT &&
+            pthread_equal(thread->handle, handle))
             return thread;
     return NULL;
 }
@@ -136,8 +187,9 @@ void threads_after_fork(void)
 
     records = thread;
     free_records = 0;
+    threads_ended = 0;
     if (thread) {
         thread->next = NULL;
-        go_live(thread);
+        go_live(thread, false);
     }
 }

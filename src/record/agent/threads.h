@@ -15,12 +15,23 @@ typedef enum { TRACK_CALLS, TRACK_SAMPLES, TRACK_ALLOCATIONS, TRACK_EVENTS, TRAC
 
 typedef enum { THREAD_FREE, THREAD_STARTING, THREAD_LIVE, THREAD_ENDED } ThreadState;
 
+/*
+ * Once many threads have come and gone, a new one is pooled until it has lived a while: it is
+ * logged as POOLED_THREADS, and takes over a record that such a thread has left, with its batches.
+ */
+typedef enum { POOL_NONE, POOL_TAKEN, POOL_VACANT } PoolPlace;
+
+#define POOLED_THREADS "[other threads]"
+
 typedef struct RecordedThread {
     Track tracks[TRACK_KINDS];
     struct RecordedThread *next;
     _Atomic(ThreadState) state;
     pid_t tid;
     pthread_t handle;
+    _Atomic(PoolPlace) pool;
+    _Atomic int64_t born;
+    uint32_t tenant; /* tells apart the threads that the record has served; 0 for pooled ones */
     SampleTimer sampling;
     char name[64];
     atomic_bool renamed;
@@ -54,6 +65,9 @@ RecordedThread *threads_first(void);
  * thread has called pthread_exit.
  */
 bool threads_have_ended(unsigned own);
+
+/* For the control thread, before it writes a thread's data. */
+void thread_leave_pool_if_old(RecordedThread *thread);
 
 /* For the control thread, once an ended thread's data is written. */
 void thread_recycle(RecordedThread *thread);

@@ -5,6 +5,7 @@
 #ifndef PROWL_RECORD_AGENT_TIMER_H
 #define PROWL_RECORD_AGENT_TIMER_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -18,12 +19,15 @@ typedef struct {
 
 typedef struct {
     timer_t timer;
-    bool exists;
+    atomic_bool exists;
     pid_t tid;
     clockid_t cpu_clock;
     int64_t cpu_time, wall_time; /* at the last sample */
     int64_t rest_until;
-    int64_t owed; /* samples that the next stack stands for */
+    int64_t owed;       /* samples that the next stack stands for */
+    int64_t started_at; /* its CPU time then, if it was born while logging */
+    int64_t counted;    /* samples since */
+    uint16_t birth_period;
     bool idle;
     uint16_t period;
 } SampleTimer;
@@ -36,6 +40,15 @@ void timers_disable(void);
 
 /* For the thread itself. False if it gets no timer yet. */
 bool sample_timer_prepare(SampleTimer *sampling);
+
+/* For a thread that is born while logging is on, and for any thread as it ends. */
+void sample_timer_start(SampleTimer *sampling, uint16_t period);
+void sample_timer_end(SampleTimer *sampling, uint16_t period);
+
+/* For the handler: how many samples its signal stands for. */
+int64_t sample_timer_count(SampleTimer *sampling, uint16_t period);
+
+/* For the control thread. */
 void sample_timer_switch(SampleTimer *sampling, bool on);
 void sample_timer_release(SampleTimer *sampling);
 

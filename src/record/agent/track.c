@@ -8,8 +8,7 @@ _Atomic uint16_t current_period;
 _Atomic uint32_t current_generation;
 bool tracks_need_fences;
 
-/* Tallies what the open calls have done so far. */
-static void shadow_settle(Track *track)
+void track_settle_calls(Track *track)
 {
     if (track->frames.count)
         charge(track, top_frame(track));
@@ -23,8 +22,7 @@ static void shadow_settle(Track *track)
     }
 }
 
-/* Takes the open calls into a new period. */
-static void shadow_resume(Track *track)
+void track_resume_calls(Track *track)
 {
     for (size_t i = 0; i < track->frames.count; i++) {
         OpenFrame *frame = &track->frames.items[i];
@@ -44,7 +42,7 @@ static void begin_batch(Track *track, uint16_t period_before)
     batch->generation = current_generation;
     batch->period = current_period;
     if (batch->period && batch->period != period_before)
-        shadow_resume(track);
+        track_resume_calls(track);
 }
 
 void track_restart(Track *track)
@@ -59,7 +57,7 @@ void track_hand_over(Track *track)
     if (!atomic_compare_exchange_strong(&track->handover, &asked, HANDOVER_UNDER_WAY))
         return;
     if (track->batch.period)
-        shadow_settle(track);
+        track_settle_calls(track);
 
     TrackBatch spare = track->handed;
     track->handed = track->batch;
@@ -70,7 +68,11 @@ void track_hand_over(Track *track)
 
 void track_yield(Track *track)
 {
+    sigset_t signals;
+
+    hold_signals(&signals);
     track_hand_over(track);
+    release_signals(&signals);
     while (track->handover == HANDOVER_UNDER_WAY)
         sched_yield();
 }

@@ -30,6 +30,7 @@ typedef struct {
         };
         struct {
             int64_t objects, bytes;
+            double objects_variance, bytes_variance;
         };
     };
 } NodeTally;
@@ -77,6 +78,10 @@ void track_hand_over(Track *track);
 
 /* The same for the owner, who must not go on until it is over. */
 void track_yield(Track *track);
+
+/* Tally what the open calls have done so far, and take them into a new period. */
+void track_settle_calls(Track *track);
+void track_resume_calls(Track *track);
 
 /* Begins a batch, in which the open calls go on. */
 void track_restart(Track *track);

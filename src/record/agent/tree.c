@@ -25,11 +25,16 @@ static bool make_room_for_child(ContextTree *tree, ContextNode *node)
                 **slots = pool_take(&tree->pool, 2 * capacity * sizeof *slots);
     if (!slots)
         return false;
-    node->children = slots;
-    node->mask = 2 * node->mask + 1;
+
+    const ContextNode grown = { .children = slots, .mask = 2 * node->mask + 1 };
+
     for (size_t i = 0; i < capacity; i++)
         if (old[i])
-            *child_slot(node, old[i]->key) = old[i];
+            *child_slot(&grown, old[i]->key) = old[i];
+    KEEP_ORDER();
+    node->children = slots;
+    KEEP_ORDER();
+    node->mask = grown.mask;
     return true;
 }
 
@@ -40,8 +45,9 @@ static ContextNode *add_child(ContextTree *tree, ContextNode *parent, FrameKey k
     if (!child || !make_room_for_child(tree, parent))
         return parent;
     *child = (ContextNode){ .key = key, .children = no_children, .parent = parent };
-    *child_slot(parent, key) = child;
     parent->child_count++;
+    KEEP_ORDER();
+    *child_slot(parent, key) = child;
     atomic_fetch_add_explicit(&nodes_in_all_trees, 1, memory_order_relaxed);
     return child;
 }

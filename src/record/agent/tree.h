@@ -50,10 +50,11 @@ static inline ContextNode **child_slot(const ContextNode *parent, FrameKey key)
 {
     uint64_t hash = ((uint64_t)key.subject + key.offset) * 0x9e3779b97f4a7c15U >> 32;
 
-    for (;; hash++) {
+    /* Bounded, since a handler may have left the table grown, and its mask not yet. */
+    for (uint64_t last = hash + parent->mask;; hash++) {
         ContextNode **slot = &parent->children[hash & parent->mask];
 
-        if (!*slot || keys_equal((*slot)->key, key))
+        if (!*slot || keys_equal((*slot)->key, key) || UNLIKELY(hash == last))
             return slot;
     }
 }
@@ -62,7 +63,7 @@ static inline ContextNode *tree_child(ContextTree *tree, ContextNode *parent, Fr
 {
     ContextNode *child = *child_slot(parent, key);
 
-    return LIKELY(child) ? child : tree_add(tree, parent, key);
+    return LIKELY(child && keys_equal(child->key, key)) ? child : tree_add(tree, parent, key);
 }
 
 #endif

@@ -62,6 +62,11 @@ static inline bool read_word(Unwinder *unwinder, uintptr_t address, uintptr_t *w
     return true;
 }
 
+bool unwind_read(Unwinder *unwinder, uintptr_t address, uintptr_t *word)
+{
+    return read_word(unwinder, address, word);
+}
+
 static inline bool read_register(const UnwindFrame *frame, uint8_t number, uintptr_t *value)
 {
     static const uint8_t places[] = { REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
@@ -164,6 +169,12 @@ UnwindStep unwind_by_frame_pointer(Unwinder *unwinder, UnwindFrame *frame, uintp
 }
 
 #else
+
+bool unwind_read(Unwinder *unwinder, uintptr_t address, uintptr_t *word)
+{
+    (void)unwinder, (void)address, (void)word;
+    return false;
+}
 
 UnwindFrame unwind_from_signal(const ucontext_t *context)
 {

@@ -51,6 +51,9 @@ UnwindStep unwind_step(Unwinder *unwinder, UnwindFrame *frame);
  */
 UnwindStep unwind_by_frame_pointer(Unwinder *unwinder, UnwindFrame *frame, uintptr_t *hidden);
 
+/* A word of the stack; false if nothing is mapped there. */
+bool unwind_read(Unwinder *unwinder, uintptr_t address, uintptr_t *word);
+
 /* Fills in a context's registers, as far as they are known, for another unwinder to go on. */
 void unwind_to_context(const UnwindFrame *frame, ucontext_t *context);
 

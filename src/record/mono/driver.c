@@ -1,5 +1,6 @@
 /* Mono's row: it starts assemblies, projects and sites, and has Mono load the agent. */
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "record/installed.h"
 #include "record/mono/project.h"
@@ -118,10 +119,21 @@ static bool has_our_options(pid_t pid)
     return has;
 }
 
+/* The log is private, so one that runs as another user is left to the other recorders. */
+static bool may_write_log(pid_t pid)
+{
+    char path[64];
+    struct stat status;
+
+    snprintf(path, sizeof path, "/proc/%d", pid);
+    return stat(path, &status) != 0 || status.st_uid == geteuid() || status.st_uid == 0;
+}
+
 static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
 {
     (void)mode;
-    return reads_options(recorder->state, process.program) && has_our_options(process.pid)
+    return reads_options(recorder->state, process.program) && has_our_options(process.pid) &&
+                   may_write_log(process.pid)
                ? FIT_BEST
                : FIT_NONE;
 }

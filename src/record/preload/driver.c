@@ -2,8 +2,11 @@
  * The row of the preloaded agent, which follows the calls and allocations of native programs, and
  * samples them where perf events cannot. It sends bare addresses, which get their names here.
  */
+#include <unistd.h>
+
 #include "record/installed.h"
 #include "record/owners.h"
+#include "record/preload/seccomp_level.h"
 #include "record/preload/spool.h"
 #include "util/environment.h"
 #include "util/ticker.h"
@@ -36,7 +39,7 @@ static bool open_driver(Recorder *recorder, Error *err)
                        .has_waits = context->settings->wall_clock };
     driver->ticker = ticker_open(TICK, err);
     if (driver->ticker >= 0)
-        driver->spool = spool_new(context->run_folder, &driver->shared, err);
+        driver->spool = spool_new(&driver->shared, err);
     return driver->spool;
 }
 
@@ -61,17 +64,18 @@ static bool equip(Recorder *recorder, Launch *launch, Error *err)
         return fail(err, "lib/prowl/" PRELOAD_AGENT_FILE " is missing; install prowl again");
     driver->has_native_target |= !launch->runtime;
     environment_set_number(environment, ENV_PRELOAD_MODES, recorder->modes);
+    environment_set_number(environment, ENV_SECCOMP_LEVEL, seccomp_level());
 
     /* A program built with AddressSanitizer otherwise refuses to start behind a preload. */
     environment_append(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
 
-    /* LD_PRELOAD is split at spaces, and the library path is not. */
+    /* In front, or another allocator would hide it. LD_PRELOAD is split at spaces. */
     if (strchr(path, ' ')) {
         *strrchr(path, '/') = '\0';
         environment_append(environment, "LD_LIBRARY_PATH", ":", path);
-        environment_append(environment, "LD_PRELOAD", ":", PRELOAD_AGENT_FILE);
+        environment_prepend(environment, "LD_PRELOAD", ":", PRELOAD_AGENT_FILE);
     } else {
-        environment_append(environment, "LD_PRELOAD", ":", path);
+        environment_prepend(environment, "LD_PRELOAD", ":", path);
     }
     free(path);
     return true;
@@ -110,7 +114,7 @@ static void take_spool(Recorder *recorder, bool is_last)
 
     modules_read_maps(&context->modules);
     spool_work(driver->spool);
-    samples_flush(&driver->shared.samples, is_last || context->agents.period == 0);
+    samples_flush(&driver->shared.samples, is_last || context->agents.board->period == 0);
     if (driver->shared.samples.count_metric)
         tell_of_timer(driver, context);
 }

@@ -1,5 +1,5 @@
 /*
- * What the preloaded recorder tells the supervisor, through a file in the run folder.
+ * What the preloaded recorder tells the supervisor, through a file in the channel.
  *
  * It sends bare addresses and leaves libdw and zlib out of the program. Both ends come from one
  * build and the file goes with the folder, so messages are plain structures.
@@ -12,7 +12,7 @@
 #include "util/terms.h"
 
 #define SPOOL_FILE "spool"
-#define SPOOL_MARK "\x8fspool1" /* with its NUL; the digit is the version */
+#define SPOOL_MARK "\x8fspool2" /* with its NUL; the digit is the version */
 #define PRELOAD_AGENT_FILE "libprowl-native.so"
 #define PRELOAD_RECORDER "preload"
 
@@ -26,6 +26,7 @@ typedef struct {
     int64_t stream; /* when the process began to record; a fork or an exec starts another */
     uint64_t size;  /* of the whole batch */
     int64_t pid;
+    uint64_t pid_space;
 } SpoolBatch;
 
 typedef enum {
@@ -88,6 +89,7 @@ typedef enum {
 typedef struct {
     SpoolPlace place;
     int64_t values[HEAP_VALUES];
+    double variances[HEAP_VALUES]; /* under --alloc-every */
 } SpoolHeap;
 
 /* From the timer. */

@@ -13,16 +13,15 @@ struct Spool {
     char batch[SPOOL_BATCH_BYTES];
 };
 
-Spool *spool_new(const char *run_folder, SpoolShared *shared, Error *err)
+Spool *spool_new(SpoolShared *shared, Error *err)
 {
-    char *path = xformat("%s/" SPOOL_FILE, run_folder);
-    int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const RecordContext *context = shared->recorder->context;
+    int fd = agents_make_file(&context->agents, SPOOL_FILE);
 
-    if (fd < 0)
-        fail_errno(err, "cannot make %s", path);
-    free(path);
-    if (fd < 0)
+    if (fd < 0) {
+        fail_errno(err, "cannot make a file beside %s", context->run_folder);
         return NULL;
+    }
 
     Spool *spool = xcalloc(1, sizeof *spool);
 
@@ -33,12 +32,14 @@ Spool *spool_new(const char *run_folder, SpoolShared *shared, Error *err)
 
 static SpoolStream **stream_for(Spool *spool, const SpoolBatch *batch)
 {
-    if (!map_get(&spool->by_pid, (uint64_t)batch->pid)) {
+    uint64_t process = hash_mix(batch->pid_space, (uint64_t)batch->pid);
+
+    if (!map_get(&spool->by_pid, process)) {
         array_push(&spool->streams, NULL);
-        map_put(&spool->by_pid, (uint64_t)batch->pid, (uint32_t)spool->streams.count);
+        map_put(&spool->by_pid, process, (uint32_t)spool->streams.count);
     }
 
-    SpoolStream **stream = &spool->streams.items[map_get(&spool->by_pid, (uint64_t)batch->pid) - 1];
+    SpoolStream **stream = &spool->streams.items[map_get(&spool->by_pid, process) - 1];
 
     if (!*stream || stream_id(*stream) != batch->stream) {
         stream_free(*stream);

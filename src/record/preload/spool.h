@@ -7,7 +7,7 @@
 typedef struct Spool Spool;
 
 /* Creates the file. Borrows `shared`. */
-Spool *spool_new(const char *run_folder, SpoolShared *shared, Error *err);
+Spool *spool_new(SpoolShared *shared, Error *err);
 
 void spool_free(Spool *spool);
 

@@ -2,6 +2,7 @@
 
 #include "record/code_map.h"
 #include "record/owners.h"
+#include "util/process.h"
 
 typedef struct {
     uint32_t parent;
@@ -18,7 +19,8 @@ struct SpoolStream {
     int64_t id;
     pid_t pid;
     char *program;
-    Modes owned; /* the agent sends more until it is told */
+    bool is_in_namespace; /* its ids are not the ones that prowl sees */
+    Modes owned;          /* the agent sends more until it is told */
     SpoolMoment moment;
     AddressSpace space;
     ARRAY(LogId) threads;
@@ -44,7 +46,8 @@ SpoolStream *stream_new(SpoolShared *shared, const SpoolBatch *first)
                              .context = shared->recorder->context,
                              .log = shared->recorder->context->journal->log,
                              .id = first->stream,
-                             .pid = (pid_t)first->pid };
+                             .pid = process_outer_id(first->pid_space, (pid_t)first->pid) };
+    stream->is_in_namespace = stream->pid != first->pid;
     array_push(&stream->threads, 0);
     array_push(&stream->nodes, (StreamNode){ .is_named = true });
     return stream;
@@ -92,9 +95,10 @@ static Slice name_in(const char name[SPOOL_NAME_BYTES])
 
 static void on_thread(SpoolStream *stream, const SpoolThread *thread)
 {
+    pid_t outer = stream->is_in_namespace ? thread_outer_id(stream->pid, thread->tid) : 0;
     LogThread fields = { .name = name_in(thread->name),
                          .process = name_in(thread->process),
-                         .tid = (uint64_t)thread->tid,
+                         .tid = (uint64_t)(outer ? outer : thread->tid),
                          .pid = (uint64_t)stream->pid };
 
     if (thread->number == stream->threads.count)
@@ -192,7 +196,8 @@ static void on_heap(SpoolStream *stream, const SpoolHeap *heap)
     for (size_t i = 0; i < HEAP_VALUES; i++) {
         LogId id = metric(stream, &stream->shared->heap_metrics[i], metrics[i]);
 
-        if (heap->values[i] != 0)
+        log_variance(stream->log, id, heap->variances[i], ESTIMATE_ALL);
+        if (heap->values[i] != 0 || heap->variances[i] != 0)
             values[count++] = (LogValue){ id, heap->values[i] };
     }
     log_sample(stream->log, place(stream, stack, heap->place.thread), values, count, NULL);

@@ -6,7 +6,4 @@
 
 void allocations_switch(bool on);
 
-/* For the control thread: says in the log that callers are sampled, once they are. */
-void allocations_describe(void);
-
 #endif

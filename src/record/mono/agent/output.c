@@ -49,8 +49,15 @@ static Slice process_name(void)
 static LogId thread_id(RecordedThread *thread)
 {
     bool renamed = atomic_exchange(&thread->renamed, false);
+    static LogId pooled;
 
-    if (!thread->id)
+    if (thread->pool != POOL_NONE) {
+        if (!pooled)
+            pooled = log_thread(stream, (LogThread){ .name = slice_of(POOLED_THREADS),
+                                                     .process = process_name(),
+                                                     .pid = (uint64_t)getpid() });
+        thread->id = pooled;
+    } else if (!thread->id)
         thread->id = log_thread(stream, (LogThread){ .name = slice_of(thread->name),
                                                      .process = process_name(),
                                                      .tid = (uint64_t)thread->tid,

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "record/agent/calls.h"
-#include "record/mono/agent/state.h"
+#include "record/mono/agent/overflow.h"
 #include "util/memory.h"
 
 enum { LARGE_PERCENT = 10 };
@@ -115,6 +115,7 @@ static MonoProfilerCallInstrumentationFlags choose_probes(UNUSED MonoProfiler *s
 static void on_enter(UNUSED MonoProfiler *self, MonoMethod *method,
                      UNUSED MonoProfilerCallContext *context)
 {
+    overflow_first(OVERFLOW_IN_ENTRY);
     if (LIKELY(this_thread))
         probe_enter(&this_thread->tracks[TRACK_CALLS], (uintptr_t)method, 0);
 }

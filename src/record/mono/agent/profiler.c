@@ -9,6 +9,7 @@
 #include "record/mono/agent/lifetimes.h"
 #include "record/mono/agent/names.h"
 #include "record/mono/agent/output.h"
+#include "record/mono/agent/overflow.h"
 #include "record/mono/agent/probes.h"
 #include "record/mono/agent/roots.h"
 #include "record/mono/agent/samples.h"
@@ -36,7 +37,7 @@ static int unloads_forgotten;
 static atomic_bool finished;
 
 /* A tools thread may call Mono, but is never suspended and does not keep the program alive. */
-static int open_stream(void)
+static int open_stream(UNUSED bool has_own_descriptors)
 {
     mono_threads_attach_tools_thread();
 
@@ -50,7 +51,6 @@ static int flush_stream(void)
 {
     counters_write(current_period);
     probes_write_cost();
-    allocations_describe();
     lifetimes_write(false);
     log_flush(stream);
     return log_error(stream);
@@ -163,6 +163,21 @@ static void on_shutdown(UNUSED MonoProfiler *self)
     finish();
 }
 
+/* Where Mono and the program leave them alone. A second one, as of Ctrl-C, ends it at once. */
+static void finish_before_ending_signals(void)
+{
+    static const int signals[] = { SIGHUP, SIGINT, SIGTERM };
+    const struct sigaction action = { .sa_handler = agent_finish_and_die,
+                                      .sa_flags = (int)SA_RESETHAND | SA_RESTART };
+
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction old;
+
+        if (getpid() != 1 && sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(signals[i], &action, NULL);
+    }
+}
+
 static void on_runtime_ready(UNUSED MonoProfiler *self)
 {
     static AgentHooks hooks = {
@@ -176,9 +191,14 @@ static void on_runtime_ready(UNUSED MonoProfiler *self)
         .close = close_stream,
     };
 
+    hooks.destination = agent_options.log;
     hooks.sample_signal = has_mode(MODE_SAMPLE) ? samples_signal() : 0;
-    if (agent_start(&hooks))
+    if (has_mode(MODE_CALLS) || has_mode(MODE_ALLOC))
+        overflow_install();
+    if (agent_start(&hooks)) {
         atexit(finish);
+        finish_before_ending_signals();
+    }
     if (has_mode(MODE_SAMPLE) && !hooks.sample_signal)
         agent_warn("This Mono cannot be sampled. Try --mode calls.");
 }

@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include "record/agent/control.h"
+
 enum { MOST_WITH_QUERY = 5000, MOST_NAMES = 10000, SLOTS = 1 << 14 };
 
 static uint32_t hashes[SLOTS]; /* 0 is an empty slot */
@@ -27,7 +29,7 @@ Slice request_name(Slice name)
     const char *query = memchr(name.data, '?', name.length);
     Slice path = query ? slice_head(name, (size_t)(query - name.data)) : name;
 
-    if (admit(name, MOST_WITH_QUERY))
+    if (agent_options.keep_arguments && admit(name, MOST_WITH_QUERY))
         return name;
     return admit(path, MOST_NAMES) ? path : slice_of("[other requests]");
 }

@@ -6,6 +6,7 @@
 
 #include "log/writer.h"
 #include "record/agent/control.h"
+#include "record/agent/known_stack.h"
 #include "record/agent/unwind.h"
 
 /* For callbacks, most of whose parameters are of no use. */
@@ -36,9 +37,9 @@ enum { MOST_NESTED_COMPILATIONS = 16 };
 
 /* RecordedThread.own. Like the record, it serves one thread after another. */
 typedef struct {
-    HashTable sites, layouts;
-    uint32_t sites_generation, whole_walks;
-    uint16_t whole_walks_period;
+    KnownStack stack;
+    HashTable layouts;
+    uint32_t layouts_generation;
     LIST(TrackedObject) births; /* since the last collection */
 
     int64_t contention_start;

@@ -1,12 +1,16 @@
 /*
  * The malloc family. Each passes the call on to whichever allocator the program would have used.
- * C++'s new and Rust's allocator call these in turn.
+ * Rust's allocator calls these in turn.
  */
+#include "record/preload/agent/allocations.h"
+
+#include <dlfcn.h>
 #include <malloc.h>
 
 #include "record/preload/agent/ledger.h"
 #include "record/preload/agent/preload.h"
 #include "util/hash.h"
+#include "util/metrics.h"
 
 static struct {
     void *(*malloc)(size_t);
@@ -22,6 +26,8 @@ static struct {
 
 /* Keeps a signal handler that allocates from waiting for its own thread. */
 static PER_THREAD volatile bool inside;
+static PER_THREAD uintptr_t recording_at; /* the position of `record`, while it runs */
+static PER_THREAD const void *last_block;
 static PER_THREAD uint64_t dice;
 
 /* Older versions of dlsym call calloc, and manage without. */
@@ -74,6 +80,8 @@ static __attribute__((noinline)) void record(const void *block, size_t size)
 
         tally->objects += (int64_t)weight;
         tally->bytes += (int64_t)(weight * size);
+        tally->objects_variance += variance_of_observation(1, (double)weight);
+        tally->bytes_variance += variance_of_observation((double)size, (double)weight);
         ledger_add(block, size, thread, node);
     }
     track_end(track);
@@ -97,10 +105,13 @@ static bool is_chosen(size_t size)
 
 static inline void *allocated(void *block, size_t size)
 {
+    last_block = block;
     if (atomic_load_explicit(&current_period, memory_order_relaxed) && is_active(MODE_ALLOC) &&
         block && !inside && is_chosen(size)) {
         inside = true;
+        recording_at = (uintptr_t)__builtin_dwarf_cfa();
         record(block, size);
+        recording_at = 0;
         inside = false;
     }
     return block;
@@ -117,6 +128,42 @@ static inline HeldBlock released(const void *block)
         inside = false;
     }
     return holding;
+}
+
+void allocation_begin(void)
+{
+    last_block = NULL;
+}
+
+void *allocation_end(void *block, size_t size)
+{
+    return block == last_block ? block : allocated(block, size);
+}
+
+void allocation_release(const void *block)
+{
+    released(block);
+}
+
+/* No allocator survives that either, and the ledger may be half changed. */
+void allocations_before_jump(uintptr_t position)
+{
+    if (!recording_at || position < recording_at)
+        return;
+    recording_at = 0;
+    agent_warn("a signal handler jumped out of malloc, so that thread logs no more allocations");
+}
+
+/* A program that takes malloc's address has a stub of that name, which is undefined all the same.
+ */
+void allocations_check(void)
+{
+    void *first = dlsym(RTLD_DEFAULT, "malloc");
+    const ElfW(Sym) *symbol = symbol_at(first);
+
+    if (symbol && symbol->st_shndx != SHN_UNDEF && !is_own_code((uintptr_t)first))
+        agent_warn("a program has its allocator built in, so its allocations are not recorded: "
+                   "link that as a shared library, or leave it out");
 }
 
 EXPORTED void *malloc(size_t size)

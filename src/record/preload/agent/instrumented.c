@@ -10,16 +10,13 @@
 #include <setjmp.h>
 
 #include "record/agent/calls.h"
+#include "record/preload/agent/allocations.h"
+#include "record/preload/agent/coroutines.h"
 #include "record/preload/agent/only.h"
 #include "record/preload/agent/preload.h"
 
-typedef struct CallOrigin {
-    uintptr_t returns_to;
-    uintptr_t hook; /* where the entry hook was called: each inlined copy has its own */
-} CallOrigin;
-
-/* A signal handler that interrupts a hook goes unrecorded, from entry to exit. */
-static PER_THREAD volatile bool inside;
+/* The position of the hook that runs, or 0. A handler that interrupts one goes unrecorded. */
+static PER_THREAD volatile uintptr_t inside;
 
 EXPORTED void __cyg_profile_func_enter(void *function, void *returns_to);
 EXPORTED void __cyg_profile_func_exit(void *function, void *returns_to);
@@ -92,6 +89,10 @@ static void enter(RecordedThread *thread, uintptr_t function, const uintptr_t *p
 {
     Track *track = &thread->tracks[TRACK_CALLS];
     NativeThread *own = thread->own;
+
+    if (UNLIKELY(may_have_switched(track, own, (uintptr_t)position)))
+        follow_stack(track, own, (uintptr_t)position);
+
     size_t depth = live_depth(track, own, position, entry);
 
     if (UNLIKELY(depth < track->frames.count) && !is_on_signal_stack())
@@ -102,8 +103,14 @@ static void enter(RecordedThread *thread, uintptr_t function, const uintptr_t *p
 }
 
 /* Compilers may take the frame down and jump to the exit hook, which then stands in its place. */
-static void leave(Track *track, uintptr_t function, uintptr_t position, bool frame_is_gone)
+static void leave(RecordedThread *thread, uintptr_t function, uintptr_t position,
+                  bool frame_is_gone)
 {
+    Track *track = &thread->tracks[TRACK_CALLS];
+
+    if (UNLIKELY(may_have_switched(track, thread->own, position)))
+        follow_stack(track, thread->own, position);
+
     const OpenFrame *frames = track->frames.items;
     size_t depth = track->frames.count;
 
@@ -116,56 +123,77 @@ static void leave(Track *track, uintptr_t function, uintptr_t position, bool fra
     probe_leave(track, function);
 }
 
-static inline RecordedThread *begin_hook(void *function)
+static inline RecordedThread *begin_hook(void *function, const void *position)
 {
     if (!is_active(MODE_CALLS) || inside)
         return NULL;
-    inside = true;
+    inside = (uintptr_t)position;
 
     RecordedThread *thread =
         !*agent_options.only || only_includes(function) ? current_thread() : NULL;
 
-    inside = thread != NULL;
+    if (!thread)
+        inside = 0;
     return thread;
 }
 
 void __cyg_profile_func_enter(void *function, void *returns_to)
 {
-    RecordedThread *thread = begin_hook(function);
+    RecordedThread *thread = begin_hook(function, __builtin_dwarf_cfa());
 
     if (!thread)
         return;
     enter(thread, (uintptr_t)function, __builtin_dwarf_cfa(),
           (CallOrigin){ (uintptr_t)returns_to, (uintptr_t)__builtin_return_address(0) });
-    inside = false;
+    inside = 0;
 }
 
 void __cyg_profile_func_exit(void *function, void *returns_to)
 {
-    RecordedThread *thread = begin_hook(function);
+    RecordedThread *thread = begin_hook(function, __builtin_dwarf_cfa());
 
     if (!thread)
         return;
-    leave(&thread->tracks[TRACK_CALLS], (uintptr_t)function, (uintptr_t)__builtin_dwarf_cfa(),
+    leave(thread, (uintptr_t)function, (uintptr_t)__builtin_dwarf_cfa(),
           returns_to == __builtin_return_address(0));
-    inside = false;
+    inside = 0;
 }
 
 #if defined(__x86_64__) && defined(__GLIBC__)
 
-/* Ends the skipped calls at once, or the time until the next hook would be theirs. */
-static void before_jump(const struct __jmp_buf_tag *target)
+static uintptr_t saved_position(const struct __jmp_buf_tag *target)
 {
     enum { SAVED_SP = 6, ROTATION = 17 };
     uintptr_t scrambled = (uintptr_t)target->__jmpbuf[SAVED_SP], guard;
 
-    if (!is_active(MODE_CALLS) || !this_thread || inside)
-        return;
     __asm__("mov %%fs:0x30, %0" : "=r"(guard));
-    inside = true;
-    probe_unwind(&this_thread->tracks[TRACK_CALLS],
-                 (scrambled >> ROTATION | scrambled << (64 - ROTATION)) ^ guard);
-    inside = false;
+    return (scrambled >> ROTATION | scrambled << (64 - ROTATION)) ^ guard;
+}
+
+/* A jump to another stack ends nothing: the calls on this one may be taken up again. */
+static bool is_among_open_calls(const Track *track, uintptr_t position)
+{
+    return track->frames.count && position <= track->frames.items[0].position + SAME_STACK_BYTES;
+}
+
+/* Ends the skipped calls at once, or the time until the next hook would be theirs. */
+static void before_jump(const struct __jmp_buf_tag *target)
+{
+    uintptr_t position = saved_position(target);
+
+    allocations_before_jump(position);
+    if (!is_active(MODE_CALLS) || !this_thread || position < inside)
+        return;
+
+    Track *track = &this_thread->tracks[TRACK_CALLS];
+
+    /* Out of a handler, and past the hook that it has interrupted. */
+    if (inside)
+        track_end(track);
+    inside = (uintptr_t)__builtin_dwarf_cfa();
+    if (is_among_open_calls(track, position))
+        probe_unwind(track, position);
+    inside = 0;
 }
 
 typedef void Jump(struct __jmp_buf_tag *, int);

@@ -17,3 +17,11 @@ void find_next(void *slot, const char *name)
 
     memcpy(slot, &function, sizeof function);
 }
+
+ElfW(Sym) * symbol_at(const void *function)
+{
+    Dl_info info;
+    void *symbol = NULL;
+
+    return dladdr1(function, &info, &symbol, RTLD_DL_SYMENT) ? symbol : NULL;
+}

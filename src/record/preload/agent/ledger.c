@@ -3,6 +3,7 @@
 #include "record/agent/control.h"
 #include "record/preload/agent/blocks.h"
 #include "util/hash.h"
+#include "util/metrics.h"
 
 enum { FILTER_SLOTS = 1 << 14, FILTER_GRAIN = 64 };
 
@@ -11,6 +12,7 @@ enum { SITE_BITS = 24, MOST_SITES = (1 << SITE_BITS) - 1 };
 
 typedef struct {
     int64_t bytes, objects, at_peak;
+    double bytes_variance, objects_variance, variance_at_peak;
 } Balance;
 
 /* One thread's allocations with one stack. */
@@ -80,8 +82,10 @@ bool ledger_may_hold(const void *block)
 
 static void catch_up_with_peak(LedgerSite *site)
 {
-    if (site->peaks_seen != ledger->peaks)
+    if (site->peaks_seen != ledger->peaks) {
         site->now.at_peak = site->now.bytes;
+        site->now.variance_at_peak = site->now.bytes_variance;
+    }
     site->peaks_seen = ledger->peaks;
 }
 
@@ -98,6 +102,12 @@ static void book(const void *block, HeldBlock holding, int64_t sign)
     catch_up_with_peak(site);
     site->now.bytes += bytes;
     site->now.objects += objects;
+    if (objects != sign) {
+        double weight = (double)ledger_weight(size);
+
+        site->now.bytes_variance += (double)sign * variance_of_observation((double)size, weight);
+        site->now.objects_variance += (double)sign * variance_of_observation(1, weight);
+    }
     ledger->changed = true;
     ledger->live += bytes;
     if (ledger->live > ledger->peak) {
@@ -121,7 +131,7 @@ static void enter_block(const void *block, HeldBlock holding)
 static TableKey site_key(const RecordedThread *thread, const TrackBatch *batch,
                          const ContextNode *node)
 {
-    return (TableKey){ (uintptr_t)node, pack_pair(batch->generation, (uint32_t)thread->tid) };
+    return (TableKey){ (uintptr_t)node, pack_pair(batch->generation, thread->tenant) };
 }
 
 /* 0 if there is no room for another. */
@@ -193,15 +203,21 @@ void ledger_place_sites(const RecordedThread *thread, const TrackBatch *batch)
 
 static void note_change(LedgerSite *site)
 {
+    const Balance *now = &site->now, *sent = &site->sent;
+
     catch_up_with_peak(site);
+    if (now->bytes == sent->bytes && now->objects == sent->objects && now->at_peak == sent->at_peak)
+        return;
 
     SpoolHeap change = { site->place,
-                         { [HEAP_LIVE] = site->now.bytes - site->sent.bytes,
-                           [HEAP_LIVE_OBJECTS] = site->now.objects - site->sent.objects,
-                           [HEAP_PEAK] = site->now.at_peak - site->sent.at_peak } };
+                         { [HEAP_LIVE] = now->bytes - sent->bytes,
+                           [HEAP_LIVE_OBJECTS] = now->objects - sent->objects,
+                           [HEAP_PEAK] = now->at_peak - sent->at_peak },
+                         { [HEAP_LIVE] = now->bytes_variance - sent->bytes_variance,
+                           [HEAP_LIVE_OBJECTS] = now->objects_variance - sent->objects_variance,
+                           [HEAP_PEAK] = now->variance_at_peak - sent->variance_at_peak } };
 
-    if (memcmp(&site->now, &site->sent, sizeof site->now) != 0 &&
-        list_push(&ledger->changes, change))
+    if (list_push(&ledger->changes, change))
         site->sent = site->now;
 }
 

@@ -1,80 +1,30 @@
-#include "record/preload/agent/make_way.h"
-
+/*
+ * Keeps the agent out of the program's way. Its thread would otherwise make some calls fail or
+ * abort, and its system calls break the rules of a sandbox.
+ */
+#include <errno.h>
 #include <grp.h>
 #include <linux/capability.h>
+#include <linux/seccomp.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "record/agent/control.h"
+#include "record/preload/agent/children.h"
 #include "record/preload/agent/interpose.h"
-
-#define WATCH_INTERVAL (20 * MILLISECOND)
-#define DEPARTURE_PATIENCE (5 * SECOND)
-
-static _Atomic pid_t control_tid;
-
-/* With the program's table of descriptors, each open would race with its dup2 and close. */
-void make_way_for_descriptors(void)
-{
-    control_tid = gettid();
-#ifdef CLOSE_RANGE_UNSHARE
-    close_range(0, UINT_MAX, CLOSE_RANGE_UNSHARE);
-#endif
-}
-
-static bool is_present(void)
-{
-    return control_tid && tgkill(getpid(), control_tid, 0) == 0;
-}
-
-/* Besides the watcher there is the control thread, unless it has left. */
-static bool program_has_threads(void)
-{
-    return !threads_have_ended(1) && !(threads_have_ended(2) && is_present());
-}
-
-/* The last thread calls exit, which needs the program's descriptors to flush its output. */
-static void *exit_after_last_thread(void *unused)
-{
-    (void)unused;
-    prctl(PR_SET_NAME, AGENT_THREAD_NAME);
-    while (program_has_threads())
-        nanosleep(&(struct timespec){ .tv_nsec = WATCH_INTERVAL }, NULL);
-    exit(EXIT_SUCCESS);
-}
-
-void make_way_for_exit(void)
-{
-    sigset_t all;
-    pthread_t watcher;
-
-    if (!is_present())
-        return;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, NULL);
-    pthread_create(&watcher, NULL, exit_after_last_thread, NULL);
-}
-
-/* Returns once the kernel no longer counts the thread. */
-static void depart(const char *warning)
-{
-    int64_t deadline = clock_now() + DEPARTURE_PATIENCE;
-
-    agent_warn(warning);
-    agent_finish();
-    while (is_present() && clock_now() < deadline)
-        sched_yield();
-}
+#include "record/preload/agent/last_flush.h"
 
 /* Some namespaces admit only a process with one thread. True if it is worth another try. */
 static bool make_way_for_namespace(void)
 {
     int programs_errno = errno;
-    bool in_the_way = errno == EINVAL && is_present();
+    bool in_the_way = errno == EINVAL && agent_is_running();
 
     if (in_the_way)
-        depart("a program has changed namespaces, and is not recorded until it execs");
+        agent_depart("a program has changed namespaces, and is not recorded until it execs");
     errno = programs_errno;
     return in_the_way;
 }
@@ -96,19 +46,66 @@ static void make_way_for_identity(void)
 {
     int programs_errno = errno;
 
-    if (is_present() && capabilities_of(control_tid) != capabilities_of(0))
-        depart("a program has changed its capabilities, and is not recorded until it execs");
+    if (agent_is_running() && capabilities_of(agent_thread()) != capabilities_of(0))
+        agent_depart("a program has changed its capabilities, and is not recorded until it execs");
     errno = programs_errno;
 }
 
-/* Early, since dlsym is no call for the child of a vfork; but other constructors may come first. */
-#define DEFINE_NEXT(name)                                      \
-    static __typeof__(name) *next_##name;                      \
-    __attribute__((constructor)) static void find_##name(void) \
-    {                                                          \
-        if (!next_##name)                                      \
-            find_next(&next_##name, #name);                    \
-    }
+/* A filter may kill for any system call that the agent makes, on whichever thread. */
+static void make_way_for_filter(void)
+{
+    int programs_errno = errno;
+
+    last_flush_remove();
+    children_give_up();
+    if (agent_is_running())
+        agent_depart(
+            "a program has limited its system calls with seccomp, so prowl's agent has left it: "
+            "from then on, it and what it starts can be sampled only with perf events");
+    errno = programs_errno;
+}
+
+typedef long SystemCall(long, long, long, long, long, long, long);
+typedef int ProcessControl(int, long, long, long, long);
+
+static SystemCall *next_system_call;
+static ProcessControl *next_process_control;
+
+__attribute__((constructor)) static void find_variadic_calls(void)
+{
+    find_next(&next_system_call, "syscall");
+    find_next(&next_process_control, "prctl");
+}
+
+/* The two are variadic, which for whole words comes to the same. */
+EXPORTED SystemCall system_call __asm__("syscall");
+EXPORTED ProcessControl process_control __asm__("prctl");
+
+/* Libraries try what the kernel offers with calls that must fail. */
+static bool sets_filter(long mode, long flags, long program)
+{
+    return mode == SECCOMP_SET_MODE_FILTER ? program != 0
+                                           : mode == SECCOMP_SET_MODE_STRICT && !flags;
+}
+
+long system_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    if (!next_system_call)
+        find_variadic_calls();
+    if (((int)number == SYS_seccomp && sets_filter((int)a, (int)b, c)) ||
+        ((int)number == SYS_prctl && (int)a == PR_SET_SECCOMP))
+        make_way_for_filter();
+    return next_system_call(number, a, b, c, d, e, f);
+}
+
+int process_control(int option, long a, long b, long c, long d)
+{
+    if (!next_process_control)
+        find_variadic_calls();
+    if (option == PR_SET_SECCOMP && ((int)a == SECCOMP_MODE_STRICT || b != 0))
+        make_way_for_filter();
+    return next_process_control(option, a, b, c, d);
+}
 
 #define DEFINE_NAMESPACE_CALL(name, parameters, ...)                                        \
     DEFINE_NEXT(name)                                                                       \

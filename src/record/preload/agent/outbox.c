@@ -1,6 +1,7 @@
 #include "record/preload/agent/outbox.h"
 
-#include <stdatomic.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "log/writer_state.h"
 #include "record/agent/containers.h"
@@ -19,6 +20,7 @@ static struct {
 
     LIST(CodeRange) code; /* that has been sent, in order */
     LIST(char) maps;
+    int kept_maps; /* it outlasts chroot and a limit on descriptors; or -1 */
     bool surveyed; /* since the last flush */
 } outbox = { .file.fd = -1 };
 
@@ -53,19 +55,21 @@ static void put_program(void)
     outbox_put(SPOOL_PROGRAM, path, length > 0 ? (size_t)length : 0);
 }
 
-int outbox_open(const char *run_folder)
+static int open_maps(void)
 {
-    char path[PATH_MAX];
+    return open("/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
+}
 
+int outbox_open(const char *path, bool has_own_descriptors)
+{
     /* A fork may have caught the parent's lists as they moved, so they are abandoned. */
     log_file_close(&outbox.file);
     memset(&outbox.code, 0, sizeof outbox.code);
     memset(&outbox.maps, 0, sizeof outbox.maps);
-    outbox.head = (SpoolBatch){ .mark = SPOOL_MARK, .stream = clock_now(), .pid = getpid() };
+    outbox.head = (SpoolBatch){ SPOOL_MARK, clock_now(), 0, getpid(), protocol_pid_space() };
     outbox.used = sizeof outbox.head;
-    outbox.error = protocol_folder_is_ours(run_folder)
-                       ? log_file_open(&outbox.file, protocol_path(path, run_folder, SPOOL_FILE))
-                       : ENOENT;
+    outbox.error = log_file_open(&outbox.file, path);
+    outbox.kept_maps = has_own_descriptors ? open_maps() : -1;
     put_program();
     return outbox_flush();
 }
@@ -74,16 +78,18 @@ int outbox_open(const char *run_folder)
 static bool read_maps(void)
 {
     enum { STEP_BYTES = 16 << 10 };
-    int fd = open("/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
+    int fd = outbox.kept_maps >= 0 ? outbox.kept_maps : open_maps();
     ssize_t count;
 
     if (fd < 0)
         return false;
     outbox.maps.count = 0;
     while (list_room(&outbox.maps, STEP_BYTES) &&
-           (count = read(fd, outbox.maps.items + outbox.maps.count, STEP_BYTES)) > 0)
+           (count = pread(fd, outbox.maps.items + outbox.maps.count, STEP_BYTES,
+                          (off_t)outbox.maps.count)) > 0)
         outbox.maps.count += (size_t)count;
-    close(fd);
+    if (fd != outbox.kept_maps)
+        close(fd);
     return list_push(&outbox.maps, '\0');
 }
 

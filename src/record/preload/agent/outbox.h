@@ -7,7 +7,7 @@
 #include "record/preload/messages.h"
 
 /* Begins a stream. Both return 0, or the errno of the first failure. */
-int outbox_open(const char *run_folder);
+int outbox_open(const char *path, bool has_own_descriptors);
 int outbox_flush(void);
 void outbox_close(void);
 

@@ -2,7 +2,7 @@
 
 #include <sys/prctl.h>
 
-#include "record/preload/agent/make_way.h"
+#include "record/preload/agent/last_thread.h"
 #include "record/preload/messages.h"
 
 _Atomic uint32_t active_modes;
@@ -26,11 +26,12 @@ static void on_thread_end(void *thread)
         pthread_setspecific(farewell, thread);
         return;
     }
+    if (!active_modes)
+        return;
     if (this_thread)
         note_own_name(this_thread);
     thread_detach();
-    if (gettid() == getpid())
-        make_way_for_exit();
+    last_thread_watch();
 }
 
 RecordedThread *adopt_thread(void)
@@ -45,6 +46,10 @@ RecordedThread *adopt_thread(void)
     if (thread && !thread->own)
         thread->own = pool_take(&(Pool){ 0 }, sizeof(NativeThread));
     if (thread && thread->own) {
+        NativeThread *own = thread->own;
+
+        table_empty(&own->other_stacks);
+        own->is_on_other_stack = false;
         note_own_name(thread);
         pthread_setspecific(farewell, thread);
         unwelcome = false;

@@ -14,12 +14,20 @@ typedef struct {
     size_t index;
 } ReturnSlot;
 
+typedef struct {
+    uintptr_t returns_to;
+    uintptr_t hook; /* where the entry hook was called: each inlined copy has its own */
+} CallOrigin;
+
 /* Hangs on a RecordedThread. */
 typedef struct {
-    LIST(struct CallOrigin) origins; /* one for each open frame */
+    LIST(CallOrigin) origins; /* one for each open frame */
     ReturnSlot return_slots[RETURN_SLOTS];
+    HashTable other_stacks; /* see coroutines.h */
+    bool is_on_other_stack;
+    Pool pool;
     Walker for_allocations;
-    Unwinder for_samples;
+    Unwinder for_samples, for_calls;
 } NativeThread;
 
 /* The Mode bits that this recorder serves: none before it starts, and none once it is over. */

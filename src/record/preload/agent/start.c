@@ -1,25 +1,30 @@
 /* The agent's life: from the library's constructor to its destructor. */
+#include "record/preload/agent/allocations.h"
+#include "record/preload/agent/children.h"
+#include "record/preload/agent/last_flush.h"
 #include "record/preload/agent/ledger.h"
-#include "record/preload/agent/make_way.h"
 #include "record/preload/agent/outbox.h"
 #include "record/preload/agent/preload.h"
 #include "record/preload/agent/tallies.h"
 #include "record/preload/agent/timer.h"
+#include "record/preload/seccomp_level.h"
 
-static int on_open(void)
+static char spool_path[PATH_MAX];
+
+static int on_open(bool has_own_descriptors)
 {
     refuse_thread();
-    make_way_for_descriptors();
     tallies_restart();
     if (is_active(MODE_ALLOC) && !ledger_open())
         return ENOMEM;
-    return outbox_open(agent_options.run_folder);
+    return outbox_open(spool_path, has_own_descriptors);
 }
 
 static int on_flush(void)
 {
     if (is_active(MODE_SAMPLE))
         timer_check();
+    children_check();
     tallies_send_ledger();
     return outbox_flush();
 }
@@ -39,8 +44,9 @@ __attribute__((constructor)) static void start(void)
 {
     static AgentHooks hooks = {
         .recorder = PRELOAD_RECORDER,
-        .spools = true,
         .follows_forks = true,
+        .has_own_descriptors = true,
+        .destination = "prowl's temporary folder; TMPDIR names another place",
         .harvest = { tallies_define, tallies_write },
         .open = on_open,
         .flush = on_flush,
@@ -53,11 +59,19 @@ __attribute__((constructor)) static void start(void)
     if (agent_configure() && prepare_adoption()) {
         Modes modes = (Modes)protocol_number(ENV_PRELOAD_MODES);
 
+        if (seccomp_level() > protocol_number(ENV_SECCOMP_LEVEL))
+            modes = 0;
+        children_prepare();
+        protocol_path(spool_path, agent_options.channel, SPOOL_FILE);
         if (modes & MODE_SAMPLE)
             hooks.sample_signal = timer_install();
         active_modes = modes;
         if (!modes || !adopt_thread() || !agent_start(&hooks))
             active_modes = 0;
+        if (active_modes)
+            last_flush_install();
+        if (is_active(MODE_ALLOC))
+            allocations_check();
         (void)at_quick_exit(agent_finish);
     }
     errno = programs_errno;

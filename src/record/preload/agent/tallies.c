@@ -1,7 +1,11 @@
 #include "record/preload/agent/tallies.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "record/agent/channel.h"
 #include "record/preload/agent/ledger.h"
 #include "record/preload/agent/outbox.h"
 #include "record/preload/agent/preload.h"
@@ -12,7 +16,7 @@ static SpoolMoment last_flush;
 void tallies_restart(void)
 {
     node_count = thread_count = 0;
-    last_flush = (SpoolMoment){ clock_now(), protocol_period(agent_options.run_folder) };
+    last_flush = (SpoolMoment){ clock_now(), channel_period() };
 }
 
 uint32_t tallies_define(uint32_t parent, FrameKey key)
@@ -51,14 +55,21 @@ static void send_thread(RecordedThread *thread)
     SpoolThread message = { .tid = thread->tid };
     bool is_new = thread->id == 0, was_renamed = atomic_exchange(&thread->renamed, false);
 
-    memcpy(message.name, thread->name, sizeof message.name - 1);
-    read_name(thread->tid, message.name);
+    if (thread->pool != POOL_NONE) {
+        if (!is_new)
+            return;
+        message = (SpoolThread){ .name = POOLED_THREADS };
+    } else {
+        memcpy(message.name, thread->name, sizeof message.name - 1);
+        read_name(thread->tid, message.name);
+    }
     if (!is_new && !was_renamed && strcmp(message.name, thread->name) == 0)
         return;
     memcpy(thread->name, message.name, sizeof message.name);
     if (is_new)
         thread->id = ++thread_count;
     message.number = thread->id;
+    strncpy(message.process, program_invocation_short_name, sizeof message.process - 1);
     read_name(getpid(), message.process);
     outbox_put(SPOOL_THREAD, &message, sizeof message);
 }
@@ -76,8 +87,11 @@ static void send_tally(const RecordedThread *thread, TrackKind kind, const NodeT
 
         outbox_put(SPOOL_SAMPLES, &samples, sizeof samples);
     } else {
-        SpoolHeap heap = { place,
-                           { [HEAP_BYTES] = tally->bytes, [HEAP_OBJECTS] = tally->objects } };
+        SpoolHeap heap = {
+            place,
+            { [HEAP_BYTES] = tally->bytes, [HEAP_OBJECTS] = tally->objects },
+            { [HEAP_BYTES] = tally->bytes_variance, [HEAP_OBJECTS] = tally->objects_variance }
+        };
 
         outbox_put(SPOOL_HEAP, &heap, sizeof heap);
     }

@@ -5,7 +5,8 @@
 /* Installs the handler, and returns its signal. */
 int timer_install(void);
 
-/* Stops the timers, with a warning, if the program has taken the signal over. */
+/* These stop the timers, with a warning, if the program is taking the signal over, or has. */
+void timer_before_handler(int signal);
 void timer_check(void);
 
 /* For a new thread, which may have been born with all signals blocked. */

@@ -2,7 +2,7 @@
 #ifndef PROWL_RECORD_PRELOAD_AGENT_WALK_H
 #define PROWL_RECORD_PRELOAD_AGENT_WALK_H
 
-#include "record/agent/track.h"
+#include "record/agent/known_stack.h"
 #include "record/agent/unwind.h"
 
 /* The root of a stack whose outer frames could not be found. */
@@ -11,9 +11,7 @@ enum { KEY_INCOMPLETE = KEY_OWN };
 /* All zeros is empty. */
 typedef struct {
     Unwinder unwinder;
-    LIST(struct WalkedFrame) known; /* the last stack, outermost first */
-    LIST(struct WalkedFrame) fresh; /* innermost first */
-    uint32_t generation;
+    KnownStack stack;
 } Walker;
 
 /* Fills the track's path from `frame` outwards. */

@@ -51,14 +51,20 @@ static bool is_report_of(const Session *session, const char *log)
         return true;
 
     Profile *preface = log_preface(log);
-    Text command = { 0 }, modes = { 0 };
+    Slice logged = slice_of(profile_fact(preface, "command"));
+    Text command = { 0 }, whole = { 0 }, modes = { 0 };
+    Session unabridged = *session;
 
+    unabridged.record.keep_arguments = true;
+    session_profiled_commands(&unabridged, &whole);
     session_profiled_commands(session, &command);
     describe_modes(&modes, settings_modes(&session->record));
 
-    bool matches = slice_equal(slice_of(profile_fact(preface, "command")), text_slice(&command)) &&
-                   slice_equal(slice_of(profile_fact(preface, "modes")), text_slice(&modes));
+    bool matches =
+        (slice_equal(logged, text_slice(&command)) || slice_equal(logged, text_slice(&whole))) &&
+        slice_equal(slice_of(profile_fact(preface, "modes")), text_slice(&modes));
     array_free(&modes);
+    array_free(&whole);
     array_free(&command);
     profile_free(preface);
     return matches;

@@ -1,0 +1,171 @@
+#include "record/agent/channel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/select.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "util/hash.h"
+
+static struct {
+    const char *folder;
+    const OrderBoard *board; /* a fork inherits it */
+    int notices;             /* -1 if it is opened for each, since programs close what they find */
+    Notice sender;
+    uint32_t taken, period;
+} channel;
+
+static int open_in_folder(const char *name, int flags)
+{
+    char path[PATH_MAX];
+
+    if (!protocol_folder_is_ours(channel.folder))
+        return -1;
+    return open(protocol_path(path, channel.folder, name), flags | O_NONBLOCK | O_CLOEXEC);
+}
+
+static int take_notices(void)
+{
+    return channel.notices >= 0 ? channel.notices : open_in_folder(PROTOCOL_NOTICE_FILE, O_WRONLY);
+}
+
+static void give_back(int notices)
+{
+    if (notices >= 0 && notices != channel.notices)
+        close(notices);
+}
+
+static const OrderBoard *map_board(void)
+{
+    int fd = open_in_folder(PROTOCOL_BOARD_FILE, O_RDONLY);
+    void *board = mmap(NULL, sizeof(OrderBoard), PROT_READ, MAP_SHARED, fd, 0);
+
+    if (fd >= 0)
+        close(fd);
+    return board == MAP_FAILED ? NULL : board;
+}
+
+bool channel_open(const char *folder, const char *recorder, bool keeps_open)
+{
+    channel.folder = folder;
+    channel.notices = -1;
+    if (!channel.board)
+        channel.board = map_board();
+
+    int notices = channel.board ? take_notices() : -1;
+
+    if (notices < 0)
+        return false;
+    if (keeps_open)
+        channel.notices = notices;
+    give_back(notices);
+    channel.sender = (Notice){
+        .token = (AgentToken)hash_mix((uint64_t)gettid(), (uint64_t)clock_now()) | 1U << 31,
+        .pid = getpid(),
+        .tid = gettid(),
+        .pid_space = protocol_pid_space(),
+    };
+    strncpy(channel.sender.recorder, recorder, sizeof channel.sender.recorder - 1);
+    channel.taken = channel.board->issued;
+    channel.period = channel.board->period;
+    return true;
+}
+
+void channel_close(void)
+{
+    if (channel.notices >= 0)
+        close(channel.notices);
+    channel.notices = -1;
+}
+
+uint32_t channel_period(void)
+{
+    return channel.period;
+}
+
+/* If prowl has gone, SIGPIPE stays pending on this thread, which blocks it. */
+void channel_notify(NoticeKind kind, uint32_t value, const char *text)
+{
+    Notice notice = channel.sender;
+    int notices = take_notices();
+
+    notice.kind = (uint16_t)kind;
+    notice.value = value;
+    strncpy(notice.text, text, sizeof notice.text - 1);
+    if (notices >= 0)
+        (void)!write(notices, &notice, sizeof notice);
+    give_back(notices);
+}
+
+void channel_answer(NoticeKind kind)
+{
+    channel_notify(kind, channel.taken, "");
+}
+
+bool channel_take(Order *order)
+{
+    const OrderBoard *board = channel.board;
+
+    while (channel.taken != board->issued) {
+        uint64_t entry = board->orders[channel.taken++ % BOARD_ORDERS];
+        uint32_t issued = board->issued;
+
+        if (issued - channel.taken >= BOARD_ORDERS - 1) {
+            uint32_t period = board->period;
+
+            channel.taken = issued;
+            entry = order_payload((Order){ period ? ORDER_ON : ORDER_OFF, period });
+        }
+        if (entry >> 32 && entry >> 32 != channel.sender.token)
+            continue;
+        *order = order_of((uint32_t)entry);
+        if (order->kind == ORDER_ON || order->kind == ORDER_OFF)
+            channel.period = order->kind == ORDER_ON ? order->value : 0;
+        return true;
+    }
+    return false;
+}
+
+void channel_wait(int64_t deadline)
+{
+    struct timespec until = timespec_of(deadline);
+
+    syscall(SYS_futex, &channel.board->issued, FUTEX_WAIT_BITSET, channel.taken, &until, NULL,
+            futex_bits_of(channel.sender.token));
+}
+
+void channel_wake(void)
+{
+    if (channel.board)
+        syscall(SYS_futex, &channel.board->issued, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL,
+                futex_bits_of(channel.sender.token));
+}
+
+/* A FIFO with no reader cannot be opened, and selects as readable. poll would heed RLIMIT_NOFILE.
+ */
+bool channel_is_heard(void)
+{
+    int notices = take_notices();
+    fd_set deserted;
+
+    if (notices < 0)
+        return errno != ENXIO && errno != ENOENT;
+    give_back(notices);
+    if (notices != channel.notices)
+        return true;
+    FD_ZERO(&deserted);
+    FD_SET(notices, &deserted);
+    return select(notices + 1, &deserted, NULL, NULL, &(struct timeval){ 0 }) != 1;
+}
+
+bool channel_is_within_reach(void)
+{
+    int board = open_in_folder(PROTOCOL_BOARD_FILE, O_RDONLY);
+
+    if (board >= 0)
+        close(board);
+    return board >= 0;
+}

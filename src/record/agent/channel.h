@@ -1,0 +1,38 @@
+/* The agent's end of protocol.h. For the control thread, but for channel_wake. */
+#ifndef PROWL_RECORD_AGENT_CHANNEL_H
+#define PROWL_RECORD_AGENT_CHANNEL_H
+
+#include "record/agent/protocol.h"
+
+/*
+ * False if the recording is gone or out of reach. With `keeps_open`, for a thread that has
+ * descriptors of its own, it lasts through whatever the program does to its rights and limits.
+ */
+bool channel_open(const char *folder, const char *recorder, bool keeps_open);
+void channel_close(void);
+
+/* The period that it was opened in, or that the last order gave. */
+uint32_t channel_period(void);
+
+/* Never blocks. */
+void channel_notify(NoticeKind kind, uint32_t value, const char *text);
+
+/* Says that the orders taken so far are carried out; the first time, as an announcement. */
+void channel_answer(NoticeKind kind);
+
+/* False if there is none. */
+bool channel_take(Order *order);
+
+/* Until there may be an order, the deadline has come, or channel_wake is called. */
+void channel_wait(int64_t deadline);
+
+/* For any thread or signal handler. It is lost unless the control thread is waiting already. */
+void channel_wake(void);
+
+/* False once prowl has gone, even by SIGKILL. */
+bool channel_is_heard(void);
+
+/* Whether a process that this one starts now could open it. */
+bool channel_is_within_reach(void);
+
+#endif
