@@ -19,6 +19,7 @@ enum {
     COUNTER,
     MODE,
     ONLY,
+    SLOW,
     TRACE,
     WALL_CLOCK,
     EXACT_CALLERS,
@@ -52,6 +53,9 @@ static const Option options[OPTION_COUNT] = {
     { MODE, "mode", "LIST", "what to record, with commas between; by default sample",
       .choice = mode_name },
     { ONLY, "only", "NAME", .help = "instrument just this assembly or module; repeatable" },
+    { SLOW, "slow", "NAME[:DURATION]",
+      .help = "keep this function's slowest calls whole, or those longer than such as 50ms; "
+              "implies the mode calls; repeatable" },
     { TRACE, "trace", "LIST", "log these events of .NET or Mono as well", .choice = trace_name },
     { WALL_CLOCK, "wall-clock", .help = "sample waiting threads too" },
     { EXACT_CALLERS, "exact", .help = "in Mono, time private library methods too" },

@@ -127,6 +127,20 @@ void agents_order_one(Agents *agents, Agent *agent, Order order)
     agent->asked = post(agents->board, agent->token, order);
 }
 
+bool agents_wish(Agents *agents, const SlowWish *wish)
+{
+    OrderBoard *board = agents->board;
+
+    for (uint32_t i = 0; i < board->wish_count; i++)
+        if (strcmp(board->wishes[i].name, wish->name) == 0 && board->wishes[i].least == wish->least)
+            return true;
+    if (board->wish_count == MOST_SLOW_NAMES)
+        return false;
+    board->wishes[board->wish_count] = *wish;
+    board->wish_count++;
+    return true;
+}
+
 Agent *agents_find(const Agents *agents, const Notice *notice)
 {
     for (size_t i = 0; i < agents->live.count; i++)
@@ -164,6 +178,8 @@ bool agents_receive(Agents *agents, Notice *notice)
 
     if (notice->kind == NOTICE_ANNOUNCE)
         admit(agents, notice);
+    else if (notice->kind == NOTICE_WISHES_MET)
+        agents->wishes_met |= notice->value;
     else if (agent && notice->kind == NOTICE_DONE)
         agent->answered = notice->value;
     else if (agent && notice->kind != NOTICE_WARNING)

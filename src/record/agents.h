@@ -18,6 +18,7 @@ typedef struct {
     OrderBoard *board;
     uint32_t last_for_all; /* the count of orders, as of the last that was for all */
     ARRAY(Agent) live;
+    uint32_t wishes_met; /* as NOTICE_WISHES_MET has them, of all agents */
 } Agents;
 
 /*
@@ -49,5 +50,8 @@ void agents_prune(Agents *agents);
 
 bool agents_have_answered(const Agents *agents);
 bool agents_include(const Agents *agents, const char *recorder);
+
+/* Agents take it up within a flush. False if there are too many. */
+bool agents_wish(Agents *agents, const SlowWish *wish);
 
 #endif

@@ -79,12 +79,36 @@ static bool agree_on_sampling(RecordContext *context, const LaunchList *launches
     return !lacks_events;
 }
 
+bool context_keep_slow(RecordContext *context, const char *wish, Error *err)
+{
+    SlowWish parsed;
+
+    return slow_parse(wish, &parsed, err) &&
+           (agents_wish(&context->agents, &parsed) ||
+            fail(err, "slow calls can be kept under at most %d names", MOST_SLOW_NAMES));
+}
+
+static void warn_of_unmet_wishes(RecordContext *context)
+{
+    const OrderBoard *board = context->agents.board;
+
+    for (uint32_t i = 0; board && i < board->wish_count; i++)
+        if (!(context->agents.wishes_met >> i & 1) && !board->wishes[i].serves_requests)
+            journal_warn(context->journal,
+                         "no call of a function named '%s' was logged, so none is kept; --view "
+                         "stats lists the names, and a native one must be in its file's symbols",
+                         board->wishes[i].name);
+}
+
 bool context_open(RecordContext *context, const LaunchList *launches, Error *err)
 {
     for (const RecorderOps *const *row = recorder_table; *row; row++)
         array_push(&context->recorders, (Recorder){ .ops = *row, .context = context });
     context->stacks = stacks_new(&context->modules, context->journal->log);
     context->poller = epoll_create1(EPOLL_CLOEXEC);
+    for (size_t i = 0; i < context->settings->slow.count; i++)
+        if (!context_keep_slow(context, context->settings->slow.items[i], err))
+            return false;
     return watch(context, context->agents.notices, NULL, err) && open_recorders(context, err) &&
            agree_on_sampling(context, launches, err);
 }
@@ -115,6 +139,7 @@ void context_close(RecordContext *context)
     EACH_RECORDER (recorder, context, close)
         recorder->ops->close(recorder);
     warn_of_missing_files(context);
+    warn_of_unmet_wishes(context);
     array_free(&context->recorders);
     stacks_free(context->stacks);
     context->stacks = NULL;

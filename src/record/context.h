@@ -38,4 +38,7 @@ bool context_is_heard(const RecordContext *context);
 /* Warns if a recorder that the programs or the modes need has not been heard of. */
 void context_explain_silence(RecordContext *context);
 
+/* Takes a value of --slow, also while the recording runs. */
+bool context_keep_slow(RecordContext *context, const char *wish, Error *err);
+
 #endif

@@ -14,12 +14,15 @@ typedef struct {
     uint32_t rate;
     char *event;
     uint64_t every, alloc_every;
-    StringList counters, only;
+    StringList counters, only, slow;
     bool wall_clock, exact_callers, keep_arguments;
 } RecordSettings;
 
+/* Single calls can only be kept where they are timed. */
 static inline Modes settings_modes(const RecordSettings *settings)
 {
+    if (settings->slow.count)
+        return settings->modes | MODE_CALLS;
     return settings->modes ? settings->modes : MODE_SAMPLE;
 }
 

@@ -128,6 +128,15 @@ static void resize(Keeper *keeper, Slice body)
         ioctl(keeper->ptys[i].master, TIOCSWINSZ, &size);
 }
 
+static void keep_slow(Keeper *keeper, Slice body)
+{
+    char *wish = xstrndup(body.data, body.length);
+
+    if (supervisor_keep_slow(keeper->supervisor, wish))
+        strings_add(&keeper->session.record.slow, wish);
+    free(wish);
+}
+
 static void obey(Keeper *keeper, Packet packet)
 {
     switch (packet.kind) {
@@ -140,6 +149,9 @@ static void obey(Keeper *keeper, Packet packet)
         break;
     case WIRE_ORDER:
         pass_on(keeper, order_of(packet.number));
+        break;
+    case WIRE_SLOW:
+        keep_slow(keeper, packet.body);
         break;
     case WIRE_RESTART:
         pass_on(keeper, (Order){ ORDER_STOP, SIGTERM });

@@ -253,6 +253,11 @@ void run_order(Run *run, Order order)
     wire_send(run->socket, (Packet){ .kind = WIRE_ORDER, .number = order_payload(order) });
 }
 
+void run_keep_slow(Run *run, const char *wish)
+{
+    wire_send(run->socket, (Packet){ .kind = WIRE_SLOW, .body = slice_of(wish) });
+}
+
 void run_restart(Run *run)
 {
     wire_send(run->socket, (Packet){ .kind = WIRE_RESTART });

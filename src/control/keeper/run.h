@@ -56,6 +56,9 @@ void run_resize(Run *run, uint16_t columns, uint16_t rows);
 /* Passes it on to the supervisor. After ORDER_LEAVE the program outlives run_free. */
 void run_order(Run *run, Order order);
 
+/* Adds a value of --slow to the recording, and to the runs after it. */
+void run_keep_slow(Run *run, const char *wish);
+
 /* Stops if need be, and runs the session again into a new log. */
 void run_restart(Run *run);
 

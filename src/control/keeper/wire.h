@@ -7,7 +7,7 @@
 #define WIRE_SOCKET "keeper" /* in the run folder */
 
 /* Raise the version with any change here or to RunStatus: a keeper may outlive an upgrade. */
-enum { WIRE_VERSION = 2, WIRE_LONGEST_BODY = 128 << 10 };
+enum { WIRE_VERSION = 3, WIRE_LONGEST_BODY = 128 << 10 };
 
 typedef enum {
     WIRE_SESSION, /* first, both ways: the session's text; `number` is WIRE_VERSION */
@@ -19,6 +19,7 @@ typedef enum {
     WIRE_RESIZE, /* a struct winsize */
     WIRE_ORDER,  /* `number` is its order_payload */
     WIRE_RESTART,
+    WIRE_SLOW, /* a value of --slow */
 } PacketKind;
 
 typedef struct {

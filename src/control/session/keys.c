@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "control/session/words.h"
+#include "record/slow.h"
 #include "util/clock.h"
 #include "util/ini.h"
 #include "util/terms.h"
@@ -110,6 +111,13 @@ static bool parse_variable(const SettingKey *key, void *field, const char *value
     return parse_list(key, field, value, err);
 }
 
+static bool parse_slow(const SettingKey *key, void *field, const char *value, Error *err)
+{
+    SlowWish wish;
+
+    return (!*value || slow_parse(value, &wish, err)) && parse_list(key, field, value, err);
+}
+
 static bool print_list(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     const StringList *list = field;
@@ -210,6 +218,7 @@ static const ValueType set_type = { parse_set, print_set };
 static const ValueType string_type = { parse_string, print_string };
 static const ValueType list_type = { parse_list, print_list };
 static const ValueType variable_type = { parse_variable, print_list };
+static const ValueType slow_type = { parse_slow, print_list };
 static const ValueType command_type = { parse_command, print_command };
 static const ValueType number_type = { parse_number, print_number };
 static const ValueType seconds_type = { parse_seconds, print_seconds };
@@ -229,6 +238,7 @@ static const SettingKey session_keys[] = {
     { "every", &number_type, IN_SESSION(record.every), .most = INT64_MAX },
     { "counter", &list_type, IN_SESSION(record.counters) },
     { "only", &list_type, IN_SESSION(record.only) },
+    { "slow", &slow_type, IN_SESSION(record.slow) },
     { "alloc-every", &number_type, IN_SESSION(record.alloc_every), .most = INT64_MAX },
     { "wall-clock", &flag_type, IN_SESSION(record.wall_clock) },
     { "exact", &flag_type, IN_SESSION(record.exact_callers) },

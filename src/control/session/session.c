@@ -5,6 +5,7 @@
 #include "control/session/words.h"
 #include "record/arguments.h"
 #include "record/recorders.h"
+#include "record/slow.h"
 #include "user/settings.h"
 #include "util/file.h"
 
@@ -29,6 +30,7 @@ void session_clear(Session *session)
     free(session->reports);
     strings_free(&session->record.counters);
     strings_free(&session->record.only);
+    strings_free(&session->record.slow);
     strings_free(&session->before);
     strings_free(&session->after);
     *session = (Session){ 0 };
@@ -177,6 +179,11 @@ bool session_check(const Session *session, Error *err)
         return fail(err, "rate and every both say how often to sample; give one of them");
     if (!(modes & MODE_SAMPLE) && settings_ask_for_events(&session->record))
         return fail(err, "event, every and counter need the mode sample");
+    if (session->record.slow.count >= MOST_SLOW_NAMES)
+        return fail(err, "slow takes at most %d names", MOST_SLOW_NAMES - 1);
+    if (session->attach && session->record.slow.count && !(recorders_attach_modes() & MODE_CALLS))
+        return fail(err, "slow needs the mode calls, which cannot be added to a running process; "
+                         "start it with prowl run");
     if (!session->attach)
         return check_targets(session, err);
     if (session->targets.count)

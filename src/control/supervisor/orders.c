@@ -46,6 +46,19 @@ static void hang_up(Supervisor *supervisor)
     }
 }
 
+bool supervisor_keep_slow(Supervisor *supervisor, const char *wish)
+{
+    Recording *recording = &supervisor->recording;
+    Error err;
+
+    if (supervisor->phase > PHASE_WATCH)
+        return false;
+    if (context_keep_slow(&recording->context, wish, &err))
+        return true;
+    journal_warn(&recording->journal, "%s", err.message);
+    return false;
+}
+
 void supervisor_order(Supervisor *supervisor, Order order)
 {
     supervisor->has_news = true;

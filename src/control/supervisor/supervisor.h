@@ -39,4 +39,7 @@ const char *supervisor_run_folder(const Supervisor *supervisor);
 /* Every order comes through here, whatever gave it. The status follows once it is carried out. */
 void supervisor_order(Supervisor *supervisor, Order order);
 
+/* Takes a value of --slow. If it cannot, it warns. */
+bool supervisor_keep_slow(Supervisor *supervisor, const char *wish);
+
 #endif

@@ -17,6 +17,8 @@ static void push_frame(Track *track, uintptr_t function, uintptr_t position)
         __builtin_prefetch(track->batch.tallies.items + frame->node->tally, 1);
         frame->self = 0;
         frame->counted = false;
+        if (UNLIKELY(atomic_load_explicit(&slow_is_armed, memory_order_relaxed)))
+            slow_enter(&track->watched, function, frame->node, track->frames.count);
         frame->start = charge(track, caller);
     }
     count_after_store(&track->frames.count);
@@ -31,11 +33,11 @@ static inline void pop_frame(Track *track)
 
     int64_t now = charge(track, frame);
     NodeTally *tally = tally_frame(track, frame);
-    if (tally && frame->start) {
-        Timing call = timing_of(now - frame->start);
-
-        timing_merge(&tally->timing, &call);
-    }
+    if (tally && frame->start)
+        bins_add_call(&track->batch.bins, frame->node->tally, &tally->timing, now - frame->start);
+    if (UNLIKELY(track->watched.count))
+        slow_leave(&track->watched, frame->node, track->frames.count, now - frame->start,
+                   &track->batch.slow);
 }
 
 void probe_enter(Track *track, uintptr_t function, uintptr_t position)
@@ -98,7 +100,7 @@ void probe_suspend(Track *track, SuspendedCalls *calls)
     calls->since = track->last_tick;
     memcpy(calls->frames, track->frames.items, track->frames.count * sizeof(OpenFrame));
     calls->count = track->frames.count;
-    track->frames.count = track->unkept_frames = 0;
+    track->frames.count = track->unkept_frames = track->watched.count = 0;
     track_end(track);
 }
 

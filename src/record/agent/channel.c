@@ -81,6 +81,11 @@ void channel_close(void)
     channel.notices = -1;
 }
 
+const OrderBoard *channel_board(void)
+{
+    return channel.board;
+}
+
 uint32_t channel_period(void)
 {
     return channel.period;

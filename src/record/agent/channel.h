@@ -14,6 +14,8 @@ void channel_close(void);
 /* The period that it was opened in, or that the last order gave. */
 uint32_t channel_period(void);
 
+const OrderBoard *channel_board(void);
+
 /* Never blocks. */
 void channel_notify(NoticeKind kind, uint32_t value, const char *text);
 

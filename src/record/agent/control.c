@@ -36,6 +36,7 @@ static struct {
     _Atomic uint32_t errands, issued, served;
     _Atomic(const char *) warning;
     atomic_int fatal_signal;
+    uint32_t wishes_met;
     bool failed, is_ending;
 } control;
 
@@ -66,6 +67,24 @@ static void mark(Occasion occasion, uint16_t period)
         control.hooks->mark(occasion, period);
 }
 
+static void take_wishes(void)
+{
+    const OrderBoard *board = channel_board();
+
+    if (!control.failed && slow_take_wishes(board->wishes, board->wish_count) &&
+        control.hooks->offer_functions)
+        control.hooks->offer_functions();
+}
+
+static void tell_of_wishes(void)
+{
+    uint32_t met = slow_wishes_met();
+
+    if (met != control.wishes_met)
+        channel_notify(NOTICE_WISHES_MET, met, "");
+    control.wishes_met = met;
+}
+
 static void enter_period(uint32_t number)
 {
     uint16_t period = control.failed ? 0 : (uint16_t)MIN(number, UINT16_MAX);
@@ -79,6 +98,7 @@ static void switch_period(uint32_t number)
 {
     uint16_t before = current_period;
 
+    take_wishes();
     enter_period(number);
     if (before && before != current_period)
         mark(OCCASION_PERIOD_END, before);
@@ -99,6 +119,7 @@ static void flush(void)
 {
     int error = control.failed ? 0 : control.hooks->flush();
 
+    tell_of_wishes();
     if (error)
         stop_logging(error);
 }
@@ -200,6 +221,8 @@ static bool begin(void)
 
     int error = hooks->open(is_apart);
 
+    if (!error)
+        take_wishes();
     enter_period(error ? 0 : channel_period());
     channel_answer(NOTICE_ANNOUNCE);
     if (error)

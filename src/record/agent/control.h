@@ -25,6 +25,7 @@ typedef struct {
     /* The rest may be NULL. */
     void (*keep_modes)(Modes modes); /* before it leaves, if there are none */
     void (*switching)(bool on);
+    void (*offer_functions)(void); /* all that it knows, to slow_offer: there is a new wish */
     void (*mark)(Occasion occasion, uint16_t period); /* after a harvest, before the flush */
     void (*forget)(void);                             /* after harvest_and_forget */
     void (*close)(void);

@@ -24,6 +24,7 @@ void harvest_prepare(HarvestHooks hooks)
     recorder_hooks = hooks;
     undefined.items = NULL;
     undefined.size = 0;
+    bins_after_fork();
     generation = ++current_generation;
     tracks_need_fences = !membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
 }
@@ -43,11 +44,14 @@ uint32_t harvest_id(ContextNode *node)
     return node->id;
 }
 
-static int64_t scaled(int64_t ticks, double length)
+static void scale_timing(Timing *timing, double length)
 {
-    double time = (double)ticks * length;
+    /* Further digits are noise, and would be a sixth of the log. */
+    float squares = (float)(timing->squares * length * length);
 
-    return time < (double)INT64_MAX ? (int64_t)time : INT64_MAX;
+    *timing =
+        (Timing){ timing->count, ticks_scaled(timing->sum, length),
+                  ticks_scaled(timing->min, length), ticks_scaled(timing->max, length), squares };
 }
 
 static void ticks_to_time(TrackBatch *batch)
@@ -56,15 +60,23 @@ static void ticks_to_time(TrackBatch *batch)
 
     for (size_t i = 0; i < batch->tallies.count; i++) {
         NodeTally *tally = &batch->tallies.items[i];
-        Timing *timing = &tally->timing;
 
-        /* Further digits are noise, and would be a sixth of the log. */
-        float squares = (float)(timing->squares * length * length);
-
-        tally->self = scaled(tally->self, length);
-        *timing = (Timing){ timing->count, scaled(timing->sum, length), scaled(timing->min, length),
-                            scaled(timing->max, length), squares };
+        tally->self = ticks_scaled(tally->self, length);
+        scale_timing(&tally->timing, length);
     }
+    for (size_t i = 0; i < batch->slow.parts.count; i++) {
+        SlowPart *part = &batch->slow.parts.items[i];
+
+        part->self = ticks_scaled(part->self > 0 ? part->self : 0, length);
+        scale_timing(&part->timing, length);
+    }
+    bins_prepare(&batch->bins, batch->tallies.count, length);
+    slow_sift(&batch->slow, batch->period, length);
+}
+
+Bins harvest_bins(const TrackBatch *batch, const NodeTally *tally)
+{
+    return bins_of_tally(&batch->bins, (size_t)(tally - batch->tallies.items), &tally->timing);
 }
 
 /* True if the track had handed a batch over. One that is older than its keys is dropped. */
@@ -80,6 +92,7 @@ static bool write_handed(RecordedThread *thread, TrackKind kind)
             ticks_to_time(batch);
         recorder_hooks.write(thread, kind, batch);
     }
+    bins_clear(&batch->bins); /* or that may fall to the program's thread */
     track->handover = HANDOVER_NONE;
     return true;
 }
@@ -145,6 +158,8 @@ static void write_thread(RecordedThread *thread)
 
 void harvest(uint16_t period)
 {
+    slow_begin_period(period);
+
     bool switching = !atomic_exchange(&current_period, period) != !period;
 
     for (RecordedThread *thread = threads_first(); thread; thread = thread->next) {

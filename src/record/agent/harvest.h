@@ -27,4 +27,7 @@ void harvest_and_forget(void);
  */
 uint32_t harvest_id(ContextNode *node);
 
+/* For `write`: the histogram of a tally of calls. It holds until the next call. */
+Bins harvest_bins(const TrackBatch *batch, const NodeTally *tally);
+
 #endif

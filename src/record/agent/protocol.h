@@ -26,6 +26,7 @@
 
 #include "record/modes.h"
 #include "record/order.h"
+#include "record/slow.h"
 #include "util/clock.h"
 
 #define AGENT_THREAD_NAME "prowl"
@@ -65,11 +66,13 @@ typedef uint32_t AgentToken;
 
 enum { BOARD_ORDERS = 500 };
 
-/* One page, which only prowl writes. An agent that falls a whole turn behind goes by `period`. */
+/* Only prowl writes it. An agent that falls a whole turn behind goes by `period`. */
 typedef struct {
     _Atomic uint32_t issued;               /* orders so far; a futex */
     _Atomic uint32_t period;               /* 0 while paused, and once the recording is over */
     _Atomic uint64_t orders[BOARD_ORDERS]; /* the addressee's token, above the payload */
+    _Atomic uint32_t wish_count;
+    SlowWish wishes[MOST_SLOW_NAMES]; /* only ever added to */
 } OrderBoard;
 
 /* Waking one agent wakes few others. */
@@ -79,11 +82,12 @@ static inline uint32_t futex_bits_of(AgentToken token)
 }
 
 typedef enum {
-    NOTICE_ANNOUNCE, /* `value` is the count of orders that came before it began */
-    NOTICE_DONE,     /* so many orders are carried out, and what came before is in the log */
-    NOTICE_WARNING,  /* `text` is a sentence for the user */
-    NOTICE_FAILED,   /* the same, and this process logs no more; `value` is the errno */
-    NOTICE_EXIT,     /* after the last flush */
+    NOTICE_ANNOUNCE,   /* `value` is the count of orders that came before it began */
+    NOTICE_DONE,       /* so many orders are carried out, and what came before is in the log */
+    NOTICE_WARNING,    /* `text` is a sentence for the user */
+    NOTICE_FAILED,     /* the same, and this process logs no more; `value` is the errno */
+    NOTICE_EXIT,       /* after the last flush */
+    NOTICE_WISHES_MET, /* `value` has a bit for each wish whose function has been called */
 } NoticeKind;
 
 /* Small enough to be written atomically. */

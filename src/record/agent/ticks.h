@@ -14,6 +14,13 @@ void ticks_choose(void);
 /* Nanoseconds per tick, as measured since ticks_choose. */
 double ticks_length(void);
 
+static inline int64_t ticks_scaled(int64_t ticks, double length)
+{
+    double time = (double)ticks * length;
+
+    return time < (double)INT64_MAX ? (int64_t)time : INT64_MAX;
+}
+
 static inline int64_t ticks_now(void)
 {
 #ifdef __x86_64__

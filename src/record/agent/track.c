@@ -24,6 +24,7 @@ void track_settle_calls(Track *track)
 
 void track_resume_calls(Track *track)
 {
+    track->watched.count = 0;
     for (size_t i = 0; i < track->frames.count; i++) {
         OpenFrame *frame = &track->frames.items[i];
 
@@ -38,6 +39,8 @@ static void begin_batch(Track *track, uint16_t period_before)
     TrackBatch *batch = &track->batch;
 
     batch->tallies.count = batch->notes.count = 0;
+    bins_clear(&batch->bins);
+    slow_clear(&batch->slow);
     batch->time = clock_now();
     batch->generation = current_generation;
     batch->period = current_period;

@@ -11,7 +11,8 @@
 
 #include <stdatomic.h>
 
-#include "record/agent/tree.h"
+#include "record/agent/bins.h"
+#include "record/agent/slow_calls.h"
 #include "util/limits.h"
 #include "util/terms.h"
 
@@ -41,6 +42,8 @@ typedef struct {
     int64_t time;     /* when it began */
     uint32_t generation;
     uint16_t period; /* 0 while logging is off */
+    BinTable bins;   /* of the tallies of calls */
+    SlowCalls slow;
 } TrackBatch;
 
 /* A call in progress. While logging is off only the first two fields are kept. */
@@ -64,6 +67,7 @@ typedef struct {
     TrackBatch batch, handed;
     ContextTree tree;
     LIST(FrameKey) path; /* innermost first; the owner may fill it at any time */
+    WatchedCalls watched;
 } Track;
 
 /* What a batch that begins now belongs to. */

@@ -27,6 +27,7 @@ typedef struct ContextNode {
     struct ContextNode *parent; /* NULL for the root */
     uint32_t child_count;
     uint32_t id, generation; /* the control thread's: see harvest_id */
+    uint32_t part;           /* perhaps its index among the parts of the watched calls */
 } ContextNode;
 
 typedef struct {

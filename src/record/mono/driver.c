@@ -156,6 +156,10 @@ static bool equip(Recorder *recorder, Launch *launch, Error *err)
     environment_append(&launch->environment, "LD_LIBRARY_PATH", ":", driver->agent_folder);
     environment_append(&launch->environment, OPTIONS_VARIABLE, " ", LOAD_AGENT);
 
+    if (launch->address && launch->runtime == recorder->ops && recorder->modes & MODE_CALLS)
+        agents_wish(&recorder->context->agents,
+                    &(SlowWish){ "Prowl.Host.Server.Handle", .serves_requests = true });
+
     /* Precompiled code reports no calls. */
     if (recorder->modes & MODE_CALLS)
         environment_append(&launch->environment, OPTIONS_VARIABLE, " ", "-O=-aot");

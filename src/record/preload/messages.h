@@ -35,9 +35,11 @@ typedef enum {
     SPOOL_MOMENT,
     SPOOL_THREAD,
     SPOOL_NODE,
-    SPOOL_CALLS,
+    SPOOL_CALLS, /* the bins of its histogram follow */
     SPOOL_HEAP,
     SPOOL_SAMPLES,
+    SPOOL_CALL_PART, /* a SpoolCalls of the next kept call */
+    SPOOL_KEPT_CALL,
     SPOOL_END, /* has no body; the process is ending */
 } SpoolKind;
 
@@ -76,6 +78,12 @@ typedef struct {
     int64_t self_time, calls;
     Timing timing;
 } SpoolCalls;
+
+typedef struct {
+    SpoolPlace place;
+    int64_t start, end;
+    uint32_t most, is_cut;
+} SpoolKeptCall;
 
 typedef enum {
     HEAP_BYTES,

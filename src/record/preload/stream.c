@@ -26,6 +26,7 @@ struct SpoolStream {
     ARRAY(LogId) threads;
     ARRAY(StreamNode) nodes;
     ARRAY(uint32_t) unnamed;
+    ARRAY(SpoolCalls) parts; /* of the next kept call */
     Backtrace trace;
 };
 
@@ -34,6 +35,7 @@ typedef union {
     SpoolThread thread;
     SpoolNode node;
     SpoolCalls calls;
+    SpoolKeptCall kept;
     SpoolHeap heap;
     SpoolSamples samples;
 } SpoolBody;
@@ -62,6 +64,7 @@ void stream_free(SpoolStream *stream)
     array_free(&stream->threads);
     array_free(&stream->nodes);
     array_free(&stream->unnamed);
+    array_free(&stream->parts);
     array_free(&stream->trace);
     free(stream);
 }
@@ -171,15 +174,36 @@ static LogId metric(SpoolStream *stream, LogId *id, StandardMetric standard)
     return *id;
 }
 
-static void on_calls(SpoolStream *stream, const SpoolCalls *calls)
+static void on_calls(SpoolStream *stream, const SpoolCalls *calls, Slice histogram)
 {
     SpoolShared *shared = stream->shared;
     LogId time = metric(stream, &shared->time_metric, METRIC_TIME);
     LogId count = metric(stream, &shared->calls_metric, METRIC_CALLS);
     LogValue values[] = { { time, calls->self_time }, { count, calls->calls } };
+    Bin bins[BUCKETS];
 
+    histogram = slice_head(histogram, sizeof bins);
+    memcpy(bins, histogram.data, histogram.length);
+    log_bins(stream->log, (Bins){ bins, histogram.length / sizeof *bins });
     log_sample(stream->log, place(stream, stack_of(stream, calls->place.node), calls->place.thread),
                values, LENGTH(values), calls->timing.count ? &calls->timing : NULL);
+}
+
+static void on_kept_call(SpoolStream *stream, const SpoolKeptCall *call)
+{
+    LogSample where = place(stream, stack_of(stream, call->place.node), call->place.thread);
+
+    for (size_t i = 0; i < stream->parts.count; i++) {
+        const SpoolCalls *part = &stream->parts.items[i];
+
+        log_call_part(stream->log, stack_of(stream, part->place.node), part->self_time,
+                      &part->timing);
+    }
+    log_kept_call(stream->log, (LogKeptCall){ { call->start, call->end, where.stack, where.thread },
+                                              (uint32_t)stream->parts.count,
+                                              call->most,
+                                              where.period,
+                                              .is_cut = call->is_cut });
 }
 
 static void on_heap(SpoolStream *stream, const SpoolHeap *heap)
@@ -253,7 +277,15 @@ static void on_message(SpoolStream *stream, uint32_t kind, Slice bytes)
         break;
     case SPOOL_CALLS:
         if (stream->owned & MODE_CALLS)
-            on_calls(stream, &body.calls);
+            on_calls(stream, &body.calls, slice_tail(bytes, sizeof body.calls));
+        break;
+    case SPOOL_CALL_PART:
+        array_push(&stream->parts, body.calls);
+        break;
+    case SPOOL_KEPT_CALL:
+        if (stream->owned & MODE_CALLS)
+            on_kept_call(stream, &body.kept);
+        stream->parts.count = 0;
         break;
     case SPOOL_HEAP:
         if (stream->owned & MODE_ALLOC)

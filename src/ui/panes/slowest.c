@@ -78,13 +78,19 @@ static void choose_name(Pane *pane)
     tree_free(names);
 }
 
-/* A function that comes along from another pane picks its calls. */
+/* A function or request that comes along from another pane picks its calls. */
 static void select_function(Pane *pane, uint64_t label_key)
 {
     const Label *label = view_label_by_key(pane->browser->view, label_key);
+    Tree *names = view_call_names(pane->browser->view);
 
-    if (label && view_has_calls_of(pane->browser->view, label->name))
-        show_name(pane, label->name);
+    for (NodeId row = 0; (row = tree_next(names, row, false));) {
+        const Label *named = tree_node(names, row)->label;
+
+        if (label ? strcmp(named->name, label->name) == 0 : named->key == label_key)
+            show_name(pane, named->name);
+    }
+    tree_free(names);
 }
 
 static bool act(Pane *pane, Action action)

@@ -260,6 +260,16 @@ static void confirm(App *app, const char *question, void (*confirmed)(void *cont
         confirmed(app, 'y');
 }
 
+bool running_keep_slow(App *app, const Label *function)
+{
+    Run *run = active_run(app);
+
+    if (!run || !log_is_shown(app) || !(settings_modes(&run_session(run)->record) & MODE_CALLS))
+        return false;
+    run_keep_slow(run, function->name);
+    return true;
+}
+
 static void freeze(App *app)
 {
     if (app->document->follower)

@@ -29,4 +29,7 @@ bool running_matters(App *app);
 /* Needs a program. */
 Hint running_hint(App *app);
 
+/* Has the recording keep the function's slowest calls. False if none that times calls is shown. */
+bool running_keep_slow(App *app, const Label *function);
+
 #endif

@@ -1,7 +1,10 @@
-/* Finding a row, and taking it elsewhere: to the editor or the clipboard. */
+/* Finding a row, and taking it elsewhere: to the editor, the clipboard or its slowest calls. */
 #include "ui/shell/app.h"
 
+#include "analysis/view/single_calls.h"
 #include "ui/dialogs/prompt.h"
+#include "ui/panes/panes.h"
+#include "ui/shell/running.h"
 #include "user/sources.h"
 #include "util/file.h"
 
@@ -87,6 +90,21 @@ static void copy_selection(App *app)
     array_free(&text);
 }
 
+static void show_slowest(App *app)
+{
+    Browser *browser = app_browser(app);
+    const Label *label = tabs_selection(&app->tabs).label;
+
+    if (label && view_has_calls_of(browser->view, label->name))
+        browser_go(browser, &slowest_pane, label->key);
+    else if (!label || label->kind != LABEL_FUNCTION)
+        browser_say(browser, "Select a function or a request first");
+    else if (running_keep_slow(app, label))
+        browser_say(browser, "Keeping its slowest calls from now on; the same key then lists them");
+    else
+        browser_say(browser, "None of its calls were kept singly; record with --slow NAME");
+}
+
 bool selection_act(App *app, Action action)
 {
     Error problem;
@@ -96,6 +114,8 @@ bool selection_act(App *app, Action action)
                                              .changed = search_changed, .context = app });
     else if (action == ACT_COPY)
         copy_selection(app);
+    else if (action == ACT_SLOWEST)
+        show_slowest(app);
     else if (action != ACT_EDIT)
         return false;
     else if (!edit_selection(app, &problem))

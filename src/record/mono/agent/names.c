@@ -3,6 +3,7 @@
 #include <mono/metadata/debug-helpers.h>
 #include <mono/metadata/mono-debug.h>
 
+#include "record/agent/slow_names.h"
 #include "record/mono/agent/native_names.h"
 #include "util/hash.h"
 
@@ -20,6 +21,28 @@ void names_forget(void)
 char *method_name(MonoMethod *method)
 {
     return mono_method_full_name(method, true);
+}
+
+bool names_offer(MonoMethod *method)
+{
+    if (!slow_wish_count() || !slow_may_want(mono_method_get_name(method)))
+        return false;
+
+    char *name = method_name(method);
+    bool taken = slow_offer((uintptr_t)method, name);
+
+    mono_free(name);
+    return taken;
+}
+
+void names_offer_all(void)
+{
+    for (size_t slot = 0; slot < functions.capacity; slot++) {
+        const Name *function = table_slot(&functions, slot);
+
+        if (function)
+            names_offer((MonoMethod *)(uintptr_t)function->key.first);
+    }
 }
 
 char *class_name(MonoClass *class)
@@ -81,6 +104,7 @@ static Name function_of(MonoMethod *method)
     MonoDebugMethodInfo *symbols = mono_debug_lookup_method(method);
     MonoDebugSourceLocation *start = symbols ? mono_debug_method_lookup_location(symbols, 0) : NULL;
     char *text = method_name(method);
+    slow_offer((uintptr_t)method, text);
     name->has_lines = symbols != NULL;
     name->id = log_function(stream, (LogFunction){
                                         .symbol = slice_of(text),

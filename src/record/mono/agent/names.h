@@ -16,4 +16,8 @@ void names_forget(void);
 char *method_name(MonoMethod *method);
 char *class_name(MonoClass *class);
 
+/* To slow_offer; true if it was taken. The second is for all the methods that have been logged. */
+bool names_offer(MonoMethod *method);
+void names_offer_all(void);
+
 #endif

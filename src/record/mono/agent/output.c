@@ -2,6 +2,7 @@
 
 #include <mono/metadata/assembly.h>
 
+#include "record/agent/log_calls.h"
 #include "record/mono/agent/events.h"
 #include "record/mono/agent/probes.h"
 
@@ -114,7 +115,11 @@ void output_write(RecordedThread *thread, TrackKind kind, const TrackBatch *batc
     };
     LogSample where = { .time = batch->time, .thread = thread_id(thread), .period = batch->period };
 
-    for (size_t i = 0; i < batch->tallies.count; i++)
+    for (size_t i = 0; i < batch->tallies.count; i++) {
+        if (kind == TRACK_CALLS)
+            log_bins(stream, harvest_bins(batch, &batch->tallies.items[i]));
         writers[kind](where, &batch->tallies.items[i]);
+    }
+    log_slow_calls(stream, where.thread, batch);
     events_write(thread, batch);
 }

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "record/agent/calls.h"
+#include "record/mono/agent/names.h"
 #include "record/mono/agent/overflow.h"
 #include "util/memory.h"
 
@@ -94,6 +95,8 @@ static bool deserves_probes(MonoMethod *method)
 {
     MonoImage *image = mono_class_get_image(mono_method_get_class(method));
 
+    if (mono_method_get_token(method) && names_offer(method))
+        return true;
     if (*agent_options.only && !is_chosen(image))
         return false;
     any_method_chosen = true;

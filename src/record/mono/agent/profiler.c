@@ -186,6 +186,7 @@ static void on_runtime_ready(UNUSED MonoProfiler *self)
         .open = open_stream,
         .flush = flush_stream,
         .switching = switch_callbacks,
+        .offer_functions = names_offer_all,
         .mark = mark,
         .forget = forget_domain,
         .close = close_stream,

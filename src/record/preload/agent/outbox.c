@@ -6,6 +6,7 @@
 #include "log/writer_state.h"
 #include "record/agent/containers.h"
 #include "record/agent/protocol.h"
+#include "record/preload/agent/symbols.h"
 
 typedef struct {
     uintptr_t start, end;
@@ -93,7 +94,7 @@ static bool read_maps(void)
     return list_push(&outbox.maps, '\0');
 }
 
-static void survey_code(void)
+void outbox_survey_code(void)
 {
     outbox.surveyed = true;
     if (!read_maps())
@@ -104,9 +105,12 @@ static void survey_code(void)
         CodeRange range = { .start = strtoul(line, &rest, 16) };
 
         range.end = strtoul(rest + 1, &rest, 16);
-        if (rest[sizeof " rw" - 1] == 'x' && end - line < SPOOL_BATCH_BYTES / 2 &&
-            list_push(&outbox.code, range))
-            outbox_put(SPOOL_CODE, line, (size_t)(end - line));
+        if (rest[sizeof " rw" - 1] != 'x' || end - line >= SPOOL_BATCH_BYTES / 2 ||
+            !list_push(&outbox.code, range))
+            continue;
+        outbox_put(SPOOL_CODE, line, (size_t)(end - line));
+        *end = '\0';
+        symbols_offer(line);
     }
 }
 
@@ -123,7 +127,7 @@ void outbox_cover(uintptr_t address)
     if (!outbox.surveyed &&
         (!outbox.code.count || !bsearch(&address, outbox.code.items, outbox.code.count,
                                         sizeof(CodeRange), compare_with_range)))
-        survey_code();
+        outbox_survey_code();
 }
 
 void outbox_forget_code(void)
@@ -140,7 +144,7 @@ void outbox_want_code(void)
 int outbox_flush(void)
 {
     if (atomic_exchange(&code_wanted, false))
-        survey_code();
+        outbox_survey_code();
     if (outbox.used > sizeof outbox.head)
         send_batch();
     outbox.surveyed = false;

@@ -13,6 +13,9 @@ void outbox_close(void);
 
 void outbox_put(SpoolKind kind, const void *body, size_t size);
 
+/* Sends where all code lies, and looks in what is new for the functions that --slow names. */
+void outbox_survey_code(void);
+
 /* Sees to it that the supervisor knows what code lies at this address. */
 void outbox_cover(uintptr_t address);
 

@@ -34,6 +34,12 @@ static void on_keep_modes(Modes modes)
     active_modes &= modes;
 }
 
+static void on_new_wish(void)
+{
+    outbox_survey_code();
+    outbox_forget_code(); /* the next flush may meet a library that is not loaded yet */
+}
+
 static void on_close(void)
 {
     active_modes = 0;
@@ -51,6 +57,7 @@ __attribute__((constructor)) static void start(void)
         .open = on_open,
         .flush = on_flush,
         .keep_modes = on_keep_modes,
+        .offer_functions = on_new_wish,
         .forget = outbox_forget_code,
         .close = on_close,
     };

@@ -74,14 +74,46 @@ static void send_thread(RecordedThread *thread)
     outbox_put(SPOOL_THREAD, &message, sizeof message);
 }
 
-static void send_tally(const RecordedThread *thread, TrackKind kind, const NodeTally *tally)
+static void send_calls(SpoolCalls calls, Bins bins)
+{
+    static struct {
+        SpoolCalls calls;
+        Bin bins[BUCKETS];
+    } message;
+
+    message.calls = calls;
+    for (size_t i = 0; i < bins.count; i++)
+        message.bins[i] = bins.items[i];
+    outbox_put(SPOOL_CALLS, &message, sizeof calls + bins.count * sizeof(Bin));
+}
+
+static void send_slow_call(const RecordedThread *thread, const SlowCalls *slow, SlowCall call)
+{
+    const SlowPart *parts = slow->parts.items + call.first_part;
+    SpoolKeptCall kept = { { parts->node->id, thread->id },
+                           call.end - call.duration,
+                           call.end,
+                           slow_calls_kept(slow_wish(call.wish)),
+                           call.is_cut };
+
+    for (uint32_t i = 0; i < call.part_count; i++) {
+        SpoolCalls part = { .place.node = parts[i].node->id,
+                            .self_time = parts[i].self,
+                            .timing = parts[i].timing };
+
+        outbox_put(SPOOL_CALL_PART, &part, sizeof part);
+    }
+    outbox_put(SPOOL_KEPT_CALL, &kept, sizeof kept);
+}
+
+static void send_tally(const RecordedThread *thread, TrackKind kind, const TrackBatch *batch,
+                       const NodeTally *tally)
 {
     SpoolPlace place = { harvest_id(tally->node), thread->id };
 
     if (kind == TRACK_CALLS) {
-        SpoolCalls calls = { place, tally->self, tally->calls, tally->timing };
-
-        outbox_put(SPOOL_CALLS, &calls, sizeof calls);
+        send_calls((SpoolCalls){ place, tally->self, tally->calls, tally->timing },
+                   harvest_bins(batch, tally));
     } else if (kind == TRACK_SAMPLES) {
         SpoolSamples samples = { place, tally->samples, tally->idle_samples };
 
@@ -104,7 +136,9 @@ void tallies_write(RecordedThread *thread, TrackKind kind, const TrackBatch *bat
     send_thread(thread);
     outbox_put(SPOOL_MOMENT, &moment, sizeof moment);
     for (size_t i = 0; i < batch->tallies.count; i++)
-        send_tally(thread, kind, &batch->tallies.items[i]);
+        send_tally(thread, kind, batch, &batch->tallies.items[i]);
+    for (size_t i = 0; i < batch->slow.calls.count; i++)
+        send_slow_call(thread, &batch->slow, batch->slow.calls.items[i]);
     if (kind == TRACK_ALLOCATIONS)
         ledger_place_sites(thread, batch);
 }
