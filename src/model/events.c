@@ -83,30 +83,32 @@ static bool absorbed(Builder *builder, const Event *event, size_t place)
     return false;
 }
 
-/* The least pace from which there are few enough requests. */
-static unsigned pace_kept_apart(const Profile *profile)
+/* The least duration that few enough requests exceed. */
+static int64_t bar_of_slowest(const Profile *profile)
 {
-    size_t counts[BUCKETS] = { 0 }, slower = 0;
-    unsigned pace = BUCKETS;
+    int64_t bar = 0;
 
-    for (size_t i = 0; i < profile->events.count; i++)
-        counts[pace_of(&profile->events.items[i])]++;
-    while (pace > 1 && (slower += counts[pace - 1]) <= SLOWEST_KEPT_APART)
-        pace--;
-    return pace;
+    for (int64_t step = INT64_C(1) << 62; step; step /= 2) {
+        size_t slower = 0;
+
+        for (size_t i = 0; i < profile->events.count && slower <= SLOWEST_KEPT_APART; i++)
+            slower += profile->events.items[i].kind == EVENT_REQUEST &&
+                      profile->events.items[i].longest >= bar + step;
+        bar += slower > SLOWEST_KEPT_APART ? step : 0;
+    }
+    return bar;
 }
 
-static void merge_alike(Builder *builder, EventKind kind)
+static void merge_alike(Builder *builder, EventKind kind, int64_t longest)
 {
     Profile *profile = builder->profile;
-    unsigned apart = pace_kept_apart(profile);
     size_t kept = 0;
 
     index_clear(&builder->events);
     for (size_t i = 0; i < profile->events.count; i++) {
         Event event = profile->events.items[i];
 
-        if (event.kind == kind && pace_of(&event) < apart && absorbed(builder, &event, kept))
+        if (event.kind == kind && event.longest <= longest && absorbed(builder, &event, kept))
             builder->event_budgets[kind].count--;
         else
             profile->events.items[kept++] = event;
@@ -118,12 +120,13 @@ static void keep_to_event_budget(Builder *builder, EventKind kind)
 {
     EventBudget *budget = &builder->event_budgets[kind];
     int64_t length = builder->profile->end - builder->profile->start;
+    int64_t longest = kind == EVENT_REQUEST ? bar_of_slowest(builder->profile) : INT64_MAX;
 
     budget->grain = MAX(budget->grain, length / EVENTS_PER_KIND + 1);
-    merge_alike(builder, kind);
+    merge_alike(builder, kind, longest);
     while (budget->count > EVENTS_PER_KIND / 2 && budget->grain <= length / 2) {
         budget->grain *= 2;
-        merge_alike(builder, kind);
+        merge_alike(builder, kind, longest);
     }
     /* Events that all differ cannot merge; trying again at once would be quadratic. */
     budget->limit = 2 * budget->count;

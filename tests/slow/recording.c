@@ -44,7 +44,8 @@ static void expect_cause_found(const char *log, const char *handle, const char *
 Test(recording, finds_the_cause_of_one_slow_native_call_in_300)
 {
     build_native();
-    cr_expect_str_empty(shell_ok("prowl record -q --slow Requests::handle -o x.prowl ./server 2>&1 >times"));
+    cr_expect_str_empty(
+        shell_ok("prowl record -q --slow Requests::handle -o x.prowl ./server 2>&1 >times"));
     expect_cause_found("x.prowl", NATIVE_HANDLE, "rebuild_cache", "fetch_row");
     shell_ok("prowl export x.prowl -o saved.prowl");
     expect_cause_found("saved.prowl", NATIVE_HANDLE, "rebuild_cache", "fetch_row");
@@ -53,7 +54,8 @@ Test(recording, finds_the_cause_of_one_slow_native_call_in_300)
 Test(recording, finds_the_cause_of_one_slow_mono_call_in_300)
 {
     build_mono();
-    cr_expect_str_empty(shell_ok("prowl record -q --slow Requests.Handle -o x.prowl Server.exe 2>&1 >times"));
+    cr_expect_str_empty(
+        shell_ok("prowl record -q --slow Requests.Handle -o x.prowl Server.exe 2>&1 >times"));
     expect_cause_found("x.prowl", MONO_HANDLE, "Shop.Requests:RebuildCache ()",
                        "Shop.Requests:FetchRow ()");
 }
@@ -162,7 +164,7 @@ static void serve_300_requests(const char *options)
                      "await grep serving err; url=$(sed -n 's/.*serving //p' err)\n"
                      "curl -fsS --noproxy '*' $url >/dev/null\n"
                      "kill -USR1 $!; await grep 'period 1' err\n"
-                     "curl -fsS --noproxy '*' \"$url?cart=[1-300]\" >/dev/null\n"
+                     "curl -fsS --http1.0 --noproxy '*' \"$url?cart=[1-300]\" >/dev/null\n"
                      "kill $!; status_of $!",
                      options));
 }

@@ -12,7 +12,7 @@ public static class Database {
 
 public static class Prices {
     static readonly decimal[] cache = new decimal[120];
-    static int uses = -1;
+    static int uses;
 
     static void Reload() {
         for (int item = 0; item < cache.Length; item++)
@@ -20,7 +20,8 @@ public static class Prices {
     }
 
     public static decimal[] Current() {
-        if (Interlocked.Increment(ref uses) % 300 == 0)
+        int use = Interlocked.Increment(ref uses);
+        if (use == 1 || use % 300 == 150)
             Reload();
         return cache;
     }

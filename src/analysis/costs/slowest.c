@@ -109,8 +109,18 @@ static void add_call(Tree *tree, const View *view, const SingleCall *call, size_
     array_free(&thread);
 }
 
+static bool has_merged_requests(const Profile *profile)
+{
+    for (size_t i = 0; i < profile->events.count; i++)
+        if (profile->events.items[i].kind == EVENT_REQUEST && profile->events.items[i].count > 1)
+            return true;
+    return false;
+}
+
 static void note_what_is_missing(Tree *tree, const Profile *profile, size_t listed)
 {
+    if (has_merged_requests(profile))
+        tree_add_note(tree, "of so many requests only the slowest are all listed");
     if (listed == MOST_LISTED)
         tree_add_note(tree, tree_keep_text(tree, "only the longest %d", MOST_LISTED));
     else if (profile->spans.count && profile->shortest_span > 1)

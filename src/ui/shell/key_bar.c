@@ -40,8 +40,8 @@ static void add_pane_hints(App *app, Hints *hints)
         is_narrowed(&browser->options))
         array_push(hints, (Hint){ .action = ACT_UNDO });
     if (is_narrowed(&browser->options))
-        array_push(hints,
-                   (Hint){ ACT_BASELINE, browser->options.compare ? "this call" : "usual call" });
+        array_push(hints, (Hint){ ACT_BASELINE,
+                                  browser->options.compare ? "stop comparing" : "usual call" });
     if (browser->search.count)
         array_push(hints, (Hint){ .action = ACT_NEXT_MATCH });
     if (app->tabs.current)
