@@ -21,23 +21,24 @@ static void narrate_logging(const Narrator *narrator, const RunStatus *status, b
     if (status->state == narrator->state && status->period == narrator->period)
         return;
     if (status->state == RUN_LOGGING && (began_paused || status->period > 1))
-        inform("logging, period %u", status->period);
+        inform("logging, period %u%s%s", status->period, *status->cause ? ": " : "", status->cause);
     else if (status->state == RUN_PAUSED)
-        inform("paused; kill -USR1 %d turns logging on", getpid());
+        inform("paused; %skill -USR1 %d turns logging on", status->armed ? "a condition or " : "",
+               getpid());
 }
 
 static void narrate(Narrator *narrator, const RunStatus *status, const Session *session)
 {
     if (status->address[0] && !narrator->address)
         inform("serving %s", status->address);
-    if (status->attached && status->state == RUN_LOGGING && !session->paused &&
+    if (status->attached && status->state == RUN_LOGGING && !session_starts_paused(session) &&
         !narrator->attached) {
         inform("attached to process %d", status->pid);
         narrator->attached = true;
     }
     if (status->snapshots != narrator->snapshots)
         inform("took a heap snapshot");
-    narrate_logging(narrator, status, session->paused);
+    narrate_logging(narrator, status, session_starts_paused(session));
     if (status->state == RUN_EXITED && status->exit_signal && !status->stopping)
         inform("the program was ended by signal %d (%s)", status->exit_signal,
                strsignal(status->exit_signal));

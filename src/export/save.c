@@ -38,7 +38,8 @@ static void save_remarks(LogWriter *log, const Profile *profile)
     for (size_t i = 0; i < profile->periods.count; i++) {
         Period period = profile->periods.items[i];
 
-        log_period(log, (uint16_t)(i + 1), period.start, period.end);
+        log_caused_period(log, (uint16_t)(i + 1), period.start, period.end,
+                          text(profile, period.cause));
     }
 }
 

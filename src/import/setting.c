@@ -1,40 +1,7 @@
 #include "import/setting.h"
 
 #include "import/formats.h"
-
-/* A number, and then the power of k, M, G or T that follows it; what is left stays in `text`. */
-static bool take_prefixed(Slice *text, double base, uint64_t *value)
-{
-    static const char prefixes[] = { 'k', 'm', 'g', 't' };
-    int64_t millionths;
-
-    if (!take_scaled(text, 6, &millionths))
-        return false;
-    take_blanks(text);
-
-    double amount = (double)millionths / 1e6;
-    const char *prefix =
-        text->length ? memchr(prefixes, *text->data | 0x20, sizeof prefixes) : NULL;
-    for (const char *step = prefixes; prefix && step <= prefix; step++)
-        amount *= base;
-    *text = slice_tail(*text, prefix != NULL);
-    if (amount < 1 || amount > 1e18)
-        return false;
-    *value = (uint64_t)(amount + 0.5);
-    return true;
-}
-
-static bool take_size(ImportOptions *options, const char *value, Error *err)
-{
-    Slice text = slice_of(value);
-    uint64_t bytes;
-
-    if (!take_prefixed(&text, 1024, &bytes) ||
-        (text.length && !slice_is_nocase(text, "b") && !slice_is_nocase(text, "ib")))
-        return fail(err, "'%s' is not a size such as 500M or 4G", value);
-    options->memory_limit = bytes;
-    return true;
-}
+#include "util/quantity.h"
 
 static bool take_rate(ImportOptions *options, const char *value, Error *err)
 {
@@ -64,7 +31,7 @@ bool import_set(ImportOptions *options, const char *name, const char *value, Err
     else if (strcmp(name, "elf") == 0 && value)
         options->elf = value;
     else if (strcmp(name, "max-memory") == 0 && value)
-        return take_size(options, value, err);
+        return parse_size(slice_of(value), &options->memory_limit, err);
     else if (strcmp(name, "clock-hz") == 0 && value)
         return take_rate(options, value, err);
     else if (strcmp(name, "counter-bits") == 0 && value)

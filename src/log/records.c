@@ -4,73 +4,11 @@
 #include "log/writer_state.h"
 #include "util/limits.h"
 
-enum { MOST_FIELDS = 16 + 2 * MOST_VALUES };
-
-/* `body` has room for VARINT_MOST_BYTES a field. */
-static Slice encode(uint8_t *body, const uint64_t *fields, size_t count)
-{
-    uint8_t *at = body;
-
-    /* The reader takes missing fields as zero. */
-    while (count && fields[count - 1] == 0)
-        count--;
-    for (size_t i = 0; i < count; i++)
-        at = put_varint(at, fields[i]);
-    return (Slice){ (const char *)body, (size_t)(at - body) };
-}
-
-/* Begins each later chunk, so that a reader can go on from there if one before it is lost. */
-static void put_resume(LogWriter *log)
-{
-    const LogId *defined = log->defined;
-    const uint64_t fields[] = {
-        log->written_bases.time, log->written_bases.stack, log->written_bases.address,
-        defined[RECORD_STRING],  defined[RECORD_MODULE],   defined[RECORD_FUNCTION],
-        defined[RECORD_STACK],   defined[RECORD_THREAD],   defined[RECORD_TYPE],
-        defined[RECORD_METRIC],
-    };
-    uint8_t body[sizeof fields / sizeof *fields * VARINT_MOST_BYTES];
-
-    log_put_record(log, RECORD_RESUME, encode(body, fields, sizeof fields / sizeof *fields));
-}
-
-/* Without its metric no later value has a meaning, so no one chunk may take it along. */
-static void repeat_fresh_metrics(LogWriter *log)
-{
-    for (size_t i = 0; i < log->fresh_count; i++) {
-        LogMetric metric = log->fresh_metrics[i].metric;
-        uint64_t fields[MOST_FIELDS] = {
-            log->fresh_metrics[i].id, metric.unit,       metric.role,
-            metric.decimals,          metric.is_default, metric.partial
-        };
-        uint8_t body[MOST_FIELDS * VARINT_MOST_BYTES];
-        size_t count = 6;
-
-        for (size_t at = 0; at < metric.name.length; at++)
-            fields[count++] = (uint8_t)metric.name.data[at];
-        log_put_record(log, RECORD_METRIC_AGAIN, encode(body, fields, count));
-    }
-    log->fresh_count = 0;
-}
-
-/* Both return the id that the record defines, if it is of such a kind. */
-static LogId put_body(LogWriter *log, RecordKind kind, Slice body)
-{
-    if (log->sequence && !log->pending) {
-        put_resume(log);
-        repeat_fresh_metrics(log);
-    }
-    log_put_record(log, kind, body);
-    return ++log->defined[kind];
-}
-
 static LogId put_fields(LogWriter *log, RecordKind kind, const uint64_t *fields, size_t count)
 {
     uint8_t body[MOST_FIELDS * VARINT_MOST_BYTES];
-    LogId id = put_body(log, kind, encode(body, fields, count));
 
-    log->written_bases = log->bases;
-    return id;
+    return log_route(log, kind, encode_fields(body, fields, count));
 }
 
 /* Fields are evaluated in no set order, so no two may use the same base. */
@@ -104,7 +42,7 @@ LogId log_string(LogWriter *log, Slice text)
 
     LogId known = log->strings.count, id = string_table_intern(&log->strings, text);
     if (id > known) {
-        put_body(log, RECORD_STRING, text);
+        log_route(log, RECORD_STRING, text);
     } else if (id == 0 && log_flush(log)) {
         log->error = ENOMEM;
     }
@@ -303,8 +241,20 @@ void log_span(LogWriter *log, LogSpan span)
         time_step(log, span.end), (uint64_t)span.end - (uint64_t)span.start);
 }
 
+LongestEvent log_take_longest(LogWriter *log, EventKind kind)
+{
+    LongestEvent longest = log->longest[kind];
+
+    log->longest[kind] = (LongestEvent){ 0 };
+    return longest;
+}
+
 void log_event(LogWriter *log, LogEvent event)
 {
+    int64_t duration = event.count > 1 ? event.longest : event.duration;
+
+    if (duration > log->longest[event.kind].duration && !slice_ends(event.name, "forced by prowl"))
+        log->longest[event.kind] = (LongestEvent){ event.time, duration };
     PUT(log, RECORD_EVENT, event.kind, event.unit, event.period, event.thread,
         log_string(log, event.name), time_step(log, event.time), with_sign(event.duration),
         with_sign(event.value), event.stack, with_sign(event.count), with_sign(event.longest));
@@ -343,9 +293,14 @@ void log_snapshot_end(LogWriter *log)
     PUT(log, RECORD_SNAPSHOT_END, 0);
 }
 
+void log_caused_period(LogWriter *log, uint16_t number, int64_t start, int64_t end, Slice cause)
+{
+    PUT(log, RECORD_PERIOD, number, with_sign(start), with_sign(end), log_string(log, cause));
+}
+
 void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end)
 {
-    PUT(log, RECORD_PERIOD, number, with_sign(start), with_sign(end));
+    log_caused_period(log, number, start, end, slice_of(""));
 }
 
 void log_fact(LogWriter *log, const char *key, Slice value)

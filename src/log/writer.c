@@ -146,7 +146,7 @@ static int write_chunk(LogWriter *log)
                       (Slice){ (const char *)log->chunk, HEADER_BYTES + deflater->total_out });
 }
 
-bool log_flush(LogWriter *log)
+void log_end_chunk(LogWriter *log)
 {
     int programs_errno = errno;
 
@@ -154,7 +154,6 @@ bool log_flush(LogWriter *log)
         log->error = write_chunk(log);
     log->pending = 0;
     errno = programs_errno;
-    return !log->error;
 }
 
 void log_put_record(LogWriter *log, RecordKind kind, Slice body)
@@ -166,7 +165,15 @@ void log_put_record(LogWriter *log, RecordKind kind, Slice body)
                       (kind == RECORD_RESUME || (kind == RECORD_SPAN && log->only_spans));
     log->pending = (size_t)(at - log->records) + body.length;
     if (log->pending >= FLUSH_BYTES)
-        log_flush(log);
+        log_end_chunk(log);
+}
+
+void log_put_records(LogWriter *log, Slice records)
+{
+    memcpy(log->records + log->pending, records.data, records.length);
+    log->pending += records.length;
+    if (log->pending >= FLUSH_BYTES)
+        log_end_chunk(log);
 }
 
 int log_error(const LogWriter *log)
@@ -193,5 +200,6 @@ void log_discard(LogWriter *log)
         return;
     log_file_close(&log->file);
     string_table_free(&log->strings);
+    held_free(&log->held);
     region_free(&(Region){ log, sizeof *log });
 }

@@ -31,6 +31,22 @@ LogWriter *log_open_pipe(int (*write)(void *context, Slice chunk), void *context
 /* Writes what is pending, if anything; a full buffer does so by itself. False after a failure. */
 bool log_flush(LogWriter *log);
 
+/*
+ * From now on measurements stay in memory, and only those of the last `span` nanoseconds. The file
+ * does not grow meanwhile, but for snapshots and warnings. Closing drops what is held.
+ */
+void log_hold(LogWriter *log, int64_t span);
+
+/* Writes what has come since that time, and holds no more. */
+void log_release(LogWriter *log, int64_t since);
+
+typedef struct {
+    int64_t time, duration;
+} LongestEvent;
+
+/* Of those logged or held since the last call; all zeros if none. prowl's own do not count. */
+LongestEvent log_take_longest(LogWriter *log, EventKind kind);
+
 /* 0, or the errno of the first failure, such as ENOSPC, EFBIG or ENOMEM. */
 int log_error(const LogWriter *log);
 
@@ -188,6 +204,9 @@ void log_snapshot_end(LogWriter *log);
 
 /* Write it with TIME_NONE as it begins, and again as it ends. Streams' periods are united. */
 void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end);
+
+/* The same for one that a trigger has begun. */
+void log_caused_period(LogWriter *log, uint16_t number, int64_t start, int64_t end, Slice cause);
 void log_fact(LogWriter *log, const char *key, Slice value);
 void log_warning(LogWriter *log, Slice text);
 

@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "log/format.h"
+#include "log/held.h"
 #include "log/writer.h"
 #include "util/cursor.h"
 #include "util/region.h"
@@ -56,11 +57,14 @@ struct LogWriter {
     bool only_spans; /* among the pending records */
 
     StringTable strings;
-    LogId defined[RECORD_KINDS];
+    LogId defined[RECORD_KINDS], written[RECORD_KINDS]; /* these differ by what is held */
     FreshMetric fresh_metrics[MOST_VALUES];
     size_t fresh_count;
     LogBases bases;
-    LogBases written_bases; /* without the steps of a record that is still being made */
+    LogBases settled_bases; /* without the steps of a record that is still being made */
+    LogBases written_bases; /* as the reader will have them */
+    HeldRecords held;
+    LongestEvent longest[EVENT_KINDS];
 
     z_stream deflater;
     size_t deflate_state_used, pending;
@@ -74,8 +78,31 @@ struct LogWriter {
 /* Unsigned LEB128, of at most VARINT_MOST_BYTES. Returns the end. */
 enum { VARINT_MOST_BYTES = 10 };
 
+enum { MOST_FIELDS = 16 + 2 * MOST_VALUES };
+
+/* `body` has room for VARINT_MOST_BYTES a field. */
+static inline Slice encode_fields(uint8_t *body, const uint64_t *fields, size_t count)
+{
+    uint8_t *at = body;
+
+    /* The reader takes missing fields as zero. */
+    while (count && fields[count - 1] == 0)
+        count--;
+    for (size_t i = 0; i < count; i++)
+        at = put_varint(at, fields[i]);
+    return (Slice){ (const char *)body, (size_t)(at - body) };
+}
+
 /* `body` is no longer than a name may be. */
 void log_put_record(LogWriter *log, RecordKind kind, Slice body);
+/* Appends records that are encoded already. */
+void log_put_records(LogWriter *log, Slice records);
+
+/* Like log_flush, but leaves what is held alone. */
+void log_end_chunk(LogWriter *log);
+
+/* Writes or holds a record whose steps are taken. Returns the id that it defines, if it does. */
+LogId log_route(LogWriter *log, RecordKind kind, Slice body);
 void log_put_close(LogWriter *log, int64_t time);
 
 /* `out` needs room for the records, and a number for each column. Tells where in it each ends. */

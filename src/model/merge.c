@@ -51,8 +51,10 @@ static void merge_clocks(Merge *merge)
     for (size_t i = 0; !merge->as_baseline && i < from->periods.count; i++) {
         Period period = from->periods.items[i];
 
-        builder_join_period(merge->builder, (uint16_t)(i + 1),
-                            (Period){ rebased(merge, period.start), rebased(merge, period.end) });
+        builder_join_period(
+            merge->builder, (uint16_t)(i + 1),
+            (Period){ rebased(merge, period.start), rebased(merge, period.end),
+                      builder_string(merge->builder, from->strings.items[period.cause]) });
     }
 }
 

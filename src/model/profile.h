@@ -132,6 +132,7 @@ typedef struct {
 /* A stretch of logging. `end` is TIME_NONE while it lasts. */
 typedef struct {
     int64_t start, end;
+    StringId cause; /* the trigger that began it, if one did */
 } Period;
 
 /* A line for the summary, such as the command or the sampling rate. */

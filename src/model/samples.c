@@ -377,7 +377,7 @@ void builder_set_period(Builder *builder, uint16_t number, Period period)
     if (number == 0 || builder->failed)
         return;
     while (profile->periods.count < number)
-        array_push(&profile->periods, (Period){ period.start, period.start });
+        array_push(&profile->periods, (Period){ period.start, period.start, 0 });
     profile->periods.items[number - 1] = period;
 }
 
@@ -390,7 +390,8 @@ void builder_join_period(Builder *builder, uint16_t number, Period period)
 
         /* An empty period only holds the place of one that was never stated. */
         if (known.start != known.end)
-            period = (Period){ MIN(known.start, period.start), MAX(known.end, period.end) };
+            period = (Period){ MIN(known.start, period.start), MAX(known.end, period.end),
+                               period.cause ? period.cause : known.cause };
     }
     builder_set_period(builder, number, period);
 }

@@ -182,7 +182,7 @@ bool agents_receive(Agents *agents, Notice *notice)
         agents->wishes_met |= notice->value;
     else if (agent && notice->kind == NOTICE_DONE)
         agent->answered = notice->value;
-    else if (agent && notice->kind != NOTICE_WARNING)
+    else if (agent && (notice->kind == NOTICE_EXIT || notice->kind == NOTICE_FAILED))
         forget(agents, agent);
     return true;
 }

@@ -236,6 +236,47 @@ void context_order(RecordContext *context, Order order)
     order_recorders(context, order);
 }
 
+void context_hold(RecordContext *context, int64_t span)
+{
+    log_hold(context->journal->log, span);
+    context->agents.board->held_span = span;
+    context->agents.board->period_start = 0;
+}
+
+void context_release(RecordContext *context, int64_t since)
+{
+    log_release(context->journal->log, since);
+    context->agents.board->period_start = since;
+}
+
+void context_watch_events(RecordContext *context, EventKind kind, int64_t limit)
+{
+    _Atomic int64_t *least = &context->agents.board->event_limits[kind];
+
+    *least = *least ? MIN(*least, limit) : limit;
+}
+
+LongestEvent context_take_longest(RecordContext *context, EventKind kind)
+{
+    LongestEvent own = log_take_longest(context->journal->log, kind);
+    LongestEvent told = context->agents_longest[kind];
+
+    context->agents_longest[kind] = (LongestEvent){ 0 };
+    return own.duration > told.duration ? own : told;
+}
+
+bool context_has_events(const RecordContext *context, const LaunchList *launches, pid_t attached)
+{
+    for (size_t i = 0; i < launches->count; i++)
+        if (launches->items[i]->runtime || launch_is_script(launches->items[i]))
+            return true;
+    EACH_RECORDER (recorder, context, runs) {
+        if (attached && (recorder->ops->attach_modes & MODE_HEAP) && recorder->ops->runs(attached))
+            return true;
+    }
+    return false;
+}
+
 bool context_snapshot(RecordContext *context, uint32_t number)
 {
     Order order = { ORDER_SNAPSHOT, number };
@@ -285,6 +326,9 @@ static bool take_notice(RecordContext *context, const Notice *notice)
         if (agent && notice->kind == NOTICE_ANNOUNCE)
             welcome(recorder, agent);
     }
+    if (notice->kind == NOTICE_EVENT && notice->value < EVENT_KINDS &&
+        notice->duration > context->agents_longest[notice->value].duration)
+        context->agents_longest[notice->value] = (LongestEvent){ notice->time, notice->duration };
     if (notice->kind == NOTICE_WARNING || notice->kind == NOTICE_FAILED)
         journal_warn(context->journal, "%s", notice->text);
     return notice->kind != NOTICE_FAILED || notice->value == EACCES ||

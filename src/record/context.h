@@ -24,6 +24,20 @@ bool context_follow(RecordContext *context, pid_t pid, Error *err);
 /* One of the orders that reach recorders. */
 void context_order(RecordContext *context, Order order);
 
+/*
+ * Until context_release, what is logged stays in memory, and only the last `span` of it. So a
+ * period can be switched on before it is known to be wanted.
+ */
+void context_hold(RecordContext *context, int64_t span);
+void context_release(RecordContext *context, int64_t since);
+
+/* Agents tell only of events that are longer than the limit. */
+void context_watch_events(RecordContext *context, EventKind kind, int64_t limit);
+LongestEvent context_take_longest(RecordContext *context, EventKind kind);
+
+/* Whether a runtime may tell of its events: that of a program to be started, or of the process. */
+bool context_has_events(const RecordContext *context, const LaunchList *launches, pid_t attached);
+
 /* False if no process could take one. */
 bool context_snapshot(RecordContext *context, uint32_t number);
 bool context_has_answered(const RecordContext *context);

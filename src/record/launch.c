@@ -113,3 +113,14 @@ bool launch_choose_port(Launch *launch, Error *err)
     launch->port = ntohs(address.sin_port);
     return is_free;
 }
+
+bool launch_is_script(const Launch *launch)
+{
+    static const char *const starters[] = { "sh", "bash", "dash", "zsh", "env" };
+    Slice name = slice_basename(slice_of(launch->executable));
+
+    for (size_t i = 0; i < LENGTH(starters); i++)
+        if (slice_is(name, starters[i]))
+            return true;
+    return file_starts_with(launch->executable, "#!");
+}

@@ -45,6 +45,9 @@ static inline const char *launch_name(const Launch *launch)
 /* The absolute path of a command on the program's PATH, or NULL. The caller frees it. */
 char *launch_search(const Launch *launch, const char *command);
 
+/* Whether it may only start other programs: a script, a shell or env. */
+bool launch_is_script(const Launch *launch);
+
 /* Makes it ready to run the file itself. */
 bool launch_directly(Launch *launch, Error *err);
 

@@ -35,6 +35,7 @@ struct RecordContext {
     Stacks *stacks;
     ARRAY(Recorder) recorders; /* one for each row */
     int poller;                /* over the agents' and the recorders' descriptors */
+    LongestEvent agents_longest[EVENT_KINDS];
     size_t files_warned_of;
 };
 

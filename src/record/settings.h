@@ -12,6 +12,7 @@ typedef struct {
     Modes modes;
     uint32_t trace; /* 1 << EventKind */
     uint32_t rate;
+    int64_t lookback; /* nanoseconds */
     char *event;
     uint64_t every, alloc_every;
     StringList counters, only, slow;

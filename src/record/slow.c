@@ -1,22 +1,8 @@
 #include "record/slow.h"
 
 #include "util/memory.h"
+#include "util/quantity.h"
 #include "util/slice.h"
-
-static bool parse_duration(Slice text, int64_t *duration)
-{
-    static const struct {
-        const char *name;
-        int decimals;
-    } units[] = { { "ns", 0 }, { "us", 3 }, { "µs", 3 }, { "ms", 6 }, { "s", 9 } };
-
-    for (size_t i = 0; i < LENGTH(units); i++)
-        if (slice_ends(text, units[i].name))
-            return parse_scaled(slice_trim(slice_head(text, text.length - strlen(units[i].name))),
-                                units[i].decimals, duration) &&
-                   *duration > 0;
-    return false;
-}
 
 /* Mono's and C++'s names have colons of their own, but no part of a name starts as a number. */
 static bool is_duration(Slice text)
@@ -35,12 +21,13 @@ bool slow_parse(const char *text, SlowWish *wish, Error *err)
     if (colon != SLICE_NOT_FOUND && is_duration(slice_trim(slice_tail(name, colon + 1)))) {
         Slice duration = slice_trim(slice_tail(name, colon + 1));
 
-        if (!parse_duration(duration, &wish->least))
-            return fail(err, "'%.*s' is not a duration such as 50ms or 1.5s", SLICE_SHOWN(duration));
+        if (!parse_duration(duration, &wish->least, err))
+            return false;
         name = slice_trim(slice_head(name, colon));
     }
     if (name.length == 0 || name.length >= sizeof wish->name)
-        return fail(err, "expected a function's name of under %d bytes, as in Handle or Handle:50ms",
+        return fail(err,
+                    "expected a function's name of under %d bytes, as in Handle or Handle:50ms",
                     SLOW_NAME_BYTES);
     memcpy(wish->name, name.data, name.length);
     return true;

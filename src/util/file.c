@@ -214,3 +214,14 @@ char *resolve_path(const char *folder, const char *path)
     free(expanded);
     return resolved;
 }
+
+bool file_starts_with(const char *path, const char *magic)
+{
+    char head[16];
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    ssize_t length = fd >= 0 ? pread(fd, head, sizeof head, 0) : 0;
+
+    if (fd >= 0)
+        close(fd);
+    return length > 0 && slice_starts((Slice){ head, (size_t)length }, magic);
+}

@@ -30,6 +30,9 @@ bool is_same_file(const char *path, const char *other);
 /* Whether it is a regular file with something in it. */
 bool file_has_content(const char *path);
 
+/* For a magic number of a few bytes. */
+bool file_starts_with(const char *path, const char *magic);
+
 /* Like mkdir -p, private to the user. */
 bool make_folders(const char *path, Error *err);
 

@@ -37,6 +37,22 @@ static void add_count(Summary *s, NodeId section, const char *name, size_t count
         add_words(s, section, name, figure_amount((int64_t)count, (Scale){ 0 }, s->style).text);
 }
 
+/* Of the selected period, or else of the latest ones. */
+static void add_causes(Summary *s, NodeId section)
+{
+    enum { MOST_CAUSES = 20 };
+    const Profile *profile = s->view->profile;
+    size_t chosen = s->view->options.period, count = profile->periods.count;
+
+    for (size_t number = 1; number <= count; number++) {
+        StringId cause = profile->periods.items[number - 1].cause;
+
+        if (cause && (chosen ? number == chosen : number + MOST_CAUSES > count))
+            add_words(s, section, tree_keep_text(s->tree, "period %zu", number),
+                      profile_string(profile, cause));
+    }
+}
+
 static size_t shown_threads(const Profile *profile)
 {
     size_t count = 0;
@@ -97,6 +113,7 @@ static void add_recording(Summary *s)
         add_words(s, section, "call paths", "estimated from who called whom");
     add_count(s, section, "threads", shown_threads(profile));
     add_count(s, section, "periods", profile->periods.count);
+    add_causes(s, section);
     add_count(s, section, "heap snapshots", profile->snapshots.count);
     if (view->metric != NO_METRIC)
         add_words(s, section, view_metric_name(view),

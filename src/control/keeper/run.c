@@ -46,7 +46,8 @@ static bool start_keeper(Run *run, Slice session, int input, const char *prowl, 
 
 static char *find_keeper(const Session *session)
 {
-    bool is_plain = session->attach && !session->record.modes && !session->record.trace &&
+    bool is_plain = session->attach && !session->when.count && !session->record.lookback &&
+                    !session->max_log && !session->record.modes && !session->record.trace &&
                     !session->record.rate && !settings_ask_for_events(&session->record);
 
     return is_plain ? process_keeper((pid_t)session->attach) : NULL;

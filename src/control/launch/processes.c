@@ -132,14 +132,15 @@ void processes_free(ProcessList *list)
     array_free(list);
 }
 
-PidList process_descendants(const PidList *spared)
+PidList process_descendants(const PidList *roots, const PidList *spared)
 {
     enum { UNSEEN, KIN, SPARED };
     ProcessCensus census = take_census();
     PidList found = { 0 };
     Map marks = { 0 };
 
-    map_put(&marks, (uint64_t)getpid(), KIN);
+    for (size_t i = 0; i < roots->count; i++)
+        map_put(&marks, (uint64_t)roots->items[i], KIN);
     for (size_t i = 0; i < spared->count; i++)
         map_put(&marks, (uint64_t)spared->items[i], SPARED);
 

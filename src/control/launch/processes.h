@@ -32,7 +32,7 @@ bool processes_use(const char *run_folder);
 
 typedef ARRAY(pid_t) PidList;
 
-/* This process's living descendants, but for those `spared` and theirs. */
-PidList process_descendants(const PidList *spared);
+/* The living descendants of `roots`, but for those `spared` and theirs. */
+PidList process_descendants(const PidList *roots, const PidList *spared);
 
 #endif

@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 
+#include "control/session/condition.h"
 #include "control/session/words.h"
 #include "record/slow.h"
 #include "util/clock.h"
 #include "util/ini.h"
+#include "util/quantity.h"
 #include "util/terms.h"
 
 typedef struct SettingKey SettingKey;
@@ -118,6 +120,14 @@ static bool parse_slow(const SettingKey *key, void *field, const char *value, Er
     return (!*value || slow_parse(value, &wish, err)) && parse_list(key, field, value, err);
 }
 
+static bool parse_condition(const SettingKey *key, void *field, const char *value, Error *err)
+{
+    Condition condition;
+
+    return (!*value || condition_parse(value, &condition, err)) &&
+           parse_list(key, field, value, err);
+}
+
 static bool print_list(const SettingKey *key, const void *field, size_t index, Text *out)
 {
     const StringList *list = field;
@@ -165,6 +175,13 @@ static bool parse_number(const SettingKey *key, void *field, const char *value, 
     else
         *(uint32_t *)field = (uint32_t)number;
     return true;
+}
+
+static bool parse_bytes(const SettingKey *key, void *field, const char *value, Error *err)
+{
+    (void)key;
+    *(uint64_t *)field = 0;
+    return !*value || parse_size(slice_of(value), field, err);
 }
 
 static bool print_number(const SettingKey *key, const void *field, size_t index, Text *out)
@@ -219,6 +236,8 @@ static const ValueType string_type = { parse_string, print_string };
 static const ValueType list_type = { parse_list, print_list };
 static const ValueType variable_type = { parse_variable, print_list };
 static const ValueType slow_type = { parse_slow, print_list };
+static const ValueType condition_type = { parse_condition, print_list };
+static const ValueType size_type = { parse_bytes, print_number };
 static const ValueType command_type = { parse_command, print_command };
 static const ValueType number_type = { parse_number, print_number };
 static const ValueType seconds_type = { parse_seconds, print_seconds };
@@ -244,6 +263,9 @@ static const SettingKey session_keys[] = {
     { "exact", &flag_type, IN_SESSION(record.exact_callers) },
     { "keep-arguments", &flag_type, IN_SESSION(record.keep_arguments) },
     { "paused", &flag_type, IN_SESSION(paused) },
+    { "when", &condition_type, IN_SESSION(when) },
+    { "lookback", &seconds_type, IN_SESSION(record.lookback) },
+    { "max-log", &size_type, IN_SESSION(max_log), .most = INT64_MAX },
     { "keep", &flag_type, IN_SESSION(keep) },
     { "duration", &seconds_type, IN_SESSION(duration) },
     { "before", &list_type, IN_SESSION(before) },

@@ -1,16 +1,10 @@
-/*
- * A session's settings as text, spelled the same in files, on the command line and in forms.
- *
- * Session: name folder mode trace rate event every counter only alloc-every wall-clock
- *          exact keep-arguments paused keep duration before after output reports timestamp attach
- * Target:  command folder env order delay port profile background
- */
+/* A session's settings as text, spelled the same in files, on the command line and in forms. */
 #ifndef PROWL_CONTROL_SESSION_KEYS_H
 #define PROWL_CONTROL_SESSION_KEYS_H
 
 #include "control/session/session.h"
 
-/* counter, only, before, after and env add to a list. An empty value restores the default. */
+/* A setting that is a list gets one more item. An empty value restores the default. */
 bool session_set(Session *session, const char *key, const char *value, Error *err);
 bool target_set(Target *target, const char *key, const char *value, Error *err);
 

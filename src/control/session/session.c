@@ -31,6 +31,7 @@ void session_clear(Session *session)
     strings_free(&session->record.counters);
     strings_free(&session->record.only);
     strings_free(&session->record.slow);
+    strings_free(&session->when);
     strings_free(&session->before);
     strings_free(&session->after);
     *session = (Session){ 0 };
@@ -184,6 +185,9 @@ bool session_check(const Session *session, Error *err)
     if (session->attach && session->record.slow.count && !(recorders_attach_modes() & MODE_CALLS))
         return fail(err, "slow needs the mode calls, which cannot be added to a running process; "
                          "start it with prowl run");
+    if (session->record.lookback && (modes & MODE_LIFETIME))
+        return fail(
+            err, "lookback cannot go with the mode lifetime, which needs each object's whole life");
     if (!session->attach)
         return check_targets(session, err);
     if (session->targets.count)

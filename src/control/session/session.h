@@ -31,6 +31,9 @@ typedef struct {
 
     RecordSettings record;
 
+    StringList when;  /* conditions; any implies `paused` */
+    uint64_t max_log; /* bytes; 0 is the default */
+
     bool paused, keep;
     bool shares_input;        /* with a screen, the targets read our file or pipe; not saved */
     int64_t duration;         /* 0 is until the end */
@@ -47,6 +50,11 @@ void target_clear(Target *target);
 
 /* The pointer holds until the next target is added. `name` may be NULL. */
 Target *session_add_target(Session *session, const char *name);
+
+static inline bool session_starts_paused(const Session *session)
+{
+    return session->paused || session->when.count;
+}
 
 /* The name that was given, or else one made from the program. Borrowed. */
 const char *session_name(const Session *session);

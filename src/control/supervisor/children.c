@@ -152,15 +152,20 @@ void children_reap(Supervisor *supervisor)
     }
 }
 
+static PidList own_descendants(const Supervisor *supervisor)
+{
+    return process_descendants(&(PidList){ &(pid_t){ getpid() }, 1, 1 }, &supervisor->spared);
+}
+
 void children_spare(Supervisor *supervisor)
 {
     array_free(&supervisor->spared);
-    supervisor->spared = process_descendants(&supervisor->spared);
+    supervisor->spared = own_descendants(supervisor);
 }
 
 size_t children_signal(const Supervisor *supervisor, int signal)
 {
-    PidList descendants = process_descendants(&supervisor->spared);
+    PidList descendants = own_descendants(supervisor);
     size_t reached = 0;
 
     for (size_t i = 0; i < descendants.count; i++) {

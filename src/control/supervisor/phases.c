@@ -30,8 +30,8 @@ void phases_wind_down(Supervisor *supervisor, int signal)
     if (supervisor->phase >= PHASE_FLUSH)
         return;
     supervisor->stop_signal = signal;
-    recording_order(recording, ORDER_OFF);
-    recording_order(recording, ORDER_FLUSH);
+    recording_order(recording, (Order){ ORDER_OFF, 0 });
+    recording_order(recording, (Order){ ORDER_FLUSH, 0 });
     enter(supervisor, PHASE_FLUSH, FLUSH_PATIENCE);
 }
 
@@ -127,7 +127,8 @@ static bool begin_recording(Supervisor *supervisor, Error *err)
         if (!supervisor->jobs.items[i].target->unprofiled)
             array_push(&profiled, &supervisor->jobs.items[i].launch);
 
-    bool has_begun = recording_begin(&supervisor->recording, &profiled, err);
+    bool has_begun = recording_begin(&supervisor->recording, &profiled, err) &&
+                     orders_arm_triggers(supervisor, &profiled, err);
 
     array_free(&profiled);
     if (!has_begun || (supervisor->session->attach && !attach(supervisor, err)))
@@ -135,7 +136,9 @@ static bool begin_recording(Supervisor *supervisor, Error *err)
 
     /* A daemon that a command has started is for the commands that come after to end. */
     children_spare(supervisor);
-    recording_order(&supervisor->recording, supervisor->wants_logging ? ORDER_ON : ORDER_OFF);
+    recording_order(&supervisor->recording,
+                    (Order){ supervisor->wants_logging ? ORDER_ON : ORDER_OFF, 0 });
+    recording_stand_by(&supervisor->recording);
     return enter(supervisor, PHASE_LAUNCH, 0);
 }
 

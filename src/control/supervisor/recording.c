@@ -1,6 +1,16 @@
 #include "control/supervisor/recording.h"
 
+#include <sys/stat.h>
+
 #include "control/launch/run_folder.h"
+
+#define DEFAULT_MAX_LOG (UINT64_C(1) << 30) /* with triggers, which nobody watches */
+
+/* An event is known to be long only once it is over. */
+#define LONGEST_EVENT_KEPT (10 * SECOND)
+
+/* For the samples that still await their names when a period ends. */
+#define SETTLING_TIME (500 * MILLISECOND)
 
 static void flush_log(Recording *recording)
 {
@@ -15,13 +25,18 @@ static void flush_log(Recording *recording)
     journal_tell(&recording->journal, trouble.message);
 }
 
-bool recording_init(Recording *recording, const Session *session, Error *err)
+bool recording_init(Recording *recording, const Session *session, uint32_t watched_events,
+                    Error *err)
 {
     RecordContext *context = &recording->context;
 
     *recording = (Recording){ .session = session, .context.agents.notices = -1 };
     recording->run_folder = run_folder_make(&context->agents, err);
-    context->settings = &session->record;
+    recording->settings = session->record;
+    recording->settings.trace |= watched_events;
+    recording->held_span = session->record.lookback + (watched_events ? LONGEST_EVENT_KEPT : 0);
+    recording->settings.lookback = recording->held_span;
+    context->settings = &recording->settings;
     context->is_attaching = session->attach != 0;
     context->journal = &recording->journal;
     context->run_folder = recording->run_folder;
@@ -95,21 +110,65 @@ bool recording_begin(Recording *recording, const LaunchList *profiled, Error *er
     return context_open(&recording->context, profiled, err);
 }
 
-static void switch_logging(Recording *recording, bool on)
+static void write_period(Recording *recording, int64_t end)
 {
-    if (on == recording->is_on || (on && recording->is_broken))
-        return;
-
-    /* A log numbers its periods in 16 bits; any more join the last. */
-    if (on && recording->periods < UINT16_MAX) {
-        recording->periods++;
-        recording->period_start = clock_now();
-    }
-    recording->is_on = on;
-    log_period(recording->journal.log, (uint16_t)recording->periods, recording->period_start,
-               on ? TIME_NONE : clock_now());
+    log_caused_period(recording->journal.log, (uint16_t)recording->periods, recording->period_start,
+                      end, slice_of(recording->cause));
     flush_log(recording);
-    context_order(&recording->context, (Order){ on ? ORDER_ON : ORDER_OFF, recording->periods });
+}
+
+/* A log numbers its periods in 16 bits; any more join the last. */
+static uint32_t next_period(const Recording *recording)
+{
+    return MIN(recording->periods + 1, UINT16_MAX);
+}
+
+void recording_trigger(Recording *recording, const char *cause, int64_t began)
+{
+    int64_t now = clock_now(), start = (began ? began : now) - recording->session->record.lookback;
+
+    if (recording->is_on || recording->is_broken || !recording->journal.log)
+        return;
+    start = recording->standing_by
+                ? MAX(start, MAX(recording->standing_by, now - recording->held_span))
+                : now;
+    if (next_period(recording) > recording->periods)
+        recording->period_start = start;
+    recording->periods = next_period(recording);
+    recording->is_on = true;
+    recording->standing_by = 0;
+    snprintf(recording->cause, sizeof recording->cause, "%s", cause);
+    context_release(&recording->context, start);
+    write_period(recording, TIME_NONE);
+    context_order(&recording->context, (Order){ ORDER_ON, recording->periods });
+}
+
+static void switch_off(Recording *recording, Order order)
+{
+    if (!recording->is_on)
+        return;
+    recording->is_on = false;
+    recording->off_at = clock_now();
+    write_period(recording, recording->off_at);
+    context_order(&recording->context, order);
+}
+
+void recording_stand_by(Recording *recording)
+{
+    if (!recording->held_span || recording->is_on || recording->standing_by ||
+        recording->is_broken || clock_now() < recording->off_at + SETTLING_TIME ||
+        !context_has_answered(&recording->context))
+        return;
+    recording->standing_by = clock_now();
+    context_hold(&recording->context, recording->held_span);
+    context_order(&recording->context, (Order){ ORDER_ON, next_period(recording) });
+}
+
+static void stand_down(Recording *recording)
+{
+    if (recording->standing_by)
+        context_order(&recording->context, (Order){ ORDER_OFF, WITHOUT_SNAPSHOT });
+    recording->standing_by = 0;
 }
 
 static void take_snapshot(Recording *recording)
@@ -121,15 +180,33 @@ static void take_snapshot(Recording *recording)
                      "a heap snapshot needs a running program with a managed heap");
 }
 
-void recording_order(Recording *recording, OrderKind kind)
+void recording_order(Recording *recording, Order order)
 {
-    if (kind == ORDER_SNAPSHOT)
+    if (order.kind == ORDER_SNAPSHOT && !recording->is_broken) {
         take_snapshot(recording);
-    else if (recording->journal.log && kind == ORDER_FLUSH)
-        context_order(&recording->context, (Order){ kind, 0 });
-    else if (recording->journal.log)
-        switch_logging(recording, kind == ORDER_ON);
+    } else if (order.kind == ORDER_ON) {
+        recording_trigger(recording, "", 0);
+    } else if (order.kind == ORDER_OFF) {
+        switch_off(recording, order);
+    } else if (order.kind == ORDER_FLUSH && recording->journal.log) {
+        stand_down(recording);
+        context_order(&recording->context, order);
+    }
     flush_log(recording);
+}
+
+static void check_size(Recording *recording)
+{
+    const Session *session = recording->session;
+    uint64_t most = session->max_log ? session->max_log : session->when.count ? DEFAULT_MAX_LOG : 0;
+    struct stat log;
+
+    if (!most || !recording->journal.log || recording->is_broken ||
+        fstat(recording->place.lock, &log) != 0 || (uint64_t)log.st_size < most)
+        return;
+    recording->is_broken = true;
+    journal_warn(&recording->journal, "logging has stopped, and the program runs on: the log has "
+                                      "reached the size of --max-log");
 }
 
 void recording_work(Recording *recording)
@@ -137,8 +214,11 @@ void recording_work(Recording *recording)
     if (!context_work(&recording->context))
         recording->is_broken = true;
     flush_log(recording);
-    if (recording->is_broken)
-        recording_order(recording, ORDER_OFF);
+    check_size(recording);
+    if (recording->is_broken) {
+        switch_off(recording, (Order){ ORDER_OFF, WITHOUT_SNAPSHOT });
+        stand_down(recording);
+    }
 }
 
 void recording_finish(Recording *recording, ProgramEnding ending)
@@ -147,11 +227,12 @@ void recording_finish(Recording *recording, ProgramEnding ending)
     const char *path = recording->place.path;
 
     recording_work(recording);
-    recording_order(recording, ORDER_OFF);
+    switch_off(recording, (Order){ ORDER_OFF, 0 });
     context_explain_silence(&recording->context);
     context_close(&recording->context);
     if (recording->periods == 0 && recording->snapshots_asked == 0 && !recording->is_broken)
-        journal_warn(journal, "logging was never turned on");
+        journal_warn(journal, "logging was never turned on%s",
+                     recording->session->when.count ? ", since no condition held" : "");
     if (!log_place_is_intact(&recording->place))
         journal_warn(journal, "%s was deleted or moved while it was being written", path);
     else if (log_place_was_emptied(&recording->place))

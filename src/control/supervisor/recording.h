@@ -7,7 +7,8 @@
 
 typedef struct {
     const Session *session;
-    char *run_folder; /* private; NULL once it is given up */
+    RecordSettings settings; /* the session's, with the events that its conditions need */
+    char *run_folder;        /* private; NULL once it is given up */
     Journal journal;
     RecordContext context; /* open between begin and finish */
     LogPlace place;
@@ -15,12 +16,18 @@ typedef struct {
     uint32_t periods; /* begun so far */
     int64_t period_start;
     uint32_t snapshots_asked;
+    char cause[96]; /* of the last period, if a trigger began it */
     bool is_on;
-    bool is_broken; /* the log cannot be written */
+    bool is_broken; /* the log cannot be written, or has reached its size */
+
+    int64_t held_span;   /* how far back a period can reach; 0 if the recorders never stand by */
+    int64_t off_at;      /* when the last one ended */
+    int64_t standing_by; /* since when the recorders have logged into memory, or 0 */
 } Recording;
 
 /* Makes the run folder. Clear the recording whatever the result. */
-bool recording_init(Recording *recording, const Session *session, Error *err);
+bool recording_init(Recording *recording, const Session *session, uint32_t watched_events,
+                    Error *err);
 void recording_clear(Recording *recording);
 
 /* A folder that `stays` is left until a later run finds it unused. May be called again. */
@@ -34,7 +41,13 @@ void recording_abandon(Recording *recording);
 void recording_finish(Recording *recording, ProgramEnding ending);
 
 /* One of the orders that reach recorders. */
-void recording_order(Recording *recording, OrderKind kind);
+void recording_order(Recording *recording, Order order);
+
+/* ORDER_ON, with a period that reaches back to `began` at least, unless that is 0. */
+void recording_trigger(Recording *recording, const char *cause, int64_t began);
+
+/* Has the recorders stand by, if they should and the last period is in the log. */
+void recording_stand_by(Recording *recording);
 
 /* Call it when the context's descriptor is readable, and after warning. */
 void recording_work(Recording *recording);

@@ -3,8 +3,10 @@
 #define PROWL_CONTROL_SUPERVISOR_STATE_H
 
 #include "control/launch/processes.h"
+#include "control/supervisor/meter.h"
 #include "control/supervisor/recording.h"
 #include "control/supervisor/status.h"
+#include "control/supervisor/triggers.h"
 
 /* In order; a stop or a failure skips ahead. */
 typedef enum {
@@ -36,6 +38,9 @@ typedef struct Supervisor {
     const int *terminals;
     Recording recording;
     RunStatus status;
+    Triggers triggers;
+    Meter meter;
+    int64_t next_reading;
 
     RunPhase phase;
     size_t cursor;         /* the command or job that the phase has come to */
@@ -75,6 +80,17 @@ void children_spare(Supervisor *supervisor);
 
 /* Reaches every descendant, and counts them. Signal 0 only counts. */
 size_t children_signal(const Supervisor *supervisor, int signal);
+
+/* orders.c */
+
+/* Before the programs start. False if they cannot give what a condition needs. */
+bool orders_arm_triggers(Supervisor *supervisor, const LaunchList *profiled, Error *err);
+
+/* Gives those that are due: of --duration and of the triggers. */
+void orders_give_own(Supervisor *supervisor);
+
+/* When that should be called next; 0 for no need. */
+int64_t orders_due_at(const Supervisor *supervisor);
 
 /* phases.c */
 

@@ -28,6 +28,8 @@ typedef struct {
     pid_t pid;          /* of a running target, for `prowl attach` */
     int exit_status;    /* as a shell gives it: 128 plus the signal, if one ended it */
     int exit_signal;
+    bool armed;         /* a trigger may turn logging on */
+    char cause[96];     /* of the period, if a trigger began it */
     char log[PATH_MAX]; /* absolute; empty until the file exists, and new after a restart */
     char address[320];  /* of the site being served, or empty */
     Error problem;

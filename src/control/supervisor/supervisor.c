@@ -18,7 +18,7 @@ Supervisor *supervisor_new(const Session *session, const int *terminals)
 
     supervisor->session = session;
     supervisor->terminals = terminals;
-    supervisor->wants_logging = !session->paused;
+    supervisor->wants_logging = !session_starts_paused(session);
     supervisor->keeps = session->keep;
     supervisor->has_news = true;
     supervisor->status.attached = session->attach != 0;
@@ -28,7 +28,10 @@ Supervisor *supervisor_new(const Session *session, const int *terminals)
     /* Orphans stay our descendants, where a stop can find them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     children_spare(supervisor);
-    if (!recording_init(&supervisor->recording, session, &err))
+    triggers_init(&supervisor->triggers, &session->when,
+                  settings_modes(&session->record) & MODE_HEAP);
+    if (!recording_init(&supervisor->recording, session, triggers_events(&supervisor->triggers),
+                        &err))
         phases_fail(supervisor, &err);
     return supervisor;
 }
@@ -42,6 +45,8 @@ void supervisor_free(Supervisor *supervisor)
         launch_clear(&supervisor->jobs.items[i].launch);
     array_free(&supervisor->jobs);
     array_free(&supervisor->spared);
+    triggers_clear(&supervisor->triggers);
+    meter_clear(&supervisor->meter);
     free(supervisor);
 }
 
@@ -130,6 +135,8 @@ static void update_status(Supervisor *supervisor)
         status->since = clock_now();
     status->state = state;
     status->period = period;
+    status->armed = supervisor->triggers.all.count && !recording->is_broken;
+    memcpy(status->cause, recording->cause, sizeof status->cause);
     if (!switching)
         status->snapshots = recording->snapshots_asked;
 }
@@ -141,7 +148,7 @@ static int time_to_wait(const Supervisor *supervisor)
                        supervisor->phase == PHASE_FLUSH || supervisor->phase == PHASE_END;
     int64_t wait = is_awaiting ? QUICK_CHECK : SLOW_CHECK;
     int64_t deadline =
-        supervisor->phase == PHASE_WATCH ? supervisor->end_time : supervisor->deadline;
+        supervisor->phase == PHASE_WATCH ? orders_due_at(supervisor) : supervisor->deadline;
     int64_t left = deadline - clock_now();
 
     if (supervisor->phase == PHASE_OVER)
@@ -174,9 +181,8 @@ void supervisor_step(Supervisor *supervisor, struct pollfd *others, size_t count
     recording_work(&supervisor->recording);
     check_periodically(supervisor);
     phases_advance(supervisor);
-    if (supervisor->phase == PHASE_WATCH && supervisor->end_time &&
-        clock_now() >= supervisor->end_time)
-        supervisor_order(supervisor, (Order){ ORDER_TIME_UP, 0 });
+    if (supervisor->phase == PHASE_WATCH)
+        orders_give_own(supervisor);
 
     /* A site that is left running has its compiled pages in the folder. */
     if (supervisor->phase == PHASE_OVER)

@@ -260,14 +260,15 @@ static void want_last_look(Link *link)
     link->wants_collection = link->options.wants.lifetimes;
 }
 
-void link_end_period(Link *link)
+void link_end_period(Link *link, bool takes_last_look)
 {
     if (!link->logging)
         return;
     link->logging = false;
     if (link->main.state != FEED_NONE)
         trace_end_at(link->main.trace, clock_now());
-    want_last_look(link);
+    if (takes_last_look)
+        want_last_look(link);
     link_work(link);
 }
 

@@ -29,7 +29,7 @@ void link_add_startup_hook(Link *link, const char *assembly);
 
 /* `is_new` says that the process has run no managed code yet. */
 void link_begin_period(Link *link, uint16_t period, bool is_new);
-void link_end_period(Link *link);
+void link_end_period(Link *link, bool takes_last_look);
 /* Does to the heap what the end of a period would. */
 void link_expect_exit(Link *link);
 void link_take_snapshot(Link *link);

@@ -522,6 +522,7 @@ static void read_period(LogRecord *record)
     Period period = { .start = take_signed(record) };
 
     period.end = take_signed(record);
+    period.cause = builder_string(record->builder, take_text(record));
     if (period.start != TIME_NONE)
         builder_join_period(record->builder, number, period);
 }

@@ -81,28 +81,45 @@ void channel_close(void)
     channel.notices = -1;
 }
 
-const OrderBoard *channel_board(void)
-{
-    return channel.board;
-}
-
 uint32_t channel_period(void)
 {
     return channel.period;
 }
 
+const OrderBoard *channel_board(void)
+{
+    return channel.board;
+}
+
 /* If prowl has gone, SIGPIPE stays pending on this thread, which blocks it. */
+static void send_notice(const Notice *notice)
+{
+    int notices = take_notices();
+
+    if (notices >= 0)
+        (void)!write(notices, notice, sizeof *notice);
+    give_back(notices);
+}
+
 void channel_notify(NoticeKind kind, uint32_t value, const char *text)
 {
     Notice notice = channel.sender;
-    int notices = take_notices();
 
     notice.kind = (uint16_t)kind;
     notice.value = value;
     strncpy(notice.text, text, sizeof notice.text - 1);
-    if (notices >= 0)
-        (void)!write(notices, &notice, sizeof notice);
-    give_back(notices);
+    send_notice(&notice);
+}
+
+void channel_notify_event(EventKind kind, int64_t time, int64_t duration)
+{
+    Notice notice = channel.sender;
+
+    notice.kind = NOTICE_EVENT;
+    notice.value = kind;
+    notice.time = time;
+    notice.duration = duration;
+    send_notice(&notice);
 }
 
 void channel_answer(NoticeKind kind)

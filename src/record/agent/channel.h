@@ -19,6 +19,8 @@ const OrderBoard *channel_board(void);
 /* Never blocks. */
 void channel_notify(NoticeKind kind, uint32_t value, const char *text);
 
+void channel_notify_event(EventKind kind, int64_t time, int64_t duration);
+
 /* Says that the orders taken so far are carried out; the first time, as an announcement. */
 void channel_answer(NoticeKind kind);
 

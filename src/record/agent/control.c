@@ -64,7 +64,7 @@ bool agent_configure(void)
 static void mark(Occasion occasion, uint16_t period)
 {
     if (control.hooks->mark && !control.failed)
-        control.hooks->mark(occasion, period);
+        control.hooks->mark(occasion, channel_board()->period_start ? period : 0);
 }
 
 static void take_wishes(void)
@@ -94,14 +94,14 @@ static void enter_period(uint32_t number)
     harvest(period);
 }
 
-static void switch_period(uint32_t number)
+static void switch_period(uint32_t number, Occasion occasion)
 {
     uint16_t before = current_period;
 
     take_wishes();
     enter_period(number);
     if (before && before != current_period)
-        mark(OCCASION_PERIOD_END, before);
+        mark(occasion, before);
 }
 
 static void stop_logging(int error)
@@ -136,7 +136,9 @@ static void keep_modes(Modes modes)
 
 static void obey(Order order)
 {
-    switch_period(channel_period());
+    bool is_quiet = order.kind == ORDER_OFF && order.value == WITHOUT_SNAPSHOT;
+
+    switch_period(channel_period(), is_quiet ? OCCASION_QUIET_END : OCCASION_PERIOD_END);
     if (order.kind == ORDER_SNAPSHOT)
         mark(OCCASION_SNAPSHOT, current_period);
     if (order.kind == ORDER_KEEP_MODES)
@@ -180,7 +182,8 @@ static void flush_on_time(void)
 {
     bool wanted = current_period && channel_is_heard();
 
-    switch_period(wanted ? current_period : 0);
+    switch_period(wanted ? current_period : 0,
+                  channel_board()->period_start ? OCCASION_PERIOD_END : OCCASION_QUIET_END);
     flush();
 }
 

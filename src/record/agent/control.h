@@ -8,7 +8,12 @@
 #include "record/agent/harvest.h"
 #include "record/agent/protocol.h"
 
-typedef enum { OCCASION_SNAPSHOT, OCCASION_PERIOD_END, OCCASION_EXIT } Occasion;
+typedef enum {
+    OCCASION_SNAPSHOT,
+    OCCASION_PERIOD_END,
+    OCCASION_QUIET_END, /* of a period that wants no snapshot */
+    OCCASION_EXIT
+} Occasion;
 
 typedef struct {
     const char *recorder;

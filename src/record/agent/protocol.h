@@ -28,6 +28,7 @@
 #include "record/order.h"
 #include "record/slow.h"
 #include "util/clock.h"
+#include "util/terms.h"
 
 #define AGENT_THREAD_NAME "prowl"
 #define PROTOCOL_BOARD_FILE "orders"
@@ -64,13 +65,16 @@ typedef struct {
 /* A name that an agent draws for itself. 0 is all agents. */
 typedef uint32_t AgentToken;
 
-enum { BOARD_ORDERS = 500 };
+enum { BOARD_ORDERS = 480 };
 
 /* Only prowl writes it. An agent that falls a whole turn behind goes by `period`. */
 typedef struct {
-    _Atomic uint32_t issued;               /* orders so far; a futex */
-    _Atomic uint32_t period;               /* 0 while paused, and once the recording is over */
-    _Atomic uint64_t orders[BOARD_ORDERS]; /* the addressee's token, above the payload */
+    _Atomic uint32_t issued;      /* orders so far; a futex */
+    _Atomic uint32_t period;      /* 0 while paused, and once the recording is over */
+    _Atomic int64_t period_start; /* 0 while the period has yet to begin, and is held back */
+    _Atomic int64_t held_span;    /* for so long */
+    _Atomic int64_t event_limits[EVENT_KINDS]; /* a longer event is worth a notice; 0 for none */
+    _Atomic uint64_t orders[BOARD_ORDERS];     /* the addressee's token, above the payload */
     _Atomic uint32_t wish_count;
     SlowWish wishes[MOST_SLOW_NAMES]; /* only ever added to */
 } OrderBoard;
@@ -86,6 +90,7 @@ typedef enum {
     NOTICE_DONE,       /* so many orders are carried out, and what came before is in the log */
     NOTICE_WARNING,    /* `text` is a sentence for the user */
     NOTICE_FAILED,     /* the same, and this process logs no more; `value` is the errno */
+    NOTICE_EVENT,      /* `value` is its kind, and `time` and `duration` are set */
     NOTICE_EXIT,       /* after the last flush */
     NOTICE_WISHES_MET, /* `value` has a bit for each wish whose function has been called */
 } NoticeKind;
@@ -98,6 +103,7 @@ typedef struct {
     uint32_t value;
     int32_t pid, tid;   /* of the agent's thread, as it knows itself */
     uint64_t pid_space; /* in which those two numbers hold */
+    int64_t time, duration;
     char text[400];
 } Notice;
 

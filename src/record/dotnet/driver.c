@@ -255,7 +255,7 @@ static bool obey(Recorder *recorder, Order order)
         if (order.kind == ORDER_ON)
             link_begin_period(link, driver->period, false);
         else if (order.kind == ORDER_OFF)
-            link_end_period(link);
+            link_end_period(link, order.value != WITHOUT_SNAPSHOT);
         else if (order.kind == ORDER_SNAPSHOT)
             link_take_snapshot(link);
         reached |= !link_is_lost(link);

@@ -1,17 +1,10 @@
 #include "record/mono/runtime.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include "util/file.h"
 
 bool is_assembly(const char *path)
 {
-    char magic[2];
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    bool matches = fd >= 0 && pread(fd, magic, 2, 0) == 2 && memcmp(magic, "MZ", 2) == 0;
-
-    if (fd >= 0)
-        close(fd);
-    return matches;
+    return file_starts_with(path, "MZ");
 }
 
 bool is_mono_runtime(Slice path)

@@ -217,7 +217,10 @@ static void on_heap(SpoolStream *stream, const SpoolHeap *heap)
     LogValue values[HEAP_VALUES];
     size_t count = 0;
 
-    for (size_t i = 0; i < HEAP_VALUES; i++) {
+    /* What is live is told by its changes, which cannot be dropped as --lookback drops them. */
+    size_t kept = stream->context->settings->lookback ? HEAP_LIVE : HEAP_VALUES;
+
+    for (size_t i = 0; i < kept; i++) {
         LogId id = metric(stream, &stream->shared->heap_metrics[i], metrics[i]);
 
         log_variance(stream->log, id, heap->variances[i], ESTIMATE_ALL);

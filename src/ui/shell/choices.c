@@ -152,7 +152,9 @@ static void add_periods(Menu *menu, const Browser *browser, uint16_t current, ui
 
     for (size_t i = 0; i < profile->periods.count; i++) {
         Period period = profile->periods.items[i];
-        char *text = xformat("Period %zu%s", i + 1, i + 1 == shown ? ", and show the others" : "");
+        char *text = xformat("Period %zu%s%s%s", i + 1, period.cause ? ", " : "",
+                             profile_string(profile, period.cause),
+                             i + 1 == shown ? ", and show the others" : "");
         Figure length = { "still logging" };
 
         if (period.start != TIME_NONE && period.end != TIME_NONE)

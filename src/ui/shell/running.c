@@ -149,6 +149,8 @@ static void react(App *app, const RunStatus *before, const RunStatus *now)
         browser_say(browser, "Serving %s", now->address);
     if (now->state == before->state)
         return;
+    if (now->state == RUN_LOGGING && *now->cause)
+        browser_say(browser, "Logging, since %s", now->cause);
     if (run_is_over(now))
         output_stop_typing(browser);
     if (now->state == RUN_FAILED)

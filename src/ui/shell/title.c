@@ -58,9 +58,10 @@ static Style describe_run(const RunStatus *status, Text *out)
         text_format(out, "● logging %ld:%02ld  period %u", seconds / 60, seconds % 60,
                     status->period);
     else
-        text_add(out, slice_of(status->state == RUN_PAUSED    ? "○ paused"
-                               : status->state == RUN_RUNNING ? "running"
-                                                              : "starting"));
+        text_add(out,
+                 slice_of(status->state == RUN_PAUSED ? (status->armed ? "○ armed" : "○ paused")
+                          : status->state == RUN_RUNNING ? "running"
+                                                         : "starting"));
     if (status->switching && !run_is_over(status))
         text_add(out, slice_of(" …"));
     return status->state == RUN_LOGGING || status->state == RUN_FAILED ? STYLE_ALERT : STYLE_TITLE;

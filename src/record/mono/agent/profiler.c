@@ -1,6 +1,7 @@
 /* The module's entry point, and the life of the recorder inside the runtime. */
 #include <mono/metadata/mono-debug.h>
 
+#include "record/agent/standby.h"
 #include "record/mono/agent/allocations.h"
 #include "record/mono/agent/collections.h"
 #include "record/mono/agent/compilations.h"
@@ -42,6 +43,8 @@ static int open_stream(UNUSED bool has_own_descriptors)
     mono_threads_attach_tools_thread();
 
     int error = output_open();
+    if (!error)
+        standby_follow(stream);
     if (!error && has_mode(MODE_CALLS))
         probes_describe();
     return error;
@@ -52,6 +55,7 @@ static int flush_stream(void)
     counters_write(current_period);
     probes_write_cost();
     lifetimes_write(false);
+    standby_follow(stream);
     log_flush(stream);
     return log_error(stream);
 }
@@ -98,7 +102,7 @@ static void take_snapshot(uint16_t period, bool is_last)
 static void mark(Occasion occasion, uint16_t period)
 {
     counters_write(period);
-    if (occasion == OCCASION_SNAPSHOT || has_mode(MODE_HEAP)) {
+    if (occasion == OCCASION_SNAPSHOT || (has_mode(MODE_HEAP) && occasion != OCCASION_QUIET_END)) {
         if (await_unloads())
             take_snapshot(period, occasion == OCCASION_EXIT);
         else

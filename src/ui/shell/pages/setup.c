@@ -17,6 +17,7 @@ typedef enum {
     ENVIRONMENT,
     MODES,
     LOGGING,
+    WHEN,
     SESSION_FILE,
     FIELD_COUNT
 } FieldId;
@@ -38,6 +39,8 @@ static const struct {
     [MODES] = { "Modes", NULL, false },
     [LOGGING] = { "Logging", "Start with logging off to bring the program to the slow spot first.",
                   false },
+    [WHEN] = { "Only when",
+               "Log only while one of these holds: cpu>80% rss>2G request>500ms gc>100ms", false },
     [SESSION_FILE] = { "Session file",
                        "Also save this set-up, such as in app.ini, to run again or to commit.",
                        true },
@@ -152,6 +155,17 @@ static bool add_environment(Form *form, Target *target, Error *err)
     return added;
 }
 
+static bool add_conditions(Form *form, Session *session, Error *err)
+{
+    StringList words = { 0 };
+    bool added = words_split(slice_of(text_of(form, WHEN)), &words, err);
+
+    for (size_t i = 0; added && i < words.count; i++)
+        added = session_set(session, "when", words.items[i], err);
+    strings_free(&words);
+    return added;
+}
+
 static bool fill_session(Form *form, Session *session, Error *err)
 {
     Target *target = session_add_target(session, NULL);
@@ -162,8 +176,8 @@ static bool fill_session(Form *form, Session *session, Error *err)
         target->folder = resolve_path(NULL, text_of(form, FOLDER));
     return add_program(form, target, err) &&
            words_split(slice_of(text_of(form, ARGUMENTS)), &target->command, err) &&
-           add_environment(form, target, err) && (form->modes || fail(err, "tick a mode")) &&
-           session_check(session, err);
+           add_environment(form, target, err) && add_conditions(form, session, err) &&
+           (form->modes || fail(err, "tick a mode")) && session_check(session, err);
 }
 
 static bool save(const Session *session, const char *path, Error *err)
