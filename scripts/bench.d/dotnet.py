@@ -1,0 +1,111 @@
+"""Records .NET programs, and prints a line "WHAT|FIGURE|TARGET|DETAIL" for each measure."""
+
+import glob
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import threading
+import time
+
+from screen import Session
+
+prowl, runs, source = sys.argv[1], int(sys.argv[2]), sys.argv[3]
+root = os.environ["DOTNET_ROOT"]
+REQUESTS = 100_000
+
+
+def cpu_seconds(child):
+    """Of the child and all that it waited for, so prowl's own share counts."""
+    usage = os.wait4(child.pid, 0)[2]
+    return usage.ru_utime + usage.ru_stime
+
+
+def compile_source(wrapper):
+    compiler = glob.glob(f"{root}/sdk/*/Roslyn/bincore/csc.dll")[0]
+    references = [f"-r:{path}" for path in glob.glob(f"{root}/packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll")]
+    command = ["dotnet", compiler, "-nologo", "-target:library", "-out:shop.dll", *references, source]
+    return cpu_seconds(subprocess.Popen(wrapper + command, stderr=subprocess.DEVNULL))
+
+
+def start_store(wrapper):
+    server = subprocess.Popen([*wrapper, "dotnet", "Store.dll", "--urls", "http://127.0.0.1:0"],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    line = next(line for line in server.stdout if "listening on" in line)
+    return server, int(line.rsplit(":", 1)[1])
+
+
+def load(port, path, count):
+    """Keeps eight requests under way."""
+    connections = [socket.create_connection(("127.0.0.1", port)) for _ in range(8)]
+    for _ in range(count // len(connections)):
+        for connection in connections:
+            connection.sendall(f"GET {path} HTTP/1.1\r\nHost: store\r\n\r\n".encode())
+        for connection in connections:
+            while not connection.recv(4096).endswith(b"0\r\n\r\n"):
+                pass
+    for connection in connections:
+        connection.close()
+
+
+def serve_requests(wrapper):
+    server, port = start_store(wrapper)
+    load(port, "/orders/7", REQUESTS)
+    server.terminate()
+    return cpu_seconds(server)
+
+
+def compare(title, work):
+    record = [prowl, "record", "-o", "dotnet.prowl"]
+    sampler = ["env", "DOTNET_EnableEventPipe=1", "DOTNET_EventPipeOutputPath=own.nettrace",
+               "DOTNET_EventPipeConfig=Microsoft-DotNETCore-SampleProfiler:0:5"]
+    ways = {"plain": ([], ""), "paused": ([*record, "--paused"], "<= 1.02"), "sample": (record, "<= 1.05"),
+            "alloc": ([*record, "--mode", "alloc"], "<= 1.1"), "the runtime's sampler": (sampler, "")}
+    rounds = [{way: work(wrapper) for way, (wrapper, _) in ways.items()} for _ in range(runs)]
+    for way, (_, target) in list(ways.items())[1:]:
+        ratios = [times[way] / times["plain"] for times in rounds]
+        plain = statistics.median(times["plain"] for times in rounds)
+        print(f"{title}, {way}: CPU / plain|{statistics.median(ratios):.2f}|{target}|"
+              f"{min(ratios):.2f} to {max(ratios):.2f}, of {plain:.1f} s", flush=True)
+
+
+def time_attaching():
+    server, port = start_store([])
+    load(port, "/orders/7", REQUESTS // 10)
+    client = threading.Thread(target=load, args=(port, "/report", 24))
+    client.start()
+    session = Session(prowl, "attach", str(server.pid))
+    session.wait_for(b"CountCustomers")
+    print(f"seconds from attach to named rows|{time.monotonic() - session.started:.2f}|<= 1|")
+    session.end("q")
+    client.join()
+    server.terminate()
+    server.wait()
+
+
+def peak_megabytes(pid):
+    with open(f"/proc/{pid}/status") as status:
+        return int(status.read().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
+def time_snapshot():
+    holder = subprocess.Popen(["dotnet", "Loads.dll", "heap"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    holder.stdout.readline()
+    session = Session(prowl, "attach", str(holder.pid), "--paused", "--mode", "heap")
+    session.wait_for(b"paused")
+    start = time.monotonic()
+    os.write(session.fd, b"S")
+    session.wait_for(b"Retained")
+    os.write(session.fd, b"\r")
+    session.wait_for(b"Loads.orders")
+    print(f"seconds from S to the retainers of a million objects|{time.monotonic() - start:.2f}|<= 1|")
+    print(f"bytes for each of them, on the screen|{peak_megabytes(session.pid):.0f}|<= 100|")
+    session.end("q")
+    holder.communicate()
+
+
+compare("C# compiler", compile_source)
+compare("web service", serve_requests)
+time_attaching()
+time_snapshot()
