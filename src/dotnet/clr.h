@@ -48,6 +48,9 @@ void trace_free(Trace *trace);
 Nettrace *trace_reader(const Trace *trace);
 size_t trace_bytes(const Trace *trace);
 
+/* The stream itself has said that no event before this time is still to come. */
+int64_t trace_complete_until(const Trace *trace);
+
 /* Of later events, only names and the fates of earlier objects count. */
 void trace_end_at(Trace *trace, int64_t time);
 

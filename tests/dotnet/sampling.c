@@ -71,9 +71,7 @@ Test(sampling, names_and_callers_are_those_of_the_source)
     expect_long_loop_once_under_main();
     expect_contains(shell_ok("prowl report x.prowl --system --top 0"),
                     "ArraySortHelper<T>.IntroSort(");
-    expect_lacks(
-        shell_ok("prowl report x.prowl --view tree --top 0 | grep -v '^ *[0-9.]* [mnµ]*s *0\\.'"),
-        "[compiled code]");
+    cr_expect_not(has_row(ask("x.prowl --system --top 0"), "[compiled code]"));
 }
 
 Test(sampling, the_timer_finds_the_caller_of_a_loop_that_was_optimised_as_it_ran)

@@ -11,7 +11,13 @@
 enum { HEADER_BYTES = sizeof MAGIC + 6 };
 
 /* A set, and above it a command of that set. */
-enum { STOP_TRACE = 0x0102, START_TRACE = 0x0302, ADD_STARTUP_HOOK = 0x0704, ACCEPTED = 0x00ff };
+enum {
+    STOP_TRACE = 0x0102,
+    START_TRACE = 0x0302,
+    START_TRACE_WITH_CHOICE = 0x0402,
+    ADD_STARTUP_HOOK = 0x0704,
+    ACCEPTED = 0x00ff
+};
 
 static void add_number(Text *out, uint64_t value, size_t size)
 {
@@ -57,6 +63,8 @@ int command_start_trace(int place, const TraceRequest *request)
     add_number(&payload, request->buffer_megabytes, 4);
     add_number(&payload, FORMAT_NETTRACE, 4);
     add_number(&payload, request->rundown, 1);
+    if (request->without_stacks)
+        add_number(&payload, false, 1);
     add_number(&payload, request->provider_count, 4);
     for (size_t i = 0; i < request->provider_count; i++) {
         add_number(&payload, request->providers[i].keywords, 8);
@@ -64,7 +72,8 @@ int command_start_trace(int place, const TraceRequest *request)
         add_string(&payload, request->providers[i].name);
         add_string(&payload, request->providers[i].arguments);
     }
-    return send_command(place, START_TRACE, &payload);
+    return send_command(place, request->without_stacks ? START_TRACE_WITH_CHOICE : START_TRACE,
+                        &payload);
 }
 
 int command_stop_trace(int place, uint64_t session)

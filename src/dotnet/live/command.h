@@ -15,6 +15,7 @@ enum { MOST_PROVIDERS = 5 };
 typedef struct {
     uint32_t buffer_megabytes; /* the most that may wait in the program; it is taken as needed */
     bool rundown;              /* whether to list all code at the end */
+    bool without_stacks;       /* from .NET 9 on */
     Provider providers[MOST_PROVIDERS];
     size_t provider_count;
 } TraceRequest;

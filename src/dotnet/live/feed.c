@@ -6,18 +6,49 @@
 
 enum { READ_BYTES = 256 << 10, MOST_READS = 32 };
 
-void feed_start(Feed *feed, int place, int epoll, const TraceRequest *request, Trace *trace)
+static void ask(Feed *feed)
 {
-    *feed = (Feed){ .trace = trace, .fd = command_start_trace(place, request), .stop_fd = -1 };
+    feed->fd = command_start_trace(feed->channel.place, &feed->request);
     feed->state = feed->fd < 0 ? FEED_OVER : FEED_STARTING;
+    feed->received.count = 0;
     if (feed->fd >= 0)
-        epoll_ctl(epoll, EPOLL_CTL_ADD, feed->fd, &(struct epoll_event){ .events = EPOLLIN });
+        epoll_ctl(feed->channel.epoll, EPOLL_CTL_ADD, feed->fd,
+                  &(struct epoll_event){ .events = EPOLLIN });
 }
 
-void feed_stop(Feed *feed, int place)
+static void hang_up(Feed *feed)
 {
-    feed->stop_fd = command_stop_trace(place, feed->session);
+    if (feed->fd >= 0) {
+        epoll_ctl(feed->channel.epoll, EPOLL_CTL_DEL, feed->fd, NULL);
+        close(feed->fd);
+    }
+    feed->fd = -1;
+    feed->state = FEED_OVER;
+}
+
+void feed_start(Feed *feed, const Channel *channel, TraceRequest request, Trace *trace)
+{
+    *feed = (Feed){ .channel = *channel, .request = request, .trace = trace, .stop_fd = -1 };
+    ask(feed);
+}
+
+void feed_stop(Feed *feed)
+{
+    if (feed->state != FEED_RUNNING)
+        return;
+    feed->stop_fd = command_stop_trace(feed->channel.place, feed->reply.value);
     feed->state = FEED_STOPPING;
+}
+
+static void take_refusal(Feed *feed)
+{
+    hang_up(feed);
+    /* .NET 8 cannot do without stacks. */
+    if (feed->request.without_stacks) {
+        feed->request.without_stacks = false;
+        feed->reply = (CommandReply){ 0 };
+        ask(feed);
+    }
 }
 
 static void digest(Feed *feed)
@@ -25,30 +56,28 @@ static void digest(Feed *feed)
     Slice rest = text_slice(&feed->received);
 
     if (feed->state == FEED_STARTING) {
-        CommandReply reply = command_reply(rest);
-
-        if (!reply.length)
+        feed->reply = command_reply(rest);
+        if (feed->reply.length && !feed->reply.accepted)
+            take_refusal(feed);
+        if (!feed->reply.accepted)
             return;
-        feed->session = reply.value;
-        feed->refused = !reply.accepted;
-        feed->state = reply.accepted ? FEED_RUNNING : FEED_OVER;
-        rest = slice_tail(rest, reply.length);
+        feed->state = FEED_RUNNING;
+        rest = slice_tail(rest, feed->reply.length);
     }
     rest = slice_tail(rest, nettrace_feed(trace_reader(feed->trace), rest));
     memmove(feed->received.items, rest.data, rest.length);
     feed->received.count = rest.length;
     /* A child that was forked meanwhile may hold the connection open. */
     if (nettrace_state(trace_reader(feed->trace), NULL) != NETTRACE_OPEN)
-        feed->state = FEED_OVER;
+        hang_up(feed);
 }
 
 bool feed_read(Feed *feed)
 {
     Text *received = &feed->received;
+    int reads = 0;
 
-    for (int reads = 0; feed->state != FEED_NONE && feed->state != FEED_OVER; reads++) {
-        if (reads == MOST_READS)
-            return false;
+    for (; feed->state != FEED_NONE && feed->state != FEED_OVER && reads < MOST_READS; reads++) {
         array_reserve(received, received->count + READ_BYTES);
 
         ssize_t count = read(feed->fd, received->items + received->count, READ_BYTES);
@@ -59,10 +88,10 @@ bool feed_read(Feed *feed)
             digest(feed);
         } else {
             nettrace_feed_cut(trace_reader(feed->trace), text_slice(received));
-            feed->state = FEED_OVER;
+            hang_up(feed);
         }
     }
-    return true;
+    return reads > 0;
 }
 
 TraceOutcome feed_close(Feed *feed)
@@ -71,8 +100,7 @@ TraceOutcome feed_close(Feed *feed)
         return (TraceOutcome){ 0 };
 
     TraceOutcome outcome = trace_finish(feed->trace);
-    if (feed->fd >= 0)
-        close(feed->fd);
+    hang_up(feed);
     if (feed->stop_fd >= 0)
         close(feed->stop_fd);
     trace_free(feed->trace);

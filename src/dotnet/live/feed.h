@@ -6,6 +6,11 @@
 #include "dotnet/clr.h"
 #include "dotnet/live/command.h"
 
+typedef struct {
+    int place; /* from socket_find */
+    int epoll; /* the set that connections are added to */
+} Channel;
+
 typedef enum {
     FEED_NONE,
     FEED_STARTING,
@@ -17,20 +22,22 @@ typedef enum {
 /* All zeros is none. */
 typedef struct {
     FeedState state;
+    Channel channel;
+    TraceRequest request;
     Trace *trace;
-    bool refused;
+    CommandReply reply;
     int fd, stop_fd;
-    uint64_t session;
     Text received;
 } Feed;
 
-/* Takes over the trace. Adds its connection to the epoll set. */
-void feed_start(Feed *feed, int place, int epoll, const TraceRequest *request, Trace *trace);
+/* Takes over the trace. */
+void feed_start(Feed *feed, const Channel *channel, TraceRequest request, Trace *trace);
 
-/* Keep reading afterwards: the runtime does not stop a trace until all of it is read. */
-void feed_stop(Feed *feed, int place);
+/* If it runs. Keep reading afterwards: the runtime does not stop a trace until all of it is read.
+ */
+void feed_stop(Feed *feed);
 
-/* Feeds the trace with what has come. False if more is waiting. */
+/* Feeds the trace with what has come, up to some megabytes. False if nothing had. */
 bool feed_read(Feed *feed);
 
 /* Finishes the trace, and leaves none. The runtime ends a trace whose connection closes. */

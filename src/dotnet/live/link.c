@@ -1,6 +1,6 @@
 /*
- * One trace runs through a period. Short ones beside it list the code that was there before, and
- * dump or collect the heap. The runtime dumps again whenever any trace starts or stops while a
+ * Beside the traces of a period, short ones list the code that was there before, and dump or
+ * collect the heap. The runtime dumps again whenever any trace starts or stops while a
  * dump's is open, so nothing else is done meanwhile.
  */
 #include "dotnet/live/link.h"
@@ -10,14 +10,11 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include "dotnet/live/feed.h"
+#include "dotnet/live/period.h"
 #include "dotnet/live/requests.h"
 #include "dotnet/live/socket.h"
 #include "util/clock.h"
 #include "util/process.h"
-
-/* The runtime sends what it has ten times a second. */
-#define DELIVERY_TIME (200 * MILLISECOND)
 
 typedef enum { ERRAND_NONE, ERRAND_LISTING, ERRAND_DUMP, ERRAND_COLLECTION } Errand;
 
@@ -25,7 +22,8 @@ struct Link {
     pid_t pid;
     Clr *clr;
     LinkOptions options;
-    int place, epoll, hook_fd;
+    Channel channel;
+    int hook_fd;
     bool lost;
     uint64_t snapshots;
 
@@ -33,12 +31,13 @@ struct Link {
     bool logging, wants_collection;
     uint16_t period;
     unsigned snapshots_wanted;
+    int64_t began_at;       /* the period; 0 if the process began in it */
     int64_t unlisted_since; /* 0 unless some code may lack its name */
 
-    Feed main, side;
-    uint16_t main_period;
+    PeriodTraces main;
+    Feed side;
     Errand errand;
-    int64_t errand_start, listing_for, drained_at;
+    int64_t errand_start, listing_for, certain_until;
 };
 
 Link *link_open(pid_t pid, Clr *clr, LinkOptions options, int epoll, Error *err)
@@ -49,7 +48,7 @@ Link *link_open(pid_t pid, Clr *clr, LinkOptions options, int epoll, Error *err)
         return NULL;
 
     Link *link = xcalloc(1, sizeof *link);
-    *link = (Link){ pid, clr, options, place, epoll, .hook_fd = -1 };
+    *link = (Link){ pid, clr, options, { place, epoll }, .hook_fd = -1 };
     return link;
 }
 
@@ -68,24 +67,29 @@ __attribute__((format(printf, 2, 3))) static void warn(const Link *link, const c
 /* A trace that ends unasked does so because the process has. */
 static TraceOutcome close_feed(Link *link, Feed *feed)
 {
-    if (feed->refused && link->logging)
+    if (feed->reply.length && !feed->reply.accepted && link->logging)
         warn(link,
              "the runtime of process %d refused a trace (error %#" PRIx64
              "): it is exiting, or is older than .NET 8",
-             (int)link->pid, feed->session);
+             (int)link->pid, feed->reply.value);
     link->lost |= feed->state != FEED_NONE && feed->stop_fd < 0;
     return feed_close(feed);
 }
 
 static void close_main(Link *link)
 {
-    TraceOutcome outcome = close_feed(link, &link->main);
+    const Trace *names = link->main.names.trace;
 
-    if (outcome.lost_events)
+    if (names && !link->lost && nettrace_state(trace_reader(names), NULL) == NETTRACE_ENDED)
+        link->certain_until = clock_now();
+
+    uint64_t lost = close_feed(link, &link->main.names).lost_events;
+    lost += close_feed(link, &link->main.events).lost_events;
+    if (lost)
         warn(link,
              "the runtime dropped %" PRIu64
              " events that came faster than prowl could read them, so figures are too low",
-             outcome.lost_events);
+             lost);
 }
 
 static void close_side(Link *link)
@@ -105,8 +109,8 @@ static void close_side(Link *link)
 
 void link_finish(Link *link)
 {
-    while (!feed_read(&link->main) || !feed_read(&link->side))
-        continue;
+    period_read(&link->main);
+    feed_read(&link->side);
     close_side(link);
     close_main(link);
     if (link->period && link->options.wants.snapshots && !link->snapshots)
@@ -125,7 +129,7 @@ void link_free(Link *link)
     link_finish(link);
     if (link->hook_fd >= 0)
         close(link->hook_fd);
-    close(link->place);
+    close(link->channel.place);
     free(link);
 }
 
@@ -140,19 +144,19 @@ static void start_errand(Link *link, Errand errand, TraceRequest request)
     link->errand_start = clock_now();
     if (errand != ERRAND_LISTING)
         clr_set_forced(link->clr, link->errand_start, INT64_MAX);
-    feed_start(&link->side, link->place, link->epoll, &request, trace_new(link->clr, wants));
+    feed_start(&link->side, &link->channel, request, trace_new(link->clr, wants));
 }
 
 static void start_main(Link *link)
 {
     TraceWants wants = link->options.wants;
-    TraceRequest request = request_for_period(wants, link->options.keep_queries);
 
-    wants.period = link->main_period = link->period;
+    wants.period = link->period;
     wants.snapshots = false;
     wants.is_live = true;
-    link->drained_at = clock_now();
-    feed_start(&link->main, link->place, link->epoll, &request, trace_new(link->clr, wants));
+    if (!link->unlisted_since)
+        link->unlisted_since = link->began_at;
+    period_start(&link->main, &link->channel, link->clr, wants, link->options.keep_queries);
 }
 
 static bool needs_main(const Link *link)
@@ -166,19 +170,21 @@ static bool needs_main(const Link *link)
 static bool main_is_as_asked(const Link *link)
 {
     return link->logging && needs_main(link)
-               ? link->main.state == FEED_RUNNING && link->main_period == link->period
-               : link->main.state == FEED_NONE;
+               ? period_state(&link->main) == FEED_RUNNING && link->main.number == link->period
+               : period_state(&link->main) == FEED_NONE;
 }
 
 /* Code that is compiled between a listing and the period's trace would have no name. */
 static bool may_list(const Link *link)
 {
-    return link->unlisted_since && (main_is_as_asked(link) || link->main.state == FEED_RUNNING);
+    return link->unlisted_since &&
+           (main_is_as_asked(link) || period_state(&link->main) == FEED_RUNNING);
 }
 
 static void choose_errand(Link *link)
 {
-    bool main_is_steady = link->main.state == FEED_NONE || link->main.state == FEED_RUNNING;
+    bool main_is_steady =
+        period_state(&link->main) == FEED_NONE || period_state(&link->main) == FEED_RUNNING;
     ProcessVitals vitals;
 
     if (may_list(link)) {
@@ -188,8 +194,9 @@ static void choose_errand(Link *link)
     } else if (link->snapshots_wanted && main_is_steady) {
         process_vitals(link->pid, &vitals);
         /* Its classes and fields are looked up in the modules, which a period's trace follows. */
-        start_errand(link, ERRAND_DUMP,
-                     request_for_dump((uint64_t)vitals.resident, link->main.state == FEED_NONE));
+        start_errand(
+            link, ERRAND_DUMP,
+            request_for_dump((uint64_t)vitals.resident, period_state(&link->main) == FEED_NONE));
         link->snapshots_wanted--;
         link->wants_collection = false;
     } else if (link->wants_collection && main_is_steady) {
@@ -200,31 +207,29 @@ static void choose_errand(Link *link)
 
 static void step(Link *link)
 {
-    if (link->side.state == FEED_RUNNING)
-        feed_stop(&link->side, link->place);
+    feed_stop(&link->side);
     if (link->side.state == FEED_OVER)
         close_side(link);
     if (link->errand == ERRAND_NONE && !link->lost)
         choose_errand(link);
     /* What the period's trace holds must wait for its names. */
-    if (link->main.state == FEED_OVER && link->errand != ERRAND_LISTING)
+    if (period_state(&link->main) == FEED_OVER && link->errand != ERRAND_LISTING)
         close_main(link);
     if (link->lost || link->errand > ERRAND_LISTING || main_is_as_asked(link))
         return;
-    if (link->main.state == FEED_NONE)
+    if (period_state(&link->main) == FEED_NONE)
         start_main(link);
-    else if (link->main.state == FEED_RUNNING && link->errand == ERRAND_NONE)
-        feed_stop(&link->main, link->place);
+    else if (period_state(&link->main) == FEED_RUNNING && link->errand == ERRAND_NONE)
+        period_stop(&link->main);
 }
 
 void link_work(Link *link)
 {
-    int64_t now = clock_now();
-
-    if (feed_read(&link->main))
-        link->drained_at = now;
+    period_read(&link->main);
+    if (period_state(&link->main) == FEED_RUNNING)
+        link->certain_until = MAX(link->certain_until, link_named_until(link));
     feed_read(&link->side);
-    if (link->hook_fd >= 0 && (read(link->hook_fd, (char[64]){ 0 }, 64) >= 0 || errno != EAGAIN)) {
+    if (link->hook_fd >= 0 && (read(link->hook_fd, &(char){ 0 }, 1) >= 0 || errno != EAGAIN)) {
         close(link->hook_fd);
         link->hook_fd = -1;
     }
@@ -233,13 +238,13 @@ void link_work(Link *link)
         step(link);
     } while (link->side.state == FEED_OVER ||
              (link->errand == ERRAND_NONE && !link->lost && may_list(link)) ||
-             (link->main.state == FEED_OVER && link->errand != ERRAND_LISTING));
+             (period_state(&link->main) == FEED_OVER && link->errand != ERRAND_LISTING));
 }
 
 void link_add_startup_hook(Link *link, const char *assembly)
 {
-    link->hook_fd = command_add_startup_hook(link->place, assembly);
-    epoll_ctl(link->epoll, EPOLL_CTL_ADD, link->hook_fd,
+    link->hook_fd = command_add_startup_hook(link->channel.place, assembly);
+    epoll_ctl(link->channel.epoll, EPOLL_CTL_ADD, link->hook_fd,
               &(struct epoll_event){ .events = EPOLLIN });
 }
 
@@ -247,8 +252,11 @@ void link_begin_period(Link *link, uint16_t period, bool is_new)
 {
     link->logging = true;
     link->period = period;
-    if (!is_new && !link->unlisted_since && needs_main(link))
-        link->unlisted_since = clock_now();
+    link->began_at = is_new ? 0 : clock_now();
+    /* The period may be over before its traces can start, and its samples need names all the same.
+     */
+    if (!link->unlisted_since && needs_main(link))
+        link->unlisted_since = link->began_at;
     link_work(link);
 }
 
@@ -265,8 +273,7 @@ void link_end_period(Link *link, bool takes_last_look)
     if (!link->logging)
         return;
     link->logging = false;
-    if (link->main.state != FEED_NONE)
-        trace_end_at(link->main.trace, clock_now());
+    period_end_at(&link->main, clock_now());
     if (takes_last_look)
         want_last_look(link);
     link_work(link);
@@ -289,8 +296,7 @@ void link_take_snapshot(Link *link)
 
 void link_flush(Link *link)
 {
-    if (link->main.state != FEED_NONE)
-        trace_flush(link->main.trace, link_named_until(link));
+    period_flush(&link->main, link_named_until(link));
 }
 
 bool link_is_settled(const Link *link)
@@ -304,10 +310,17 @@ bool link_is_lost(const Link *link)
     return link->lost;
 }
 
+int64_t link_certain_until(const Link *link)
+{
+    return link->certain_until;
+}
+
 int64_t link_named_until(const Link *link)
 {
-    int64_t time = link->main.state == FEED_NONE ? clock_now() : link->drained_at - DELIVERY_TIME;
+    int64_t time = period_state(&link->main) == FEED_NONE ? clock_now() : link->main.named_until;
 
+    if (link->logging && !link->lost && !main_is_as_asked(link) && link->began_at)
+        time = MIN(time, link->began_at);
     if (link->unlisted_since && !link->lost)
         time = MIN(time, link->unlisted_since - SECOND);
     return link->listing_for ? MIN(time, link->listing_for - SECOND) : time;

@@ -44,7 +44,10 @@ void link_flush(Link *link);
 bool link_is_settled(const Link *link);
 bool link_is_lost(const Link *link);
 
-/* The code that ran while logging, up to this time, has been named. */
+/* No more names will come for the code that ran, while logging, up to this time. */
 int64_t link_named_until(const Link *link);
+
+/* And up to this one, none is missing. A process that is killed takes its last ones along. */
+int64_t link_certain_until(const Link *link);
 
 #endif

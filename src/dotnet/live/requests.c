@@ -35,11 +35,21 @@ static bool has_kind(TraceWants wants, EventKind kind)
     return wants.events >> kind & 1;
 }
 
-TraceRequest request_for_period(TraceWants wants, bool keep_queries)
+/* Walking the stack for each new method would cost more than naming it. */
+TraceRequest request_for_names(void)
+{
+    Provider names = { PROVIDER_RUNTIME,
+                       KEY_MODULES | KEY_COMPILED_METHODS | KEY_PRECOMPILED_METHODS |
+                           KEY_IL_OFFSETS,
+                       NULL };
+
+    return (TraceRequest){ USUAL_BUFFER_MEGABYTES, .without_stacks = true, { names }, 1 };
+}
+
+TraceRequest request_for_events(TraceWants wants, bool keep_queries)
 {
     TraceRequest request = { .buffer_megabytes = USUAL_BUFFER_MEGABYTES };
-    uint64_t keywords =
-        KEY_MODULES | KEY_COMPILED_METHODS | KEY_PRECOMPILED_METHODS | KEY_IL_OFFSETS;
+    uint64_t keywords = 0;
 
     if (wants.allocations || wants.lifetimes || has_kind(wants, EVENT_GC))
         keywords |= KEY_COLLECTIONS | KEY_SAMPLED_ALLOCATIONS;
@@ -51,7 +61,8 @@ TraceRequest request_for_period(TraceWants wants, bool keep_queries)
         keywords |= KEY_THREADS;
     if (has_kind(wants, EVENT_LOCK))
         keywords |= KEY_CONTENTION;
-    add(&request, (Provider){ PROVIDER_RUNTIME, keywords, NULL });
+    if (keywords)
+        add(&request, (Provider){ PROVIDER_RUNTIME, keywords, NULL });
     if (wants.samples)
         add(&request, (Provider){ .name = PROVIDER_SAMPLER });
     if (has_kind(wants, EVENT_REQUEST)) {
@@ -68,13 +79,13 @@ TraceRequest request_for_period(TraceWants wants, bool keep_queries)
 /* A trace must have a provider, but that need not exist. */
 TraceRequest request_for_listing(void)
 {
-    return (TraceRequest){ USUAL_BUFFER_MEGABYTES, true, { { .name = "Prowl" } }, 1 };
+    return (TraceRequest){ USUAL_BUFFER_MEGABYTES, true, false, { { .name = "Prowl" } }, 1 };
 }
 
 TraceRequest request_for_collection(void)
 {
     return (TraceRequest){
-        USUAL_BUFFER_MEGABYTES, false, { { PROVIDER_RUNTIME, KEY_COLLECT_NOW, NULL } }, 1
+        USUAL_BUFFER_MEGABYTES, false, false, { { PROVIDER_RUNTIME, KEY_COLLECT_NOW, NULL } }, 1
     };
 }
 
@@ -88,5 +99,5 @@ TraceRequest request_for_dump(uint64_t resident_bytes, bool with_listing)
     Provider dump = { PROVIDER_RUNTIME, KEY_COLLECTIONS | KEY_CLASSES | KEY_DUMP | KEY_COLLECT_NOW,
                       NULL };
 
-    return (TraceRequest){ (uint32_t)MIN(megabytes, UINT32_MAX), with_listing, { dump }, 1 };
+    return (TraceRequest){ (uint32_t)MIN(megabytes, UINT32_MAX), with_listing, false, { dump }, 1 };
 }

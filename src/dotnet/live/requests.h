@@ -5,8 +5,9 @@
 #include "dotnet/clr.h"
 #include "dotnet/live/command.h"
 
-/* For a period of logging; it always names new code. */
-TraceRequest request_for_period(TraceWants wants, bool keep_queries);
+/* These two run through a period. */
+TraceRequest request_for_names(void);
+TraceRequest request_for_events(TraceWants wants, bool keep_queries);
 
 /* These three have done their work once they have started. */
 TraceRequest request_for_listing(void);

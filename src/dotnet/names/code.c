@@ -29,13 +29,19 @@ typedef struct {
 
 typedef struct {
     uint32_t method, first_point, point_count;
-    bool replaces_on_stack, contested;
+    bool replaces_on_stack, contested, ended;
 } Body;
 
 typedef struct {
     uint64_t start;
     BodyId body;
 } UnsizedBody;
+
+typedef struct {
+    uint64_t address;
+    uint32_t bodies; /* how many there were */
+    BodyId body;
+} RecentFind;
 
 /* Entry 0 of the first three arrays is none. */
 struct ManagedCode {
@@ -52,6 +58,7 @@ struct ManagedCode {
     Dictionary method_by_names;
     Arena texts;
     Text scratch;
+    RecentFind recent[4096];
 };
 
 ManagedCode *code_new(LogWriter *log, const char *root)
@@ -154,7 +161,7 @@ static bool starts_by(const void *body, const void *address)
     return ((const UnsizedBody *)body)->start <= *(const uint64_t *)address;
 }
 
-BodyId code_find(const ManagedCode *code, uint64_t address, int64_t time)
+static BodyId find_body(const ManagedCode *code, uint64_t address, int64_t time)
 {
     BodyId body = find_sized(code, address, time);
     size_t before = body ? 0 : array_count_before(&code->unsized, &address, starts_by);
@@ -164,14 +171,29 @@ BodyId code_find(const ManagedCode *code, uint64_t address, int64_t time)
                : body;
 }
 
+/* Each frame of a sample is looked for several times. */
+BodyId code_find(ManagedCode *code, uint64_t address, int64_t time)
+{
+    RecentFind *recent = &code->recent[hash_mix(0, address) % LENGTH(code->recent)];
+
+    if (recent->address != address || recent->bodies != code->bodies.count ||
+        code->bodies.items[recent->body].contested || code->bodies.items[recent->body].ended ||
+        !recent->body)
+        *recent =
+            (RecentFind){ address, (uint32_t)code->bodies.count, find_body(code, address, time) };
+    return recent->body;
+}
+
 /* Whether an earlier body was at this address, which then names different code at different times.
  */
 static bool contest(ManagedCode *code, uint64_t address)
 {
     BodyId earlier = find_sized(code, address, 0);
 
-    code->generation += earlier && !code->bodies.items[earlier].contested;
-    code->bodies.items[earlier].contested = true;
+    if (earlier && !code->bodies.items[earlier].contested) {
+        code->bodies.items[earlier].contested = true;
+        code->generation++;
+    }
     return earlier;
 }
 
@@ -201,8 +223,10 @@ BodyId code_add_body(ManagedCode *code, const BodyInfo *info, int64_t since)
 
 void code_end_body(ManagedCode *code, BodyId body, int64_t time)
 {
-    if (body)
-        extent_of(code, body)->until = time;
+    if (!body)
+        return;
+    extent_of(code, body)->until = time;
+    code->bodies.items[body].ended = true;
 }
 
 uint32_t code_generation(const ManagedCode *code)

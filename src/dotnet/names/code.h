@@ -41,7 +41,7 @@ void code_end_body(ManagedCode *code, BodyId body, int64_t time);
 /* Takes as many IL offsets as native ones, of four bytes each. */
 void code_map_body(ManagedCode *code, BodyId body, Slice il_offsets, Slice native_offsets);
 
-BodyId code_find(const ManagedCode *code, uint64_t address, int64_t time);
+BodyId code_find(ManagedCode *code, uint64_t address, int64_t time);
 
 typedef struct {
     uint64_t start;

@@ -52,7 +52,7 @@ struct Trace {
     Nettrace *reader;
     const NettraceHeader *header;
     TraceWants wants;
-    int64_t end, latest;
+    int64_t end, latest, complete_until;
     TraceOutcome outcome;
     Text scratch;
 

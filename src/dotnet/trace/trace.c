@@ -123,6 +123,7 @@ static void reached(void *context, int64_t time)
     enum { WORTH_SORTING = 64 << 10 };
     Trace *trace = context;
 
+    trace->complete_until = time;
     if (trace->deferred_payloads.count + trace->deferred.count * sizeof(Deferred) >
         trace->deferred_limit + WORTH_SORTING)
         trace_take_deferred(trace, time - 1);
@@ -201,6 +202,11 @@ void trace_log_event(Trace *trace, LogEvent event)
     event.period = trace->wants.period;
     if (trace_wants(trace, event.kind) && event.time <= trace->end)
         log_event(trace->log, event);
+}
+
+int64_t trace_complete_until(const Trace *trace)
+{
+    return trace->complete_until;
 }
 
 void trace_end_at(Trace *trace, int64_t time)

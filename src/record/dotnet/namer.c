@@ -11,6 +11,10 @@
 /* The runtime is stripped, so a frame above it says what it is doing. These are their addresses. */
 typedef enum { SERVICE_NONE, SERVICE_RUNTIME, SERVICE_JIT, SERVICES } Service;
 
+/* For those, and for the jumps and barriers between methods, which have no names. */
+#define SERVICE_BODY UINT32_MAX
+#define STUB_BODY (UINT32_MAX - 1)
+
 struct DotnetNamer {
     CodeNamer ops;
     Modules *modules;
@@ -18,6 +22,7 @@ struct DotnetNamer {
     LogWriter *log;
     ManagedCode *code;
     const Link *link;
+    LogId stub, services[SERVICES];
     Map shape_numbers;
     ARRAY(FrameShape) shapes;
     ARRAY(CodePlace) places;
@@ -67,8 +72,13 @@ static FrameShape shape_at(void *context, uint64_t address, bool is_interrupted)
 
 static uint32_t find(void *context, uint64_t address, int64_t time)
 {
-    return address < SERVICES ? UINT32_MAX
-                              : code_find(((DotnetNamer *)context)->code, address, time);
+    const DotnetNamer *namer = context;
+
+    if (address < SERVICES)
+        return SERVICE_BODY;
+
+    BodyId body = code_find(namer->code, address, time);
+    return body || time > link_certain_until(namer->link) ? body : STUB_BODY;
 }
 
 static bool lies_in(Location location, const char *library)
@@ -104,7 +114,8 @@ static void tidy(void *context, Backtrace *trace, int64_t time)
         Location at = trace->items[i];
 
         namer->places.items[i] =
-            (CodePlace){ i, at.module == namer->module ? find(namer, at.address, time) : 0 };
+            (CodePlace){ i, at.module == namer->module ? code_find(namer->code, at.address, time)
+                                                       : 0 };
     }
     trace->count = tidy_stack(namer->code, namer->places.items, trace->count);
     for (size_t i = 0; i < trace->count; i++)
@@ -112,14 +123,23 @@ static void tidy(void *context, Backtrace *trace, int64_t time)
     mark_services(namer, trace);
 }
 
+static ToldFrame placeholder(const DotnetNamer *namer, LogId *id, const char *name, Owner owner)
+{
+    if (!*id)
+        *id = log_function(namer->log, (LogFunction){ slice_of(name), .language = LANGUAGE_DOTNET,
+                                                      .owner = owner });
+    return (ToldFrame){ .function = *id };
+}
+
 static ToldFrame frame_at(void *context, uint32_t body, uint64_t address)
 {
-    const DotnetNamer *namer = context;
-    LogFunction service = { slice_of(address == SERVICE_JIT ? "[JIT compiler]" : "[runtime]"),
-                            .language = LANGUAGE_DOTNET, .owner = OWNER_SYSTEM };
+    DotnetNamer *namer = context;
 
-    if (address < SERVICES)
-        return (ToldFrame){ .function = log_function(namer->log, service) };
+    if (body == STUB_BODY)
+        return placeholder(namer, &namer->stub, "[stub]", OWNER_PLUMBING);
+    if (body == SERVICE_BODY)
+        return placeholder(namer, &namer->services[address],
+                           address == SERVICE_JIT ? "[JIT compiler]" : "[runtime]", OWNER_SYSTEM);
 
     LogFrame frame = code_frame(namer->code, body, address);
     return (ToldFrame){ frame.function, frame.file, frame.line };
