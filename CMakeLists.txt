@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(prowl VERSION 0.1.0 DESCRIPTION "A terminal profiler for Mono and native programs" LANGUAGES C)
+project(prowl VERSION 0.1.0 DESCRIPTION "A terminal profiler for .NET, Mono and native programs" LANGUAGES C)
 
 option(PROWL_TESTS "Build the tests" OFF)
 option(PROWL_FUZZ "Build the libFuzzer program, with clang" OFF)

@@ -1,4 +1,4 @@
-// A small web service with one slow request. docs/slow-request.md finds out why.
+// A small web service with one slow request. docs/slow-service.md finds out why.
 using System.Collections.Generic;
 using System.Linq;
 using System.Threading.Tasks;

@@ -88,7 +88,7 @@ static void write_man_page(void)
     Text text = { 0 };
 
     puts(".TH PROWL 1 \"\" \"prowl " PROWL_VERSION "\"\n"
-         ".SH NAME\nprowl \\- a terminal profiler for Mono and native programs\n"
+         ".SH NAME\nprowl \\- a terminal profiler for .NET, Mono and native programs\n"
          ".SH SYNOPSIS\n.B prowl\n.RI [ FILE ...]\n.br\n.B prowl\n.I COMMAND\n.RI [ ARGUMENT ...]\n"
          ".SH DESCRIPTION\nprowl starts a program, turns logging on and off with a key, and shows "
          "where time and memory went in terms of your own code.\nIt also opens the profiles that "

@@ -64,8 +64,7 @@ struct RecorderOps {
     uint32_t default_rate;
     bool samples_events; /* --event and its kin */
     Language language;
-    const char *own_thread; /* the name of the runtime's threads that serve the recorder */
-    const char *silence;    /* a warning, for a program that it started and never heard of */
+    const char *silence; /* a warning, for a program that it started and never heard of */
 
     /* Starting a program. The best fit prepares it; with none, it is executed as it is. */
     RecorderFit (*recognise)(const Launch *launch);

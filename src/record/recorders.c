@@ -24,14 +24,6 @@ const char *recorders_runtime_of(pid_t pid)
     return "native";
 }
 
-bool recorders_own_thread(const char *name)
-{
-    for (const RecorderOps *const *row = recorder_table; *row; row++)
-        if ((*row)->own_thread && strcmp((*row)->own_thread, name) == 0)
-            return true;
-    return strcmp(name, AGENT_THREAD_NAME) == 0;
-}
-
 bool recorders_know_site(const char *path)
 {
     for (const RecorderOps *const *row = recorder_table; *row; row++)

@@ -13,9 +13,6 @@ Modes recorders_attach_modes(void);
 /* What a running process is written for, as users call it. */
 const char *recorders_runtime_of(pid_t pid);
 
-/* Whether a thread of this name runs only to serve a recorder. */
-bool recorders_own_thread(const char *name);
-
 bool recorders_know_site(const char *path);
 
 /*

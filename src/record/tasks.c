@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "record/owners.h"
-#include "record/recorders.h"
 #include "util/clock.h"
 
 /* Each thread takes room in whoever reads the log, and a server may start one for each request. */
@@ -146,7 +145,7 @@ static LogId define_thread(Tasks *tasks, const SampledProcess *process, pid_t ti
         .process = slice_of(process->name),
         .tid = (uint64_t)tid,
         .pid = (uint64_t)process->pid,
-        .hidden = tid != process->pid && recorders_own_thread(name),
+        .hidden = tid != process->pid && strcmp(name, AGENT_THREAD_NAME) == 0,
     };
 
     return journal_thread(tasks->recorder->context->journal, thread);
@@ -159,7 +158,7 @@ LogId task_log_id(Tasks *tasks, Task *task, int64_t time)
     if (task->id)
         return task->id;
     if (process->ended_threads < ENDED_BEFORE_POOLING || time - task->born_at >= POOLED_AGE ||
-        recorders_own_thread(task->name))
+        strcmp(task->name, AGENT_THREAD_NAME) == 0)
         return task->id = define_thread(tasks, process, task->tid, task->name);
     if (!process->pool)
         process->pool = define_thread(tasks, process, 0, "[other threads]");

@@ -74,6 +74,20 @@ Test(sampling, names_and_callers_are_those_of_the_source)
     cr_expect_not(has_row(ask("x.prowl --system --top 0"), "[compiled code]"));
 }
 
+Test(sampling, reused_addresses_and_methods_without_frames_keep_their_names_and_callers)
+{
+    need_perf_events();
+    prepare_scenes(10);
+    record("", "Frameless Dynamic");
+
+    Answers tree = ask("x.prowl --view tree --top 0");
+    expect_near(tree, "Early() > " SPIN, "total", 3e8, 0.2);
+    expect_near(tree, "Late() > " SPIN, "total", 3e8, 0.2);
+    expect_near(tree,
+                "Shop.Scenes.Frameless() > Shop.Scenes.Slim(int64) > Shop.Scenes.Straight(int64)",
+                "total", (double)answer(tree, "Shop.Scenes.Straight(int64)", "total"), 0.05);
+}
+
 Test(sampling, the_timer_finds_the_caller_of_a_loop_that_was_optimised_as_it_ran)
 {
     prepare_scenes(8);

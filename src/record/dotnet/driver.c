@@ -334,7 +334,6 @@ const RecorderOps dotnet_recorder = {
     .attach_modes = EVERY_MODE & ~MODE_CALLS,
     .samples_events = true,
     .language = LANGUAGE_DOTNET,
-    .own_thread = ".NET EventPipe",
     .silence = ".NET did not load prowl's recorder, so its methods have no names; that takes "
                "version 8 or later, and DOTNET_EnableDiagnostics must not be 0",
     .recognise = dotnet_recognise,

@@ -60,7 +60,8 @@ static LinkOptions options_for(const Recorder *recorder, pid_t pid, uint32_t eve
                                      .lifetimes = owned & MODE_LIFETIME,
                                      .snapshots = owned & MODE_HEAP,
                                      .events = events },
-                          .needs_names = settings_modes(settings) & MODE_SAMPLE };
+                          .needs_names = settings_modes(settings) & MODE_SAMPLE,
+                          .keep_queries = settings->keep_arguments };
 }
 
 DotnetProcess *dotnet_process_open(Recorder *recorder, pid_t pid, uint32_t events, int epoll,

@@ -142,7 +142,7 @@ bool sdk_project_build(const Launch *launch, const char *project, const char *sc
         "--nologo",
         "-v:quiet",
         "-tl:off",
-        "-clp:NoSummary",
+
         "--disable-build-servers",
         import,
     };

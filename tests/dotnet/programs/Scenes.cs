@@ -3,6 +3,8 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Linq;
+using System.Reflection;
+using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
@@ -208,6 +210,41 @@ static class Scenes
 
     static void Deep() => Recurse(150);
 
+    // The runtime gives the second the address of the first, once that has been collected.
+    [MethodImpl(NoInlining)]
+    static void RunDynamic(string name)
+    {
+        var method = new DynamicMethod(name, null, null, typeof(Scenes));
+        var code = method.GetILGenerator();
+        code.Emit(OpCodes.Ldc_I4, 300);
+        code.Emit(OpCodes.Call, typeof(Scenes).GetMethod("Spin", BindingFlags.NonPublic | BindingFlags.Static));
+        code.Emit(OpCodes.Call, typeof(Thread).GetMethod("Yield"));
+        code.Emit(OpCodes.Pop);
+        code.Emit(OpCodes.Ret);
+        method.CreateDelegate<Action>()();
+    }
+
+    static void Dynamic()
+    {
+        foreach (string name in new[] { "Early", "Late" }) {
+            RunDynamic(name);
+            for (int i = 0; i < 4; i++) {
+                GC.Collect();
+                GC.WaitForPendingFinalizers();
+            }
+        }
+    }
+
+    // Too small to be given a frame pointer.
+    [MethodImpl(NoInlining | AggressiveOptimization)]
+    static long Slim(long x) => Straight(x) + 1;
+
+    [MethodImpl(NoInlining)]
+    static void Frameless()
+    {
+        for (long i = 0; i < 5_000_000; i++) result += Slim(i);
+    }
+
     static void Child() => Process.Start(Environment.ProcessPath, [typeof(Scenes).Assembly.Location, "Second"]).WaitForExit();
 
     // Works and allocates until its input ends, and leaks so many orders for each line.
@@ -244,6 +281,8 @@ static class Scenes
             case "Leak": Leak(3000); break;
             case "Lives": Lives(); break;
             case "Events": Events(); break;
+            case "Dynamic": Dynamic(); break;
+            case "Frameless": Frameless(); break;
             case "Deep": Deep(); break;
             case "Child": Child(); break;
             case "Serve": Serve(); break;
