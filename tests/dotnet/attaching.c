@@ -1,4 +1,6 @@
 /* Processes that ran before prowl came. */
+#include <unistd.h>
+
 #include "checks.h"
 #include "support/screen.h"
 
@@ -58,6 +60,30 @@ Test(attaching, without_perf_events_the_runtime_samples_and_is_said_to_be_biased
     expect_contains(shell_ok("cat news"), "charged to its caller");
 }
 
+Test(attaching, takes_no_privileges)
+{
+    const char *plain = geteuid() ? "" : "setpriv --bounding-set=-all --inh-caps=-all";
+
+    prepare_scenes(10);
+    serve(plain,
+          formatted(SAMPLE_UNTIL_NAMED("echo 7 >&3; %s " ATTACH " --mode sample,heap"), plain));
+    expect_row(ask("x.prowl --view tree --top 0"), WORK);
+    expect_answer(ask("x.prowl --view heap --top 0"), "Shop.Order", "objects", 7);
+}
+
+Test(attaching, requests_keep_their_queries_if_asked_to)
+{
+    need_dotnet(8);
+    shell_ok("$SOURCE/scripts/csc Store.dll $SOURCE/samples/store/Store.cs");
+    converse("dotnet Store.dll --urls http://127.0.0.1:0",
+             "await grep listening out; pid=$prowl\n" ATTACH
+             " --trace request --keep-arguments 2>news & attached=$!; await grep attached news\n"
+             "curl -s \"$(grep -o 'http://.*' out)/orders/none?a=b\"\n"
+             "await bash -c 'prowl report x.prowl --view events | grep orders'\n"
+             "kill $attached; wait $attached; kill $pid");
+    expect_answer(ask("x.prowl --view event-log"), "GET /orders/none?a=b", "value", 400);
+}
+
 Test(attaching, reaches_into_other_mount_and_pid_namespaces)
 {
     need_perf_events();
@@ -80,8 +106,9 @@ Test(attaching, a_thousand_quick_toggles_harm_nothing)
     prepare_scenes(10);
     serve("", ATTACH
           " --mode sample,alloc --trace gc 2>news & attached=$!; await grep attached news\n"
+          "mkfifo never; nap() { read -t 0.001 <>never || true; }\n"
           "for ((i = 0; i < 1000; i++)); do\n"
-          "    kill -USR2 $attached; sleep 0.001; kill -USR1 $attached; sleep 0.001\n"
+          "    kill -USR2 $attached; nap; kill -USR1 $attached; nap\n"
           "done\n"
           "await bash -c 'tail -1 news | grep period'; last=$(tail -1 news | grep -o 'period "
           "[0-9]*')\n"
