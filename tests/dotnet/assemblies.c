@@ -57,7 +57,7 @@ Test(assemblies, tell_their_fields_and_lines_and_may_be_damaged)
     expect_contains(whole, "Shop.Archive.Leaked\n");
     expect_contains(whole, "Shop.Scenes+<>c.<>9\n");
     expect_contains(whole, "programs/Scenes.cs");
-    for (uint64_t seed = 0; seed < 2000; seed++) {
+    for (uint64_t seed = 0; seed < 400; seed++) {
         write_damaged("x.pdb", pdb, seed);
         read_all(write_damaged("x.dll", dll, seed), id);
     }

@@ -250,6 +250,8 @@ void link_add_startup_hook(Link *link, const char *assembly)
 
 void link_begin_period(Link *link, uint16_t period, bool is_new)
 {
+    if (link->logging && link->period == period)
+        return;
     link->logging = true;
     link->period = period;
     link->began_at = is_new ? 0 : clock_now();

@@ -39,7 +39,7 @@ BodyId code_add_body(ManagedCode *code, const BodyInfo *info, int64_t since);
 void code_end_body(ManagedCode *code, BodyId body, int64_t time);
 
 /* Takes as many IL offsets as native ones, of four bytes each. */
-void code_map_body(ManagedCode *code, BodyId body, Slice il_offsets, Slice native_offsets);
+void code_map_body(ManagedCode *code, BodyId id, Slice il_offsets, Slice native_offsets);
 
 BodyId code_find(ManagedCode *code, uint64_t address, int64_t time);
 
@@ -57,8 +57,8 @@ typedef struct {
 uint32_t code_generation(const ManagedCode *code);
 
 /* These two settle what the method is called and whose it is, so ask as late as can be. */
-BodyTraits code_describe(ManagedCode *code, BodyId body);
-LogFrame code_frame(ManagedCode *code, BodyId body, uint64_t address);
+BodyTraits code_describe(ManagedCode *code, BodyId id);
+LogFrame code_frame(ManagedCode *code, BodyId id, uint64_t address);
 
 /* The name alone, which settles nothing. */
 Slice code_name(ManagedCode *code, BodyId body);

@@ -87,9 +87,9 @@ static const uint8_t schema[METADATA_TABLES][MOST_COLUMNS] = {
 
 static uint32_t column_bytes(const Metadata *metadata, ColumnKind kind)
 {
-    if (kind <= U32)
+    if (kind == NO_COLUMN || kind == U16 || kind == U32)
         return 2 * (uint32_t)kind;
-    if (kind <= BLOB)
+    if (kind == STRING || kind == GUID || kind == BLOB)
         return metadata->wide_heaps >> (kind - STRING) & 1 ? 4 : 2;
     for (uint64_t tables = targets[kind].tables; tables; tables &= tables - 1)
         if (metadata->rows[__builtin_ctzll(tables)] >> (16 - targets[kind].tag_bits))

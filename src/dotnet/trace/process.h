@@ -54,8 +54,8 @@ LogId clr_thread(Clr *clr, uint64_t tid);
 /* Both give an index into the types. One that is known by its id may get its name later. */
 uint32_t clr_type_by_id(Clr *clr, uint64_t id);
 uint32_t clr_type_by_name(Clr *clr, Slice wide_name);
-Slice clr_type_name(Clr *clr, uint32_t type);
-LogId clr_log_type(Clr *clr, uint32_t type);
+Slice clr_type_name(Clr *clr, uint32_t index);
+LogId clr_log_type(Clr *clr, uint32_t index);
 
 /* The same number for the same addresses; 0 for none. */
 uint32_t clr_intern_stack(Clr *clr, Slice addresses, uint32_t pointer_size);
