@@ -103,7 +103,7 @@ static int convert(Job *job, Destination *target)
     job->narrowed = target->flatten || made & ~(Choices)CHOICE_METRIC;
     if (!target->exporter->is_picture && !target->flatten)
         job->options.system = job->options.idle = true;
-    if (target->exporter->need == NEEDS_SPANS)
+    if (target->exporter->need == NEEDS_SPANS || target->exporter->need == NEEDS_TIMES)
         job->import.span_budget = EXPORT_SPAN_BUDGET;
 
     int status = job_load(job, &export_command, 0);

@@ -54,6 +54,10 @@ int job_load(Job *job, const Command *command, size_t baselines)
     if (job->files.count == 0)
         return usage_error(command, "name a profile, or - for standard input");
     apply_settings(job);
+    if (job->options.ranged && !job->import.to) {
+        job->import.from = job->options.from;
+        job->import.to = job->options.to;
+    }
     job->profile = profile_new();
     if (!read_files(job, baselines, &err))
         return failure(&err);

@@ -4,7 +4,7 @@
  */
 #include <inttypes.h>
 
-#include "export/moments.h"
+#include "export/laid_out.h"
 #include "export/writers.h"
 
 typedef struct {
@@ -51,9 +51,17 @@ bool write_chrome(View *view, FILE *out, Error *err)
 {
     static const Scale microseconds = { UNIT_COUNT, 3 };
     TraceWriter trace = { .profile = view_profile(view), .out = out };
-    Moments moments = moments_of(view);
+    const Metric *metric = view->metric == NO_METRIC ? NULL : &view->profile->metrics[view->metric];
+    bool has_calls =
+        view->profile->spans.count &&
+        (!view->metric_was_named || metric->role == ROLE_TIMED || metric->role == ROLE_CALLS);
 
-    (void)err;
+    if (!has_calls && (!metric || metric->unit != UNIT_NS || metric->decimals))
+        return fail(err, "chrome lays costs out over time, and %s is no time; try speedscope",
+                    view_metric_name(view));
+
+    Moments moments = has_calls ? moments_of(view) : moments_of_samples(view);
+
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (size_t i = 0; i < moments.count; i++) {
         const CallMoment *moment = &moments.items[i];

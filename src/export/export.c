@@ -21,8 +21,8 @@ const Exporter exporters[] = {
     { "dot", ".dot", "a call graph for Graphviz", NEEDS_COSTS, .is_picture = true,
       .ignores = CHOICE_INVERT, .write = write_dot },
     { "svg", ".svg", "a flame graph", NEEDS_STACKS, .is_picture = true, .write = write_svg },
-    { "chrome", ".trace.json", "single calls, for Perfetto and Chrome", NEEDS_SPANS,
-      .write = write_chrome },
+    { "chrome", ".trace.json", "calls or samples over time, for Perfetto and Chrome", NEEDS_TIMES,
+      .ignores = CHOICE_COLLAPSE | CHOICE_INVERT, .write = write_chrome },
     { "vcd", ".vcd", "single calls as waveforms, for GTKWave", NEEDS_SPANS, .write = write_vcd },
     { 0 },
 };
@@ -50,6 +50,12 @@ Choices exporter_obeys(const Exporter *exporter, bool flattened)
            ~(exporter->is_picture || flattened ? 0U : CHOICES_OF_OWNERS);
 }
 
+static bool has_timed_samples(const Profile *profile)
+{
+    return profile->samples.count && profile->samples.items[0].time != TIME_NONE &&
+           !profile->shortest_span;
+}
+
 bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)
 {
     if ((exporter->need == NEEDS_COSTS || exporter->need == NEEDS_STACKS) &&
@@ -58,9 +64,13 @@ bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)
                     "%s needs stacks with costs, and this profile has none; prowl's own format "
                     "keeps everything",
                     exporter->name);
-    if (exporter->need == NEEDS_SPANS && !profile->spans.count && profile->shortest_span)
+    bool lacks_spans =
+        !profile->spans.count && (exporter->need == NEEDS_SPANS ||
+                                  (exporter->need == NEEDS_TIMES && !has_timed_samples(profile)));
+
+    if (lacks_spans && profile->shortest_span)
         return fail(err, "the file has too many calls to keep singly; export a shorter one");
-    if (exporter->need == NEEDS_SPANS && !profile->spans.count)
+    if (lacks_spans)
         return fail(
             err,
             "%s needs single entries and exits, and this profile has only sums; try speedscope",

@@ -11,6 +11,7 @@ typedef enum {
     NEEDS_COSTS, /* of functions and of the calls between them */
     NEEDS_STACKS,
     NEEDS_SPANS,
+    NEEDS_TIMES, /* spans, or samples that tell when they were taken */
 } ExportNeed;
 
 /* A timeline viewer can take more single calls than a screen needs. */

@@ -70,7 +70,7 @@ static void save_subjects(LogWriter *log, const Profile *profile)
         const Thread *thread = &profile->threads.items[i];
 
         log_thread(log, (LogThread){ text(profile, thread->name), text(profile, thread->process),
-                                     thread->tid, thread->pid, thread->hidden });
+                                     thread->tid, thread->pid, thread->hidden, false });
     }
     for (size_t i = 1; i < profile->types.count; i++)
         log_type(log, text(profile, profile->types.items[i].name), profile->types.items[i].module);
@@ -102,7 +102,7 @@ static void save_samples(LogWriter *log, const Profile *profile)
             log_bins(log, histogram_bins(profile->timings.items[i].histogram));
         log_sample(log,
                    (LogSample){ time, sample->stack, sample->thread, sample->type, sample->period,
-                                sample->idle, sample->baseline, sample->activity },
+                                sample->idle, sample->baseline, .activity = sample->activity },
                    values, (size_t)profile->metric_count,
                    i < profile->timings.count ? &profile->timings.items[i].timing : NULL);
     }

@@ -14,6 +14,7 @@ typedef struct {
     unsigned counter_bits; /* likewise */
     bool count_down;       /* likewise */
     bool costs_only;       /* nothing else will be looked at, nor when they arose */
+    int64_t from, to;      /* a range of time to be looked at, unless `to` is 0 */
     Rigour rigour;         /* what is asked of a baseline */
     Watcher watcher;       /* may look at the profile as it fills */
 } ImportOptions;

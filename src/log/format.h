@@ -67,6 +67,7 @@ typedef enum {
     RECORD_BINS,
     RECORD_CALL_PART,
     RECORD_KEPT_CALL,
+    RECORD_STRETCH,
     RECORD_KINDS
 } RecordKind;
 
@@ -78,9 +79,9 @@ static inline size_t column_of_field(size_t index)
     return index < COLUMNS - COLUMN_FIELDS ? COLUMN_FIELDS + index : COLUMNS - 1;
 }
 
-enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4 };
+enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4, FLAG_TIMELY = 128 };
 
-/* A ThreadActivity lies above the flags. */
+/* A ThreadActivity lies between the flags. */
 enum { ACTIVITY_SHIFT = 3, ACTIVITY_MASK = 15 };
 
 /* A bin is its distance from the one before times this, plus its count; or 0, and then the count.

@@ -76,7 +76,7 @@ LogId log_stack(LogWriter *log, LogId parent, LogFrame frame)
 LogId log_thread(LogWriter *log, LogThread thread)
 {
     return PUT(log, RECORD_THREAD, log_string(log, thread.name), log_string(log, thread.process),
-               thread.tid, thread.pid, thread.hidden);
+               thread.tid, thread.pid, thread.hidden, thread.is_guest);
 }
 
 void log_rename_thread(LogWriter *log, LogId thread, Slice name)
@@ -162,8 +162,11 @@ void log_sample(LogWriter *log, LogSample where, const LogValue *values, size_t 
     uint64_t fields[MOST_FIELDS], *field = fields;
     bool timed = timing && timing->count > 0;
 
-    *field++ = (where.idle ? FLAG_IDLE : 0U) | (where.baseline ? FLAG_BASELINE : 0U) |
-               (timed ? FLAG_TIMING : 0U) | (unsigned)where.activity << ACTIVITY_SHIFT;
+    if (where.duration > 0)
+        PUT(log, RECORD_STRETCH, (uint64_t)where.duration);
+    *field++ = (where.is_timely ? FLAG_TIMELY : 0U) | (where.idle ? FLAG_IDLE : 0U) |
+               (where.baseline ? FLAG_BASELINE : 0U) | (timed ? FLAG_TIMING : 0U) |
+               (unsigned)where.activity << ACTIVITY_SHIFT;
     *field++ = where.period;
     *field++ = where.thread;
     *field++ = time_step(log, where.time);

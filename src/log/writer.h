@@ -85,6 +85,7 @@ typedef struct {
     Slice name, process;
     uint64_t tid, pid;
     bool hidden;
+    bool is_guest; /* another stream may have this thread too, and then names it */
 } LogThread;
 
 /* Metrics of one name are one metric, in whichever stream. */
@@ -115,6 +116,8 @@ typedef struct {
     uint16_t period;
     bool idle, baseline;
     ThreadActivity activity;
+    bool is_timely;   /* `time` is good to FINE_RESOLUTION, and not just to a flush */
+    int64_t duration; /* unless 0, the values are spread evenly over so long from `time` on */
 } LogSample;
 
 /* A self value to add. It may be negative. */

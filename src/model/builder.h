@@ -105,6 +105,12 @@ int64_t builder_reach(Builder *builder, int64_t time);
 /* For files that resolve time no finer than `width`. Slices only ever widen. */
 void builder_set_resolution(Builder *builder, int64_t width);
 
+/* For files with few samples in each slice: only their number then makes slices widen. */
+void builder_allow_many_slices(Builder *builder);
+
+/* Before any sample. Slices stay narrow in that stretch, of nanoseconds since the start. */
+void builder_keep_detail(Builder *builder, int64_t from, int64_t to);
+
 /* For files that tell their clock's rate last: multiplies every time, and the timed metric. */
 void builder_scale_time(Builder *builder, double factor);
 

@@ -19,6 +19,7 @@ struct Builder {
     ARRAY(uint32_t) timeless; /* by stack: its latest new sample without a time; only a hint */
     size_t sample_budget;     /* slices are reconsidered when there are more samples than this */
     unsigned widenings;       /* of the slices, on request */
+    bool has_many_slices;
     EventBudget event_budgets[EVENT_KINDS];
 };
 

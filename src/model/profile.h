@@ -165,6 +165,10 @@ typedef struct Profile {
 
     /* Times are on the file's own clock; `start` is shown as zero. Both TIME_NONE without any. */
     int64_t start, end, slice_width;
+    int64_t resolution; /* the narrowest that slices could be, for this file */
+    struct {
+        int64_t from, to, width;
+    } detail;        /* a stretch, since `start`, that has narrower slices of its own */
     Unit clock_unit; /* UNIT_NS, or UNIT_COUNT for cycles of unknown rate */
     ARRAY(Period) periods;
     ARRAY(Span) spans;     /* in the order that the calls ended */
@@ -240,5 +244,8 @@ void profile_trim(Profile *profile);
 
 /* Checks that every id is in range and that parents come first. */
 bool profile_validate(const Profile *profile, Error *err);
+
+/* Of the slice that holds that time. */
+int64_t profile_slice_width(const Profile *profile, int64_t time);
 
 #endif

@@ -9,6 +9,7 @@
 
 enum {
     MOST_SLICES = 1024,
+    MANY_SLICES = 1 << 16,
     FEWEST_SLICES = 8, /* even at the price of more samples */
     SPARE_SAMPLES = 100000,
 };
@@ -71,13 +72,65 @@ void index_samples(Builder *builder)
         index_add(&builder->edges, hash_edge(profile->edges.items[i]), i + 1);
 }
 
+static int64_t round_down(int64_t time, int64_t width)
+{
+    int64_t past = time % width;
+
+    return time - (past < 0 ? past + width : past);
+}
+
+typedef struct {
+    int64_t start, end;
+} TimeSlice;
+
+/* No slice reaches across an edge of the detailed stretch. */
+static TimeSlice slice_at(const Profile *profile, int64_t time)
+{
+    int64_t start = round_down(time, profile->slice_width), width = profile->detail.width;
+    TimeSlice slice = { start, start + profile->slice_width };
+
+    if (width == 0 || width >= profile->slice_width)
+        return slice;
+
+    int64_t from = round_down(profile->start + profile->detail.from, width);
+    int64_t to = round_down(profile->start + profile->detail.to, width);
+
+    if (time < from)
+        return (TimeSlice){ slice.start, MIN(slice.end, from) };
+    if (time >= to)
+        return (TimeSlice){ MAX(slice.start, to), slice.end };
+    start = round_down(time, width);
+    return (TimeSlice){ start, start + width };
+}
+
 static int64_t slice_start(const Profile *profile, int64_t time)
 {
-    if (time == TIME_NONE)
-        return time;
+    return time == TIME_NONE ? time : slice_at(profile, time).start;
+}
 
-    int64_t past = time % profile->slice_width;
-    return time - (past < 0 ? past + profile->slice_width : past);
+int64_t profile_slice_width(const Profile *profile, int64_t time)
+{
+    TimeSlice slice = slice_at(profile, time);
+
+    return slice.end - slice.start;
+}
+
+void builder_allow_many_slices(Builder *builder)
+{
+    builder->has_many_slices = true;
+}
+
+void builder_keep_detail(Builder *builder, int64_t from, int64_t to)
+{
+    /* The profile's start may yet move a little. */
+    enum { MARGIN = 500000000 };
+    Profile *profile = builder->profile;
+
+    if (to > LATEST_TIME / 2)
+        return;
+    profile->detail.from = from - MARGIN;
+    profile->detail.to = to + MARGIN;
+    profile->detail.width = FINE_RESOLUTION * (1 + (to - from) / MOST_SLICES / FINE_RESOLUTION);
 }
 
 static void merge_timing(Profile *profile, size_t sample, const Durations *from)
@@ -178,7 +231,7 @@ static void extend_range(Builder *builder, int64_t time)
 
     profile->start = profile->start == TIME_NONE ? time : MIN(profile->start, time);
     profile->end = MAX(profile->end, time);
-    while (slice_count(profile) > MOST_SLICES)
+    while (slice_count(profile) > (builder->has_many_slices ? MANY_SLICES : MOST_SLICES))
         profile->slice_width *= 2;
     if (profile->slice_width != width)
         refile_samples(builder, NULL, NULL);
@@ -198,7 +251,7 @@ int64_t builder_reach(Builder *builder, int64_t time)
         extend_range(builder, time);
     if (profile->samples.count > builder->sample_budget)
         keep_to_sample_budget(builder);
-    return slice_start(profile, time) + profile->slice_width;
+    return slice_at(profile, time).end;
 }
 
 void builder_set_resolution(Builder *builder, int64_t width)
@@ -208,6 +261,9 @@ void builder_set_resolution(Builder *builder, int64_t width)
     }; /* each refiles all samples, and a file can ask for any number */
     Profile *profile = builder->profile;
 
+    profile->resolution = MAX(profile->resolution, MIN(width, LATEST_TIME));
+    if (profile->detail.width)
+        profile->detail.width = MAX(profile->detail.width, profile->resolution);
     if (width <= profile->slice_width || width > LATEST_TIME)
         return;
     profile->slice_width =
@@ -222,7 +278,8 @@ size_t builder_sample(Builder *builder, Sample where)
     if (!builder_may_grow(builder))
         return 0;
     if (where.time != TIME_NONE)
-        where.time = slice_end - builder->profile->slice_width;
+        where.time = builder->profile->detail.width ? slice_start(builder->profile, where.time)
+                                                    : slice_end - builder->profile->slice_width;
     return intern_sample(builder, where);
 }
 

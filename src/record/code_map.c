@@ -6,11 +6,14 @@ void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, Ma
     FileRole role = is_generated_code(file.path) ? FILE_GENERATED : FILE_FOREIGN;
 
     for (size_t i = 0; role == FILE_FOREIGN && i < context->recorders.count; i++) {
-        const RecorderOps *ops = context->recorders.items[i].ops;
+        Recorder *recorder = &context->recorders.items[i];
+        const RecorderOps *ops = recorder->ops;
 
         role = ops->role_of ? ops->role_of(&file) : FILE_FOREIGN;
         if (role == FILE_RUNTIME)
             modules_generated(modules, file.pid)->language = ops->language;
+        if (role == FILE_RUNTIME && recorder->state && ops->meet_runtime)
+            ops->meet_runtime(recorder, &file);
     }
     file.owner = role == FILE_AGENT     ? OWNER_PLUMBING
                  : role == FILE_RUNTIME ? OWNER_SYSTEM
@@ -18,5 +21,9 @@ void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, Ma
                                         : OWNER_UNKNOWN;
     where.module =
         role == FILE_GENERATED ? modules_generated(modules, file.pid) : modules_file(modules, file);
+    if (role == FILE_PRECOMPILED) {
+        where.module->is_precompiled = true;
+        where.generated = modules_generated(modules, file.pid);
+    }
     space_map(space, where);
 }

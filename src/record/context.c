@@ -104,6 +104,8 @@ bool context_open(RecordContext *context, const LaunchList *launches, Error *err
 {
     for (const RecorderOps *const *row = recorder_table; *row; row++)
         array_push(&context->recorders, (Recorder){ .ops = *row, .context = context });
+    if (context->settings->wall_clock && (settings_modes(context->settings) & MODE_SAMPLE))
+        log_standard_metric(context->journal->log, METRIC_WALL, true);
     context->stacks = stacks_new(&context->modules, context->journal->log);
     context->poller = epoll_create1(EPOLL_CLOEXEC);
     for (size_t i = 0; i < context->settings->slow.count; i++)
@@ -162,7 +164,6 @@ static void set_agent_options(const RecordContext *context, Launch *launch)
     environment_set_number(environment, ENV_TRACE, settings->trace | requests);
     environment_set_number(environment, ENV_RATE, context->rate);
     environment_set_number(environment, ENV_ALLOC_EVERY, settings->alloc_every);
-    environment_set_number(environment, ENV_WALL_CLOCK, settings->wall_clock);
     environment_set_number(environment, ENV_KEEP_ARGUMENTS, settings->keep_arguments);
     environment_set_number(environment, ENV_EXACT_CALLERS, settings->exact_callers);
 }

@@ -51,9 +51,10 @@ typedef enum { FIT_NONE, FIT_POOR, FIT_FAIR, FIT_GOOD, FIT_BEST } RecorderFit;
 /* What a mapped file is to a recorder. */
 typedef enum {
     FILE_FOREIGN,
-    FILE_RUNTIME,   /* system code; what the process generates is in the recorder's language */
-    FILE_AGENT,     /* prowl's own */
-    FILE_GENERATED, /* no ELF file: it is named as generated code is */
+    FILE_RUNTIME,     /* system code; what the process generates is in the recorder's language */
+    FILE_AGENT,       /* prowl's own */
+    FILE_GENERATED,   /* no ELF file: it is named as generated code is */
+    FILE_PRECOMPILED, /* an ELF file, in which the runtime's own names count first */
 } FileRole;
 
 /* Any function but `open` may be NULL. */
@@ -63,6 +64,7 @@ struct RecorderOps {
     Modes modes, attach_modes;
     uint32_t default_rate;
     bool samples_events; /* --event and its kin */
+    bool owns_waits;     /* of the processes that it samples, which others then leave alone */
     Language language;
     const char *silence; /* a warning, for a program that it started and never heard of */
 
@@ -79,6 +81,8 @@ struct RecorderOps {
     /* The same answer whenever it is asked: see owners.h. */
     RecorderFit (*fit)(const Recorder *recorder, ProcessImage process, Mode mode);
     FileRole (*role_of)(const MappedFile *file);
+    /* A process has mapped a file that is FILE_RUNTIME to this recorder. */
+    void (*meet_runtime)(Recorder *recorder, const MappedFile *file);
     /* Adds to the environment of every profiled program, since any may start one of its own. */
     bool (*equip)(Recorder *recorder, Launch *launch, Error *err);
     /* A process that is held before its exec, or the one attached to. */

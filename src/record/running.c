@@ -18,18 +18,23 @@ static Slice read_name(pid_t tid, char name[TASK_NAME_BYTES])
     return text;
 }
 
+void running_map(Tasks *tasks, SampledProcess *process, Slice program, Slice maps)
+{
+    while (maps.length) {
+        MappedFile file = { .pid = process->pid };
+        Mapping where;
+
+        if (parse_mapping(take_until(&maps, '\n'), program, &where, &file))
+            tasks_map(tasks, process, where, file);
+    }
+}
+
 static bool add_mappings(Tasks *tasks, SampledProcess *process, Error *err)
 {
     char *program = process_program(process->pid);
     Text maps = process_file(process_live_thread(process->pid), "maps");
 
-    for (Slice rest = text_slice(&maps); rest.length;) {
-        MappedFile file = { .pid = process->pid };
-        Mapping where;
-
-        if (parse_mapping(take_until(&rest, '\n'), slice_of(program), &where, &file))
-            tasks_map(tasks, process, where, file);
-    }
+    running_map(tasks, process, slice_of(program), text_slice(&maps));
     array_free(&maps);
     free(program);
     return process->space.count > 0 ||
@@ -41,7 +46,7 @@ bool running_adopt(Tasks *tasks, pid_t pid, const TidList *threads, Error *err)
     char name[TASK_NAME_BYTES];
     SampledProcess *process = tasks_add_process(tasks, pid, read_name(pid, name));
 
-    process->is_owned = true;
+    process->is_owned = process->has_waits = true;
     for (size_t i = 0; i < threads->count; i++)
         tasks_add_thread(tasks, process, threads->items[i], read_name(threads->items[i], name));
     return add_mappings(tasks, process, err);

@@ -8,4 +8,7 @@
 /* Adds the process with these threads and its code. */
 bool running_adopt(Tasks *tasks, pid_t pid, const TidList *threads, Error *err);
 
+/* Adds the code that a copy of /proc/PID/maps lists. */
+void running_map(Tasks *tasks, SampledProcess *process, Slice program, Slice maps);
+
 #endif

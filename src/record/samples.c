@@ -5,9 +5,6 @@
 
 #define NAME_PATIENCE (2 * SECOND)
 
-/* Samples of one slice of time are added up. */
-#define SLICE (125 * MILLISECOND)
-
 typedef struct HeldSample {
     TakenSample sample;
     Backtrace trace;
@@ -17,14 +14,22 @@ typedef struct HeldSample {
 static bool is_same_place(const LogSample *a, const LogSample *b)
 {
     return a->stack == b->stack && a->thread == b->thread && a->period == b->period &&
-           a->idle == b->idle && a->time / SLICE == b->time / SLICE;
+           a->idle == b->idle && !a->duration && !b->duration &&
+           a->time / FINE_RESOLUTION == b->time / FINE_RESOLUTION;
 }
 
 static void sum_up(SampleTally *tally, TakenSample sample, const Backtrace *trace)
 {
     LogSample *where = &sample.where;
 
-    where->stack = stacks_of(tally->stacks, trace, sample.whole, where->time);
+    where->stack = sample.no_stack ? stacks_reason(tally->stacks, sample.no_stack)
+                                   : stacks_of(tally->stacks, trace, sample.whole,
+                                               where->time + where->duration);
+    if (where->activity != THREAD_RUNNING)
+        where->stack = stacks_wait(tally->stacks, where->stack, where->activity);
+    if (where->time / FINE_RESOLUTION == (where->time + where->duration) / FINE_RESOLUTION)
+        where->duration = 0;
+    where->is_timely = true;
 
     uint64_t place = pack_pair(where->stack, where->thread);
     uint32_t number = map_get(&tally->by_place, place);
@@ -97,9 +102,8 @@ static void define_metrics(SampleTally *tally)
     LogWriter *log = tally->log;
 
     if (!tally->event) {
-        if (tally->has_waits)
-            tally->wall_metric = log_standard_metric(log, METRIC_WALL, false);
         tally->weight_metric = log_standard_metric(log, METRIC_CPU, tally->is_default);
+        tally->wall_metric = log_standard_metric(log, METRIC_WALL, false);
         tally->count_metric = log_standard_metric(log, METRIC_SAMPLES, false);
         return;
     }
@@ -119,8 +123,9 @@ void samples_flush(SampleTally *tally, bool all)
         define_metrics(tally);
     for (size_t i = 0; i < tally->sums.count; i++) {
         const TakenSample *sum = &tally->sums.items[i];
+        bool is_running = sum->where.activity == THREAD_RUNNING;
         LogValue values[] = { { tally->count_metric, sum->count },
-                              { tally->weight_metric, sum->where.idle ? 0 : sum->weight },
+                              { tally->weight_metric, is_running ? sum->weight : 0 },
                               { tally->wall_metric, sum->weight } };
 
         log_sample(tally->log, sum->where, values, tally->wall_metric ? 3 : 2, NULL);

@@ -10,8 +10,9 @@
 #include "record/stacks.h"
 
 typedef struct {
-    LogSample where; /* without its stack */
-    bool whole;      /* the outermost frame was reached */
+    LogSample where;      /* without its stack */
+    bool whole;           /* the outermost frame was reached */
+    const char *no_stack; /* a literal that stands in for the stack, and says why; or NULL */
     int64_t count;
     int64_t weight; /* the nanoseconds or events that they stand for together */
 } TakenSample;
@@ -22,7 +23,7 @@ typedef struct {
     Stacks *stacks;
     LogWriter *log;
     const char *event; /* borrowed; NULL is time */
-    bool is_default, has_waits;
+    bool is_default;
 
     LogId count_metric, weight_metric, wall_metric;
     Map by_place;

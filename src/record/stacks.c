@@ -129,6 +129,16 @@ LogId stacks_incomplete(Stacks *stacks, LogId parent)
     return placeholder(stacks, parent, "[incomplete stack]", OWNER_USER);
 }
 
+LogId stacks_reason(Stacks *stacks, const char *reason)
+{
+    return placeholder(stacks, 0, reason, OWNER_USER);
+}
+
+LogId stacks_wait(Stacks *stacks, LogId parent, ThreadActivity activity)
+{
+    return placeholder(stacks, parent, activity_frame(activity), OWNER_SYSTEM);
+}
+
 /* Stripped code still gets a row for each function, such as gzip+0x4a20. */
 static const char *invent_name(Stacks *stacks, Location location)
 {

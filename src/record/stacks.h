@@ -29,4 +29,10 @@ LogId stacks_of(Stacks *stacks, const Backtrace *trace, bool whole, int64_t time
 /* Adds a frame that stands for some that are missing. */
 LogId stacks_incomplete(Stacks *stacks, LogId parent);
 
+/* A stack of one frame, which says why there is no other. */
+LogId stacks_reason(Stacks *stacks, const char *reason);
+
+/* Adds the frame that names a kind of wait. */
+LogId stacks_wait(Stacks *stacks, LogId parent, ThreadActivity activity);
+
 #endif

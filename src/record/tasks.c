@@ -25,6 +25,7 @@ void sampled_process_release(SampledProcess *process)
 {
     if (--process->users == 0) {
         free(process->root);
+        free(process->program);
         array_free(&process->space);
         free(process);
     }
@@ -101,6 +102,8 @@ void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid, int64_t ti
 
     process->space = space_copy(&origin->space);
     process->is_owned = origin->is_owned;
+    process->has_waits = origin->has_waits;
+    process->program = origin->program ? xstrdup(origin->program) : NULL;
     process->root = origin->root ? xstrdup(origin->root) : NULL;
 }
 
@@ -128,11 +131,17 @@ bool tasks_may_be_owned(const Tasks *tasks)
 
 void tasks_map(Tasks *tasks, SampledProcess *process, Mapping where, MappedFile file)
 {
-    if (file.is_program) {
-        char *program = xstrndup(file.path.data, file.path.length);
+    if (file.is_program && !process->program) {
+        Slice path = slice_head(file.path, slice_find(file.path, " (deleted)"));
 
-        process->is_owned = owned_modes(tasks->recorder, (ProcessImage){ process->pid, program });
-        free(program);
+        process->program = xstrndup(path.data, path.length);
+
+        const Recorder *owner =
+            owner_of(tasks->recorder->context, (ProcessImage){ process->pid, process->program },
+                     MODE_SAMPLE);
+
+        process->is_owned = owner == tasks->recorder;
+        process->has_waits = !owner || !owner->ops->owns_waits;
     }
     file.root = slice_of(process->root);
     code_map_add(tasks->recorder->context, &process->space, where, file);
@@ -146,6 +155,7 @@ static LogId define_thread(Tasks *tasks, const SampledProcess *process, pid_t ti
         .tid = (uint64_t)tid,
         .pid = (uint64_t)process->pid,
         .hidden = tid != process->pid && strcmp(name, AGENT_THREAD_NAME) == 0,
+        .is_guest = !process->is_owned,
     };
 
     return journal_thread(tasks->recorder->context->journal, thread);
@@ -161,6 +171,6 @@ LogId task_log_id(Tasks *tasks, Task *task, int64_t time)
         strcmp(task->name, AGENT_THREAD_NAME) == 0)
         return task->id = define_thread(tasks, process, task->tid, task->name);
     if (!process->pool)
-        process->pool = define_thread(tasks, process, 0, "[other threads]");
+        process->pool = define_thread(tasks, process, 0, POOLED_THREADS);
     return process->pool;
 }

@@ -14,7 +14,9 @@ typedef struct {
     LogId pool; /* stands for its young threads, once many have ended */
     char *root; /* NULL unless it has called chroot */
     AddressSpace space;
-    bool is_owned; /* no other recorder samples it; settled at each exec, and passed on to forks */
+    bool is_owned;  /* no other recorder samples it; settled at each exec, and passed on to forks */
+    bool has_waits; /* to be recorded; likewise */
+    char *program;  /* NULL until it is mapped */
 } SampledProcess;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "symbols/address_space.h"
 
+#include "symbols/namer.h"
 #include "util/search.h"
 
 static bool ends_by(const void *mapping, const void *address)
@@ -55,6 +56,11 @@ Location space_locate(const AddressSpace *space, Modules *modules, uint64_t addr
         return (Location){ NULL, address };
 
     const Mapping *mapping = &space->items[index];
+    const CodeNamer *namer = mapping->generated ? mapping->generated->namer : NULL;
+
+    if (namer && namer->find(namer->context, address, INT64_MAX))
+        return (Location){ mapping->generated, address };
+
     Location location = { mapping->module, address };
     const ElfFile *file = module_file(modules, mapping->module);
 

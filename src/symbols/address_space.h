@@ -8,6 +8,7 @@ typedef struct {
     uint64_t start, end;
     uint64_t offset; /* in the file */
     CodeModule *module;
+    CodeModule *generated; /* counts instead wherever its namer knows a body; may be NULL */
 } Mapping;
 
 /* In order, and apart. All zeros is empty; free it with array_free. */

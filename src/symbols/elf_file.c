@@ -259,6 +259,21 @@ uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
     return best < file->entry && file->entry <= address ? file->entry : best;
 }
 
+Slice elf_file_code(const ElfFile *file, uint64_t address, size_t length)
+{
+    Slice image;
+
+    image.data = elf_rawfile(file->elf, &image.length);
+    for (size_t i = 0; i < file->segments.count; i++) {
+        const GElf_Phdr *segment = &file->segments.items[i];
+        uint64_t offset = address - segment->p_vaddr;
+
+        if (segment->p_type == PT_LOAD && offset < segment->p_filesz)
+            return slice_head(slice_tail(image, segment->p_offset + offset), length);
+    }
+    return slice_of("");
+}
+
 uint64_t elf_file_entry(const ElfFile *file)
 {
     return file->entry;

@@ -38,6 +38,9 @@ void elf_file_places(ElfFile *file, uint64_t address, Places *places);
 /* For stripped code: where the unwind tables say that its function starts, else `address`. */
 uint64_t elf_file_function_start(const ElfFile *file, uint64_t address);
 
+/* As much as the file has of so many bytes from there on. */
+Slice elf_file_code(const ElfFile *file, uint64_t address, size_t length);
+
 /* Where execution begins. */
 uint64_t elf_file_entry(const ElfFile *file);
 

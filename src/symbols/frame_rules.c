@@ -164,7 +164,8 @@ static bool execute(Machine *machine, const RuleOp *op)
     case DW_OP_call_frame_cfa:
         return push(machine, machine->frame_address);
     case DW_OP_bregx:
-        return push(machine, machine->registers->value[op->source] + op->number);
+        return !(machine->registers->unknown & REGISTER_BIT(op->source)) &&
+               push(machine, machine->registers->value[op->source] + op->number);
     case DW_OP_constu:
         return push(machine, op->number);
     case DW_OP_deref:
@@ -208,10 +209,12 @@ Step step_by_rule(FrameRules *rules, ElfFile *file, uint64_t address, StackCopy 
         uint64_t value;
 
         /* Tables still place a register that an epilogue has popped, above the copied bytes. */
-        if (evaluate(&machine, &op, &value))
+        if (evaluate(&machine, &op, &value)) {
             caller.value[op->target] = value;
-        else if (op->target == rule->return_register)
+            caller.unknown &= ~REGISTER_BIT(op->target);
+        } else if (op->target == rule->return_register) {
             return STEP_FAILED;
+        }
     }
     caller.value[REGISTER_PC] = caller.value[rule->return_register];
     *registers = caller;
@@ -222,7 +225,8 @@ Step step_by_frame_pointer(StackCopy stack, Registers *registers)
 {
     uint64_t *value = registers->value, frame = value[REGISTER_FP], outer;
 
-    if (frame < value[REGISTER_SP] || !read_word(stack, frame, &outer) ||
+    if (lacks_frame_pointer(registers) || frame < value[REGISTER_SP] ||
+        !read_word(stack, frame, &outer) ||
         !read_word(stack, frame + sizeof frame, &value[REGISTER_PC]))
         return STEP_FAILED;
     value[REGISTER_FP] = outer;
@@ -236,6 +240,12 @@ Step step_past(StackCopy stack, Registers *registers, uint32_t pushed)
         return STEP_FAILED;
     registers->value[REGISTER_SP] += pushed + sizeof(uint64_t);
     return STEP_CALLER;
+}
+
+void restore_frame_pointer(StackCopy stack, Registers *registers, uint32_t offset)
+{
+    if (read_word(stack, registers->value[REGISTER_SP] + offset, &registers->value[REGISTER_FP]))
+        registers->unknown &= ~REGISTER_BIT(REGISTER_FP);
 }
 
 Step step_over_replaced(StackCopy stack, Registers *registers)

@@ -41,6 +41,9 @@ Step step_by_frame_pointer(StackCopy stack, Registers *registers);
 /* For a function that has pushed so many bytes, and left the frame pointer alone. */
 Step step_past(StackCopy stack, Registers *registers, uint32_t pushed);
 
+/* From where a function has saved its caller's, so many bytes above the stack pointer. */
+void restore_frame_pointer(StackCopy stack, Registers *registers, uint32_t offset);
+
 /*
  * For code that took over from a running version of itself, whose frame still lies above its own.
  * Both frames hold the caller's frame pointer, and only the older one its return address.

@@ -12,12 +12,13 @@ typedef enum { CODE_FILE, CODE_KERNEL, CODE_GENERATED } CodeKind;
 
 typedef struct {
     CodeKind kind;
-    uint32_t number; /* its index among the modules */
-    char *path;      /* NULL for generated code */
-    char *root;      /* of the process that mapped it; empty for our own */
-    Slice build_id;  /* of what was mapped; empty if that is not known */
-    pid_t pid;       /* the first process that mapped it */
-    bool is_program; /* the main executable */
+    uint32_t number;     /* its index among the modules */
+    char *path;          /* NULL for generated code */
+    char *root;          /* of the process that mapped it; empty for our own */
+    Slice build_id;      /* of what was mapped; empty if that is not known */
+    pid_t pid;           /* the first process that mapped it */
+    bool is_program;     /* the main executable */
+    bool is_precompiled; /* managed code */
     Language language;
     Owner owner;
 

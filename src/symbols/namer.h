@@ -12,13 +12,20 @@ typedef struct {
         SHAPE_FIXED,    /* the return address lies `size` bytes above the stack pointer */
         SHAPE_REPLACED, /* as for step_over_replaced */
     } kind;
-    uint32_t size;
+    uint32_t size;      /* with a frame pointer: the least that this lies above the stack pointer */
+    bool saves_pointer; /* a fixed frame holds its caller's frame pointer, */
+    uint32_t saved_at;  /* so many bytes above the stack pointer */
 } FrameShape;
 
 /* The first two are ids in the log, where the namer defines them. */
 typedef struct {
     uint32_t function, file, line;
 } ToldFrame;
+
+typedef struct {
+    Slice name;
+    bool is_users;
+} ToldBody;
 
 typedef struct CodeNamer {
     /* Whether the code that ran at that time has been told of, or never will be. */
@@ -29,7 +36,10 @@ typedef struct CodeNamer {
     /* A number for the body that was there, or 0. */
     uint32_t (*find)(void *context, uint64_t address, int64_t time);
     ToldFrame (*frame)(void *context, uint32_t body, uint64_t address);
+    ToldBody (*describe)(void *context, uint32_t body);
     void *context;
+    /* Whether the call into the runtime there is for a lock. NULL if names always tell. */
+    bool (*takes_lock)(void *context, uint64_t address);
 } CodeNamer;
 
 #endif

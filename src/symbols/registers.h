@@ -2,6 +2,7 @@
 #ifndef PROWL_SYMBOLS_REGISTERS_H
 #define PROWL_SYMBOLS_REGISTERS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* REGISTER_ORDER lists them as the kernel delivers those of REGISTER_MASK. */
@@ -21,8 +22,16 @@ enum { REGISTER_FP = 29, REGISTER_SP = 31, REGISTER_PC = 32, REGISTER_COUNT = 33
 enum { REGISTER_FP, REGISTER_SP, REGISTER_PC, REGISTER_COUNT };
 #endif
 
+#define REGISTER_BIT(number) (UINT64_C(1) << (number))
+
 typedef struct {
     uint64_t value[REGISTER_COUNT];
+    uint64_t unknown; /* a bit for each; a look at a waiting thread finds few */
 } Registers;
+
+static inline bool lacks_frame_pointer(const Registers *registers)
+{
+    return registers->unknown & REGISTER_BIT(REGISTER_FP);
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "symbols/unwind.h"
 
+#include "symbols/lost_pointer.h"
 #include "symbols/namer.h"
 
 /* It ends the loop that a corrupt stack can describe. */
@@ -22,6 +23,10 @@ static Step step_as_told(Unwinding *state, const CodeNamer *namer, uint64_t addr
 {
     FrameShape shape = namer->shape(namer->context, address, state->last_step == STEP_INTERRUPTED);
 
+    if (shape.kind != SHAPE_FIXED && lacks_frame_pointer(&state->registers))
+        find_pointer_above(state, shape.size);
+    if (shape.saves_pointer)
+        restore_frame_pointer(state->stack, &state->registers, shape.saved_at);
     if (shape.kind == SHAPE_FIXED)
         return step_past(state->stack, &state->registers, shape.size);
     if (shape.kind == SHAPE_REPLACED)
@@ -32,6 +37,12 @@ static Step step_as_told(Unwinding *state, const CodeNamer *namer, uint64_t addr
     return step_by_frame_pointer(state->stack, &state->registers);
 }
 
+static Step step_in_file(Unwinding *state, Location location)
+{
+    return step_by_rule(&location.module->rules, location.module->file, location.address,
+                        state->stack, &state->registers);
+}
+
 static Step step(Unwinding *state, Location location)
 {
     CodeModule *module = location.module;
@@ -39,15 +50,17 @@ static Step step(Unwinding *state, Location location)
     if (module->namer)
         return step_as_told(state, module->namer, location.address);
     if (module->file) {
-        Step outcome = step_by_rule(&module->rules, module->file, location.address, state->stack,
-                                    &state->registers);
+        Step outcome = step_in_file(state, location);
 
+        if ((outcome == STEP_FAILED || outcome == STEP_NO_RULE) &&
+            lacks_frame_pointer(&state->registers) && find_pointer_in_file(state, location))
+            outcome = step_in_file(state, location);
         if (outcome != STEP_NO_RULE)
             return outcome;
         if (step_if_just_called(state))
             return STEP_CALLER;
         /* The dynamic loader's entry has none either, but the ABI marks it as outermost. */
-        if (state->registers.value[REGISTER_FP] == 0)
+        if (state->registers.value[REGISTER_FP] == 0 && !lacks_frame_pointer(&state->registers))
             return STEP_OUTERMOST;
     }
     return step_by_frame_pointer(state->stack, &state->registers);

@@ -1,16 +1,7 @@
 #ifndef PROWL_SYMBOLS_UNWIND_H
 #define PROWL_SYMBOLS_UNWIND_H
 
-#include "symbols/address_space.h"
-
-/* A walk outwards through a copy of a thread's stack. */
-typedef struct {
-    const AddressSpace *space;
-    Modules *modules;
-    StackCopy stack;
-    Registers registers;
-    Step last_step;
-} Unwinding;
+#include "symbols/unwinding.h"
 
 /* The stack pointer of each frame. */
 typedef ARRAY(uint64_t) FramePositions;

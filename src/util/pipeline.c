@@ -3,10 +3,10 @@
 #include <assert.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 
 #include "util/memory.h"
 #include "util/slice.h"
+#include "util/thread.h"
 
 enum { MOST_WORKERS = PIPELINE_DEPTH - 2 };
 
@@ -86,14 +86,10 @@ static uint64_t thread_count(void)
 static void start_workers(Pipeline *pipeline)
 {
     uint64_t threads = thread_count();
-    sigset_t all, before;
 
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     while (pipeline->worker_count + 1 < threads && pipeline->worker_count < MOST_WORKERS &&
-           !pthread_create(&pipeline->workers[pipeline->worker_count], NULL, run_worker, pipeline))
+           start_quiet_thread(&pipeline->workers[pipeline->worker_count], run_worker, pipeline))
         pipeline->worker_count++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 Pipeline *pipeline_new(Steps steps)

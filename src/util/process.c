@@ -1,6 +1,7 @@
 #include "util/process.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
@@ -20,13 +21,20 @@ enum {
     STAT_RESIDENT = 24,
 };
 
-Text process_file(pid_t pid, const char *name)
+int process_open(pid_t pid, const char *name)
 {
-    char path[64], block[4096];
-    Text content = { 0 };
+    char path[64];
 
     snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+Text process_file(pid_t pid, const char *name)
+{
+    char block[4096];
+    Text content = { 0 };
+    int fd = process_open(pid, name);
+
     if (fd < 0)
         return content;
     for (ssize_t count; (count = read(fd, block, sizeof block)) > 0;)
@@ -198,6 +206,12 @@ size_t process_read(pid_t tid, uint64_t address, void *to, size_t length)
     struct iovec here = { to, length }, there = { (void *)(uintptr_t)address, length };
     ssize_t count = process_vm_readv(tid, &here, 1, &there, 1, 0);
 
+    /* Containers often forbid the call, and allow the file. */
+    int fd = count < 0 && errno != EFAULT && errno != ESRCH ? process_open(tid, "mem") : -1;
+    if (fd >= 0) {
+        count = pread(fd, to, length, (off_t)address);
+        close(fd);
+    }
     return (size_t)MAX(count, 0);
 }
 

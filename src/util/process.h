@@ -23,6 +23,9 @@ pid_t process_inner_id(pid_t pid);
 /* Its pid, unless that thread has ended first: /proc then tells of it only by the others'. */
 pid_t process_live_thread(pid_t pid);
 
+/* A file of its folder, for reading; -1 on failure. */
+int process_open(pid_t pid, const char *name);
+
 /* Copies a thread's memory, as far as it is mapped and may be read. Returns the length. */
 size_t process_read(pid_t tid, uint64_t address, void *to, size_t length);
 

@@ -11,6 +11,12 @@
 /* For a sample or event whose file tells no time. */
 #define TIME_NONE INT64_MIN
 
+/* Nanoseconds to which recordings keep the times of samples and waits. */
+#define FINE_RESOLUTION INT64_C(10000000)
+
+/* The thread that stands for many minor ones. */
+#define POOLED_THREADS "[other threads]"
+
 typedef enum { UNIT_COUNT, UNIT_NS, UNIT_BYTES, UNIT_PERCENT, UNIT_KINDS } Unit;
 
 static inline const char *unit_name(Unit unit)
@@ -68,6 +74,19 @@ typedef enum {
     THREAD_IN_OTHER_WAIT,
     THREAD_ACTIVITIES
 } ThreadActivity;
+
+/* The last frame of a wait's stack. */
+static inline const char *activity_frame(ThreadActivity activity)
+{
+    static const char *const names[THREAD_ACTIVITIES] = {
+        [THREAD_RUNNING] = "[running]",    [THREAD_RUNNABLE] = "[runnable]",
+        [THREAD_IN_LOCK] = "[lock]",       [THREAD_IN_IO] = "[io]",
+        [THREAD_IN_SLEEP] = "[sleep]",     [THREAD_AWAITS_CHILD] = "[child]",
+        [THREAD_IN_OTHER_WAIT] = "[wait]",
+    };
+
+    return names[activity];
+}
 
 typedef enum {
     ENDING_UNKNOWN,

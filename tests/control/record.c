@@ -39,7 +39,7 @@ Test(record, recorders_sample_at_the_rate_of_the_perf_events_beside_them)
     cr_expect_str_eq(script("prowl record printenv PROWL_RATE\n"
                             "prowl record --wall-clock printenv PROWL_RATE\n"
                             "prowl record --rate 70 printenv PROWL_RATE"),
-                     "1000\n250\n70\n");
+                     "1000\n1000\n70\n");
 }
 
 Test(record, says_why_a_program_cannot_start)

@@ -35,14 +35,3 @@ Test(samples, waiting_threads_are_left_alone)
     cr_expect_gt(answer(stats, "Scenes:Spin (long)", "self"), 0);
     cr_expect_lt(answer_or_zero(stats, "Scenes:usleep (int)", "total"), 100);
 }
-
-Test(samples, the_wall_clock_finds_waiting_threads_idle)
-{
-    converse("--wall-clock Scenes.exe Linger",
-             "waits() { prowl report x.prowl --idle --metric samples --view tree >live && "
-             "grep -E '^ *[0-9]{3}.*ReadLine' live; }; await waits");
-
-    const char *wait = "System.Console:ReadLine ()";
-    cr_expect_gt(answer(ask("x.prowl --idle"), wait, "total"),
-                 answer_or_zero(ask("x.prowl"), wait, "total"));
-}

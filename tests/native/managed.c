@@ -91,7 +91,7 @@ static const char *attach_to(const char *command)
 
 Test(managed, attaching_uses_the_perf_map)
 {
-    attach_to("env MONO_DEBUG=disable_omit_fp mono --jitmap");
+    attach_to("mono --jitmap");
     cr_expect(has_row(ask("log.prowl --view tree"), "Mixed:Main (string[]) > Mixed:Busy ()"));
 }
 

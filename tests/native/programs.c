@@ -1,5 +1,7 @@
 #include "programs.h"
 
+#include <unistd.h>
+
 #include "record/perf/events.h"
 
 void build(const char *compiler, const char *source)
@@ -19,6 +21,15 @@ const char *deny_perf(void)
 {
     shell_ok("gcc " PROGRAMS "deny_perf.c -o deny_perf");
     return "./deny_perf";
+}
+
+const char *drop_privileges(void)
+{
+    const char *prefix = geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all" : "";
+
+    if (shell("%s prowl events | grep 'cpu-time.*on a processor'", prefix).status != 0)
+        skip_test("only root may have perf events");
+    return prefix;
 }
 
 void need_event(const char *name)

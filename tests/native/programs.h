@@ -18,6 +18,9 @@ void build_plugins(const char *flags);
 /* Returns the prefix that runs a command without perf events. */
 const char *deny_perf(void);
 
+/* Returns the prefix that runs a command with no more rights than an ordinary user has. */
+const char *drop_privileges(void);
+
 /* Skips the test unless this machine and user can have the event. */
 void need_event(const char *name);
 

@@ -1,5 +1,4 @@
 #include <stdio.h>
-#include <unistd.h>
 
 #include "programs.h"
 #include "util/memory.h"
@@ -34,11 +33,7 @@ Test(sampling, follows_threads_forks_libraries_signals_and_execs)
 
 Test(sampling, needs_no_privileges)
 {
-    const char *prefix = geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all" : "";
-
-    if (shell("%s prowl events | grep 'cpu-time.*on a processor'", prefix).status != 0)
-        skip_test("only root may have perf events");
-    expect_whole_family(prefix);
+    expect_whole_family(drop_privileges());
     expect_lacks(warnings_of(ask("log.prowl")), "timer");
 }
 
@@ -100,12 +95,6 @@ Test(sampling, lost_samples_are_counted)
 
     expect_contains(run.err, "samples were lost");
     expect_contains(warnings_of(ask("log.prowl")), "samples were lost");
-}
-
-Test(sampling, wall_clock_sees_waiting)
-{
-    record("--wall-clock --rate 100 -- python3 -c 'import time; time.sleep(0.3)'");
-    cr_expect_geq(answer(ask("log.prowl --idle"), "", "total"), 200000000);
 }
 
 Test(sampling, the_rate_changes_no_answer)

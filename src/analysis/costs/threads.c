@@ -1,10 +1,15 @@
 /* The list of threads. */
 #include "analysis/costs/trees.h"
 #include "analysis/view/cost.h"
+#include "analysis/view/states.h"
+
+enum { STATE_COLUMNS = 20 };
 
 typedef struct {
     Cost cost;
     int64_t idle;
+    StateTimes states;
+    NodeId row;    /* 0 if it has none */
     bool absorbed; /* by the row of a namesake */
 } ThreadCost;
 
@@ -12,6 +17,7 @@ static ThreadCost *costs_by_thread(const View *view)
 {
     const Profile *profile = view->profile;
     ThreadCost *costs = xcalloc(profile->threads.count, sizeof *costs);
+    int wall = wall_metric(profile);
 
     for (size_t i = 0; i < profile->samples.count; i++) {
         Sample sample = profile->samples.items[i];
@@ -26,6 +32,8 @@ static ThreadCost *costs_by_thread(const View *view)
         if (side == SIDE_NONE)
             continue;
         thread->cost.present = true;
+        if (!idle && side == SIDE_AFTER)
+            thread->states.in[sample.activity] += sample_value(profile, i, wall);
         thread->idle += idle && side == SIDE_AFTER ? value : 0;
         thread->cost.estimated = estimate_scope(view, view->metric) == ESTIMATE_ALL;
         if (thread->cost.estimated)
@@ -87,6 +95,50 @@ static int64_t id_or_blank(uint64_t id)
     return id && id <= INT64_MAX ? (int64_t)id : NO_VALUE;
 }
 
+static void add_state_times(Tree *tree, const Profile *profile, const ThreadCost *costs)
+{
+    for (int state = 0; state < THREAD_ACTIVITIES; state++) {
+        int column =
+            tree_add_column(tree, (Column){ state_info(state).key, NULL, "Time in that state.",
+                                            CELL_AMOUNT, .scale = { UNIT_NS, 0 } });
+
+        for (ThreadId id = 0; id < profile->threads.count; id++)
+            if (costs[id].row)
+                tree_set(tree, costs[id].row, column, costs[id].states.in[state]);
+    }
+}
+
+static void add_state_strips(Tree *tree, const View *view, const ThreadCost *costs)
+{
+    const Profile *profile = view->profile;
+    StateTimes *cells = xcalloc(profile->threads.count * STATE_COLUMNS, sizeof *cells);
+    StateTimes **rows = xcalloc(profile->threads.count, sizeof *rows);
+    int64_t length = profile->end - profile->start;
+    Period shown = {
+        .start = profile->start + (view->options.ranged ? MIN(view->options.from, length) : 0),
+        .end = profile->start + (view->options.ranged ? MIN(view->options.to, length) : length)
+    };
+    int column = tree_add_column(tree, (Column){ "states", "Over time",
+                                                 "Its main state: # running, " STATES_LEGEND ".",
+                                                 CELL_TEXT, .spare = 1 });
+
+    for (ThreadId id = 0; id < profile->threads.count; id++)
+        rows[id] = costs[id].row ? cells + (size_t)id * STATE_COLUMNS : NULL;
+    view_chart_states(view, shown, STATE_COLUMNS, rows);
+    for (ThreadId id = 0; id < profile->threads.count; id++) {
+        char marks[STATE_COLUMNS];
+
+        for (int i = 0; rows[id] && i < STATE_COLUMNS; i++)
+            marks[i] = state_info(main_state(&rows[id][i])).mark;
+        if (rows[id])
+            tree_set_text(tree, costs[id].row, column,
+                          tree_keep_text(tree, "|%.*s|", STATE_COLUMNS, marks));
+    }
+    tree_add_note(tree, "# running, " STATES_LEGEND);
+    free(rows);
+    free(cells);
+}
+
 Tree *view_threads(const View *view)
 {
     const Profile *profile = view->profile;
@@ -112,11 +164,16 @@ Tree *view_threads(const View *view)
         if (!is_listed(view, id, &costs[id]))
             continue;
 
-        NodeId row = tree_add(tree, 0, thread_label(tree, profile, id));
+        NodeId row = costs[id].row = tree_add(tree, 0, thread_label(tree, profile, id));
         cost_store(tree, row, &columns, &costs[id].cost);
         tree_set(tree, row, idle, costs[id].idle ? costs[id].idle : NO_VALUE);
         tree_set(tree, row, pid, id_or_blank(thread->pid));
         tree_set(tree, row, tid, id_or_blank(thread->tid));
+    }
+    if (wall_metric(profile) != NO_METRIC && !is_comparison(&view->options)) {
+        add_state_times(tree, profile, costs);
+        if (profile->samples.items[0].time != TIME_NONE)
+            add_state_strips(tree, view, costs);
     }
     free(costs);
     return tree;

@@ -24,6 +24,12 @@ static int64_t timed_value(const View *view, size_t index)
     return view_value(view, index);
 }
 
+static bool is_hold_up(const View *view, const Sample *sample)
+{
+    return sample->activity > THREAD_RUNNABLE && !sample->idle && !sample->baseline &&
+           view->stacks[sample->stack].place;
+}
+
 static int by_falling_total(const void *first, const void *second)
 {
     const Lane *a = first, *b = second;
@@ -41,10 +47,12 @@ Lanes timeline_lanes(const View *view)
         const Sample *sample = &profile->samples.items[i];
         int64_t value = view->threads[sample->thread] ? timed_value(view, i) : 0;
 
+        lanes.items[sample->thread].is_held_up |=
+            view->threads[sample->thread] && is_hold_up(view, sample);
         if (!value)
             continue;
 
-        uint64_t key = pack_pair(sample->thread, (uint32_t)(sample->time / profile->slice_width));
+        uint64_t key = hash_mix(sample->thread, (uint64_t)sample->time);
         if (!map_get(&known, key)) {
             array_push(&lanes.beats, (Beat){ sample->thread, sample->time, 0 });
             map_put(&known, key, (uint32_t)lanes.beats.count);
@@ -53,8 +61,9 @@ Lanes timeline_lanes(const View *view)
         lanes.items[sample->thread].total += value;
     }
     for (ThreadId id = 0; id < profile->threads.count; id++)
-        if (lanes.items[id].total)
-            lanes.items[lanes.count++] = (Lane){ id, lanes.items[id].total };
+        if (lanes.items[id].total || lanes.items[id].is_held_up)
+            lanes.items[lanes.count++] =
+                (Lane){ id, lanes.items[id].total, lanes.items[id].is_held_up };
     array_sort(&lanes, by_falling_total);
     map_free(&known);
     return lanes;
@@ -85,7 +94,8 @@ static Reach reach_of_slice(const Profile *profile, Window window, int64_t time)
 {
     int64_t start = MAX(time, profile->start);
 
-    return reach_of(window, start, MAX(MIN(time + profile->slice_width, profile->end), start + 1));
+    return reach_of(window, start,
+                    MAX(MIN(time + profile_slice_width(profile, time), profile->end), start + 1));
 }
 
 static double part_in(Reach reach, int column)
@@ -113,6 +123,20 @@ double *timeline_activity(const View *view, Window window, const Lanes *lanes, s
     }
     free(rows);
     return activity;
+}
+
+StateTimes *timeline_states(const View *view, Window window, const Lanes *lanes, size_t first,
+                            size_t count)
+{
+    StateTimes *states = xcalloc(count * (size_t)window.columns + 1, sizeof *states);
+    StateTimes **rows = xcalloc(view->profile->threads.count, sizeof *rows);
+
+    for (size_t i = 0; i < count; i++)
+        rows[lanes->items[first + i].thread] = states + i * (size_t)window.columns;
+    view_chart_states(view, (Period){ .start = window.start, .end = window.end }, window.columns,
+                      rows);
+    free(rows);
+    return states;
 }
 
 typedef struct {

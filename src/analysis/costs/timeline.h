@@ -2,7 +2,7 @@
 #ifndef PROWL_ANALYSIS_COSTS_TIMELINE_H
 #define PROWL_ANALYSIS_COSTS_TIMELINE_H
 
-#include "analysis/view/view.h"
+#include "analysis/view/states.h"
 
 /* A stretch of the profile's clock, cut into columns. */
 typedef struct {
@@ -17,6 +17,7 @@ int64_t window_time(Window window, int column);
 typedef struct {
     ThreadId thread;
     int64_t total;
+    bool is_held_up; /* by some wait that is not idle */
 } Lane;
 
 /* What a thread did in one slice of time. There are far fewer of these than samples. */
@@ -31,13 +32,17 @@ typedef struct {
     ARRAY(Beat) beats;
 } Lanes;
 
-/* The threads that have any cost. */
+/* The threads that have any cost, or were held up. */
 Lanes timeline_lanes(const View *view);
 void lanes_free(Lanes *lanes);
 
 /* The metric of `count` lanes from `first`, by lane and then by column. The caller frees it. */
 double *timeline_activity(const View *view, Window window, const Lanes *lanes, size_t first,
                           size_t count);
+
+/* Their states, in the same order. All zeros where the profile tells of no waits. */
+StateTimes *timeline_states(const View *view, Window window, const Lanes *lanes, size_t first,
+                            size_t count);
 
 typedef struct {
     PlaceId place;    /* 0: nothing */

@@ -1,5 +1,6 @@
 #include "analysis/view/caveats.h"
 
+#include "analysis/view/states.h"
 #include "analysis/view/view_steps.h"
 #include "model/ending.h"
 
@@ -42,11 +43,31 @@ static void note_narrowing(Tree *tree, const View *view, int metric)
                                            figure_amount(whole->shortest_span, time, style).text));
 }
 
+/* Time without a processor is the machine's doing, and a wait for a child repeats the child's. */
+static void note_waiting(Tree *tree, const View *view)
+{
+    StateTimes times = view_state_times(view);
+    int64_t running = times.in[THREAD_RUNNING], waiting = 0;
+
+    times.in[THREAD_RUNNING] = times.in[THREAD_RUNNABLE] = times.in[THREAD_AWAITS_CHILD] = 0;
+    for (int state = 0; state < THREAD_STATES; state++)
+        waiting = add_capped(waiting, times.in[state]);
+    if (waiting > running)
+        tree_add_note(
+            tree,
+            tree_keep_text(
+                tree, "Mostly waiting: %s, most in %s. The metric wall shows where.",
+                figure_amount(waiting, (Scale){ UNIT_NS, 0 }, (FigureStyle){ .ascii = true }).text,
+                activity_frame((ThreadActivity)main_state(&times))));
+}
+
 void add_caveats(Tree *tree, const View *view, int metric)
 {
     const Profile *profile = view->profile;
     unsigned role = metric == NO_METRIC ? 0 : 1U << profile->metrics[metric].role;
 
+    if (metric != NO_METRIC && metric == profile_find_metric(profile, metric_info(METRIC_CPU).name))
+        note_waiting(tree, view);
     if (view->unnarrowed)
         note_narrowing(tree, view, metric);
     for (size_t i = 0; i < LENGTH(caveats); i++) {

@@ -5,6 +5,7 @@
  *  2. A run of system frames shrinks to its first, the library call that the user's code made.
  *  3. System frames above the outermost user frame vanish. A stack with no user frame keeps its
  *     outermost frame, under [system].
+ *     The frame that names a kind of wait stays in any case.
  *  4. A hidden frame's cost goes to the nearest kept caller; its calls go nowhere.
  */
 #include <fnmatch.h>
@@ -75,6 +76,17 @@ static bool has_user_code(const View *view)
     return false;
 }
 
+static bool names_wait(const Profile *profile, FunctionId id)
+{
+    const Function *function = &profile->functions.items[id];
+
+    for (ThreadActivity kind = THREAD_RUNNABLE; !function->module && kind < THREAD_ACTIVITIES;
+         kind++)
+        if (slice_is(profile->strings.items[function->symbol], activity_frame(kind)))
+            return true;
+    return false;
+}
+
 typedef enum { ZONE_TOP, ZONE_SYSTEM_ONLY, ZONE_USER, ZONE_LIBRARY } Zone;
 
 /* Where a stack goes whose caller went to `above`, in `*zone`; updates the zone. */
@@ -95,7 +107,7 @@ static Move flatten_frame(View *view, StackId stack, PlaceId above, Zone *zone)
         *zone = ZONE_USER;
         return (Move){ shape_child(&view->shape, parent, label), true };
     }
-    if (*zone == ZONE_SYSTEM_ONLY || *zone == ZONE_LIBRARY)
+    if ((*zone == ZONE_SYSTEM_ONLY || *zone == ZONE_LIBRARY) && !names_wait(profile, label))
         return (Move){ above, false };
     *zone = *zone == ZONE_TOP ? ZONE_SYSTEM_ONLY : ZONE_LIBRARY;
     return (Move){ shape_child(&view->shape, above, label), true };

@@ -148,7 +148,10 @@ static bool check_times(const Profile *profile, const ViewOptions *options, Erro
 static void warn_of_short_range(View *view)
 {
     const ViewOptions *options = &view->options;
-    int64_t width = view->profile->slice_width;
+    const Profile *profile = view->profile;
+    bool is_detailed = options->from >= profile->detail.from && options->to <= profile->detail.to;
+    int64_t width =
+        is_detailed ? MIN(profile->detail.width, profile->slice_width) : profile->slice_width;
 
     if (options->ranged && options->in_seconds && (options->to - options->from) / 2 < width)
         view_warn(view,

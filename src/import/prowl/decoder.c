@@ -19,6 +19,7 @@ Decoder *decoder_new(Builder *builder)
     decoder->builder = builder;
     decoder->profile = builder_profile(builder);
     array_resize(&decoder->streams, 1);
+    builder_allow_many_slices(builder);
     return decoder;
 }
 
@@ -54,6 +55,7 @@ void decoder_free(Decoder *decoder)
     map_free(&decoder->stream_by_id);
     map_free(&decoder->claimant_by_pid);
     map_free(&decoder->pools);
+    map_free(&decoder->thread_by_ids);
     for (size_t i = 0; i < LENGTH(decoder->pieces); i++)
         unpacked_free(&decoder->pieces[i].records);
     free(decoder);
@@ -67,6 +69,26 @@ ThreadId decoder_add_thread(Decoder *decoder, uint32_t stream_number, Thread thr
         array_resize(&decoder->stream_by_thread, id + 1);
         decoder->stream_by_thread.items[id] = stream_number;
     }
+    return id;
+}
+
+ThreadId decoder_meet_thread(Decoder *decoder, const LogStream *stream, Thread thread,
+                             bool is_guest)
+{
+    uint64_t ids = hash_mix(thread.pid, thread.tid);
+    uint32_t known = map_get(&decoder->thread_by_ids, ids);
+    ThreadId id = known / 2;
+
+    if (!id || is_guest == known % 2 || stream_of_thread(decoder, id) == stream->number) {
+        id = decoder_add_thread(decoder, stream->number, thread);
+    } else if (is_guest) {
+        return id;
+    } else {
+        decoder->profile->threads.items[id] = thread;
+        decoder->stream_by_thread.items[id] = stream->number;
+    }
+    if (!stream->is_saved)
+        map_put(&decoder->thread_by_ids, ids, id * 2 + is_guest);
     return id;
 }
 

@@ -40,6 +40,7 @@ typedef struct {
     StringId labels;                  /* likewise */
     Histogram *histogram;             /* likewise */
     CallParts parts;                  /* of the next kept call */
+    int64_t stretch;                  /* likewise */
     SnapshotDraft *draft;
 } LogStream;
 
@@ -67,6 +68,7 @@ struct Decoder {
     ARRAY(uint32_t) stream_by_thread;
     bool has_new_claim;
 
+    Map thread_by_ids; /* the latest with that pid and tid, times two, plus 1 for a guest */
     Map pools;         /* threads that stand for others, by process name and stream */
     size_t crowded_at; /* threads are next pooled at this many samples */
 };
@@ -78,6 +80,10 @@ bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records
 void stream_stop(Decoder *decoder, LogStream *stream, StreamState state);
 
 ThreadId decoder_add_thread(Decoder *decoder, uint32_t stream_number, Thread thread);
+
+/* Adds it, unless another stream has it and one of the two calls it a guest. */
+ThreadId decoder_meet_thread(Decoder *decoder, const LogStream *stream, Thread thread,
+                             bool is_guest);
 
 /* Its number; 0 for none. */
 uint32_t stream_of_thread(const Decoder *decoder, ThreadId thread);

@@ -42,6 +42,8 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
     size_t stride = source_path(in) ? STRIDE_BYTES : 1; /* a pipe may be slow to bring more */
     size_t unused = 0;
 
+    if (options->to)
+        builder_keep_detail(out, options->from, options->to);
     if (options->costs_only)
         decoder_keep_costs_only(decoder);
     for (Slice ahead;

@@ -162,14 +162,16 @@ static void read_thread(LogRecord *record)
     thread.tid = take_number(record);
     thread.pid = take_number(record);
     thread.hidden = take_flag(record);
-    define(record, IDS_THREAD, decoder_add_thread(record->decoder, record->stream->number, thread));
+    define(record, IDS_THREAD,
+           decoder_meet_thread(record->decoder, record->stream, thread, take_flag(record)));
 }
 
 static void read_thread_name(LogRecord *record)
 {
     ThreadId thread = take_id(record, IDS_THREAD);
 
-    if (thread && !is_pool(record->decoder, thread))
+    if (thread && !is_pool(record->decoder, thread) &&
+        stream_of_thread(record->decoder, thread) == record->stream->number)
         record->decoder->profile->threads.items[thread].name = take_id(record, IDS_STRING);
 }
 
@@ -321,6 +323,41 @@ static void read_bins(LogRecord *record)
     }
 }
 
+static void read_stretch(LogRecord *record)
+{
+    record->stream->stretch = (int64_t)at_most(record, take_number(record), INT64_MAX / 4);
+}
+
+/* Idle threads can be many, and would leave the others no room for fine slices. */
+static void spread_values(LogRecord *record, Sample where, int64_t duration)
+{
+    enum { IDLE_GRAIN = 1000000000, MOST_PIECES = 256 };
+    int64_t least = where.idle || duration > MOST_PIECES * FINE_RESOLUTION
+                        ? MAX(IDLE_GRAIN, duration / MOST_PIECES)
+                        : 0;
+    int64_t start = where.time, end = add_capped(start, duration);
+
+    builder_reach(record->builder, end);
+    while (record->field < record->end) {
+        int metric = metric_of_value(record, take_number(record) / VALUE_SOURCES);
+        int64_t value = take_signed(record), given = 0;
+
+        for (where.time = start; where.time < end;) {
+            int64_t stop = builder_reach(record->builder, where.time);
+
+            stop = MIN(MAX(stop, where.time + least), end);
+
+            int64_t due =
+                stop == end
+                    ? value
+                    : (int64_t)((double)value / 2 * (double)(stop - start) / (double)duration) * 2;
+            builder_add(record->builder, where, metric, due - given);
+            given = due;
+            where.time = stop;
+        }
+    }
+}
+
 static void read_sample(LogRecord *record)
 {
     Decoder *decoder = record->decoder;
@@ -328,7 +365,10 @@ static void read_sample(LogRecord *record)
     Sample where = { .idle = flags & FLAG_IDLE, .baseline = flags & FLAG_BASELINE };
     size_t variances = record->stream->variances.count;
 
+    int64_t stretch = record->stream->stretch;
+
     record->stream->variances.count = 0;
+    record->stream->stretch = 0;
     where.labels = record->stream->labels;
     record->stream->labels = 0;
     where.activity = (uint8_t)MIN(flags >> ACTIVITY_SHIFT & ACTIVITY_MASK, THREAD_IN_OTHER_WAIT);
@@ -347,9 +387,15 @@ static void read_sample(LogRecord *record)
         return;
     }
     if (!decoder->has_resolution)
-        builder_set_resolution(record->builder, RECORDING_RESOLUTION);
+        builder_set_resolution(record->builder,
+                               flags & FLAG_TIMELY ? FINE_RESOLUTION : RECORDING_RESOLUTION);
     if (decoder->costs_only && record->stream->is_saved)
         where.time = TIME_NONE;
+    if (stretch && where.time != TIME_NONE) {
+        durations_clear(&durations);
+        spread_values(record, where, stretch);
+        return;
+    }
 
     size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, &where)
                                              : builder_sample(record->builder, where);
@@ -637,6 +683,7 @@ static void (*const readers[RECORD_KINDS])(LogRecord *record) = {
     [RECORD_BINS] = read_bins,
     [RECORD_CALL_PART] = read_call_part,
     [RECORD_KEPT_CALL] = read_kept_call,
+    [RECORD_STRETCH] = read_stretch,
 };
 
 bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records)

@@ -6,8 +6,6 @@
 
 enum { SPARE_SAMPLES = 100000, NEWEST_KEPT = 50, HEAVIEST_KEPT = 50, FEWEST_POOLED = 100 };
 
-#define POOL_NAME "[other threads]"
-
 typedef struct {
     ThreadId id;
     int64_t weight;
@@ -45,7 +43,7 @@ bool is_pool(const Decoder *decoder, ThreadId thread)
     const Profile *profile = decoder->profile;
 
     return decoder->pools.count &&
-           slice_is(profile->strings.items[profile->threads.items[thread].name], POOL_NAME);
+           slice_is(profile->strings.items[profile->threads.items[thread].name], POOLED_THREADS);
 }
 
 /* A stream that goes on needs a pool of its own, since a claim goes by stream and process. */
@@ -60,7 +58,7 @@ static ThreadId pool_for(Decoder *decoder, ThreadId id)
     if (pool)
         return pool;
     pool = decoder_add_thread(decoder, goes_on ? number : 0,
-                              (Thread){ builder_string(decoder->builder, slice_of(POOL_NAME)),
+                              (Thread){ builder_string(decoder->builder, slice_of(POOLED_THREADS)),
                                         thread.process, .pid = goes_on ? thread.pid : 0 });
     map_put(&decoder->pools, key, pool);
     return pool;
@@ -90,8 +88,9 @@ static void pool_threads(Decoder *decoder, const WeighedThread *members, size_t 
             map_put(&by_thread, member->id, pool);
     }
     redirect_streams(decoder, &by_thread);
+    map_free(&decoder->thread_by_ids);
     builder_replace_threads(decoder->builder, &by_thread);
-    builder_warn(decoder->builder, "to save memory, minor threads are shown as " POOL_NAME
+    builder_warn(decoder->builder, "to save memory, minor threads are shown as " POOLED_THREADS
                                    "; the log keeps them apart, for once it has ended");
     map_free(&by_thread);
 }

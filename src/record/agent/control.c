@@ -334,8 +334,7 @@ bool agent_start(const AgentHooks *hooks)
 {
     control.hooks = hooks;
     harvest_prepare(hooks->harvest);
-    timers_configure(
-        (Sampling){ hooks->sample_signal, agent_options.rate, agent_options.wall_clock });
+    timers_configure((Sampling){ hooks->sample_signal, agent_options.rate });
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
     return start_control_thread();
 }

@@ -45,7 +45,6 @@ enum { AGENT_TIMER_RATE = 250 };
 #define ENV_TRACE "PROWL_TRACE"
 #define ENV_RATE "PROWL_RATE"
 #define ENV_ONLY "PROWL_ONLY"
-#define ENV_WALL_CLOCK "PROWL_WALL_CLOCK"
 #define ENV_EXACT_CALLERS "PROWL_EXACT_CALLERS"
 #define ENV_KEEP_ARGUMENTS "PROWL_KEEP_ARGUMENTS"
 #define ENV_ALLOC_EVERY "PROWL_ALLOC_EVERY"
@@ -57,7 +56,6 @@ typedef struct {
     uint32_t trace;       /* 1 << EventKind for each kind of event to log */
     uint32_t rate;        /* samples a second */
     uint64_t alloc_every; /* take one stack in about so many bytes; 0 takes all */
-    bool wall_clock;      /* sample waiting threads too */
     bool exact_callers;   /* walk every whole stack, and probe every method */
     bool keep_arguments;  /* and so query strings */
 } AgentOptions;
@@ -139,7 +137,6 @@ static inline bool protocol_options(AgentOptions *options)
         .trace = (uint32_t)protocol_number(ENV_TRACE),
         .rate = (uint32_t)protocol_number(ENV_RATE),
         .alloc_every = protocol_number(ENV_ALLOC_EVERY),
-        .wall_clock = protocol_number(ENV_WALL_CLOCK) != 0,
         .keep_arguments = protocol_number(ENV_KEEP_ARGUMENTS) != 0,
         .exact_callers = protocol_number(ENV_EXACT_CALLERS) != 0,
     };

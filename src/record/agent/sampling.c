@@ -3,9 +3,6 @@
 #include "util/clock.h"
 #include "util/memory.h"
 
-/* A thread that ran for less than this part of the time since its last sample was waiting. */
-enum { IDLE_DIVISOR = 10 };
-
 /* After a sample the thread is left alone for this many times as long as the sample took. */
 enum { REST_FACTOR = 9 };
 
@@ -33,17 +30,11 @@ bool sampling_begin(RecordedThread *thread)
     if (!track_begin_logging(track))
         return false;
     count_signal(sampling, track->batch.period);
-
-    int64_t cpu_time = clock_read(CLOCK_THREAD_CPUTIME_ID), wall_time = clock_now();
-    if (wall_time < sampling->rest_until) {
+    if (clock_now() < sampling->rest_until) {
         track_end(track);
         return false;
     }
-    sampling->idle =
-        timers_follow_wall_clock() &&
-        cpu_time - sampling->cpu_time < (wall_time - sampling->wall_time) / IDLE_DIVISOR;
-    sampling->cpu_time = cpu_time;
-    sampling->wall_time = wall_time;
+    sampling->cpu_time = clock_read(CLOCK_THREAD_CPUTIME_ID);
     return true;
 }
 
@@ -52,13 +43,13 @@ void sampling_end(RecordedThread *thread)
 {
     SampleTimer *sampling = &thread->sampling;
     Track *track = &thread->tracks[TRACK_SAMPLES];
-    NodeTally *tally = track_tally(track, track_path_node(track));
-    int64_t cpu_time = clock_read(CLOCK_THREAD_CPUTIME_ID);
+    NodeTally tally = { track_path_node(track), .samples = sampling->owed };
 
-    if (tally)
-        *(sampling->idle ? &tally->idle_samples : &tally->samples) += sampling->owed;
+    /* Each has a tally of its own, to keep its time. */
+    tally.taken_at = clock_now();
+    (void)list_push(&track->batch.tallies, tally);
     sampling->owed = 0;
-    sampling->rest_until = clock_now() + REST_FACTOR * (cpu_time - sampling->cpu_time);
-    sampling->cpu_time = cpu_time;
+    sampling->rest_until =
+        tally.taken_at + REST_FACTOR * (clock_read(CLOCK_THREAD_CPUTIME_ID) - sampling->cpu_time);
     track_end(track);
 }

@@ -21,8 +21,6 @@ typedef enum { THREAD_FREE, THREAD_STARTING, THREAD_LIVE, THREAD_ENDED } ThreadS
  */
 typedef enum { POOL_NONE, POOL_TAKEN, POOL_VACANT } PoolPlace;
 
-#define POOLED_THREADS "[other threads]"
-
 typedef struct RecordedThread {
     Track tracks[TRACK_KINDS];
     struct RecordedThread *next;

@@ -31,11 +31,6 @@ void timers_configure(Sampling sampling)
     enabled = sampling.signal && sampling.rate;
 }
 
-bool timers_follow_wall_clock(void)
-{
-    return settings.wall_clock;
-}
-
 void timers_disable(void)
 {
     enabled = false;
@@ -49,14 +44,13 @@ static bool create_timer(SampleTimer *sampling)
         return false;
     event.sigev_signo = settings.signal;
     event._sigev_un._tid = sampling->tid;
-    sampling->exists = timer_create(settings.wall_clock ? CLOCK_MONOTONIC : sampling->cpu_clock,
-                                    &event, &sampling->timer) == 0;
+    sampling->exists = timer_create(sampling->cpu_clock, &event, &sampling->timer) == 0;
     return sampling->exists;
 }
 
 bool sample_timer_prepare(SampleTimer *sampling)
 {
-    *sampling = (SampleTimer){ .tid = gettid(), .wall_time = clock_now() };
+    *sampling = (SampleTimer){ .tid = gettid() };
     pthread_getcpuclockid(pthread_self(), &sampling->cpu_clock);
     return create_timer(sampling);
 }

@@ -14,7 +14,6 @@
 typedef struct {
     int signal; /* whose handler the recorder has installed; 0 for no sampling */
     uint32_t rate;
-    bool wall_clock; /* follow the time of day instead, and tell idle samples apart */
 } Sampling;
 
 typedef struct {
@@ -22,18 +21,16 @@ typedef struct {
     atomic_bool exists;
     pid_t tid;
     clockid_t cpu_clock;
-    int64_t cpu_time, wall_time; /* at the last sample */
+    int64_t cpu_time; /* as the last sample began */
     int64_t rest_until;
     int64_t owed;       /* samples that the next stack stands for */
     int64_t started_at; /* its CPU time then, if it was born while logging */
     int64_t counted;    /* samples since */
     uint16_t birth_period;
-    bool idle;
     uint16_t period;
 } SampleTimer;
 
 void timers_configure(Sampling sampling);
-bool timers_follow_wall_clock(void);
 
 /* From now on none can be switched on. */
 void timers_disable(void);

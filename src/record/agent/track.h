@@ -27,7 +27,7 @@ typedef struct {
             Timing timing; /* of the calls that were logged from entry to exit */
         };
         struct {
-            int64_t samples, idle_samples;
+            int64_t samples, taken_at;
         };
         struct {
             int64_t objects, bytes;

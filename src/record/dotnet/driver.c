@@ -333,6 +333,7 @@ const RecorderOps dotnet_recorder = {
     .modes = EVERY_MODE & ~MODE_CALLS,
     .attach_modes = EVERY_MODE & ~MODE_CALLS,
     .samples_events = true,
+    .owns_waits = true,
     .language = LANGUAGE_DOTNET,
     .silence = ".NET did not load prowl's recorder, so its methods have no names; that takes "
                "version 8 or later, and DOTNET_EnableDiagnostics must not be 0",

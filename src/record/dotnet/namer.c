@@ -51,7 +51,7 @@ static FrameShape find_shape(DotnetNamer *namer, BodyId body, uint64_t address, 
     if (shape.kind != SHAPE_UNKNOWN)
         return shape;
     if (traits.replaces_on_stack)
-        return (FrameShape){ SHAPE_REPLACED, 0 };
+        return (FrameShape){ .kind = SHAPE_REPLACED };
     return shape_after_prolog(read_code(namer, traits.start, bytes), address - traits.start);
 }
 
@@ -62,7 +62,7 @@ static FrameShape shape_at(void *context, uint64_t address, bool is_interrupted)
     uint64_t key = pack_pair(body, (uint32_t)address << 1 | is_interrupted);
 
     if (!body)
-        return (FrameShape){ SHAPE_UNKNOWN, 0 };
+        return (FrameShape){ .kind = SHAPE_UNKNOWN };
     if (!map_get(&namer->shape_numbers, key)) {
         array_push(&namer->shapes, find_shape(namer, body, address, is_interrupted));
         map_put(&namer->shape_numbers, key, (uint32_t)namer->shapes.count);
@@ -145,13 +145,27 @@ static ToldFrame frame_at(void *context, uint32_t body, uint64_t address)
     return (ToldFrame){ frame.function, frame.file, frame.line };
 }
 
+static ToldBody describe(void *context, uint32_t body)
+{
+    BodyTraits traits = code_describe(((DotnetNamer *)context)->code, body);
+
+    return (ToldBody){ traits.name, traits.owner == OWNER_USER };
+}
+
+static bool takes_lock(void *context, uint64_t address)
+{
+    char bytes[PROLOG_BYTES];
+
+    return passes_lock_flag(read_code(context, address - PROLOG_BYTES, bytes));
+}
+
 DotnetNamer *namer_new(Modules *modules, LogWriter *log, pid_t pid, ManagedCode *code,
                        const Link *link)
 {
     DotnetNamer *namer = xcalloc(1, sizeof *namer);
 
     *namer = (DotnetNamer){
-        .ops = { is_ready, shape_at, tidy, find, frame_at, namer },
+        .ops = { is_ready, shape_at, tidy, find, frame_at, describe, namer, takes_lock },
         .modules = modules,
         .module = modules_generated(modules, pid),
         .log = log,

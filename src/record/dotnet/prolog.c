@@ -42,7 +42,7 @@ static bool take_prolog_instruction(Slice *code, uint32_t *pushed)
 
 FrameShape shape_after_prolog(Slice start, uint64_t offset)
 {
-    FrameShape shape = { SHAPE_FIXED, 0 };
+    FrameShape shape = { .kind = SHAPE_FIXED };
     Slice rest = start;
 
     while (start.length - rest.length < offset && take_prolog_instruction(&rest, &shape.size))
@@ -51,31 +51,47 @@ FrameShape shape_after_prolog(Slice start, uint64_t offset)
     /* The first instruction that is none of those sets the frame pointer. */
     bool keeps_pointer = start.length == 0 || ((uint8_t)start.data[0] == PUSH + RBP &&
                                                start.length - rest.length < offset);
-    return keeps_pointer ? (FrameShape){ SHAPE_POINTER, 0 } : shape;
+    return keeps_pointer ? (FrameShape){ SHAPE_POINTER, .size = shape.size ? shape.size - WORD : 0 }
+                         : shape;
 }
 
 FrameShape shape_in_epilog(Slice next)
 {
-    FrameShape shape = { SHAPE_FIXED, 0 };
+    FrameShape shape = { .kind = SHAPE_FIXED };
 
     /* Until the frame pointer is popped, it is the way to the caller. */
     while (next.length && (uint8_t)next.data[0] != POP + RBP && take_stack_operation(&next, POP))
         shape.size += WORD;
-    return slice_starts(next, "\xc3") ? shape : (FrameShape){ SHAPE_UNKNOWN, 0 };
+    return slice_starts(next, "\xc3") ? shape : (FrameShape){ .kind = SHAPE_UNKNOWN };
+}
+
+bool passes_lock_flag(Slice before)
+{
+    enum { ARGUMENT_BYTES = 20 };
+    Slice arguments = slice_tail(before, before.length - MIN(before.length, ARGUMENT_BYTES));
+
+    /* lea rsi, [rbp - N] */
+    return slice_contains(arguments, "\x48\x8d\x75") || slice_contains(arguments, "\x48\x8d\xb5");
 }
 
 #else
 
+bool passes_lock_flag(Slice before)
+{
+    (void)before;
+    return false;
+}
+
 FrameShape shape_after_prolog(Slice start, uint64_t offset)
 {
     (void)start, (void)offset;
-    return (FrameShape){ SHAPE_POINTER, 0 };
+    return (FrameShape){ .kind = SHAPE_POINTER };
 }
 
 FrameShape shape_in_epilog(Slice next)
 {
     (void)next;
-    return (FrameShape){ SHAPE_UNKNOWN, 0 };
+    return (FrameShape){ .kind = SHAPE_UNKNOWN };
 }
 
 #endif

@@ -16,4 +16,10 @@ FrameShape shape_after_prolog(Slice start, uint64_t offset);
 /* `next` holds the instructions that are to run. SHAPE_UNKNOWN unless they only pop and return. */
 FrameShape shape_in_epilog(Slice next);
 
+/*
+ * `before` ends with a call. Before .NET 9 the runtime's nameless code takes a lock, and is the one
+ * helper that both waits and is given the address of a local: the flag that says it was taken.
+ */
+bool passes_lock_flag(Slice before);
+
 #endif

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "record/installed.h"
+#include "record/mono/namer.h"
 #include "record/mono/project.h"
 #include "record/mono/runtime.h"
 #include "record/mono/site.h"
@@ -19,6 +20,7 @@ typedef enum { UNSEEN, READS_OPTIONS, IGNORES_OPTIONS } Verdict;
 typedef struct {
     char *agent_folder;  /* NULL if the agent was not built */
     Dictionary programs; /* a Verdict for each path */
+    ARRAY(MonoNamer *) namers;
 } MonoDriver;
 
 static bool is_folder(const char *path)
@@ -84,6 +86,9 @@ static void close_driver(Recorder *recorder)
 {
     MonoDriver *driver = recorder->state;
 
+    for (size_t i = 0; i < driver->namers.count; i++)
+        mono_namer_free(driver->namers.items[i]);
+    array_free(&driver->namers);
     free(driver->agent_folder);
     dictionary_free(&driver->programs);
     free(driver);
@@ -138,9 +143,35 @@ static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode
                : FIT_NONE;
 }
 
+static bool is_agent(const MappedFile *file)
+{
+    return slice_is(slice_basename(file->path), AGENT_FILE);
+}
+
 static FileRole role_of(const MappedFile *file)
 {
-    return is_mono_runtime(file->path) ? FILE_RUNTIME : FILE_FOREIGN;
+    if (slice_ends(file->path, ".dll.so") || slice_ends(file->path, ".exe.so"))
+        return FILE_PRECOMPILED;
+    return is_mono_runtime(file->path) || is_agent(file) ? FILE_RUNTIME : FILE_FOREIGN;
+}
+
+static void meet_runtime(Recorder *recorder, const MappedFile *file)
+{
+    MonoDriver *driver = recorder->state;
+    MonoNamer *namer = NULL;
+
+    for (size_t i = driver->namers.count; i-- > 0;) {
+        if (mono_namer_pid(driver->namers.items[i]) == file->pid) {
+            namer = driver->namers.items[i];
+        } else if (mono_namer_is_spent(driver->namers.items[i])) {
+            mono_namer_free(driver->namers.items[i]);
+            array_remove(&driver->namers, i);
+        }
+    }
+    if (!namer)
+        array_push(&driver->namers, namer = mono_namer_new(recorder->context, file->pid));
+    if (is_agent(file) && !recorder->context->is_attaching)
+        mono_namer_expect_agent(namer);
 }
 
 static bool equip(Recorder *recorder, Launch *launch, Error *err)
@@ -175,8 +206,8 @@ static void advise_on_names(Journal *journal, pid_t pid)
     perf_map_read(&map, &code);
     if (code.bodies.count)
         journal_warn(journal,
-                     "managed names come from the perf map of process %d; their callers show only "
-                     "if it runs with MONO_DEBUG=disable_omit_fp, or under `prowl run`",
+                     "managed names come from the perf map of process %d, which lacks the methods "
+                     "that were compiled last; `prowl run` has them all",
                      pid);
     else if (map.file)
         journal_warn(journal,
@@ -219,6 +250,7 @@ const RecorderOps mono_recorder = {
     .open = open_driver,
     .fit = fit,
     .role_of = role_of,
+    .meet_runtime = meet_runtime,
     .equip = equip,
     .follow = follow,
     .close = close_driver,

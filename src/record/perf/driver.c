@@ -28,9 +28,9 @@ static bool open_driver(Recorder *recorder, Error *err)
 
     if (!recorder->modes)
         return true;
-    if (settings->wall_clock)
-        return (others_may_sample(settings) && !context->is_attaching) ||
-               fail(err, "--wall-clock cannot go with attaching, --event, --every or --counter");
+    if (settings->wall_clock && settings->event && !event_is_time(settings->event))
+        return fail(err, "--wall-clock cannot go with --event %s, which is no time",
+                    settings->event);
 
     PerfSampler *sampler = sampler_new(recorder, &context->no_perf);
 

@@ -65,20 +65,22 @@ void probes_set_rate(Probes *probes, uint32_t rate)
     }
 }
 
+static void close_events(Descriptors *events)
+{
+    for (size_t i = 0; i < events->count; i++)
+        close(events->items[i]);
+    array_free(events);
+}
+
 void probes_free(Probes *probes)
 {
     rings_free(probes->rings);
-    for (size_t i = 0; i < probes->fine.count; i++)
-        close(probes->fine.items[i]);
-    for (size_t i = 0; i < probes->sampling.count; i++)
-        close(probes->sampling.items[i]);
-    for (size_t i = 0; i < probes->tracking.count; i++)
-        close(probes->tracking.items[i]);
+    close_events(&probes->sampling);
+    close_events(&probes->fine);
+    close_events(&probes->tracking);
+    close_events(&probes->switching);
     for (size_t i = 0; i < probes->all.count; i++)
         free(probes->all.items[i].name);
-    array_free(&probes->sampling);
-    array_free(&probes->fine);
-    array_free(&probes->tracking);
     array_free(&probes->all);
     map_free(&probes->by_id);
 }
@@ -113,6 +115,23 @@ static bool open_tracker(Probes *probes, pid_t tid, size_t cpu)
     array_push(&probes->tracking, fd);
     return rings_connect(probes->rings, cpu, RING_TASKS, fd) &&
            ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0;
+}
+
+/* Unlike the event that counts them, the records of context switches need no privilege. */
+static bool open_switches(Probes *probes, pid_t tid, size_t cpu)
+{
+    struct perf_event_attr attributes = event_attributes(IDLE_EVENT);
+
+    attributes.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+    attributes.sample_id_all = attributes.context_switch = true;
+
+    int fd = open_generously(attributes, tid, rings_cpu(probes->rings, cpu));
+
+    if (fd < 0)
+        return false;
+    array_push(&probes->switching, fd);
+    return rings_connect(probes->rings, cpu, RING_SWITCHES, fd) &&
+           (!probes->follows_switches || ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0);
 }
 
 static struct perf_event_attr sampling_attributes(const Probe *probe, uint32_t stack_bytes)
@@ -166,7 +185,8 @@ static bool open_probe(Probes *probes, size_t index, pid_t tid, size_t cpu)
 static bool open_all(Probes *probes, pid_t tid)
 {
     for (size_t cpu = 0; cpu < rings_cpu_count(probes->rings); cpu++) {
-        if (!open_tracker(probes, tid, cpu))
+        if (!open_tracker(probes, tid, cpu) ||
+            (probes->all.items[0].event.is_time && !open_switches(probes, tid, cpu)))
             return false;
         for (size_t i = 0; i < probes->all.count; i++)
             if (!open_probe(probes, i, tid, cpu))
@@ -185,10 +205,10 @@ bool probes_open(Probes *probes, pid_t tid)
     return opened;
 }
 
-static void switch_events(const int *descriptors, size_t count, bool on)
+static void switch_events(const Descriptors *events, bool on)
 {
-    for (size_t i = 0; i < count; i++)
-        ioctl(descriptors[i], on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+    for (size_t i = 0; i < events->count; i++)
+        ioctl(events->items[i], on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
 static void set_condition(Probes *probes, bool *condition, bool value)
@@ -197,14 +217,22 @@ static void set_condition(Probes *probes, bool *condition, bool value)
 
     *condition = value;
     if (is_refined(probes) != was_refined)
-        switch_events(probes->fine.items, probes->fine.count, !was_refined);
+        switch_events(&probes->fine, !was_refined);
 }
 
 void probes_enable(Probes *probes, bool enabled)
 {
     rings_lock(probes->rings);
     set_condition(probes, &probes->enabled, enabled);
-    switch_events(probes->sampling.items, probes->sampling.count, enabled);
+    switch_events(&probes->sampling, enabled);
+    rings_unlock(probes->rings);
+}
+
+void probes_enable_switches(Probes *probes, bool enabled)
+{
+    rings_lock(probes->rings);
+    probes->follows_switches = enabled;
+    switch_events(&probes->switching, enabled);
     rings_unlock(probes->rings);
 }
 

@@ -23,13 +23,15 @@ typedef struct {
     bool is_fine;
 } Probe;
 
+typedef ARRAY(int) Descriptors;
+
 /* All zeros is empty. */
 typedef struct {
     ARRAY(Probe) all; /* the main event, the counters, and the fine one */
     Rings *rings;
-    ARRAY(int) sampling, fine, tracking; /* descriptors */
-    Map by_id;                           /* 1 + an index into `all` */
-    bool enabled, may_refine, wants_fine;
+    Descriptors sampling, fine, tracking, switching;
+    Map by_id; /* 1 + an index into `all` */
+    bool enabled, may_refine, wants_fine, follows_switches;
 } Probes;
 
 bool probes_choose(Probes *probes, const RecordSettings *settings, RingWatcher watcher, Error *err);
@@ -41,6 +43,9 @@ void probes_set_rate(Probes *probes, uint32_t rate);
 /* Also covers whatever the thread starts from now on. On failure errno says why. */
 bool probes_open(Probes *probes, pid_t tid);
 void probes_enable(Probes *probes, bool enabled);
+
+/* From any thread. Switches are followed only beside time. */
+void probes_enable_switches(Probes *probes, bool enabled);
 
 /* Whether fine samples would be of any use. */
 void probes_allow_fine(Probes *probes, bool allowed);

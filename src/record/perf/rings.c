@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -11,10 +9,11 @@
 
 #include "record/perf/events.h"
 #include "util/clock.h"
+#include "util/thread.h"
 
 enum {
     LARGEST_RING = 8 << 20,
-    SMALLEST_RING = 256 << 10, /* with its companion, within what any user may lock */
+    SMALLEST_RING = 256 << 10, /* with its companions, within what any user may lock */
     ALL_RINGS = 128 << 20,
     TASK_RING_SHARE = 16,
     SAMPLES_IN_RING = 32,
@@ -88,6 +87,9 @@ static KernelRecord *take_record(Rings *rings, size_t index, uint64_t position)
 
 static void empty_ring(Rings *rings, size_t index)
 {
+    if (index % RING_KINDS == RING_SWITCHES)
+        return;
+
     struct perf_event_mmap_page *page = rings->all.items[index].page;
     uint64_t head = __atomic_load_n(&page->data_head, __ATOMIC_ACQUIRE), tail = page->data_tail;
 
@@ -101,6 +103,30 @@ static void empty_ring(Rings *rings, size_t index)
         tail += record->header.size;
         __atomic_store_n(&page->data_tail, tail, __ATOMIC_RELEASE);
     }
+}
+
+bool rings_drain_switches(const Rings *rings, SwitchTaker *take, void *context)
+{
+    bool is_whole = true;
+
+    for (size_t i = RING_SWITCHES; i < rings->all.count; i += RING_KINDS) {
+        const Ring *ring = &rings->all.items[i];
+        uint64_t head = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
+        struct {
+            struct perf_event_header header;
+            char body[2 * sizeof(uint64_t)];
+        } record;
+
+        /* The kernel tells of a loss only with the next record that fits. */
+        is_whole &= head - ring->page->data_tail + 2 * sizeof record < ring->page->data_size;
+        for (uint64_t tail = ring->page->data_tail; tail < head; tail += record.header.size) {
+            copy_out(ring, tail, &record, sizeof record);
+            if (record.header.type == PERF_RECORD_SWITCH)
+                take(context, record.header.misc, (Slice){ record.body, sizeof record.body });
+        }
+        __atomic_store_n(&ring->page->data_tail, head, __ATOMIC_RELEASE);
+    }
+    return is_whole;
 }
 
 static int64_t let_watcher_act(Rings *rings)
@@ -203,6 +229,11 @@ static bool add_rings(Rings *rings, int cpus, size_t bytes)
         if (!add_ring(rings, cpu, MAX(bytes / TASK_RING_SHARE, SMALLEST_RING / 2),
                       TASK_BYTES_PER_WAKING))
             return false;
+
+        size_t for_switches = MAX(bytes / TASK_RING_SHARE, SMALLEST_RING / 4);
+
+        if (!add_ring(rings, cpu, for_switches, (uint32_t)for_switches))
+            return false;
     }
     return true;
 }
@@ -220,16 +251,8 @@ static bool add_largest_rings(Rings *rings, Error *err)
 
 static bool start_reader(Rings *rings, Error *err)
 {
-    sigset_t all, before;
-
     rings->stop = eventfd(0, EFD_CLOEXEC);
-    if (rings->stop >= 0) {
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &before);
-        errno = pthread_create(&rings->reader, NULL, keep_empty, rings);
-        rings->reading = errno == 0;
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
-    }
+    rings->reading = rings->stop >= 0 && start_quiet_thread(&rings->reader, keep_empty, rings);
     return rings->reading || fail_errno(err, "cannot start reading samples");
 }
 

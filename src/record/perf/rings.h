@@ -1,5 +1,5 @@
 /*
- * The buffers that the kernel writes to, two for each processor: samples cannot crowd out the
+ * The buffers that the kernel writes to, three for each processor: samples cannot crowd out the
  * records that tell of processes and their code.
  *
  * A thread keeps them empty, since reading one file's debug information can take longer than they
@@ -16,7 +16,7 @@
 
 typedef struct Rings Rings;
 
-typedef enum { RING_SAMPLES, RING_TASKS, RING_KINDS } RingKind;
+typedef enum { RING_SAMPLES, RING_TASKS, RING_SWITCHES, RING_KINDS } RingKind;
 
 /* Every sample starts with these fields. Every other record ends with its time, if it has one. */
 #define SAMPLE_FIELDS (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
@@ -57,6 +57,12 @@ void rings_unlock(Rings *rings);
 
 /* Directs an event of the processor at `index` to its ring. On failure errno says why. */
 bool rings_connect(const Rings *rings, size_t index, RingKind kind, int event);
+
+/* Gets a record's flags, and its process, thread and time. */
+typedef void SwitchTaker(void *context, uint16_t flags, Slice body);
+
+/* Only this empties the rings of context switches, from any one thread. False if one was full. */
+bool rings_drain_switches(const Rings *rings, SwitchTaker *take, void *context);
 
 /* Adds what has arrived, and sorts all by time. The caller frees each record. */
 void rings_collect(Rings *rings, KernelRecords *records);

@@ -7,7 +7,9 @@
 #include "record/perf/early.h"
 #include "record/perf/fields.h"
 #include "record/perf/lookout.h"
+#include "record/perf/switches.h"
 #include "record/running.h"
+#include "record/waits/waits.h"
 #include "util/clock.h"
 
 /* After this many ordinary samples, what a thread loses at its end no longer matters. */
@@ -22,6 +24,7 @@ struct PerfSampler {
     ARRAY(SampleTally) tallies; /* one for each probe but the fine one */
     Tasks tasks;
     DeepStacks deep;
+    Waits *waits; /* NULL unless time is sampled */
     KernelRecords waiting;
     EarlySamples early;
     Backtrace trace;
@@ -57,7 +60,24 @@ PerfSampler *sampler_new(const Recorder *recorder, Error *err)
                                   .event = probe->event.is_time ? NULL : probe->name });
     }
     sampler->tallies.items[0].is_default = context->settings->event || probes->all.count > 1;
-    return sampler;
+    if (!probes->all.items[0].event.is_time)
+        return sampler;
+
+    SwitchSource source = switch_source(probes);
+
+    sampler->waits = waits_new(&sampler->tasks, &source, err);
+    if (sampler->waits)
+        return sampler;
+    sampler_free(sampler);
+    return NULL;
+}
+
+static void watch_for_waits(PerfSampler *sampler, pid_t tid)
+{
+    const Task *task = tasks_find(&sampler->tasks, tid);
+
+    if (sampler->waits && task)
+        waits_add_thread(sampler->waits, task);
 }
 
 static bool fail_to_open(pid_t pid, Error *err)
@@ -95,6 +115,8 @@ bool sampler_attach(PerfSampler *sampler, pid_t pid, Error *err)
             sound = fail_to_open(pid, err);
     /* Only now, so that no library can be loaded unseen in between. */
     sound = sound && running_adopt(&sampler->tasks, pid, &threads, err);
+    for (size_t i = 0; sound && i < threads.count; i++)
+        watch_for_waits(sampler, threads.items[i]);
     array_free(&threads);
     return sound;
 }
@@ -185,6 +207,19 @@ static void take_sample(void *context, const EarlySample *early)
     samples_add(cut.tally, cut.sample, trace);
 }
 
+/* Of a thread that another recorder samples: time without a processor is logged there. */
+static void note_whereabouts(PerfSampler *sampler, Task *task, const SampleFields *fields)
+{
+    enum { ONE_IN = 8 };
+    Unwinding state =
+        unwind_begin(&task->process->space, sampler->modules, fields->registers, fields->stack);
+
+    sampler->trace.count = 0;
+    if (task->samples++ % ONE_IN == 0 && fields->has_registers &&
+        unwind(&state, &sampler->trace, NULL))
+        trace_copy(&task->last_whole, &sampler->trace);
+}
+
 static void on_sample(PerfSampler *sampler, const KernelRecord *record)
 {
     SampleFields fields;
@@ -198,6 +233,8 @@ static void on_sample(PerfSampler *sampler, const KernelRecord *record)
                            .count = 1,
                            .weight = fields.weight };
 
+    if (task && !task->process->is_owned && task->process->has_waits && index == 0)
+        note_whereabouts(sampler, task, &fields);
     if (!task || !task->process->is_owned ||
         (index == 0 && !weigh_time(sampler, task, fields.probe->is_fine, &sample)))
         return;
@@ -281,6 +318,7 @@ static void on_fork_or_exit(PerfSampler *sampler, Cursor body, int64_t time, boo
         tasks_fork(&sampler->tasks, parent_tid, pid, tid, time);
     else
         tasks_exit(&sampler->tasks, tid);
+    watch_for_waits(sampler, tid);
 }
 
 static void on_lost(PerfSampler *sampler, Cursor body, RingKind ring)
@@ -360,6 +398,8 @@ void sampler_work(PerfSampler *sampler)
     size_t kept = 0;
 
     rings_collect(sampler->probes.rings, waiting);
+    if (sampler->waits)
+        waits_collect(sampler->waits);
     modules_read_maps(sampler->modules);
     early_release(&sampler->early, take_sample, sampler);
     for (size_t i = 0; i < waiting->count; i++) {
@@ -369,10 +409,14 @@ void sampler_work(PerfSampler *sampler)
             waiting->items[kept++] = record;
             continue;
         }
+        if (sampler->waits)
+            waits_advance(sampler->waits, record->time);
         on_record(sampler, record);
         free(record);
     }
     waiting->count = kept;
+    if (sampler->waits)
+        waits_advance(sampler->waits, now);
     deep_advance(&sampler->deep, now);
     probes_allow_fine(&sampler->probes, tasks_may_be_owned(&sampler->tasks));
     if (lost != sampler->lost)
@@ -385,6 +429,8 @@ void sampler_flush(PerfSampler *sampler, bool all)
         deep_finish(&sampler->deep);
     for (size_t i = 0; i < sampler->tallies.count; i++)
         samples_flush(&sampler->tallies.items[i], all);
+    if (sampler->waits)
+        waits_flush(sampler->waits, all);
     if (!sampler->is_described && sampler->taken > 0)
         describe(sampler);
     sampler->is_described = sampler->taken > 0;
@@ -398,7 +444,9 @@ bool sampler_owes_samples(const PerfSampler *sampler)
 {
     const EarlySamples *early = &sampler->early;
 
-    return early->waiting.count && early->waiting.items[0].sample.where.period != sampler->period;
+    return (early->waiting.count &&
+            early->waiting.items[0].sample.where.period != sampler->period) ||
+           (sampler->waits && waits_are_owed(sampler->waits));
 }
 
 void sampler_set_period(PerfSampler *sampler, uint16_t period)
@@ -406,10 +454,14 @@ void sampler_set_period(PerfSampler *sampler, uint16_t period)
     if (period == sampler->period)
         return;
     probes_enable(&sampler->probes, false);
+    if (sampler->waits)
+        waits_set_period(sampler->waits, 0);
     sampler_work(sampler);
     sampler_flush(sampler, true);
     sampler->period = period;
     probes_enable(&sampler->probes, period != 0);
+    if (sampler->waits)
+        waits_set_period(sampler->waits, period);
 }
 
 static void report_losses(PerfSampler *sampler)
@@ -432,11 +484,14 @@ void sampler_finish(PerfSampler *sampler)
     sampler_set_period(sampler, 0);
     sampler_work(sampler);
     sampler_flush(sampler, true);
+    if (sampler->waits)
+        waits_finish(sampler->waits);
     report_losses(sampler);
 }
 
 void sampler_free(PerfSampler *sampler)
 {
+    waits_free(sampler->waits);
     deep_finish(&sampler->deep);
     for (size_t i = 0; i < sampler->tallies.count; i++)
         samples_free(&sampler->tallies.items[i]);

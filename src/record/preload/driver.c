@@ -35,8 +35,7 @@ static bool open_driver(Recorder *recorder, Error *err)
     recorder->state = driver;
     driver->shared.recorder = recorder;
     driver->shared.samples =
-        (SampleTally){ &context->modules, context->stacks, context->journal->log,
-                       .has_waits = context->settings->wall_clock };
+        (SampleTally){ &context->modules, context->stacks, context->journal->log, .event = NULL };
     driver->ticker = ticker_open(TICK, err);
     if (driver->ticker >= 0)
         driver->spool = spool_new(&driver->shared, err);

@@ -103,7 +103,7 @@ typedef struct {
 /* From the timer. */
 typedef struct {
     SpoolPlace place;
-    int64_t running, idle;
+    int64_t count, time;
 } SpoolSamples;
 
 #endif

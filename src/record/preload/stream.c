@@ -233,7 +233,6 @@ static void on_heap(SpoolStream *stream, const SpoolHeap *heap)
 /* The same addresses may be other generated code by now, so each is named anew. */
 static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
 {
-    const int64_t counts[] = { samples->running, samples->idle };
     TakenSample sample = { .where = place(stream, 0, samples->place.thread), .whole = true };
 
     stream->trace.count = 0;
@@ -247,13 +246,11 @@ static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
             array_push(&stream->trace, node->location);
         at = node->parent;
     }
-    for (size_t i = 0; i < LENGTH(counts); i++) {
-        sample.where.idle = i == 1;
-        sample.count = counts[i];
-        sample.weight = counts[i] * (SECOND / stream->context->rate);
-        if (sample.count)
-            samples_add(&stream->shared->samples, sample, &stream->trace);
-    }
+    sample.where.time = samples->time;
+    sample.count = samples->count;
+    sample.weight = samples->count * (SECOND / stream->context->rate);
+    if (sample.count)
+        samples_add(&stream->shared->samples, sample, &stream->trace);
 }
 
 static void on_message(SpoolStream *stream, uint32_t kind, Slice bytes)

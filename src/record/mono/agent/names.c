@@ -66,18 +66,23 @@ static const char *steady_name(const char *assembly)
 }
 
 /* An assembly that was built in memory has only a name. */
-static LogId module_of(MonoClass *class)
+const char *module_name(MonoClass *class)
 {
     MonoImage *image = mono_class_get_image(class);
-    Name *name = remembered(&modules, (TableKey){ .first = (uintptr_t)image });
+    const char *path = mono_image_get_filename(image);
+    bool is_file = path && path[0] == '/' && !strstr(path, "/data-0x");
+    const char *assembly = mono_image_get_name(image), *steady = steady_name(assembly);
 
-    if (!name->id) {
-        const char *path = mono_image_get_filename(image);
-        bool is_file = path && path[0] == '/' && !strstr(path, "/data-0x");
-        const char *assembly = mono_image_get_name(image), *steady = steady_name(assembly);
+    return steady ? steady : is_file ? path : assembly;
+}
 
-        name->id = log_module(stream, slice_of(steady ? steady : is_file ? path : assembly));
-    }
+static LogId module_of(MonoClass *class)
+{
+    Name *name =
+        remembered(&modules, (TableKey){ .first = (uintptr_t)mono_class_get_image(class) });
+
+    if (!name->id)
+        name->id = log_module(stream, slice_of(module_name(class)));
     return name->id;
 }
 

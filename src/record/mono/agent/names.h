@@ -12,6 +12,9 @@ LogId names_type(MonoClass *class);
 /* Mono is about to free methods and classes, and may reuse their addresses. */
 void names_forget(void);
 
+/* Its assembly's, as the log has it. */
+const char *module_name(MonoClass *class);
+
 /* Free these with mono_free. */
 char *method_name(MonoMethod *method);
 char *class_name(MonoClass *class);

@@ -24,9 +24,8 @@ int output_open(void)
         return errno;
     metrics.time = define_metric(MODE_CALLS, METRIC_TIME);
     metrics.calls = define_metric(MODE_CALLS, METRIC_CALLS);
-    if (agent_options.wall_clock)
-        metrics.wall = define_metric(MODE_SAMPLE, METRIC_WALL);
     metrics.cpu = define_metric(MODE_SAMPLE, METRIC_CPU);
+    metrics.wall = define_metric(MODE_SAMPLE, METRIC_WALL);
     metrics.samples = define_metric(MODE_SAMPLE, METRIC_SAMPLES);
     metrics.bytes = define_metric(MODE_ALLOC, METRIC_BYTES);
     metrics.objects = define_metric(MODE_ALLOC, METRIC_OBJECTS);
@@ -77,23 +76,18 @@ static void write_calls(LogSample where, const NodeTally *tally)
     probes_account(tally);
 }
 
-static void write_sample_count(LogSample where, int64_t count)
-{
-    int64_t time = count * (SECOND / agent_options.rate);
-    const LogValue values[] = { { metrics.samples, count },
-                                { metrics.cpu, where.idle ? 0 : time },
-                                { metrics.wall, time } };
-
-    if (count)
-        log_sample(stream, where, values, metrics.wall ? 3 : 2, NULL);
-}
-
 static void write_samples(LogSample where, const NodeTally *tally)
 {
+    int64_t time = tally->samples * (SECOND / agent_options.rate);
+    const LogValue values[] = { { metrics.samples, tally->samples },
+                                { metrics.cpu, time },
+                                { metrics.wall, time } };
+
     where.stack = harvest_id(tally->node);
-    write_sample_count(where, tally->samples);
-    where.idle = true;
-    write_sample_count(where, tally->idle_samples);
+    where.time = tally->taken_at;
+    where.is_timely = true;
+    if (tally->samples)
+        log_sample(stream, where, values, 3, NULL);
 }
 
 static void write_allocations(LogSample where, const NodeTally *tally)

@@ -8,6 +8,7 @@
 #include "record/mono/agent/counters.h"
 #include "record/mono/agent/events.h"
 #include "record/mono/agent/lifetimes.h"
+#include "record/mono/agent/listing.h"
 #include "record/mono/agent/names.h"
 #include "record/mono/agent/output.h"
 #include "record/mono/agent/overflow.h"
@@ -52,6 +53,11 @@ static int open_stream(UNUSED bool has_own_descriptors)
 
 static int flush_stream(void)
 {
+    static bool was_logging;
+
+    if (current_period || was_logging)
+        listing_write();
+    was_logging = current_period;
     counters_write(current_period);
     probes_write_cost();
     lifetimes_write(false);
@@ -77,6 +83,7 @@ static void switch_callbacks(bool on)
 static void forget_domain(void)
 {
     unloads_forgotten = unloads_begun;
+    listing_write();
     names_forget();
 }
 
@@ -247,8 +254,10 @@ static void install_callbacks(void)
     collections_install();
     roots_install();
     events_install();
-    if (has_mode(MODE_SAMPLE))
+    if (has_mode(MODE_SAMPLE)) {
         samples_install();
+        listing_install();
+    }
     if (has_mode(MODE_CALLS))
         probes_install();
     if (has_mode(MODE_ALLOC))

@@ -115,7 +115,7 @@ static void send_tally(const RecordedThread *thread, TrackKind kind, const Track
         send_calls((SpoolCalls){ place, tally->self, tally->calls, tally->timing },
                    harvest_bins(batch, tally));
     } else if (kind == TRACK_SAMPLES) {
-        SpoolSamples samples = { place, tally->samples, tally->idle_samples };
+        SpoolSamples samples = { place, tally->samples, tally->taken_at };
 
         outbox_put(SPOOL_SAMPLES, &samples, sizeof samples);
     } else {

@@ -12,6 +12,7 @@ typedef struct {
     Timeline *timeline;
     Canvas canvas;
     int gutter, y;
+    bool shows_waits;
 } TimelineDrawing;
 
 static Figure time_figure(const TimelineDrawing *d, int64_t duration)
@@ -129,7 +130,15 @@ static void draw_events(TimelineDrawing *d)
         next_line(d, STYLE_DIM, "events");
 }
 
-static void draw_lane(TimelineDrawing *d, size_t lane, const double *activity, double full)
+static Style style_of_state(int state)
+{
+    return state == THREAD_IN_LOCK                             ? STYLE_HOT
+           : state == THREAD_IN_IO || state == THREAD_RUNNABLE ? STYLE_WARM
+                                                               : STYLE_DIM;
+}
+
+static void draw_lane(TimelineDrawing *d, size_t lane, const double *activity, double full,
+                      const StateTimes *states)
 {
     static const char *const heights[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇" };
     const Timeline *timeline = d->timeline;
@@ -143,8 +152,13 @@ static void draw_lane(TimelineDrawing *d, size_t lane, const double *activity, d
 
     for (int x = 0; x < line.width; x++) {
         int height = (int)CLAMP(ceil(activity[x] / full * 7 - 1e-6), 0, 7);
+        int state = main_state(&states[x]);
 
-        canvas_text(line, x, 0, selected ? STYLE_ACCENT : STYLE_DIM, slice_of(heights[height]));
+        if (state == THREAD_RUNNING || state == THREAD_STATES || (state == STATE_IDLE && height))
+            canvas_text(line, x, 0, selected ? STYLE_ACCENT : STYLE_DIM, slice_of(heights[height]));
+        else
+            canvas_print(line, x, 0, style_of_state(state), "%c", state_info(state).mark);
+        d->shows_waits |= state != THREAD_RUNNING && state != THREAD_STATES;
     }
     array_free(&title);
 }
@@ -164,10 +178,16 @@ static void draw_lanes(TimelineDrawing *d, int rows)
 
     double *activity = timeline_activity(d->browser->view, timeline->window, &timeline->lanes,
                                          timeline->first_lane, count);
+    StateTimes *states = timeline_states(d->browser->view, timeline->window, &timeline->lanes,
+                                         timeline->first_lane, count);
     for (size_t i = 0; i < count * columns; i++)
         full = fmax(full, activity[i]);
     for (size_t i = 0; i < count; i++)
-        draw_lane(d, timeline->first_lane + i, activity + i * columns, full > 0 ? full : 1);
+        draw_lane(d, timeline->first_lane + i, activity + i * columns, full > 0 ? full : 1,
+                  states + i * columns);
+    if (d->shows_waits)
+        canvas_text(next_line(d, STYLE_DIM, ""), 0, 0, STYLE_DIM, slice_of(STATES_LEGEND));
+    free(states);
     free(activity);
 }
 
@@ -245,12 +265,10 @@ static void draw_calls(TimelineDrawing *d)
 void timeline_draw(Pane *pane, Canvas canvas)
 {
     Timeline *timeline = pane->state;
-    TimelineDrawing d = { pane->browser,
-                          pane->browser->profile,
-                          timeline,
-                          canvas,
-                          MIN(canvas.width / 7, MOST_GUTTER),
-                          0 };
+    TimelineDrawing d = {
+        pane->browser, pane->browser->profile, timeline, canvas, MIN(canvas.width / 7, MOST_GUTTER),
+        .y = 0
+    };
 
     free(timeline->moments);
     timeline->moments = NULL;

@@ -1,0 +1,10 @@
+#ifndef PROWL_UTIL_THREAD_H
+#define PROWL_UTIL_THREAD_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* One that takes no signals. On failure errno says why. */
+bool start_quiet_thread(pthread_t *thread, void *(*run)(void *context), void *context);
+
+#endif
