@@ -2,7 +2,7 @@
 
 #include "util/memory.h"
 
-enum { FIRST_CAPACITY = 4 };
+enum { FIRST_CAPACITY = 6 };
 
 struct Histogram {
     uint32_t count, capacity;
@@ -29,19 +29,25 @@ static Bin bin_sum(Bin a, Bin b)
 void histogram_add(Histogram **histogram, Bin bin)
 {
     Histogram *h = with_room(*histogram, 0);
-    uint32_t at = 0;
+    uint32_t at = h->count && bin_bucket(h->bins[h->count - 1]) < bin_bucket(bin) ? h->count : 0;
 
-    for (uint32_t left = h->count; left; left /= 2)
+    for (uint32_t left = h->count - at; left; left /= 2)
         at += bin_bucket(h->bins[at + (left - 1) / 2]) < bin_bucket(bin) ? (left + 1) / 2 : 0;
     if (at < h->count && bin_bucket(h->bins[at]) == bin_bucket(bin)) {
         h->bins[at] = bin_sum(h->bins[at], bin);
     } else {
         if (h->count == h->capacity)
-            h = with_room(h, h->count + h->count / 2);
+            h = with_room(h, 2 * h->count);
         memmove(h->bins + at + 1, h->bins + at, (h->count++ - at) * sizeof bin);
         h->bins[at] = bin;
     }
     *histogram = h;
+}
+
+void histogram_empty(Histogram *histogram)
+{
+    if (histogram)
+        histogram->count = 0;
 }
 
 Bins histogram_bins(const Histogram *histogram)
@@ -72,6 +78,12 @@ static void merge_bins(Histogram **into, Bins from)
     Bin merged[BUCKETS];
     uint32_t count = 0;
 
+    if (old.count == 0) {
+        *into = with_room(*into, (uint32_t)from.count);
+        memcpy((*into)->bins, from.items, from.count * sizeof *merged);
+        (*into)->count = (uint32_t)from.count;
+        return;
+    }
     for (size_t i = 0, k = 0; i < old.count || k < from.count;) {
         unsigned a = i < old.count ? bin_bucket(old.items[i]) : BUCKETS;
         unsigned b = k < from.count ? bin_bucket(from.items[k]) : BUCKETS;

@@ -9,6 +9,7 @@
 typedef struct Histogram Histogram;
 
 void histogram_add(Histogram **histogram, Bin bin);
+void histogram_empty(Histogram *histogram); /* and keep its room */
 Bins histogram_bins(const Histogram *histogram);
 size_t histogram_bytes(const Histogram *histogram);
 

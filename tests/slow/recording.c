@@ -94,6 +94,9 @@ Test(recording, is_bounded_in_calls_and_in_stacks)
     cr_expect_eq(count_rows("x.prowl --view slowest --of creep"), 1000);
     expect_near(answer(ask("x.prowl --view slowest --of creep --top 1"), "creep", "total"),
                 answer(ask("x.prowl"), "creep", "max"));
+    expect_near(answer(ask("x.prowl"), "creep", "p99"),
+                answer(ask("x.prowl --of creep --call 151"), "creep", "total"));
+    cr_expect(has_field(ask("x.prowl"), "branch", "p50"));
     expect_near(answer(first, "bushy", "total"), answer(ask("x.prowl"), "bushy", "max"));
     expect_near(answer(tree, "", "total"), answer(first, "bushy", "total"));
     expect_contains(answer_text(tree, "note"), "too many stacks");

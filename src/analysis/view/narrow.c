@@ -8,6 +8,8 @@
 #include "analysis/view/usual_call.h"
 #include "analysis/view/view_steps.h"
 
+enum { SLICES_IN_CALL = 512 };
+
 typedef struct {
     const View *whole;
     const SingleCall *call;
@@ -162,7 +164,7 @@ static Profile *empty_profile_for(const Profile *from, const SingleCall *call)
     profile->end = call->span.end;
     profile->default_metric = from->default_metric;
     if (call->traced)
-        profile->slice_width = 1;
+        profile->slice_width = span_length(call->span) / SLICES_IN_CALL + 1;
     if (call->traced || call->kept)
         profile->default_metric = profile_metric_by_role(from, ROLE_TIMED);
     return profile;

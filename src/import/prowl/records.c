@@ -379,11 +379,11 @@ static void read_sample(LogRecord *record)
     where.type = take_id(record, IDS_TYPE);
 
     Timing timing = flags & FLAG_TIMING ? take_timing(record) : (Timing){ 0 };
-    Durations durations = { timing, record->stream->histogram };
+    Histogram *histogram = record->stream->histogram;
+    Durations durations = { timing, histogram_bins(histogram).count ? histogram : NULL };
 
-    record->stream->histogram = NULL;
     if (!is_sound(record) || is_superseded(&where, decoder)) {
-        durations_clear(&durations);
+        histogram_empty(histogram);
         return;
     }
     if (!decoder->has_resolution)
@@ -400,7 +400,7 @@ static void read_sample(LogRecord *record)
     size_t sample = record->stream->is_saved ? builder_new_sample(record->builder, &where)
                                              : builder_sample(record->builder, where);
     builder_add_durations(record->builder, sample, &durations);
-    durations_clear(&durations);
+    histogram_empty(histogram);
     while (record->field < record->end)
         read_value(record, sample, &timing);
     for (size_t i = 0; i < variances; i++) {

@@ -34,7 +34,8 @@ static inline void pop_frame(Track *track)
     int64_t now = charge(track, frame);
     NodeTally *tally = tally_frame(track, frame);
     if (tally && frame->start)
-        bins_add_call(&track->batch.bins, frame->node->tally, &tally->timing, now - frame->start);
+        bins_add_call(&track->batch.bins, frame->node->tally, &tally->bin_array, &tally->timing,
+                      now - frame->start);
     if (UNLIKELY(track->watched.count))
         slow_leave(&track->watched, frame->node, track->frames.count, now - frame->start,
                    &track->batch.slow);

@@ -76,7 +76,8 @@ static void ticks_to_time(TrackBatch *batch)
 
 Bins harvest_bins(const TrackBatch *batch, const NodeTally *tally)
 {
-    return bins_of_tally(&batch->bins, (size_t)(tally - batch->tallies.items), &tally->timing);
+    return bins_of_tally(&batch->bins, (size_t)(tally - batch->tallies.items), tally->bin_array,
+                         &tally->timing);
 }
 
 /* True if the track had handed a batch over. One that is older than its keys is dropped. */

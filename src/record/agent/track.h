@@ -23,7 +23,8 @@ typedef struct {
     ContextNode *node;
     union {
         struct {
-            int64_t calls, self;
+            int64_t self;
+            uint32_t calls, bin_array;
             Timing timing; /* of the calls that were logged from entry to exit */
         };
         struct {
