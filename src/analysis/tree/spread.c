@@ -55,20 +55,34 @@ void tree_set_percentiles(Tree *tree, NodeId node, int first_column, const Durat
     tree->histograms.items[node] = pack_histogram(histogram_bins(durations->histogram));
 }
 
-void tree_describe_spread(const Tree *tree, NodeId node, FigureStyle style, Text *out)
+static void add_bars(uint64_t packed, unsigned step, Text *out)
 {
     static const char *const bars[TALLEST + 1] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "█" };
+
+    for (unsigned bar = 0; bar < BARS; bar += step) {
+        uint64_t first = packed >> (BARS_SHIFT + bar * BAR_BITS) & TALLEST;
+        uint64_t last = packed >> (BARS_SHIFT + (bar + step - 1) * BAR_BITS) & TALLEST;
+
+        text_add(out, slice_of(bars[MAX(first, last)]));
+    }
+}
+
+void tree_describe_spread(const Tree *tree, NodeId node, FigureStyle style, int width, Text *out)
+{
     uint64_t packed = node < tree->histograms.count ? tree->histograms.items[node] : 0;
 
+    out->count = 0;
     if (!packed)
         return;
 
     Scale scale = tree->columns[tree_find_column(tree, "p50")].scale;
     unsigned first = packed >> BUCKET_BITS & (BUCKETS - 1), last = packed & (BUCKETS - 1);
 
-    text_format(out, "%s%s ", out->count ? "   " : "",
-                figure_amount(bucket_scaled(first, 1), scale, style).text);
-    for (unsigned bar = 0; bar < BARS; bar++)
-        text_add(out, slice_of(bars[packed >> (BARS_SHIFT + bar * BAR_BITS) & TALLEST]));
+    text_format(out, "%s ", figure_amount(bucket_scaled(first, 1), scale, style).text);
+    add_bars(packed, 1, out);
     text_format(out, " %s", figure_amount(bucket_scaled(last, 1), scale, style).text);
+    if (slice_width(text_slice(out)) <= width)
+        return;
+    out->count = 0;
+    add_bars(packed, width < BARS ? 2 : 1, out);
 }

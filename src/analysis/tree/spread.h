@@ -17,7 +17,10 @@ int tree_add_percentiles(Tree *tree, Scale scale, PercentileSpares spares);
 /* They stay blank unless the durations are whole. */
 void tree_set_percentiles(Tree *tree, NodeId node, int first_column, const Durations *durations);
 
-/* Appends the row's histogram, if it has one, between the figures that it runs from and to. */
-void tree_describe_spread(const Tree *tree, NodeId node, FigureStyle style, Text *out);
+/*
+ * The row's histogram, if it has one, between the figures that it runs from and to. If that is
+ * wider than `width`, it is the bars alone, or half as many. Replaces `out`.
+ */
+void tree_describe_spread(const Tree *tree, NodeId node, FigureStyle style, int width, Text *out);
 
 #endif

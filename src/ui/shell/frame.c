@@ -90,6 +90,25 @@ static void add_place(const Selection *selection, Text *out)
         text_format(out, ":%u", line);
 }
 
+/* At the right, in the room that the name and the place leave. Returns the rest of the row. */
+static Canvas draw_histogram(App *app, Canvas row, const Selection *selection)
+{
+    enum { MARGINS = 4 };
+    Text text = { 0 };
+
+    text_add(&text, slice_of(selection->label->name));
+    add_place(selection, &text);
+    tree_describe_spread(selection->tree, selection->node, app_browser(app)->figures,
+                         row.width - MARGINS - slice_width(text_slice(&text)), &text);
+    if (text.count) {
+        int x = canvas_right(row, row.width - 1, 0, STYLE_PLAIN, text_slice(&text));
+
+        row = canvas_part(row, (Rect){ 0, 0, MAX(x - 2, 0), row.height });
+    }
+    array_free(&text);
+    return row;
+}
+
 /* The place is cut first, and then the name's end, since no other row has the pane's figures. */
 static void draw_detail(App *app, Canvas row)
 {
@@ -100,8 +119,8 @@ static void draw_detail(App *app, Canvas row)
 
     if (pane->ops->describe)
         pane->ops->describe(pane, &more);
-    if (selection.tree && !more.count)
-        tree_describe_spread(selection.tree, selection.node, app_browser(app)->figures, &more);
+    if (selection.label && selection.tree && !more.count)
+        row = draw_histogram(app, row, &selection);
     if (selection.label) {
         int gap = more.count ? 3 : 0;
         int kept = MIN(gap + slice_width(text_slice(&more)), row.width / 2);
