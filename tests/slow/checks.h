@@ -5,7 +5,7 @@
 
 #define PROGRAMS "\"$SOURCE\"/tests/slow/programs/"
 
-#define expect_near(value, wanted)                                                            \
+#define expect_near(value, wanted)                                                              \
     cr_expect(llabs((value) - (wanted)) <= (wanted) / 20, "%s is %lld, not within 5%% of %lld", \
               #value, (long long)(value), (long long)(wanted))
 

@@ -11,7 +11,9 @@ static PathId append(Paths *paths, PathId caller, uint64_t method)
             memcpy(paths->known.items, old, paths->known.count * sizeof *old);
         free(old);
     }
-    paths->known.items[paths->known.count] = (Path){ method, caller, .min = UINT32_MAX };
+    paths->known.items[paths->known.count] =
+        (Path){ method, caller, .min = UINT32_MAX, .first_bucket = BUCKETS };
+    array_resize(&paths->spreads, paths->known.count + 1);
     return (PathId)paths->known.count++;
 }
 
@@ -32,35 +34,41 @@ PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method)
     return id;
 }
 
-void path_spread_early_call(Paths *paths, Path *path, uint32_t duration)
+static void empty_window(const Path *path, Spread *spread)
 {
-    if (!path->spread) {
-        array_push(&paths->spreads, (Spread){ 0 });
-        path->spread = (uint32_t)paths->spreads.count;
-    }
-
-    Spread *spread = &paths->spreads.items[path->spread - 1];
-    if (path->count == CALLS_TOLD_IN_FULL) {
-        histogram_add(&spread->histogram, bin_of(bucket_of(path->min), 1));
-        histogram_add(&spread->histogram, bin_of(bucket_of(path->max), 1));
-    }
-    histogram_add(&spread->histogram, bin_of(bucket_of(duration), 1));
-    if (path->count == CALLS_BEFORE_TABLE)
-        spread->table = xcalloc(TABLE_BUCKETS, sizeof *spread->table);
+    for (unsigned i = 0; i < WINDOW_BUCKETS; i++)
+        if (spread->window[i])
+            histogram_add(&spread->rest, bin_of(path->first_bucket + i, spread->window[i]));
+    memset(spread->window, 0, sizeof spread->window);
 }
 
-static Histogram *take_histogram(Paths *paths, const Path *path)
+/* The window follows the shortest call down. */
+void path_spread_call(Path *path, Spread *spread, unsigned bucket)
 {
-    if (path->count <= CALLS_TOLD_IN_FULL)
-        return NULL;
+    if (bucket < path->first_bucket) {
+        empty_window(path, spread);
+        path->first_bucket = bucket - MIN(bucket, 3 * BUCKETS_PER_DOUBLING / 2);
+        spread->window[bucket - path->first_bucket] = 1;
+    } else if (bucket - path->first_bucket < WINDOW_BUCKETS) {
+        histogram_add(&spread->rest, bin_of(bucket, UINT8_MAX + 1));
+        spread->window[bucket - path->first_bucket] = 0;
+    } else {
+        histogram_add(&spread->rest, bin_of(bucket, 1));
+    }
+}
 
-    Spread spread = paths->spreads.items[path->spread - 1];
-    for (unsigned i = bucket_of(path->min); spread.table && i <= bucket_of(path->max); i++)
-        if (spread.table[i])
-            histogram_add(&spread.histogram, bin_of(i, spread.table[i]));
-    free(spread.table);
-    paths->spreads.items[path->spread - 1] = (Spread){ 0 };
-    return spread.histogram;
+static Histogram *take_histogram(const Path *path, Spread *spread)
+{
+    Histogram *histogram = NULL;
+
+    if (path->count > CALLS_TOLD_IN_FULL) {
+        empty_window(path, spread);
+        histogram = spread->rest;
+    } else {
+        free(spread->rest);
+    }
+    *spread = (Spread){ .rest = NULL };
+    return histogram;
 }
 
 void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row)
@@ -72,7 +80,7 @@ void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row)
     row.calls = (int64_t)path->count;
     row.durations =
         (Durations){ { row.calls, (int64_t)path->sum, path->min, path->max, path->squares },
-                     take_histogram(paths, path) };
+                     take_histogram(path, &paths->spreads.items[id]) };
     array_push(&batch->sums, row);
     path->count = path->sum = path->callees = path->max = 0;
     path->min = UINT32_MAX;

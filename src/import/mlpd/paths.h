@@ -10,26 +10,25 @@ typedef struct {
     PathId caller;
     PathId successors[2]; /* the paths that were last called after this one */
     uint32_t min, max;
-    uint32_t spread; /* its index, from 1, once the count has passed CALLS_TOLD_IN_FULL */
+    uint32_t first_bucket; /* of its window */
     uint64_t count, sum;
     uint64_t callees; /* their part of the sum */
     double squares;
 } Path;
 
-/* Searching a histogram takes longer than all else that a call needs, so a busy path has a table.
- */
-enum { CALLS_BEFORE_TABLE = 128, TABLE_BUCKETS = 1 + 32 * BUCKETS_PER_DOUBLING };
+enum { WINDOW_BUCKETS = 120 };
 
+/* Searching a histogram takes longer than all else that a call needs, so most go to a window. */
 typedef struct {
-    Histogram *histogram;
-    uint64_t *table; /* counts by bucket */
+    uint8_t window[WINDOW_BUCKETS]; /* counts by bucket */
+    Histogram *rest;
 } Spread;
 
 /* All zeros is empty. */
 typedef struct {
     ARRAY(Path) known; /* aligned to cache lines */
     Index index;
-    ARRAY(Spread) spreads;
+    ARRAY(Spread) spreads; /* by path */
 } Paths;
 
 /* A new path is announced in the batch. A thread's root has no caller, and its id as the method. */
@@ -44,14 +43,17 @@ static inline bool path_is(const Path *path, PathId caller, uint64_t method)
     return ((path->method ^ method) | (path->caller ^ caller)) == 0;
 }
 
-void path_spread_early_call(Paths *paths, Path *path, uint32_t duration);
+/* For a call that the window has no room for. */
+void path_spread_call(Path *path, Spread *spread, unsigned bucket);
 
-static inline void path_add_call(Paths *paths, Path *path, uint32_t duration)
+static inline void path_add_call(Path *path, Spread *spread, uint32_t duration)
 {
-    if (path->count > CALLS_BEFORE_TABLE)
-        paths->spreads.items[path->spread - 1].table[bucket_of(duration)]++;
-    else if (path->count >= CALLS_TOLD_IN_FULL)
-        path_spread_early_call(paths, path, duration);
+    unsigned bucket = bucket_of(duration), index = bucket - path->first_bucket;
+
+    if (index < WINDOW_BUCKETS && spread->window[index] < UINT8_MAX)
+        spread->window[index]++;
+    else
+        path_spread_call(path, spread, bucket);
     path->count++;
     path->sum += duration;
     path->min = MIN(path->min, duration);

@@ -125,7 +125,7 @@ static void add_calls(Tracer *tracer, TracedThread *thread, uint32_t end)
             continue;
         if (paths[id].count == 0)
             array_push(&thread->touched, id);
-        path_add_call(&tracer->paths, &paths[id], call.duration);
+        path_add_call(&paths[id], &tracer->paths.spreads.items[id], call.duration);
     }
     tracer->next_call = end;
     tracer->last_path = last;
@@ -251,7 +251,8 @@ void tracer_run(Tracer *tracer, Batch *batch)
         if (number)
             follow(tracer, number, buffer, record);
     }
-    batch->tracer_bytes = array_bytes(&tracer->paths.known) + index_bytes(&tracer->paths.index);
+    batch->tracer_bytes = array_bytes(&tracer->paths.known) + array_bytes(&tracer->paths.spreads) +
+                          index_bytes(&tracer->paths.index);
 }
 
 void tracer_finish(Tracer *tracer, Batch *last)

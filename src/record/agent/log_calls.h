@@ -15,9 +15,13 @@ static inline void log_slow_calls(LogWriter *log, LogId thread, const TrackBatch
 
         for (uint32_t part = 0; part < call.part_count; part++)
             log_call_part(log, parts[part].node->id, parts[part].self, &parts[part].timing);
-        log_kept_call(log, (LogKeptCall){ { call.end - call.duration, call.end, parts->node->id, thread },
-                                          call.part_count, slow_calls_kept(wish), batch->period,
-                                          wish->serves_requests, call.is_cut });
+        log_kept_call(
+            log, (LogKeptCall){ { call.end - call.duration, call.end, parts->node->id, thread },
+                                call.part_count,
+                                slow_calls_kept(wish),
+                                batch->period,
+                                wish->serves_requests,
+                                call.is_cut });
     }
 }
 

@@ -47,7 +47,8 @@ static void begin_call(WatchedCalls *watched, uintptr_t function, int wish, size
     count_after_store(&watched->count);
 }
 
-__attribute__((noinline)) void slow_enter(WatchedCalls *watched, uintptr_t function, ContextNode *node, size_t depth)
+__attribute__((noinline)) void slow_enter(WatchedCalls *watched, uintptr_t function,
+                                          ContextNode *node, size_t depth)
 {
     int wish = slow_wish_for(function);
 
@@ -173,8 +174,8 @@ static void pass_parts_out(WatchedCalls *watched, WatchedCall inner, WatchedCall
     watched->parts.count = end;
 }
 
-__attribute__((noinline)) void slow_leave(WatchedCalls *watched, ContextNode *node, size_t depth, int64_t duration,
-                SlowCalls *kept)
+__attribute__((noinline)) void slow_leave(WatchedCalls *watched, ContextNode *node, size_t depth,
+                                          int64_t duration, SlowCalls *kept)
 {
     WatchedCall call = watched->open[watched->count - 1];
     SlowPart *part = part_of(watched, node, call.first_part);
@@ -222,7 +223,8 @@ static bool join_leaders(Leaders *best, const SlowWish *wish, int64_t duration)
 {
     if (duration <= bar_of(best, wish))
         return false;
-    best->durations[best->count < slow_calls_kept(wish) ? best->count++ : best->shortest] = duration;
+    best->durations[best->count < slow_calls_kept(wish) ? best->count++ : best->shortest] =
+        duration;
     for (uint32_t i = best->shortest = 0; i < best->count; i++)
         if (best->durations[i] < best->durations[best->shortest])
             best->shortest = i;

@@ -134,7 +134,8 @@ static bool remember(uintptr_t function, int wish)
         else if (found != function)
             continue;
         slow.numbers[slot] = (uint8_t)(wish + 1);
-        return slow_is_armed = true;
+        slow_is_armed = true;
+        return true;
     }
     return false;
 }

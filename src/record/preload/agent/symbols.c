@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,10 +10,10 @@
 #include <libiberty/demangle.h>
 
 #include "record/agent/slow_names.h"
-#include "util/memory.h"
 #include "util/region.h"
+#include "util/slice.h"
 
-enum { MOST_REMEMBERED = 1024, MOST_SEGMENTS = 64 };
+enum { MOST_REMEMBERED = 1024 };
 
 typedef struct {
     unsigned long start, end, offset, inode;
@@ -47,7 +48,7 @@ static bool read_at(int fd, void *out, size_t size, uint64_t offset)
 }
 
 /* Copied and not mapped, so that a file which shrinks raises no SIGBUS. A NUL follows. */
-static bool read_section(int fd, const ElfW(Shdr) *section, Region *out)
+static bool read_section(int fd, const ElfW(Shdr) * section, Region *out)
 {
     return section->sh_size < INT32_MAX && region_reserve(out, section->sh_size + 1) &&
            read_at(fd, out->data, section->sh_size, section->sh_offset);
@@ -57,7 +58,7 @@ static void add_text(const char *text, size_t length, void *context)
 {
     Demangled *name = context;
 
-    length = MIN(length, sizeof name->text - 1 - name->length);
+    length = slice_head((Slice){ text, length }, sizeof name->text - 1 - name->length).length;
     memcpy(name->text + name->length, text, length);
     name->text[name->length += length] = '\0';
 }
@@ -79,8 +80,8 @@ static void offer(uintptr_t address, const char *symbol)
         slow_offer(address, name.text);
 }
 
-static void search_table(int fd, const ElfW(Shdr) *table, const ElfW(Shdr) *texts, CodeMapping mapping,
-                         uintptr_t bias)
+static void search_table(int fd, const ElfW(Shdr) * table, const ElfW(Shdr) * texts,
+                         CodeMapping mapping, uintptr_t bias)
 {
     Region symbols = { 0 }, names = { 0 };
     bool is_read = read_section(fd, table, &symbols) && read_section(fd, texts, &names);
@@ -99,11 +100,11 @@ static void search_table(int fd, const ElfW(Shdr) *table, const ElfW(Shdr) *text
 }
 
 /* What loading has added to the addresses of the mapping's code. */
-static bool find_bias(int fd, const ElfW(Ehdr) *head, CodeMapping mapping, uintptr_t *bias)
+static bool find_bias(int fd, const ElfW(Ehdr) * head, CodeMapping mapping, uintptr_t *bias)
 {
     ElfW(Phdr) segment;
 
-    for (size_t i = 0; i < MIN(head->e_phnum, MOST_SEGMENTS) &&
+    for (size_t i = 0; i < head->e_phnum &&
                        read_at(fd, &segment, sizeof segment, head->e_phoff + i * sizeof segment);
          i++) {
         *bias = mapping.start - mapping.offset + segment.p_offset - segment.p_vaddr;
@@ -125,7 +126,8 @@ static void search_file(int fd, CodeMapping mapping)
         head.e_shentsize != sizeof table || !find_bias(fd, &head, mapping, &bias))
         return;
     for (size_t i = 0;
-         i < head.e_shnum && read_at(fd, &table, sizeof table, head.e_shoff + i * sizeof table); i++)
+         i < head.e_shnum && read_at(fd, &table, sizeof table, head.e_shoff + i * sizeof table);
+         i++)
         if ((table.sh_type == SHT_SYMTAB || table.sh_type == SHT_DYNSYM) &&
             read_at(fd, &texts, sizeof texts, head.e_shoff + table.sh_link * sizeof texts))
             search_table(fd, &table, &texts, mapping, bias);
