@@ -6,15 +6,20 @@
 
 #include "record/mono/agent/names.h"
 #include "record/mono/code_list.h"
+#include "util/memory.h"
 
 /* prowl's last look in a period can come a little after the agent's last flush. */
 #define AFTER_PAUSE (100 * MILLISECOND)
 
+/* A dynamic method's code can be freed at any time, so what is needed of that is copied. */
 typedef struct Compiled {
     struct Compiled *older;
-    MonoJitInfo *code;
+    MonoMethod *method;
     MonoDomain *domain;
     int64_t time;
+    const uint8_t *start;
+    int size;
+    uint8_t prologue[PROLOGUE_BYTES];
 } Compiled;
 
 /* Mono's header leaves it opaque. */
@@ -32,7 +37,13 @@ static void on_compiled(UNUSED MonoProfiler *self, MonoMethod *method, MonoJitIn
 
     if (!compiled)
         return;
-    *compiled = (Compiled){ unlisted, code, mono_domain_get(), clock_now() };
+    *compiled = (Compiled){ unlisted,
+                            method,
+                            mono_domain_get(),
+                            clock_now(),
+                            mono_jit_info_get_code_start(code),
+                            .size = mono_jit_info_get_code_size(code) };
+    memcpy(compiled->prologue, compiled->start, (size_t)MIN(compiled->size, PROLOGUE_BYTES));
     while (!atomic_compare_exchange_weak(&unlisted, &compiled->older, compiled))
         continue;
 }
@@ -55,8 +66,7 @@ static void write_text(FILE *out, const char *text)
 
 static void write_lines(FILE *out, MonoDebugMethodInfo *symbols, const Compiled *compiled)
 {
-    MonoDebugMethodJitInfo *map =
-        mono_debug_find_method(mono_jit_info_get_method(compiled->code), compiled->domain);
+    MonoDebugMethodJitInfo *map = mono_debug_find_method(compiled->method, compiled->domain);
 
     for (uint32_t i = 0; map && i < map->num_line_numbers; i++) {
         CodePoint point = ((const CodePoint *)map->line_numbers)[i];
@@ -73,17 +83,16 @@ static void write_lines(FILE *out, MonoDebugMethodInfo *symbols, const Compiled 
 
 static void write_body(FILE *out, const Compiled *compiled)
 {
-    MonoMethod *method = mono_jit_info_get_method(compiled->code);
-    const uint8_t *start = mono_jit_info_get_code_start(compiled->code);
-    int size = mono_jit_info_get_code_size(compiled->code);
+    MonoMethod *method = compiled->method;
     MonoDebugMethodInfo *symbols = mono_debug_lookup_method(method);
     MonoDebugSourceLocation *first = symbols ? mono_debug_method_lookup_location(symbols, 0) : NULL;
     char *name = method_name(method);
 
-    fprintf(out, "%" PRIuPTR "\t%d\t%" PRId64 "\t", (uintptr_t)start, size, compiled->time);
-    for (int i = 0; i < size && i < PROLOGUE_BYTES; i++) {
-        fputc("0123456789abcdef"[start[i] / 16], out);
-        fputc("0123456789abcdef"[start[i] % 16], out);
+    fprintf(out, "%" PRIuPTR "\t%d\t%" PRId64 "\t", (uintptr_t)compiled->start, compiled->size,
+            compiled->time);
+    for (int i = 0; i < compiled->size && i < PROLOGUE_BYTES; i++) {
+        fputc("0123456789abcdef"[compiled->prologue[i] / 16], out);
+        fputc("0123456789abcdef"[compiled->prologue[i] % 16], out);
     }
     write_text(out, name);
     write_text(out, module_name(mono_method_get_class(method)));
