@@ -107,6 +107,12 @@ static int convert(Job *job, Destination *target)
         job->import.span_budget = EXPORT_SPAN_BUDGET;
 
     int status = job_load(job, &export_command, 0);
+
+    if (status == EXIT_DONE && target->exporter->need == NEEDS_TIMES && job->options.metric &&
+        view_scale(job->view).unit != UNIT_NS)
+        return usage_error(&export_command,
+                           "--metric does not go with --to %s, unless it is a time",
+                           target->exporter->name);
     return status == EXIT_DONE ? write_export(target, job) : status;
 }
 

@@ -19,7 +19,6 @@ Decoder *decoder_new(Builder *builder)
     decoder->builder = builder;
     decoder->profile = builder_profile(builder);
     array_resize(&decoder->streams, 1);
-    builder_allow_many_slices(builder);
     return decoder;
 }
 

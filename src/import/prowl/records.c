@@ -386,6 +386,8 @@ static void read_sample(LogRecord *record)
         histogram_empty(histogram);
         return;
     }
+    if (flags & FLAG_TIMELY)
+        builder_allow_many_slices(record->builder);
     if (!decoder->has_resolution)
         builder_set_resolution(record->builder,
                                flags & FLAG_TIMELY ? FINE_RESOLUTION : RECORDING_RESOLUTION);
@@ -589,6 +591,7 @@ static void read_traits(LogRecord *record)
 {
     Profile *profile = record->decoder->profile;
 
+    builder_allow_many_slices(record->builder); /* as many as were saved */
     builder_reach(record->builder, take_signed(record));
     builder_reach(record->builder, take_signed(record));
     builder_set_resolution(record->builder, take_signed(record));

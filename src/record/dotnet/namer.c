@@ -147,6 +147,9 @@ static ToldFrame frame_at(void *context, uint32_t body, uint64_t address)
 
 static ToldBody describe(void *context, uint32_t body)
 {
+    if (body == STUB_BODY || body == SERVICE_BODY)
+        return (ToldBody){ slice_of(""), false };
+
     BodyTraits traits = code_describe(((DotnetNamer *)context)->code, body);
 
     return (ToldBody){ traits.name, traits.owner == OWNER_USER };
