@@ -17,9 +17,13 @@ REQUESTS = 100_000
 
 
 def cpu_seconds(child):
-    """Of the child and all that it waited for, so prowl's own share counts."""
-    usage = os.wait4(child.pid, 0)[2]
-    return usage.ru_utime + usage.ru_stime
+    """The program's, and that with prowl's."""
+    os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+    with open(f"/proc/{child.pid}/stat") as stat:
+        fields = stat.read().rsplit(")", 1)[1].split()
+    own, waited_for = (sum(map(int, fields[at:at + 2])) / os.sysconf("SC_CLK_TCK") for at in (11, 13))
+    child.wait()
+    return waited_for if child.args[0] == prowl else own, own + waited_for
 
 
 def compile_source(wrapper):
@@ -64,10 +68,9 @@ def compare(title, work):
             "alloc": ([*record, "--mode", "alloc"], "<= 1.1"), "the runtime's sampler": (sampler, "")}
     rounds = [{way: work(wrapper) for way, (wrapper, _) in ways.items()} for _ in range(runs)]
     for way, (_, target) in list(ways.items())[1:]:
-        ratios = [times[way] / times["plain"] for times in rounds]
-        plain = statistics.median(times["plain"] for times in rounds)
-        print(f"{title}, {way}: CPU / plain|{statistics.median(ratios):.2f}|{target}|"
-              f"{min(ratios):.2f} to {max(ratios):.2f}, of {plain:.1f} s", flush=True)
+        alone, whole = ([times[way][part] / times["plain"][part] for times in rounds] for part in (0, 1))
+        print(f"{title}, {way}: CPU / plain|{statistics.median(alone):.2f}|{target}|"
+              f"{min(alone):.2f} to {max(alone):.2f}; with prowl's own, {statistics.median(whole):.2f}")
 
 
 def time_attaching():
