@@ -13,7 +13,7 @@ from screen import Session
 
 prowl, runs, source = sys.argv[1], int(sys.argv[2]), sys.argv[3]
 root = os.environ["DOTNET_ROOT"]
-REQUESTS = 100_000
+REQUESTS = 50_000
 
 
 def cpu_seconds(child):
