@@ -29,6 +29,7 @@ static void main_loop(App *app)
         saving_update(app);
         if (app->quitting)
             return;
+        request_detail(app);
         if (app->request.kind != OPEN_NOTHING) {
             if (!open_requested(app, &problem))
                 browser_complain(app_browser(app), &problem);

@@ -87,6 +87,17 @@ Test(symbols, no_debuginfod_server_is_asked)
     cr_expect_neq(access(scratch_file("asked"), F_OK), 0);
 }
 
+Test(symbols, nor_does_a_converter_learn_of_one)
+{
+    need_event("cpu-time");
+    need_program("perf");
+    shell_ok("perf record -q -N -e cpu-clock:u -o perf.data -- seq 3000000 >/dev/null; mkdir bin");
+    scratch_text("bin/perf", "#!/bin/sh\nprintf %s \"$DEBUGINFOD_URLS\" >told\n"
+                             "PATH=${PATH#*:} exec perf \"$@\"\n");
+    shell_ok("chmod +x bin/perf; PATH=$PWD/bin:$PATH DEBUGINFOD_URLS=file://$PWD/server "
+             "prowl report perf.data && test -e told -a ! -s told");
+}
+
 Test(symbols, what_the_user_has_fetched_is_found)
 {
     uint64_t mark = build_with_debug_link();

@@ -153,6 +153,11 @@ Test(waits, they_are_still_found_after_a_storm_of_switches)
     expect_wait(record_scene("rally"), native[2], "main");
 }
 
+Test(waits, one_beneath_a_deep_stack_reaches_main)
+{
+    expect_wait(record_scene("deep"), native[2], "main");
+}
+
 Test(waits, a_stack_that_may_not_be_read_leaves_its_duration)
 {
     int64_t truth = measured(record_scene("secretive"), "on_sleep");

@@ -100,6 +100,9 @@ void request_clear(OpenRequest *request);
 bool open_requested(App *app, Error *err);
 void follow_log(App *app);
 
+/* Asks for the log to be read again, if that would resolve the selected range better. */
+void request_detail(App *app);
+
 /* saving.c: says how a save went, once it is over. Before quitting, wait for that. */
 void saving_update(App *app);
 bool saving_finish(App *app, Error *err);

@@ -52,6 +52,30 @@ void request_baseline(App *app, const char *path)
     app->request.baseline = path ? xstrdup(path) : NULL;
 }
 
+/* A long log's slices are too wide for a short range, but the log itself has finer times. */
+void request_detail(App *app)
+{
+    enum { FEWEST_SLICES = 32 };
+    const Document *document = app->document;
+    const ViewOptions *options = &app_browser(app)->options;
+
+    if (app->request.kind != OPEN_NOTHING || !document || document->builder || document->baseline ||
+        !document_path(document) || !options->ranged ||
+        (app->import.from == options->from && app->import.to == options->to))
+        return;
+
+    const Profile *profile = document->profile;
+
+    if (profile->resolution != FINE_RESOLUTION ||
+        profile_slice_width(profile, profile->start + options->from) <= FINE_RESOLUTION ||
+        (options->to - options->from) / FEWEST_SLICES > profile->slice_width ||
+        !can_read_again(document_path(document)))
+        return;
+    app->import.from = options->from;
+    app->import.to = options->to;
+    request_open(app, OPEN_AGAIN, document_path(document));
+}
+
 static void set_document(App *app, Document *document)
 {
     dialogs_close_all(&app->dialogs);

@@ -168,14 +168,32 @@ static void bursts(void)
     on_sleep();
 }
 
+KEPT static void dig(int depth)
+{
+    volatile char padding[1000];
+
+    padding[0] = 0;
+    if (depth > 0)
+        dig(depth - 1 + padding[0]);
+    else
+        on_sleep();
+    padding[1] = 0;
+}
+
+static void deep(void)
+{
+    dig(200);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenes[] = { { "kinds", kinds },       { "pool", pool },           { "naps", naps },
-                   { "deadlock", deadlock }, { "secretive", secretive }, { "rally", rally },
-                   { "bursts", bursts } };
+    } scenes[] = { { "kinds", kinds },         { "pool", pool },
+                   { "naps", naps },           { "deadlock", deadlock },
+                   { "secretive", secretive }, { "rally", rally },
+                   { "bursts", bursts },       { "deep", deep } };
 
     setlinebuf(stdout);
     check(pipe(ends));

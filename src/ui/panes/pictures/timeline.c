@@ -78,13 +78,28 @@ static void show_activity(Timeline *timeline, const Browser *browser)
     free(activity);
 }
 
+/* The log has been read again for that range. */
+static void show_range(Timeline *timeline, const Browser *browser)
+{
+    const Profile *profile = browser->profile;
+    int64_t from = profile->start + browser->options.from;
+    int64_t length =
+        MIN(browser->options.to, profile->end - profile->start) - browser->options.from;
+
+    timeline->cursor = from + length / 2;
+    timeline->window = (Window){ from - length / 2, from + length + length / 2, 1 };
+    timeline->zoomed = true;
+}
+
 static void build(Pane *pane)
 {
     Timeline *timeline = pane->state;
     const Profile *profile = pane->browser->profile;
 
     timeline->lanes = timeline_lanes(pane->browser->view);
-    if (timeline->window.columns == 0)
+    if (timeline->window.columns == 0 && profile->detail.width && pane->browser->options.ranged)
+        show_range(timeline, pane->browser);
+    else if (timeline->window.columns == 0)
         show_activity(timeline, pane->browser);
     timeline->lane = 0;
     for (size_t i = 0; i < timeline->lanes.count; i++)
@@ -121,7 +136,8 @@ static void zoom(Pane *pane, double factor)
     Timeline *timeline = pane->state;
     const Profile *profile = pane->browser->profile;
     /* Without single calls there is nothing to see within a slice. */
-    double finest = profile->spans.count ? 1 : (double)profile->slice_width / 8;
+    double finest =
+        profile->spans.count ? 1 : (double)profile_slice_width(profile, timeline->cursor) / 8;
     double length =
         fmax((double)window_length(timeline) * factor, finest * timeline->window.columns);
     double before =
@@ -152,7 +168,7 @@ static void select_range(Pane *pane, int64_t from, int64_t to)
     Timeline *timeline = pane->state;
     Browser *browser = pane->browser;
     const Profile *profile = browser->profile;
-    int64_t past = (from % profile->slice_width + profile->slice_width) % profile->slice_width;
+    int64_t width = profile_slice_width(profile, from), past = (from % width + width) % width;
 
     browser->options.ranged = true;
     browser->options.from = MAX(from - past - profile->start, 0);
