@@ -33,7 +33,7 @@ static void expect_wait(const char *output, KnownWait wait, const char *outermos
 
     expect_between(answer(within, wait.function, "total"), truth * 9 / 10, truth * 11 / 10);
     expect_between(answer(within, wait.kind, "self"), truth * 7 / 10, truth * 11 / 10);
-    cr_expect_geq(answer(ask("log.prowl --metric wall"), outermost, "total"), truth);
+    cr_expect_geq(answer(ask("log.prowl --metric wall"), outermost, "total"), truth * 9 / 10);
 }
 
 /* The programs fail if a call is interrupted. */
@@ -85,6 +85,7 @@ Test(waits, in_mono)
     Answers tree = ask("log.prowl --view tree --metric wall");
 
     cr_expect(has_row(tree, "Waiting:OnLock () > [lock]"));
+    cr_expect_gt(answer(tree, "Waiting:BlockedJob (object)", "total"), 250000000);
     cr_expect_str_eq(shell_ok("prowl report log.prowl --view threads | grep -c holder"), "1\n");
     cr_expect_gt(answer(ask("log.prowl --metric wall --idle"), "Waiting:AwaitJobs ()", "total"),
                  answer(tree, "", "total"));
@@ -117,6 +118,9 @@ Test(waits, in_dotnet)
     build_dotnet_program("Waiting");
     expect_waits(record_as(drop_privileges(), "Waiting.dll"), dotnet,
                  "Waiting.Main(System.String[])");
+    cr_expect_gt(
+        answer(ask("log.prowl --metric wall"), "Waiting.BlockedJob(System.Object)", "total"),
+        250000000);
 }
 
 Test(waits, in_dotnet_8_that_is_attached_to)

@@ -25,7 +25,7 @@ typedef struct {
 
 /* Copies the traces. `last_whole` is the thread's latest stack that needed no help. */
 void deep_add_sample(DeepStacks *deep, pid_t tid, CutSample cut, const Backtrace *last_whole);
-void deep_add_glimpse(DeepStacks *deep, pid_t tid, int64_t time, StackCopy stack);
+void deep_add_glimpse(DeepStacks *deep, pid_t tid, int64_t time, StackCopy copy);
 
 /* Passes on the samples for which no more glimpses will come. */
 void deep_advance(DeepStacks *deep, int64_t now);

@@ -139,13 +139,18 @@ static Seen read_state(pid_t tid, Look *look)
 
     Text stat = process_file(tid, name);
     Slice rest = slice_tail(text_slice(&stat), slice_find_last(text_slice(&stat), ')') + 1);
-    Slice word = take_word(&rest);
-    char state = word.length ? word.data[0] : 'X';
+    Slice state = slice_head(take_word(&rest), 1);
+    Seen seen = SEEN_WAITING;
 
+    *look = (Look){ THREAD_IN_OTHER_WAIT, .expectancy = AWAITS_WORK_IF_MANY };
+    if (slice_is(state, "D"))
+        *look = (Look){ .activity = THREAD_IN_IO };
+    else if (slice_is(state, "R"))
+        seen = SEEN_RUNNING;
+    else if (state.length == 0 || slice_is(state, "X") || slice_is(state, "Z"))
+        seen = SEEN_GONE;
     array_free(&stat);
-    *look = state == 'D' ? (Look){ .activity = THREAD_IN_IO }
-                         : (Look){ THREAD_IN_OTHER_WAIT, .expectancy = AWAITS_WORK_IF_MANY };
-    return strchr("XZ", state) ? SEEN_GONE : state == 'R' ? SEEN_RUNNING : SEEN_WAITING;
+    return seen;
 }
 
 static Slice read_line(int fd, char text[LINE_BYTES])

@@ -77,7 +77,7 @@ static bool takes_lock(Location location)
 /* The outermost telling name in the library call counts. */
 static void read_frames(WaitSite *site, Modules *modules, int64_t time)
 {
-    bool is_vague = site->activity == THREAD_IN_OTHER_WAIT;
+    bool is_vague = site->activity == THREAD_IN_OTHER_WAIT, is_in_job = false;
 
     for (size_t i = 0; i < site->trace.count; i++) {
         Location location = site->trace.items[i];
@@ -87,6 +87,7 @@ static void read_frames(WaitSite *site, Modules *modules, int64_t time)
         if (is_vague && !site->is_managed && body.is_users && takes_lock(location))
             site->activity = THREAD_IN_LOCK;
         site->is_managed |= location.module->kind == CODE_GENERATED;
+        is_in_job |= site->user_frames > 0 && slice_contains(body.name, "ThreadPoolWorkQueue");
         site->user_frames += body.is_users;
         for (size_t row = 0; is_vague && !site->user_frames && row < LENGTH(telling_names); row++)
             if (slice_contains(body.name, telling_names[row].part))
@@ -94,6 +95,8 @@ static void read_frames(WaitSite *site, Modules *modules, int64_t time)
     }
     if (is_vague && site->activity != THREAD_IN_OTHER_WAIT)
         site->expectancy = site->activity == THREAD_IN_IO ? AWAITS_WORK_IF_MANY : AWAITS_NO_WORK;
+    if (is_in_job)
+        site->expectancy = AWAITS_NO_WORK;
 }
 
 void site_read(WaitSite *site, const Look *look, const AddressSpace *space, Modules *modules,

@@ -23,6 +23,12 @@ class Waiting {
         write(ends[1], new byte[1], (IntPtr)1);
     }
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void BlockedJob(object unused) {
+        new ManualResetEvent(false).WaitOne(300);
+        GC.KeepAlive(unused);
+    }
+
     static void AwaitJobs() {
         lock (jobs)
             Monitor.Wait(jobs);
@@ -56,6 +62,7 @@ class Waiting {
     [MethodImpl(MethodImplOptions.NoInlining)]
     static void Play() {
         new Thread(HoldUp) { Name = "holder" }.Start();
+        ThreadPool.QueueUserWorkItem(BlockedJob);
         while (!isHeld)
             Thread.Yield();
         Time("OnLock", OnLock);
