@@ -56,6 +56,17 @@ void lookout_know_stack(Lookout *lookout, pid_t tid, uint64_t outermost)
     atomic_store_explicit(&lookout->outermost[tid % STACK_SLOTS], outermost, memory_order_relaxed);
 }
 
+/* No stack lies there. */
+static uint64_t passed_over(pid_t tid)
+{
+    return ~(uint64_t)tid;
+}
+
+void lookout_pass_over(Lookout *lookout, pid_t tid)
+{
+    lookout_know_stack(lookout, tid, passed_over(tid));
+}
+
 /* Finer samples are taken for as long as threads come and go often, beside the work done. */
 static void owe_periods(Lookout *lookout, int64_t periods)
 {
@@ -70,10 +81,11 @@ static void owe_periods(Lookout *lookout, int64_t periods)
 static void watch_if_deep(Lookout *lookout, const SampleFields *sample)
 {
     uint64_t lowest = sample->registers.value[REGISTER_SP];
-    uint64_t height = lookout->outermost[sample->tid % STACK_SLOTS] - lowest;
+    uint64_t outermost = lookout->outermost[sample->tid % STACK_SLOTS], height = outermost - lowest;
     size_t i = 0;
 
-    if (height <= sample->stack.length || !sample->has_registers)
+    if (height <= sample->stack.length || !sample->has_registers ||
+        outermost == passed_over(sample->tid))
         return;
     while (i < lookout->deep.count && lookout->deep.items[i].tid != sample->tid)
         i++;

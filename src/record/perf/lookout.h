@@ -25,7 +25,10 @@ Lookout *lookout_new(Probes *probes);
 void lookout_free(Lookout *lookout);
 RingWatcher lookout_watcher(Lookout *lookout);
 
-/* Where a thread's outermost frame is. It spares glimpses of stacks that are copied whole. */
+/* Where a thread's outermost frame is, or 0. It spares glimpses of stacks that are copied whole. */
 void lookout_know_stack(Lookout *lookout, pid_t tid, uint64_t outermost);
+
+/* For a thread whose samples are not logged. */
+void lookout_pass_over(Lookout *lookout, pid_t tid);
 
 #endif

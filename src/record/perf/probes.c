@@ -255,17 +255,24 @@ const Probe *probes_find(const Probes *probes, uint64_t id)
     return number ? &probes->all.items[number - 1] : NULL;
 }
 
-uint64_t probes_lost(const Probes *probes)
+static bool add_lost(const Descriptors *events, uint64_t *total)
 {
-    uint64_t total = 0;
-
-    for (size_t i = 0; i < probes->sampling.count; i++) {
+    for (size_t i = 0; i < events->count; i++) {
         struct {
             uint64_t events, lost;
         } reading;
 
-        if (read(probes->sampling.items[i], &reading, sizeof reading) == sizeof reading)
-            total += reading.lost;
+        if (read(events->items[i], &reading, sizeof reading) != sizeof reading)
+            return false;
+        *total += reading.lost;
     }
-    return total;
+    return true;
+}
+
+void probes_count_lost(const Probes *probes, uint64_t *lost)
+{
+    uint64_t whole = 0, fine = 0;
+
+    if (add_lost(&probes->sampling, &whole) && add_lost(&probes->fine, &fine))
+        *lost = whole + (fine ? fine * FINE_INTERVAL / probes->all.items[0].every : 0);
 }

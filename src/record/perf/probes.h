@@ -56,7 +56,7 @@ void probes_refine(Probes *probes, bool wanted);
 /* By a sample's identifier, or NULL. */
 const Probe *probes_find(const Probes *probes, uint64_t id);
 
-/* Samples that found their ring full; 0 where the kernel is too old to say. */
-uint64_t probes_lost(const Probes *probes);
+/* Samples that found their ring full. Leaves `lost` alone where the kernel is too old to say. */
+void probes_count_lost(const Probes *probes, uint64_t *lost);
 
 #endif

@@ -19,7 +19,7 @@ enum {
     SAMPLES_IN_RING = 32,
     LARGEST_STACK = 60 << 10, /* a record's length has 16 bits */
     SMALLEST_STACK = 16 << 10,
-    FREQUENT_STACK = 12 << 10,
+    FREQUENT_STACK = 8 << 10,
     SAMPLES_PER_WAKING = 4,
     TASK_BYTES_PER_WAKING = 64,
     LARGEST_BACKLOG = 256 << 20,
@@ -147,6 +147,7 @@ static void *keep_empty(void *context)
     size_t count = rings->all.count;
     struct pollfd *watched = xcalloc(count + 1, sizeof *watched);
 
+    thread_ask_for_short_turns();
     for (size_t i = 0; i <= count; i++)
         watched[i] = (struct pollfd){ i < count ? rings->all.items[i].fd : rings->stop, POLLIN, 0 };
     for (int64_t due = 0; !watched[count].revents;) {

@@ -233,6 +233,8 @@ static void on_sample(PerfSampler *sampler, const KernelRecord *record)
                            .count = 1,
                            .weight = fields.weight };
 
+    if (task && task->process->program && !task->process->is_owned)
+        lookout_pass_over(sampler->lookout, fields.tid);
     if (task && !task->process->is_owned && task->process->has_waits && index == 0)
         note_whereabouts(sampler, task, &fields);
     if (!task || !task->process->is_owned ||
@@ -297,12 +299,13 @@ static void on_name(PerfSampler *sampler, Cursor body, bool is_exec)
 {
     pid_t pid = take_id(&body), tid = take_id(&body);
 
-    if (is_exec)
-        deep_end_thread(&sampler->deep, pid);
-    if (is_exec)
-        tasks_add_process(&sampler->tasks, pid, cursor_string(&body));
-    else
+    if (!is_exec) {
         tasks_rename(&sampler->tasks, tid, cursor_string(&body));
+        return;
+    }
+    deep_end_thread(&sampler->deep, pid);
+    lookout_know_stack(sampler->lookout, pid, 0);
+    tasks_add_process(&sampler->tasks, pid, cursor_string(&body));
 }
 
 static void on_fork_or_exit(PerfSampler *sampler, Cursor body, int64_t time, bool is_fork)
@@ -381,9 +384,14 @@ static void describe(PerfSampler *sampler)
                      probe->rate, scope);
 }
 
-static void note_lost(PerfSampler *sampler)
+/* A ring that stays full never gets to tell of its losses, and counts a fine sample as a whole. */
+static uint64_t note_lost(PerfSampler *sampler)
 {
-    journal_fact(sampler->journal, "lost samples", "%" PRIu64, sampler->lost);
+    uint64_t lost = sampler->lost;
+
+    probes_count_lost(&sampler->probes, &lost);
+    journal_fact(sampler->journal, "lost samples", "%" PRIu64, lost);
+    return lost;
 }
 
 /*
@@ -466,17 +474,13 @@ void sampler_set_period(PerfSampler *sampler, uint16_t period)
 
 static void report_losses(PerfSampler *sampler)
 {
-    /* A ring that stays full to the end never gets to tell of its own losses. */
-    uint64_t counted = probes_lost(&sampler->probes);
+    uint64_t lost = sampler->taken > 0 ? note_lost(sampler) : 0;
 
-    sampler->lost = MAX(sampler->lost, counted);
-    if (sampler->taken > 0)
-        note_lost(sampler);
-    if (sampler->lost > 0)
+    if (lost > 0)
         journal_warn(sampler->journal,
                      "%" PRIu64 " of %" PRIu64 " samples were lost, since they came faster than "
                      "prowl could read them: lower --rate or raise --every",
-                     sampler->lost, sampler->lost + sampler->taken);
+                     lost, lost + sampler->taken);
 }
 
 void sampler_finish(PerfSampler *sampler)

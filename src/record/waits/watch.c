@@ -79,6 +79,7 @@ static void *keep_watch(void *context)
     Watch *watch = context;
     int64_t rested_at = 0;
 
+    thread_ask_for_short_turns();
     pthread_mutex_lock(&watch->lock);
     while (!watch->is_ending) {
         int64_t cpu_time = clock_read(CLOCK_THREAD_CPUTIME_ID);

@@ -59,9 +59,9 @@ void listing_install(void)
 
 static void write_text(FILE *out, const char *text)
 {
-    fputc('\t', out);
+    fputc_unlocked('\t', out);
     for (; text && *text; text++)
-        fputc(*text == '\t' || *text == '\n' ? ' ' : *text, out);
+        fputc_unlocked(*text == '\t' || *text == '\n' ? ' ' : *text, out);
 }
 
 static void write_lines(FILE *out, MonoDebugMethodInfo *symbols, const Compiled *compiled)
@@ -91,8 +91,8 @@ static void write_body(FILE *out, const Compiled *compiled)
     fprintf(out, "%" PRIuPTR "\t%d\t%" PRId64 "\t", (uintptr_t)compiled->start, compiled->size,
             compiled->time);
     for (int i = 0; i < compiled->size && i < PROLOGUE_BYTES; i++) {
-        fputc("0123456789abcdef"[compiled->prologue[i] / 16], out);
-        fputc("0123456789abcdef"[compiled->prologue[i] % 16], out);
+        fputc_unlocked("0123456789abcdef"[compiled->prologue[i] / 16], out);
+        fputc_unlocked("0123456789abcdef"[compiled->prologue[i] % 16], out);
     }
     write_text(out, name);
     write_text(out, module_name(mono_method_get_class(method)));
@@ -100,7 +100,7 @@ static void write_body(FILE *out, const Compiled *compiled)
     fprintf(out, "\t%" PRIu32, first ? first->row : 0);
     if (symbols)
         write_lines(out, symbols, compiled);
-    fputc('\n', out);
+    fputc_unlocked('\n', out);
     mono_debug_free_source_location(first);
     mono_free(name);
 }
