@@ -20,12 +20,13 @@ enum {
 };
 
 #define GLIMPSE_INTERVAL (2500 * MICROSECOND) /* on average */
-#define GLIMPSE_AFTER (20 * MILLISECOND)
+#define FORGOTTEN_AFTER (20 * MILLISECOND)
 
 typedef struct {
     pid_t tid;
     uint64_t lowest, end;
     int64_t seen_at;
+    bool has_run; /* since the last glimpse: one of a thread that stands still proves nothing new */
 } DeepThread;
 
 struct Lookout {
@@ -99,6 +100,7 @@ static void watch_if_deep(Lookout *lookout, const SampleFields *sample)
     thread->end = lowest + (height < GLIMPSE_BYTES ? height + ABOVE_OUTERMOST : GLIMPSE_BYTES);
     thread->lowest = CLAMP(thread->lowest, thread->end - GLIMPSE_BYTES, lowest);
     thread->seen_at = clock_now();
+    thread->has_run = true;
 }
 
 static KernelRecord *new_note(uint32_t type, int64_t time, LookoutNote note, size_t room)
@@ -168,8 +170,12 @@ static int64_t act(void *context, KernelRecords *added)
 
     if (now >= lookout->glimpse_at) {
         for (size_t i = lookout->deep.count; i-- > 0;) {
-            glimpse(&lookout->deep.items[i], added);
-            if (now - lookout->deep.items[i].seen_at > GLIMPSE_AFTER)
+            DeepThread *thread = &lookout->deep.items[i];
+
+            if (thread->has_run)
+                glimpse(thread, added);
+            thread->has_run = false;
+            if (now - thread->seen_at > FORGOTTEN_AFTER)
                 array_remove(&lookout->deep, i);
         }
         lookout->glimpse_at = now + jittered(GLIMPSE_INTERVAL);

@@ -157,7 +157,7 @@ static void *keep_empty(void *context)
             continue;
         pthread_mutex_lock(&rings->lock);
         for (size_t i = 0; i < count; i++)
-            if (watched[i].revents)
+            if (watched[i].revents || due)
                 empty_ring(rings, i);
         due = let_watcher_act(rings);
         pthread_mutex_unlock(&rings->lock);
