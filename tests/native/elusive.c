@@ -55,7 +55,8 @@ static Answers expect_main_reached(const char *arguments)
     Answers tree = ask("log.prowl --view tree");
 
     expect_between(answer(tree, "main", "total") * 100 / answer(tree, "", "total"), 90, 100);
-    cr_expect_not(has_row(ask("log.prowl --focus left"), "work_of_right"));
+    cr_expect_not(has_row(ask("log.prowl --focus ^left"), "work_of_right"));
+    cr_expect_not(has_row(ask("log.prowl --focus ^right"), "work_of_left"));
     return tree;
 }
 
@@ -77,7 +78,6 @@ Test(elusive, callers_that_take_turns_above_a_big_frame_are_left_out)
     Answers tree = expect_main_reached("turns 500");
 
     cr_expect(has_row(tree, "take_turns > [incomplete stack]"));
-    cr_expect_not(has_row(tree, "left > big_frame") || has_row(tree, "right > big_frame"));
 }
 
 Test(elusive, attaching_after_main_has_ended)

@@ -11,8 +11,8 @@ enum {
     MOST_ALLOWANCE = 1 << 20,
 };
 
-/* A glimpse that is further from a sample says nothing about it. */
-#define GLIMPSE_REACH (150 * MILLISECOND)
+/* How far from a sample its glimpses may be, for a thread that seldom has a processor. */
+#define GLIMPSE_REACH SECOND
 
 typedef struct {
     int64_t time;
