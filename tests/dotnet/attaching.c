@@ -110,8 +110,9 @@ Test(attaching, a_thousand_quick_toggles_harm_nothing)
           "for ((i = 0; i < 1000; i++)); do\n"
           "    kill -USR2 $attached; nap; kill -USR1 $attached; nap\n"
           "done\n"
-          "await bash -c 'tail -1 news | grep period'; last=$(tail -1 news | grep -o 'period "
-          "[0-9]*')\n"
+          /* Of two signals that are pending, the kernel delivers USR2 last. */
+          "await bash -c \"kill -USR1 $attached; tail -1 news | grep period\"\n"
+          "last=$(tail -1 news | grep -o 'period [0-9]*')\n"
           "await bash -c \"prowl report x.prowl --$last --view allocations | grep SellOnline\"\n"
           "kill $attached; wait $attached");
     expect_row(ask("x.prowl --view tree --top 0"), WORK);
