@@ -11,7 +11,7 @@ wait_armed() {
 import json, time
 while True:
     json.loads(json.dumps(list(range(50000))))
-    time.sleep(0.02)' 2>/dev/null &
+    time.sleep(0.1)' 2>/dev/null &
     sleep "$((armed / 4))"
     local ticks
     ticks=$(ticks_of $!) memory=$(kilobytes_of $!) size=$(stat -c %s armed.prowl)
