@@ -125,7 +125,7 @@ static void write_summary_row(const Tree *tree, NodeId row, FILE *out)
     bool has_share = value.length && tree->columns[COLUMN_TOTAL].kind == CELL_SHARE;
 
     fputs("  ", out);
-    if (section == SECTION_RECORDING) {
+    if (section == SECTION_RECORDING || section == SECTION_LIST) {
         write_cell(out, name, MAX(slice_width(name), 14), CELL_TEXT);
         name = value;
     } else if (section != SECTION_WARNINGS) {

@@ -11,6 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "util/file.h"
 #include "util/process.h"
 
 /* Room for some thousands of notices: agents drop theirs rather than wait. */
@@ -35,6 +36,27 @@ static int open_for_agents(const Agents *agents, const char *name, int flags, mo
 int agents_make_file(const Agents *agents, const char *name)
 {
     return open_for_agents(agents, name, O_CREAT | O_EXCL, S_IROTH | S_IWOTH);
+}
+
+/* On a full disk the reply is cut to a single byte, so nobody waits for ever. */
+bool agents_reply(const Agents *agents, const Notice *request, Slice reply)
+{
+    char name[32], draft[PATH_MAX], path[PATH_MAX];
+    int fd = open_for_agents(agents, "draft", O_CREAT | O_TRUNC, S_IROTH);
+
+    if (fd < 0)
+        return false;
+
+    bool is_written = write_all(fd, reply);
+    int error = errno;
+
+    if (is_written || ftruncate(fd, 1) == 0)
+        (void)rename(protocol_path(draft, agents->channel, "draft"),
+                     protocol_path(path, agents->channel,
+                                   protocol_reply_name(name, (uint64_t)request->time)));
+    close(fd);
+    errno = error;
+    return is_written;
 }
 
 /* Its room is taken at once, since a full disk would otherwise raise SIGBUS. */

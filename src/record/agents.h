@@ -4,6 +4,7 @@
 
 #include "record/agent/protocol.h"
 #include "util/memory.h"
+#include "util/slice.h"
 
 typedef struct {
     AgentToken token;
@@ -31,6 +32,9 @@ void agents_close(Agents *agents);
 
 /* Makes a file in the channel that agents may write to. -1, with errno, on failure. */
 int agents_make_file(const Agents *agents, const char *name);
+
+/* Answers a NOTICE_REQUEST. On failure errno says why. */
+bool agents_reply(const Agents *agents, const Notice *request, Slice reply);
 
 /* Whether a prowl still listens on that channel. */
 bool channel_has_listener(const char *channel);

@@ -326,6 +326,8 @@ static bool take_notice(RecordContext *context, const Notice *notice)
         recorder->is_heard = true;
         if (agent && notice->kind == NOTICE_ANNOUNCE)
             welcome(recorder, agent);
+        if (notice->kind == NOTICE_REQUEST && recorder->ops->answer)
+            recorder->ops->answer(recorder, agent ? agent->pid : 0, notice);
     }
     if (notice->kind == NOTICE_EVENT && notice->value < EVENT_KINDS &&
         notice->duration > context->agents_longest[notice->value].duration)

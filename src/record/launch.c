@@ -114,13 +114,18 @@ bool launch_choose_port(Launch *launch, Error *err)
     return is_free;
 }
 
-bool launch_is_script(const Launch *launch)
+bool is_starter(const char *program)
 {
     static const char *const starters[] = { "sh", "bash", "dash", "zsh", "env" };
-    Slice name = slice_basename(slice_of(launch->executable));
+    Slice name = slice_basename(slice_of(program));
 
     for (size_t i = 0; i < LENGTH(starters); i++)
         if (slice_is(name, starters[i]))
             return true;
-    return file_starts_with(launch->executable, "#!");
+    return false;
+}
+
+bool launch_is_script(const Launch *launch)
+{
+    return is_starter(launch->executable) || file_starts_with(launch->executable, "#!");
 }

@@ -45,6 +45,9 @@ static inline const char *launch_name(const Launch *launch)
 /* The absolute path of a command on the program's PATH, or NULL. The caller frees it. */
 char *launch_search(const Launch *launch, const char *command);
 
+/* A shell, or env. */
+bool is_starter(const char *program);
+
 /* Whether it may only start other programs: a script, a shell or env. */
 bool launch_is_script(const Launch *launch);
 

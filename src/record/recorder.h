@@ -89,6 +89,8 @@ struct RecorderOps {
     bool (*follow)(Recorder *recorder, pid_t pid, Error *err);
     /* True if it reached a process. Agents get their orders without this. */
     bool (*order)(Recorder *recorder, Order order);
+    /* Answers a NOTICE_REQUEST of its agent in that process, with agents_reply. */
+    void (*answer)(Recorder *recorder, pid_t pid, const Notice *request);
     /* `work` is called when this is readable, and whenever an agent has spoken. */
     int (*descriptor)(const Recorder *recorder);
     void (*work)(Recorder *recorder);

@@ -189,6 +189,14 @@ static void find_places(Stacks *stacks, Location location, const CodeBody *body)
         array_push(&stacks->places, (Place){ .symbol = invent_name(stacks, location) });
 }
 
+/* It has a row of its own, or a call that goes through both pieces would count twice. */
+static void name_part(Stacks *stacks, Place *place)
+{
+    stacks->name.count = 0;
+    text_format(&stacks->name, "%s.part", place->symbol);
+    place->symbol = text_string(&stacks->name);
+}
+
 static uint32_t add_site(Stacks *stacks, const CodeModule *module, bool is_entry)
 {
     uint32_t site = (uint32_t)stacks->sites.count;
@@ -238,9 +246,11 @@ static LogId extend_as_told(Stacks *stacks, LogId stack, Location location, int6
     return child(stacks, stack, map_get(frames, key));
 }
 
-static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entry, int64_t time)
+/* `entry` is NULL unless the function is being entered; then it is empty, or its name. */
+static LogId extend(Stacks *stacks, LogId stack, Location location, const char *entry, int64_t time)
 {
     const CodeModule *module = location.module;
+    bool is_entry = entry;
 
     if (!module && location.address == GAP_IN_TRACE.address)
         return stacks_incomplete(stacks, stack);
@@ -256,6 +266,10 @@ static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entr
 
     if (site == 0) {
         find_places(stacks, location, body);
+        if (is_entry && *entry)
+            stacks->places.items->symbol = entry;
+        else if (is_entry && module->file && elf_file_starts_part(module->file, location.address))
+            name_part(stacks, stacks->places.items);
         site = add_site(stacks, module, is_entry);
         map_put(&known_module(stacks, module)->sites, key, site);
     }
@@ -266,12 +280,12 @@ static LogId extend(Stacks *stacks, LogId stack, Location location, bool is_entr
 
 LogId stacks_at(Stacks *stacks, LogId parent, Location location, int64_t time)
 {
-    return extend(stacks, parent, location, false, time);
+    return extend(stacks, parent, location, NULL, time);
 }
 
-LogId stacks_enter(Stacks *stacks, LogId parent, Location entry)
+LogId stacks_enter(Stacks *stacks, LogId parent, Location entry, const char *name)
 {
-    return extend(stacks, parent, entry, true, INT64_MAX);
+    return extend(stacks, parent, entry, name ? name : "", INT64_MAX);
 }
 
 const CodeNamer *backtrace_namer(const Backtrace *trace)

@@ -14,8 +14,8 @@ void stacks_free(Stacks *stacks);
 /* Adds the frames that were at an instruction: a function, and those that are inlined there. */
 LogId stacks_at(Stacks *stacks, LogId parent, Location location, int64_t time);
 
-/* Adds the function that starts at `entry`, as one frame without a line. */
-LogId stacks_enter(Stacks *stacks, LogId parent, Location entry);
+/* Adds the function that starts at `entry`, as one frame without a line. `name` may be NULL. */
+LogId stacks_enter(Stacks *stacks, LogId parent, Location entry, const char *name);
 
 /* The stack without the frames at its end that only allocate on their caller's behalf. */
 LogId stacks_allocator(const Stacks *stacks, LogId stack);

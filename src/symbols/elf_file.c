@@ -172,22 +172,56 @@ const char *elf_file_symbol(ElfFile *file, uint64_t address)
     return table_find(&file->symbols, address & file->address_mask);
 }
 
+bool elf_file_starts_part(const ElfFile *file, uint64_t address)
+{
+    return map_get(&file->symbols.parts, address);
+}
+
+Elf *elf_file_elf(const ElfFile *file)
+{
+    return file->elf;
+}
+
+bool elf_file_next_section(const ElfFile *file, ElfSection *section)
+{
+    size_t names = 0;
+
+    section->handle = elf_nextscn(file->elf, section->handle);
+    if (!section->handle || !gelf_getshdr(section->handle, &section->header))
+        return false;
+    elf_getshdrstrndx(file->elf, &names);
+    section->name = slice_of(elf_strptr(file->elf, names, section->header.sh_name));
+    section->data = elf_getdata(section->handle, NULL);
+    if (section->data && !section->data->d_buf)
+        section->data = NULL;
+    return true;
+}
+
+static bool find_dynamic_symbol(const ElfFile *file, const char *name, GElf_Sym *symbol)
+{
+    for (ElfSection section = { 0 }; elf_file_next_section(file, &section);)
+        for (int i = 0;
+             section.header.sh_type == SHT_DYNSYM && gelf_getsym(section.data, i, symbol); i++)
+            if (slice_is(slice_of(elf_strptr(file->elf, section.header.sh_link, symbol->st_name)),
+                         name))
+                return true;
+    return false;
+}
+
 bool elf_file_links_to(const ElfFile *file, const char *name)
 {
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-        GElf_Shdr header;
-        GElf_Sym symbol;
+    GElf_Sym symbol;
 
-        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_DYNSYM)
-            continue;
+    return find_dynamic_symbol(file, name, &symbol);
+}
 
-        Elf_Data *symbols = elf_getdata(section, NULL);
+uint64_t elf_file_export(const ElfFile *file, const char *name)
+{
+    GElf_Sym symbol;
 
-        for (int i = 0; gelf_getsym(symbols, i, &symbol); i++)
-            if (slice_is(slice_of(elf_strptr(file->elf, header.sh_link, symbol.st_name)), name))
-                return true;
-    }
-    return false;
+    return find_dynamic_symbol(file, name, &symbol) && symbol.st_shndx != SHN_UNDEF
+               ? symbol.st_value
+               : 0;
 }
 
 void elf_file_places(ElfFile *file, uint64_t address, Places *places)

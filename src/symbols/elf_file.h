@@ -6,6 +6,7 @@
 #define PROWL_SYMBOLS_ELF_FILE_H
 
 #include <elfutils/libdw.h>
+#include <gelf.h>
 
 #include "symbols/place.h"
 #include "util/error.h"
@@ -20,6 +21,18 @@ ElfFile *elf_file_open(const char *path, Error *err);
 ElfFile *elf_file_open_vdso(void);
 void elf_file_free(ElfFile *file);
 
+Elf *elf_file_elf(const ElfFile *file);
+
+typedef struct {
+    Elf_Scn *handle;
+    GElf_Shdr header;
+    Slice name;
+    Elf_Data *data; /* may be NULL */
+} ElfSection;
+
+/* Begin with all zeros. False after the last. */
+bool elf_file_next_section(const ElfFile *file, ElfSection *section);
+
 /* Empty if it has none. */
 Slice elf_file_build_id(const ElfFile *file);
 
@@ -31,6 +44,12 @@ const char *elf_file_symbol(ElfFile *file, uint64_t address);
 
 /* Whether it exports or imports this name. */
 bool elf_file_links_to(const ElfFile *file, const char *name);
+
+/* The address of what it exports under this name, or 0. */
+uint64_t elf_file_export(const ElfFile *file, const char *name);
+
+/* Whether a piece begins there that the compiler has split off a function, and calls like one. */
+bool elf_file_starts_part(const ElfFile *file, uint64_t address);
 
 /* Replaces `places`, which is left empty if nothing is known. For a return address, subtract 1. */
 void elf_file_places(ElfFile *file, uint64_t address, Places *places);

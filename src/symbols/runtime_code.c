@@ -78,3 +78,8 @@ bool serves_allocation(const Place *place, bool in_program)
     return matches(place->symbol, slice_starts, operators) || is_in_standard_file(place) ||
            (in_program && is_standard_symbol(place->symbol));
 }
+
+bool is_system_module(Slice path)
+{
+    return slice_starts(path, "/usr/lib") || slice_starts(path, "/lib");
+}

@@ -8,6 +8,7 @@ void table_free(SymbolTable *table)
     array_free(&table->ranges);
     array_free(&table->names);
     arena_free(&table->text);
+    map_free(&table->parts);
 }
 
 const char *table_find(const SymbolTable *table, uint64_t address)
@@ -102,6 +103,8 @@ void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mas
         if (type != STT_FUNC && type != STT_GNU_IFUNC)
             continue;
         start &= address_mask;
+        if (slice_starts(slice_tail(slice_of(raw), name.length), ".part."))
+            map_put(&table->parts, start, 1);
         if (symbol.st_size > 0)
             add(table, start, start + symbol.st_size, name, rank_alias(name, exported));
         else /* written in assembly, without .size */

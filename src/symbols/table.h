@@ -6,12 +6,14 @@
 
 #include "symbols/ranges.h"
 #include "util/arena.h"
+#include "util/hash.h"
 
 /* All zeros is empty. */
 typedef struct {
     Ranges ranges;
     ARRAY(const char *) names;
     Arena text;
+    Map parts; /* 1 for the start of each NAME.part.N */
 } SymbolTable;
 
 void table_free(SymbolTable *table);

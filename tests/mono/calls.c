@@ -17,13 +17,16 @@ Test(calls, a_library_call_shows_under_each_caller)
     cr_expect_geq(answer(tree, "Scenes:Doze () > " SLEEP, "max"), 29 * MILLISECOND);
     expect_answer(tree, "Scenes:Nap ()", "line",
                   atoi(shell_ok("grep -n 'void Nap' " PROGRAMS "/Scenes.cs")));
-    expect_contains(shell_ok("prowl report x.prowl --view summary"), "ns a call");
 }
 
-Test(calls, the_log_tells_the_share_of_the_probes)
+Test(calls, tiny_methods_are_counted_and_their_time_is_estimated)
 {
     record_scene("--mode calls", "Chatter");
-    shell_ok("prowl report x.prowl --view summary | grep -E 'probe cost.*at least [0-9]+%%'");
+
+    Answers stats = ask("x.prowl --view stats");
+
+    expect_answer(stats, "Scenes:Leaf ()", "calls", 3000000);
+    cr_expect_gt(answer(stats, "Scenes:Leaf ()", "margin"), 0);
 }
 
 Test(calls, private_library_methods_are_timed_on_request)

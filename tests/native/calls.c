@@ -75,8 +75,3 @@ Test(calls, the_standard_library_in_the_program_is_system_code)
         cr_expect_not(strstr(shell_ok("prowl report log.prowl --format csv"), "__fill_a"));
     }
 }
-
-Test(calls, the_missing_flag_is_named)
-{
-    expect_contains(record("--mode calls -- true"), "-finstrument-functions");
-}

@@ -1,6 +1,7 @@
 #include "analysis/catalog/summary.h"
 
 #include "analysis/costs/trees.h"
+#include "model/demangle.h"
 #include "model/ending.h"
 
 enum { USUAL_TOP = 5, LONGEST_PATH = 8 };
@@ -88,6 +89,41 @@ static void add_time(Summary *s, NodeId section, const char *name, int64_t time)
                   figure_amount(time, (Scale){ s->view->profile->clock_unit, 0 }, s->style).text);
 }
 
+/* Such a fact has a line for each item: a symbol, a tab, and what is to be said of it. */
+static bool is_list(const char *value)
+{
+    return slice_ends(slice_of(value), "\n") && strchr(value, '\t');
+}
+
+static void add_list(Summary *s, const char *title, Slice lines)
+{
+    NodeId section = add_section(s, SECTION_LIST, tree_keep_text(s->tree, "%s", title), 0);
+
+    for (size_t count = 0; lines.length && count < s->top; count++) {
+        Slice line = take_until(&lines, '\n'), item = take_until(&line, '\t');
+        const char *symbol = tree_keep_text(s->tree, "%.*s", (int)item.length, item.data);
+        char *name = demangle(symbol);
+
+        add_words(s, section, name ? tree_keep_text(s->tree, "%s", name) : symbol,
+                  tree_keep_text(s->tree, "%.*s", (int)line.length, line.data));
+        free(name);
+    }
+    if (lines.length)
+        add_words(s, section, "...", "--top lists more");
+}
+
+static void add_lists(Summary *s)
+{
+    const Profile *profile = s->view->profile;
+
+    for (size_t i = 0; i < profile->facts.count; i++) {
+        const char *value = profile_string(profile, profile->facts.items[i].value);
+
+        if (is_list(value))
+            add_list(s, profile_string(profile, profile->facts.items[i].key), slice_of(value));
+    }
+}
+
 static void add_recording(Summary *s)
 {
     const View *view = s->view;
@@ -100,8 +136,10 @@ static void add_recording(Summary *s)
         const char *key = profile_string(profile, profile->facts.items[i].key);
 
         /* What a log lacks is for the pane that would have shown it to say. */
-        if (!slice_starts(slice_of(key), "no "))
-            add_words(s, section, key, profile_string(profile, profile->facts.items[i].value));
+        const char *value = profile_string(profile, profile->facts.items[i].value);
+
+        if (!slice_starts(slice_of(key), "no ") && !is_list(value))
+            add_words(s, section, key, value);
     }
     if (profile->ending.kind != ENDING_UNKNOWN)
         add_words(s, section, "program", ending_words(profile->ending).text);
@@ -202,6 +240,7 @@ Tree *view_summary(const View *view, size_t top, FigureStyle style)
     add_top(&s, SECTION_TOTAL, "Most total cost", stats, COLUMN_TOTAL);
     add_top(&s, SECTION_CALLS, "Most called", stats, tree_find_column(stats, "calls"));
     add_top(&s, SECTION_CLASSES, "Most allocated", classes, COLUMN_TOTAL);
+    add_lists(&s);
     tree_free(stats);
     tree_free(classes);
     return tree;

@@ -13,6 +13,7 @@ typedef enum {
     SECTION_TOTAL,
     SECTION_CALLS,
     SECTION_CLASSES,
+    SECTION_LIST,
 } Section;
 
 /* Sections differ in their units, so each row also says its figure, or a fact, in words. */

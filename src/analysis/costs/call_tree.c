@@ -67,8 +67,7 @@ static Tree *bottom_up(const View *view)
         if (cost->self[SIDE_AFTER] || cost->self[SIDE_BEFORE] || cost->calls)
             origins_add_new(origins, 0, place,
                             (int64_t[]){ cost->self[SIDE_AFTER], cost->self[SIDE_BEFORE],
-                                         cost->calls, cost->own_objects,
-                                         cost->estimated ? cost->own_variance : 0 });
+                                         cost->calls, cost->own_objects, cost->own_variance });
     }
     origins_finish(origins);
     return tree;

@@ -21,9 +21,8 @@ static NodeId row_for(Code *code, NodeId parent, const Label *label, const Cost 
     NodeId row = map_get(&code->rows, key);
     for (Side side = SIDE_AFTER; side < SIDE_NONE; side++)
         code->costs.items[row].total[side] += cost->self[side];
-    if (cost->estimated)
-        code->costs.items[row].variance =
-            add_capped(code->costs.items[row].variance, cost->own_variance);
+    code->costs.items[row].variance =
+        add_capped(code->costs.items[row].variance, cost->own_variance);
     return row;
 }
 

@@ -24,8 +24,7 @@ static void add_place(void *context, PlaceId place, bool leaving)
         return;
     }
     cost_add(&sums->costs[label], cost, sums->open[label]++ == 0);
-    if (!cost->estimated)
-        durations_merge(&sums->costs[label].durations, &cost->durations);
+    durations_merge(&sums->costs[label].durations, &cost->durations);
 }
 
 static void find_counted(Sums *sums, const bool *subject, Direction direction)

@@ -35,8 +35,7 @@ static ThreadCost *costs_by_thread(const View *view)
         if (!idle && side == SIDE_AFTER)
             thread->states.in[sample.activity] += sample_value(profile, i, wall);
         thread->idle += idle && side == SIDE_AFTER ? value : 0;
-        thread->cost.estimated = estimate_scope(view, view->metric) == ESTIMATE_ALL;
-        if (thread->cost.estimated)
+        if (estimate_scope(view, view->metric) == ESTIMATE_ALL)
             thread->cost.variance = thread->cost.own_variance =
                 add_capped(thread->cost.variance, variance_at(profile, i, view->metric));
         if (!idle || view->options.idle)

@@ -40,10 +40,11 @@ void tree_set_variances(Tree *tree, NodeId node, double of_total, double of_self
     tree_set(tree, node, tree->margin_column + 1, margin_of(of_self));
 }
 
-/* The columns before the margins all derive from the values. */
+/* The columns before the margins derive from the values, but for counted calls and their times. */
 static Figure marked(const Tree *tree, NodeId node, int column, Figure figure)
 {
     bool is_estimate = column < tree->margin_column &&
+                       (!tree->first_exact_column || column < tree->first_exact_column) &&
                        tree_value(tree, node, tree->margin_column + (column == COLUMN_SELF)) > 0;
 
     return is_estimate ? figure_after("~", figure) : figure;

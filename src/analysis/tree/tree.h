@@ -58,12 +58,13 @@ typedef struct {
 } Grower;
 
 struct Tree {
-    const char *metric;   /* what the total and self columns measure */
-    const char *title;    /* of the names' column */
-    const char *note;     /* caveats to show with the rows, such as "estimated"; or NULL */
-    bool flat;            /* no row has children, so reports give no depth */
-    uint32_t brief_depth; /* if not 0, a report of the top rows goes no deeper */
-    int64_t least;        /* rows whose total is smaller than this in size are left out */
+    const char *metric;     /* what the total and self columns measure */
+    const char *title;      /* of the names' column */
+    int first_exact_column; /* from here on the figures are exact even so; 0 if none are */
+    const char *note;       /* caveats to show with the rows, such as "estimated"; or NULL */
+    bool flat;              /* no row has children, so reports give no depth */
+    uint32_t brief_depth;   /* if not 0, a report of the top rows goes no deeper */
+    int64_t least;          /* rows whose total is smaller than this in size are left out */
     Grower grower;
     uint64_t effort; /* what growing has cost so far; a grower adds the steps of its own loops */
 

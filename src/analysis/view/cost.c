@@ -18,18 +18,14 @@ void cost_add(Cost *into, const Cost *from, bool with_totals)
     into->own_objects += from->own_objects;
     into->objects += with_totals ? from->objects : 0;
     into->present |= from->present;
-    into->estimated |= from->estimated;
-    if (from->estimated) {
-        into->own_variance = add_capped(into->own_variance, from->own_variance);
-        into->variance = add_capped(into->variance, with_totals ? from->variance : 0);
-    }
+    into->own_variance = add_capped(into->own_variance, from->own_variance);
+    into->variance = add_capped(into->variance, with_totals ? from->variance : 0);
 }
 
 void costs_free(Cost *costs, size_t count)
 {
     for (size_t i = 0; costs && i < count; i++)
-        if (!costs[i].estimated)
-            free(costs[i].durations.histogram);
+        free(costs[i].durations.histogram);
     free(costs);
 }
 
@@ -81,8 +77,7 @@ CostDetail cost_details(const View *view, int metric)
     if (profile_metric_by_role(profile, ROLE_CALLS) != NO_METRIC &&
         (role != ROLE_COST || timed == NO_METRIC))
         details |= WITH_CALLS;
-    if (role == ROLE_TIMED && profile->timings.count &&
-        estimate_scope(view, metric) == ESTIMATE_NONE)
+    if (role == ROLE_TIMED && profile->timings.count)
         details |= WITH_TIMING;
     return details;
 }
@@ -151,6 +146,7 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
         columns->percentiles = tree_add_percentiles(tree, scale, (PercentileSpares){ 5, 7, 4 });
     if (about->estimate != ESTIMATE_NONE)
         tree_add_margins(tree);
+    tree->first_exact_column = about->role == ROLE_TIMED ? columns->calls : 0;
     columns->exact_whole = estimate_scope(view, metric) != ESTIMATE_ALL;
     tree->least = (int64_t)fmin(ceil(largest * view->threshold / 100), 9e18);
     cost_store(tree, 0, columns,
@@ -202,6 +198,16 @@ static void store_variances(Tree *tree, NodeId node, const CostColumns *c, const
                        (double)cost->own_variance * factor * factor);
 }
 
+/* Where most calls were too brief to time, the few that were timed stand for nothing. */
+static const Durations *telling_durations(const Cost *cost)
+{
+    static const Durations none;
+
+    return cost->own_variance > 0 && cost->durations.timing.count < cost->calls / 2
+               ? &none
+               : &cost->durations;
+}
+
 void cost_store(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
 {
     if (tree->margin_column)
@@ -216,9 +222,9 @@ void cost_store(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
     if (c->calls)
         tree_set(tree, node, c->calls, cost->calls);
     if (c->mean)
-        store_timing(tree, node, c, &cost->durations.timing);
+        store_timing(tree, node, c, &telling_durations(cost)->timing);
     if (c->percentiles)
-        tree_set_percentiles(tree, node, c->percentiles, &cost->durations);
+        tree_set_percentiles(tree, node, c->percentiles, telling_durations(cost));
     if (c->objects) {
         tree_set(tree, node, c->objects, cost->objects);
         tree_set(tree, node, c->mean_size,

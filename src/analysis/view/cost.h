@@ -7,16 +7,10 @@
 typedef struct Cost {
     int64_t self[SIDE_NONE], total[SIDE_NONE];
     int64_t calls;
-    int64_t own_objects, objects; /* as self and total */
-    /* There is a cost for every place, so these share their room. */
-    union {
-        Durations durations; /* owned */
-        struct {
-            int64_t own_variance, variance; /* as self and total, of both sides together */
-        };
-    };
-    bool estimated; /* it has variances, and no timing */
-    bool present;   /* some sample counts here or beneath */
+    int64_t own_objects, objects;   /* as self and total */
+    Durations durations;            /* owned */
+    int64_t own_variance, variance; /* as self and total, of both sides together */
+    bool present;                   /* some sample counts here or beneath */
 } Cost;
 
 /* Adds all of `from`, or all but its totals; but not its durations. */

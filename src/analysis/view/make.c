@@ -82,7 +82,6 @@ static void count_samples(View *view)
         cost->objects += cost->own_objects;
         above->objects += cost->objects;
         if (measures.estimated) {
-            cost->estimated = true;
             cost->variance = add_capped(cost->variance, cost->own_variance);
             above->variance = add_capped(above->variance, cost->variance);
         }

@@ -1,9 +1,33 @@
 #include "record/agent/calls.h"
 
-#include "record/agent/track_frames.h"
+#include "record/agent/quick_calls.h"
 
-enum { COST_ROUNDS = 10, COST_CALLS = 2000 };
+enum { COST_ROUNDS = 10, COST_CALLS = 500 };
 
+/* With the calls within it, and their probes. */
+#define BRIEF_NANOSECONDS 400
+
+/* A call that takes so many times as long shows that its stack is worth timing again. */
+enum { NO_LONGER_BRIEF = 10 };
+
+ProbeCosts probe_costs;
+static int64_t brief_ticks;
+
+static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node)
+{
+    uint32_t offers = atomic_load_explicit(&slow_offers, memory_order_relaxed);
+
+    frame->node = node;
+    frame->self = frame->stretches = 0;
+    frame->counted = false;
+    if (UNLIKELY(offers))
+        slow_enter(&track->watched, frame->function, node, track->frames.count);
+    if (!track->watched.count)
+        node->offers = (uint16_t)offers;
+    frame->start = track->last_tick = ticks_now();
+}
+
+/* The clock is read again at the end of a probe, so that its own work is nobody's time. */
 static void push_frame(Track *track, uintptr_t function, uintptr_t position)
 {
     OpenFrame *caller = top_frame(track), *frame = &track->frames.items[track->frames.count];
@@ -11,46 +35,70 @@ static void push_frame(Track *track, uintptr_t function, uintptr_t position)
     frame->function = function;
     frame->position = position;
     if (track->batch.period) {
-        frame->node = callee_node(track, caller, function);
-        /* Both are needed soon, and load while the clock is read. */
-        __builtin_prefetch(frame->node->children);
-        __builtin_prefetch(track->batch.tallies.items + frame->node->tally, 1);
-        frame->self = 0;
-        frame->counted = false;
-        if (UNLIKELY(atomic_load_explicit(&slow_is_armed, memory_order_relaxed)))
-            slow_enter(&track->watched, function, frame->node, track->frames.count);
-        frame->start = charge(track, caller);
+        charge(track, caller);
+
+        ContextNode *node = callee_node(track, caller, function);
+        NodeTally *tally = is_brief(track, node) ? track_tally(track, node) : NULL;
+
+        if (tally) {
+            begin_brief_call(frame, node, tally);
+            track->batch.last_brief = caller ? caller->node : node;
+            track->last_tick = ticks_now();
+            atomic_store_explicit(&track->is_untimed, true, memory_order_relaxed);
+        } else {
+            begin_timed_call(track, frame, node);
+        }
     }
     count_after_store(&track->frames.count);
 }
 
+static void judge_brevity(const OpenFrame *frame, int64_t duration)
+{
+    ContextNode *node = frame->node;
+
+    if (frame->start)
+        node->streak = duration < brief_ticks ? (uint16_t)MIN(node->streak + 1, BRIEF_STREAK) : 0;
+    if ((frame->start ? duration : frame->self) > NO_LONGER_BRIEF * brief_ticks)
+        node->streak = node->parent->streak = 0;
+}
+
 static inline void pop_frame(Track *track)
 {
-    OpenFrame *frame = &track->frames.items[--track->frames.count];
-
-    if (!track->batch.period)
+    if (quick_leave(track))
         return;
 
-    int64_t now = charge(track, frame);
+    OpenFrame *frame = &track->frames.items[--track->frames.count];
+    int64_t duration = charge(track, frame) - frame->start;
     NodeTally *tally = tally_frame(track, frame);
+
     if (tally && frame->start)
         bins_add_call(&track->batch.bins, frame->node->tally, &tally->bin_array, &tally->timing,
-                      now - frame->start);
+                      duration);
+    if (frame->node->parent)
+        judge_brevity(frame, duration);
     if (UNLIKELY(track->watched.count))
-        slow_leave(&track->watched, frame->node, track->frames.count, now - frame->start,
-                   &track->batch.slow);
+        slow_leave(&track->watched, frame->node, track->frames.count, duration, &track->batch.slow);
+    track->last_tick = ticks_now();
+}
+
+static inline bool begin_probe(Track *track)
+{
+    atomic_store_explicit(&track->running, NULL, memory_order_relaxed);
+    return track_begin(track);
 }
 
 void probe_enter(Track *track, uintptr_t function, uintptr_t position)
 {
-    if (!track_begin(track))
+    if (!begin_probe(track))
         return;
-    if (LIKELY(!track->unkept_frames && track->frames.count < MOST_FRAMES &&
-               list_room(&track->frames, 1)))
-        push_frame(track, function, position);
-    else
-        track->unkept_frames++;
-    track_end(track);
+    if (UNLIKELY(track->unkept_frames || !quick_enter(track, function, position))) {
+        if (!track->unkept_frames && track->frames.count < MOST_FRAMES &&
+            list_room(&track->frames, 1))
+            push_frame(track, function, position);
+        else
+            track->unkept_frames++;
+    }
+    track_end_probe(track);
 }
 
 static __attribute__((noinline)) void leave_out_of_turn(Track *track, uintptr_t function)
@@ -69,14 +117,28 @@ static __attribute__((noinline)) void leave_out_of_turn(Track *track, uintptr_t 
 
 void probe_leave(Track *track, uintptr_t function)
 {
-    if (!track_begin(track))
+    if (!begin_probe(track))
         return;
     if (LIKELY(track->frames.count && top_frame(track)->function == function &&
                !track->unkept_frames))
         pop_frame(track);
     else
         leave_out_of_turn(track, function);
-    track_end(track);
+    track_end_probe(track);
+}
+
+void probe_take_back(Track *track)
+{
+    if (!begin_probe(track))
+        return;
+
+    const OpenFrame *frame = &track->frames.items[--track->frames.count];
+    NodeTally *tally =
+        track->batch.period && frame->counted ? track_tally(track, frame->node) : NULL;
+
+    if (tally)
+        tally->calls--;
+    track_end_probe(track);
 }
 
 void probe_unwind(Track *track, uintptr_t position)
@@ -87,7 +149,7 @@ void probe_unwind(Track *track, uintptr_t position)
         track->unkept_frames = 0;
         pop_frame(track);
     }
-    track_end(track);
+    track_end_probe(track);
 }
 
 void probe_suspend(Track *track, SuspendedCalls *calls)
@@ -112,7 +174,7 @@ void probe_resume(Track *track, SuspendedCalls *calls)
     memcpy(track->frames.items, calls->frames, calls->count * sizeof(OpenFrame));
     track->frames.count = calls->count;
     if (track->batch.period && calls->period == track->batch.period) {
-        track->last_tick = ticks_now();
+        charge(track, NULL);
         for (size_t i = 0; i < calls->count; i++)
             if (track->frames.items[i].start)
                 track->frames.items[i].start += track->last_tick - calls->since;
@@ -123,23 +185,25 @@ void probe_resume(Track *track, SuspendedCalls *calls)
     track_end(track);
 }
 
-double probe_cost(void)
+void probes_calibrate(ProbeCosts outside)
 {
     static Track track;
-    int64_t best = INT64_MAX;
+    int64_t stretch = INT64_MAX;
 
     tree_init(&track.tree);
     track.batch.period = 1;
     for (int round = 0; round < COST_ROUNDS; round++) {
-        int64_t start = clock_now();
-
+        track.batch.tallies.count = 0;
         for (int call = 0; call < COST_CALLS; call++) {
             probe_enter(&track, 1, 0);
             probe_leave(&track, 1);
         }
-
-        int64_t took = clock_now() - start;
-        best = MIN(best, took);
+        stretch = MIN(stretch, track.batch.tallies.count ? track.batch.tallies.items->self : 0);
     }
-    return (double)best / COST_CALLS;
+
+    double length = ticks_length(), unit = (double)stretch * length / COST_CALLS;
+
+    probe_costs =
+        (ProbeCosts){ .timed = unit * (1 + outside.timed), .brief = unit * outside.brief };
+    brief_ticks = (int64_t)(BRIEF_NANOSECONDS / length);
 }

@@ -14,6 +14,9 @@ void probe_enter(Track *track, uintptr_t function, uintptr_t position);
 /* Ends the innermost call of `function` and all inside it. Does nothing if there is none. */
 void probe_leave(Track *track, uintptr_t function);
 
+/* Forgets the innermost call, which there must be, as if it had never begun. */
+void probe_take_back(Track *track);
+
 /* Ends the calls whose position is below this one: those that a longjmp has skipped. */
 void probe_unwind(Track *track, uintptr_t position);
 
@@ -30,7 +33,18 @@ typedef struct {
 void probe_suspend(Track *track, SuspendedCalls *calls);
 void probe_resume(Track *track, SuspendedCalls *calls);
 
-/* What the two probes add to a logged call, in nanoseconds. Measuring takes a millisecond. */
-double probe_cost(void);
+/* In nanoseconds. */
+typedef struct {
+    double timed; /* that a stretch between two timing probes seems longer than it is */
+    double brief; /* that looks see on either side of a brief call */
+} ProbeCosts;
+
+extern ProbeCosts probe_costs __attribute__((visibility("hidden")));
+
+/*
+ * Once, before any probe; it takes half a millisecond. `outside` is what the recorder spends on
+ * its way to a probe and back, in units of what reading the clock adds to a stretch.
+ */
+void probes_calibrate(ProbeCosts outside);
 
 #endif

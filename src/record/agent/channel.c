@@ -3,12 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/agent/containers.h"
 #include "util/hash.h"
+
+#define REQUEST_PATIENCE (60 * SECOND)
 
 static struct {
     const char *folder;
@@ -164,6 +168,65 @@ void channel_wake(void)
     if (channel.board)
         syscall(SYS_futex, &channel.board->issued, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL,
                 futex_bits_of(channel.sender.token));
+}
+
+/* With no `notice`, only finds out whether prowl still listens. */
+static bool send_from_any_thread(const Notice *notice)
+{
+    sigset_t before, pipe;
+    int notices = open_in_folder(PROTOCOL_NOTICE_FILE, O_WRONLY);
+
+    if (notices < 0)
+        return false;
+    hold_signals(&before);
+
+    bool is_sent = !notice || write(notices, notice, sizeof *notice) > 0;
+
+    if (!is_sent && errno == EPIPE && sigemptyset(&pipe) == 0 && sigaddset(&pipe, SIGPIPE) == 0)
+        sigtimedwait(&pipe, NULL, &(struct timespec){ 0 });
+    release_signals(&before);
+    close(notices);
+    return is_sent;
+}
+
+static Region map_reply(uint64_t key)
+{
+    char name[32];
+    struct stat status;
+    int fd = open_in_folder(protocol_reply_name(name, key), O_RDONLY);
+    void *data = fd >= 0 && fstat(fd, &status) == 0
+                     ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0)
+                     : MAP_FAILED;
+
+    if (fd >= 0)
+        close(fd);
+    return data == MAP_FAILED ? (Region){ 0 } : (Region){ data, (size_t)status.st_size };
+}
+
+Region channel_request(uint64_t key, uint32_t value, const char *text)
+{
+    Notice notice = channel.sender;
+    int64_t start = clock_now();
+    int cancellation;
+
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    notice.kind = NOTICE_REQUEST;
+    notice.value = value;
+    notice.time = (int64_t)key;
+    strncpy(notice.text, text, sizeof notice.text - 1);
+
+    Region reply = map_reply(key);
+
+    for (const Notice *unsent = &notice;
+         !reply.data && clock_now() - start < REQUEST_PATIENCE && send_from_any_thread(unsent);
+         unsent = NULL) {
+        struct timespec pause = timespec_of(50 * MICROSECOND + (clock_now() - start) / 16);
+
+        nanosleep(&pause, NULL);
+        reply = map_reply(key);
+    }
+    pthread_setcancelstate(cancellation, NULL);
+    return reply;
 }
 
 /* A FIFO with no reader cannot be opened, and selects as readable. poll would heed RLIMIT_NOFILE.

@@ -1,8 +1,9 @@
-/* The agent's end of protocol.h. For the control thread, but for channel_wake. */
+/* The agent's end of protocol.h. For the control thread unless noted. */
 #ifndef PROWL_RECORD_AGENT_CHANNEL_H
 #define PROWL_RECORD_AGENT_CHANNEL_H
 
 #include "record/agent/protocol.h"
+#include "util/region.h"
 
 /*
  * False if the recording is gone or out of reach. With `keeps_open`, for a thread that has
@@ -32,6 +33,9 @@ void channel_wait(int64_t deadline);
 
 /* For any thread or signal handler. It is lost unless the control thread is waiting already. */
 void channel_wake(void);
+
+/* For any thread. Waits for prowl's reply and maps it; empty if none comes. */
+Region channel_request(uint64_t key, uint32_t value, const char *text);
 
 /* False once prowl has gone, even by SIGKILL. */
 bool channel_is_heard(void);

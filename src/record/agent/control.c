@@ -9,7 +9,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/agent/calls.h"
 #include "record/agent/channel.h"
+#include "record/agent/looks.h"
 #include "record/agent/sampling.h"
 #include "record/agent/ticks.h"
 #include "util/error.h"
@@ -193,6 +195,17 @@ static int64_t next_flush_time(void)
     return (clock_now() / FLUSH_INTERVAL + 1) * FLUSH_INTERVAL;
 }
 
+/* Takes a look, if there is cause. */
+static int64_t next_look_time(int64_t latest)
+{
+    if (!current_period || !probe_costs.timed)
+        return latest;
+
+    int64_t next = looks_take() + clock_now();
+
+    return MIN(next, latest);
+}
+
 static void take_orders(void)
 {
     int64_t due = next_flush_time();
@@ -203,7 +216,7 @@ static void take_orders(void)
         if (channel_take(&order)) {
             obey(order);
         } else if (clock_now() < due) {
-            channel_wait(due);
+            channel_wait(next_look_time(due));
         } else if (threads_have_ended(1)) {
             return;
         } else {

@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/agent/looks.h"
 #include "record/agent/ticks.h"
 
 /* How long to wait for a thread that has lost its core inside a probe. */
@@ -25,6 +26,7 @@ void harvest_prepare(HarvestHooks hooks)
     undefined.items = NULL;
     undefined.size = 0;
     bins_after_fork();
+    looks_after_fork();
     generation = ++current_generation;
     tracks_need_fences = !membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
 }
@@ -54,10 +56,12 @@ static void scale_timing(Timing *timing, double length)
                   ticks_scaled(timing->min, length), ticks_scaled(timing->max, length), squares };
 }
 
-static void ticks_to_time(TrackBatch *batch)
+static void ticks_to_time(Track *track)
 {
+    TrackBatch *batch = &track->handed;
     double length = ticks_length();
 
+    looks_settle(track, length);
     for (size_t i = 0; i < batch->tallies.count; i++) {
         NodeTally *tally = &batch->tallies.items[i];
 
@@ -88,11 +92,13 @@ static bool write_handed(RecordedThread *thread, TrackKind kind)
 
     if (track->handover != HANDOVER_DONE)
         return false;
-    if (batch->generation >= generation && (batch->tallies.count || batch->notes.count)) {
+    if (batch->generation >= generation &&
+        (batch->tallies.count || batch->notes.count || batch->untimed)) {
         if (kind == TRACK_CALLS)
-            ticks_to_time(batch);
+            ticks_to_time(track);
         recorder_hooks.write(thread, kind, batch);
     }
+    track->looks.count = 0;
     bins_clear(&batch->bins); /* or that may fall to the program's thread */
     track->handover = HANDOVER_NONE;
     return true;

@@ -14,11 +14,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -91,6 +93,7 @@ typedef enum {
     NOTICE_EVENT,      /* `value` is its kind, and `time` and `duration` are set */
     NOTICE_EXIT,       /* after the last flush */
     NOTICE_WISHES_MET, /* `value` has a bit for each wish whose function has been called */
+    NOTICE_REQUEST,    /* for its recorder; the reply is a file that `time` names */
 } NoticeKind;
 
 /* Small enough to be written atomically. */
@@ -150,6 +153,13 @@ static inline const char *protocol_path(char path[PATH_MAX], const char *folder,
     if (strlen(folder) + strlen(name) + 2 <= PATH_MAX)
         stpcpy(stpcpy(stpcpy(path, folder), "/"), name);
     return path;
+}
+
+/* A reply appears whole, and serves whoever has the same request later. */
+static inline const char *protocol_reply_name(char name[32], uint64_t key)
+{
+    (void)snprintf(name, 32, "reply-%016" PRIx64, key);
+    return name;
 }
 
 /* A program may outlive the folder, and then anyone can make another of that name. Sets errno. */

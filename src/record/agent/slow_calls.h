@@ -53,7 +53,7 @@ typedef struct {
     WatchedCall open[MOST_SLOW_NAMES];
 } WatchedCalls;
 
-/* For the probes, once slow_is_armed. `depth` counts the frames beneath this one. */
+/* For the probes, once there are slow_offers. `depth` counts the frames beneath this one. */
 void slow_enter(WatchedCalls *watched, uintptr_t function, ContextNode *node, size_t depth);
 void slow_leave(WatchedCalls *watched, ContextNode *node, size_t depth, int64_t duration,
                 SlowCalls *kept);

@@ -4,7 +4,7 @@
 
 enum { FUNCTION_SLOTS = 4096, WORD_BYTES = 64 };
 
-atomic_bool slow_is_armed;
+_Atomic uint32_t slow_offers;
 
 static struct {
     const SlowWish *wishes;
@@ -134,7 +134,7 @@ static bool remember(uintptr_t function, int wish)
         else if (found != function)
             continue;
         slow.numbers[slot] = (uint8_t)(wish + 1);
-        slow_is_armed = true;
+        slow_offers++;
         return true;
     }
     return false;

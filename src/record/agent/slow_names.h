@@ -22,8 +22,8 @@ bool slow_may_want(const char *symbol);
 /* For any thread. True if its slow calls are now kept. */
 bool slow_offer(uintptr_t function, const char *full_name);
 
-/* Set once some offer has been taken. */
-extern atomic_bool slow_is_armed __attribute__((visibility("hidden")));
+/* How many offers have been taken. */
+extern _Atomic uint32_t slow_offers __attribute__((visibility("hidden")));
 
 /* The index of the function's wish, or NO_WISH. */
 int slow_wish_for(uintptr_t function);

@@ -190,6 +190,7 @@ void threads_after_fork(void)
     threads_ended = 0;
     if (thread) {
         thread->next = NULL;
+        memset(&thread->tracks[TRACK_CALLS].looks, 0, sizeof thread->tracks[TRACK_CALLS].looks);
         go_live(thread, false);
     }
 }

@@ -10,14 +10,13 @@ bool tracks_need_fences;
 
 void track_settle_calls(Track *track)
 {
-    if (track->frames.count)
-        charge(track, top_frame(track));
+    charge(track, top_frame(track));
     for (size_t i = 0; i < track->frames.count; i++) {
         OpenFrame *frame = &track->frames.items[i];
 
         if (frame->self || !frame->counted)
             tally_frame(track, frame);
-        frame->self = 0;
+        frame->self = frame->stretches = 0;
         frame->counted = true;
     }
 }
@@ -29,16 +28,20 @@ void track_resume_calls(Track *track)
         OpenFrame *frame = &track->frames.items[i];
 
         frame->node = callee_node(track, i ? frame - 1 : NULL, frame->function);
-        frame->self = frame->start = 0;
+        frame->self = frame->start = frame->stretches = 0;
         frame->counted = true;
     }
     track->last_tick = ticks_now();
+    track->is_untimed = false;
 }
+
 static void begin_batch(Track *track, uint16_t period_before)
 {
     TrackBatch *batch = &track->batch;
 
     batch->tallies.count = batch->notes.count = 0;
+    batch->untimed = 0;
+    batch->last_brief = NULL;
     bins_clear(&batch->bins);
     slow_clear(&batch->slow);
     batch->time = clock_now();

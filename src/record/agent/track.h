@@ -24,8 +24,11 @@ typedef struct {
     union {
         struct {
             int64_t self;
-            uint32_t calls, bin_array;
-            Timing timing; /* of the calls that were logged from entry to exit */
+            int32_t calls;
+            uint32_t bin_array;
+            uint32_t brief_calls, stretches; /* of `self`, each between two probes */
+            Timing timing;                   /* of the calls that were timed from entry to exit */
+            double self_variance;
         };
         struct {
             int64_t samples, taken_at;
@@ -45,6 +48,8 @@ typedef struct {
     uint16_t period; /* 0 while logging is off */
     BinTable bins;   /* of the tallies of calls */
     SlowCalls slow;
+    int64_t untimed;         /* spent among brief calls: see looks.h */
+    ContextNode *last_brief; /* takes that time if no look was had */
 } TrackBatch;
 
 /* A call in progress. While logging is off only the first two fields are kept. */
@@ -52,7 +57,8 @@ typedef struct {
     uintptr_t function, position;
     ContextNode *node;
     int64_t self;
-    int64_t start; /* 0 if it began before this period */
+    int64_t start; /* 0 if it is brief, or began before this period */
+    uint32_t stretches;
     bool counted;
 } OpenFrame;
 
@@ -61,7 +67,9 @@ typedef enum { HANDOVER_NONE, HANDOVER_DONE, HANDOVER_ASKED, HANDOVER_UNDER_WAY 
 typedef struct {
     atomic_bool busy;
     _Atomic(Handover) handover;
-    bool awaited; /* the control thread's: it was not stuck at the last harvest */
+    atomic_bool is_untimed;         /* the time since `last_tick` is shared out by looks */
+    _Atomic(ContextNode *) running; /* what a look finds; NULL within a probe */
+    bool awaited;                   /* the control thread's: it was not stuck at the last harvest */
     LIST(OpenFrame) frames;
     size_t unkept_frames; /* beyond the deepest stack that a log can hold */
     int64_t last_tick;
@@ -69,6 +77,7 @@ typedef struct {
     ContextTree tree;
     LIST(FrameKey) path; /* innermost first; the owner may fill it at any time */
     WatchedCalls watched;
+    LIST(ContextNode *) looks; /* the control thread's */
 } Track;
 
 /* What a batch that begins now belongs to. */
@@ -121,13 +130,18 @@ static inline bool track_begin_logging(Track *track)
     return false;
 }
 
+static inline bool has_tally(const Track *track, const ContextNode *node)
+{
+    return node->tally < track->batch.tallies.count &&
+           track->batch.tallies.items[node->tally].node == node;
+}
+
 /* The node's figures in this batch; NULL if memory has run out. */
 static inline NodeTally *track_tally(Track *track, ContextNode *node)
 {
     TrackBatch *batch = &track->batch;
 
-    if (LIKELY(node->tally < batch->tallies.count &&
-               batch->tallies.items[node->tally].node == node))
+    if (LIKELY(has_tally(track, node)))
         return &batch->tallies.items[node->tally];
     node->tally = (uint32_t)batch->tallies.count;
     return list_push(&batch->tallies, (NodeTally){ .node = node })

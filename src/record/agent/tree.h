@@ -28,6 +28,8 @@ typedef struct ContextNode {
     uint32_t child_count;
     uint32_t id, generation; /* the control thread's: see harvest_id */
     uint32_t part;           /* perhaps its index among the parts of the watched calls */
+    uint16_t streak;         /* of brief calls in a row */
+    uint16_t offers;         /* slow_offers, when it was last found not to be wished for */
 } ContextNode;
 
 typedef struct {

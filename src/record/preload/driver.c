@@ -6,6 +6,7 @@
 
 #include "record/installed.h"
 #include "record/owners.h"
+#include "record/preload/patch/planner.h"
 #include "record/preload/seccomp_level.h"
 #include "record/preload/spool.h"
 #include "util/environment.h"
@@ -16,6 +17,7 @@
 typedef struct {
     SpoolShared shared;
     Spool *spool;
+    Planner planner;
     int ticker;
     bool has_native_target, has_logged, has_told_of_timer;
 } PreloadDriver;
@@ -57,6 +59,10 @@ static bool equip(Recorder *recorder, Launch *launch, Error *err)
 {
     PreloadDriver *driver = recorder->state;
     StringList *environment = &launch->environment;
+
+    if (!launch->runtime && (recorder->modes & MODE_CALLS) && !planner_admit(launch, err))
+        return false;
+
     char *path = installed_path(PRELOAD_AGENT_FILE);
 
     if (!path)
@@ -86,6 +92,11 @@ static bool obey(Recorder *recorder, Order order)
 
     driver->has_logged |= order.kind == ORDER_ON;
     return false;
+}
+
+static void answer(Recorder *recorder, pid_t pid, const Notice *request)
+{
+    planner_answer(&((PreloadDriver *)recorder->state)->planner, recorder, pid, request);
 }
 
 static int descriptor(const Recorder *recorder)
@@ -140,6 +151,7 @@ static void finish(Recorder *recorder)
     if (!driver->spool)
         return;
     take_spool(recorder, true);
+    planner_finish(&driver->planner, context->journal);
 
     /* The native program may have been no more than a script that starts a runtime. */
     if (!driver->has_native_target || any_runtime_was_heard(context))
@@ -152,8 +164,9 @@ static void finish(Recorder *recorder)
                      "the program did not load prowl's recorder, as static and setuid "
                      "ones cannot: only sampling with perf events covers those");
     else if ((recorder->modes & MODE_CALLS) && !driver->shared.time_metric)
-        journal_warn(context->journal, "no calls were recorded: build the program with "
-                                       "-finstrument-functions, or check --only");
+        journal_warn(context->journal, "no calls were recorded: %s",
+                     context->settings->only.count ? "no module that --only names made any"
+                                                   : "none was made while logging was on");
 }
 
 static void close_driver(Recorder *recorder)
@@ -176,6 +189,7 @@ const RecorderOps preload_recorder = {
     .role_of = role_of,
     .equip = equip,
     .order = obey,
+    .answer = answer,
     .descriptor = descriptor,
     .work = work,
     .finish = finish,

@@ -60,7 +60,12 @@ typedef struct {
     char name[SPOOL_NAME_BYTES], process[SPOOL_NAME_BYTES];
 } SpoolThread;
 
-typedef enum { NODE_FUNCTION, NODE_INSTRUCTION, NODE_MISSING } NodeKind;
+typedef enum {
+    NODE_FUNCTION,
+    NODE_IMPORT, /* the function that the instruction there leads to, through the GOT */
+    NODE_INSTRUCTION,
+    NODE_MISSING
+} NodeKind;
 
 typedef struct {
     uint64_t address;
@@ -77,6 +82,7 @@ typedef struct {
     SpoolPlace place;
     int64_t self_time, calls;
     Timing timing;
+    double variance; /* of the self time */
 } SpoolCalls;
 
 typedef struct {

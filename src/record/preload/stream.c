@@ -2,12 +2,14 @@
 
 #include "record/code_map.h"
 #include "record/owners.h"
+#include "record/preload/patch/imports.h"
 #include "util/process.h"
 
 typedef struct {
     uint32_t parent;
     NodeKind kind;
     Location location;
+    const char *name; /* of an import */
     LogId stack;
     bool is_named; /* `stack` is set. Samples have no use for it */
 } StreamNode;
@@ -27,6 +29,8 @@ struct SpoolStream {
     ARRAY(StreamNode) nodes;
     ARRAY(uint32_t) unnamed;
     ARRAY(SpoolCalls) parts; /* of the next kept call */
+    ARRAY(Import) imports;
+    Map import_numbers; /* 1 + an index into those, by address */
     Backtrace trace;
 };
 
@@ -65,6 +69,8 @@ void stream_free(SpoolStream *stream)
     array_free(&stream->nodes);
     array_free(&stream->unnamed);
     array_free(&stream->parts);
+    array_free(&stream->imports);
+    map_free(&stream->import_numbers);
     array_free(&stream->trace);
     free(stream);
 }
@@ -87,6 +93,8 @@ static void on_code(SpoolStream *stream, Slice line)
     MappedFile file = { .pid = stream->pid };
     Mapping where;
 
+    map_free(&stream->import_numbers);
+    stream->imports.count = 0;
     if (parse_mapping(line, slice_of(stream->program), &where, &file))
         code_map_add(stream->context, &stream->space, where, file);
 }
@@ -115,6 +123,16 @@ static uint32_t known_node(const SpoolStream *stream, uint32_t number)
     return number < stream->nodes.count ? number : 0;
 }
 
+static Import import_at(SpoolStream *stream, uint64_t address, Location site)
+{
+    if (!map_get(&stream->import_numbers, address)) {
+        array_push(&stream->imports,
+                   imports_resolve(&stream->context->modules, &stream->space, site));
+        map_put(&stream->import_numbers, address, (uint32_t)stream->imports.count);
+    }
+    return stream->imports.items[map_get(&stream->import_numbers, address) - 1];
+}
+
 static void on_node(SpoolStream *stream, const SpoolNode *message)
 {
     StreamNode node = {
@@ -123,6 +141,11 @@ static void on_node(SpoolStream *stream, const SpoolNode *message)
         .location = space_locate(&stream->space, &stream->context->modules, message->address),
     };
 
+    if (node.kind == NODE_IMPORT) {
+        Import import = import_at(stream, message->address, node.location);
+
+        node = (StreamNode){ node.parent, NODE_FUNCTION, import.location, .name = import.name };
+    }
     array_push(&stream->nodes, node);
 }
 
@@ -140,7 +163,7 @@ static void name_node(SpoolStream *stream, StreamNode *node)
     if (node->kind == NODE_MISSING)
         node->stack = stacks_incomplete(stacks, node->stack);
     else if (node->kind == NODE_FUNCTION)
-        node->stack = stacks_enter(stacks, node->stack, node->location);
+        node->stack = stacks_enter(stacks, node->stack, node->location, node->name);
     else if (!is_in_agent(node))
         node->stack = stacks_at(stacks, node->stack, node->location, stream->moment.time);
 }
@@ -184,6 +207,7 @@ static void on_calls(SpoolStream *stream, const SpoolCalls *calls, Slice histogr
 
     histogram = slice_head(histogram, sizeof bins);
     memcpy(bins, histogram.data, histogram.length);
+    log_variance(stream->log, time, calls->variance, ESTIMATE_ALL);
     log_bins(stream->log, (Bins){ bins, histogram.length / sizeof *bins });
     log_sample(stream->log, place(stream, stack_of(stream, calls->place.node), calls->place.thread),
                values, LENGTH(values), calls->timing.count ? &calls->timing : NULL);

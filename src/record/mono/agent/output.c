@@ -72,8 +72,8 @@ static void write_calls(LogSample where, const NodeTally *tally)
     const LogValue values[] = { { metrics.time, tally->self }, { metrics.calls, tally->calls } };
 
     where.stack = harvest_id(tally->node);
+    log_variance(stream, metrics.time, tally->self_variance, ESTIMATE_ALL);
     log_sample(stream, where, values, 2, &tally->timing);
-    probes_account(tally);
 }
 
 static void write_samples(LogSample where, const NodeTally *tally)

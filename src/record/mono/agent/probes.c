@@ -10,14 +10,10 @@
 #include "record/mono/agent/overflow.h"
 #include "util/memory.h"
 
-enum { LARGE_PERCENT = 10 };
+/* Mono's way to a callback and back, fitted so that tiny methods get their sampled share. */
+#define CALLBACK_COSTS ((ProbeCosts){ .timed = 0.5, .brief = 0.3 })
 
 static atomic_bool any_method_chosen;
-
-static struct {
-    double each, calls, time;
-    int written_percent;
-} overhead = { .written_percent = -1 };
 
 static bool skips_helpers(void)
 {
@@ -142,6 +138,7 @@ static void on_exception_leave(MonoProfiler *self, MonoMethod *method, UNUSED Mo
 
 void probes_install(void)
 {
+    probes_calibrate(CALLBACK_COSTS);
     mono_profiler_set_call_instrumentation_filter_callback(profiler, choose_probes);
     mono_profiler_set_method_enter_callback(profiler, on_enter);
     mono_profiler_set_method_leave_callback(profiler, on_leave);
@@ -149,36 +146,8 @@ void probes_install(void)
     mono_profiler_set_method_exception_leave_callback(profiler, on_exception_leave);
 }
 
-void probes_account(const NodeTally *tally)
-{
-    overhead.calls += (double)tally->calls;
-    overhead.time += (double)tally->self;
-}
-
-/* The cost is measured with a warm cache and without Mono's part, so the share is a lower bound. */
-void probes_write_cost(void)
-{
-    char text[96];
-
-    if (overhead.time <= 0)
-        return;
-
-    int percent = (int)MIN(100 * overhead.calls * overhead.each / overhead.time, 100);
-    if (percent == overhead.written_percent)
-        return;
-    overhead.written_percent = percent;
-    if (percent == 0)
-        snprintf(text, sizeof text, "%.0f ns a call, under 1%% of the time", overhead.each);
-    else
-        snprintf(text, sizeof text, "%.0f ns a call, at least %d%% of the time%s", overhead.each,
-                 percent,
-                 percent >= LARGE_PERCENT && !*agent_options.only ? "; --only NAME cuts that" : "");
-    log_fact(stream, "probe cost", slice_of(text));
-}
-
 void probes_describe(void)
 {
-    overhead.each = probe_cost();
     if (skips_helpers())
         log_fact(
             stream, "library calls",

@@ -9,10 +9,6 @@ void probes_install(void);
 /* The rest is for the control thread. This one comes first. */
 void probes_describe(void);
 
-/* Logs what share the probes have in the time of the calls accounted for. */
-void probes_account(const NodeTally *tally);
-void probes_write_cost(void);
-
 /* At the end: warns if --only matched nothing. */
 void probes_check_choice(void);
 

@@ -59,7 +59,6 @@ static int flush_stream(void)
         listing_write();
     was_logging = current_period;
     counters_write(current_period);
-    probes_write_cost();
     lifetimes_write(false);
     standby_follow(stream);
     log_flush(stream);

@@ -66,7 +66,8 @@ static void suspend(Track *track, NativeThread *own)
         return;
     }
     stack->is_first = !own->is_on_other_stack;
-    memcpy(stack->origins, own->origins.items, count * sizeof(CallOrigin));
+    if (own->origins.items)
+        memcpy(stack->origins, own->origins.items, count * sizeof(CallOrigin));
     probe_suspend(track, &stack->calls);
 }
 
@@ -76,7 +77,8 @@ static void resume(Track *track, NativeThread *own, TableKey page)
     OtherStack *stack = table_lookup(&own->other_stacks, page);
 
     own->is_on_other_stack = !stack->is_first;
-    memcpy(own->origins.items, stack->origins, stack->calls.count * sizeof(CallOrigin));
+    if (own->origins.items)
+        memcpy(own->origins.items, stack->origins, stack->calls.count * sizeof(CallOrigin));
     probe_resume(track, &stack->calls);
 }
 
@@ -89,16 +91,16 @@ static bool is_further_down_first_stack(const Track *track, const NativeThread *
 }
 
 /* Walks the real stack until it meets a call that is known to be open. */
-void follow_stack(Track *track, NativeThread *own, uintptr_t position)
+void follow_stack(Track *track, NativeThread *own, uintptr_t position, UnwindFrame frame)
 {
     if (is_further_down_first_stack(track, own, position))
         return;
 
-    UnwindFrame frame = unwind_from_here();
     bool had_calls = track->frames.count > 0;
 
-    for (uintptr_t low = frame.sp; unwind_step(&own->for_calls, &frame) == STEP_CALLER;
-         low = frame.sp) {
+    uintptr_t low = frame.sp - sizeof low;
+
+    do {
         FrameExtent extent = { low, frame.context ? low : frame.sp };
 
         if (holds_call(extent, track->frames.items, track->frames.count))
@@ -113,7 +115,15 @@ void follow_stack(Track *track, NativeThread *own, uintptr_t position)
             resume(track, own, page);
             return;
         }
-    }
+        low = frame.sp;
+    } while (unwind_step(&own->for_calls, &frame) == STEP_CALLER);
     suspend(track, own);
     own->is_on_other_stack |= had_calls;
+}
+
+bool is_on_signal_stack(void)
+{
+    stack_t stack;
+
+    return sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_ONSTACK);
 }

@@ -21,7 +21,9 @@ static inline bool may_have_switched(const Track *track, const NativeThread *own
     return position - (top - SAME_STACK_BYTES) > 2 * SAME_STACK_BYTES;
 }
 
-/* Makes the open calls those of the stack that `position` is on. */
-void follow_stack(Track *track, NativeThread *own, uintptr_t position);
+/* Makes the open calls those of the stack that `position` is on, as is `frame`. */
+void follow_stack(Track *track, NativeThread *own, uintptr_t position, UnwindFrame frame);
+
+bool is_on_signal_stack(void);
 
 #endif

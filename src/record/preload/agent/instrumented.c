@@ -13,10 +13,7 @@
 #include "record/preload/agent/allocations.h"
 #include "record/preload/agent/coroutines.h"
 #include "record/preload/agent/only.h"
-#include "record/preload/agent/preload.h"
-
-/* The position of the hook that runs, or 0. A handler that interrupts one goes unrecorded. */
-static PER_THREAD volatile uintptr_t inside;
+#include "record/preload/agent/patched.h"
 
 EXPORTED void __cyg_profile_func_enter(void *function, void *returns_to);
 EXPORTED void __cyg_profile_func_exit(void *function, void *returns_to);
@@ -70,13 +67,6 @@ static size_t live_depth(const Track *track, NativeThread *own, const uintptr_t 
     return live;
 }
 
-static bool is_on_signal_stack(void)
-{
-    stack_t stack;
-
-    return sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_ONSTACK);
-}
-
 static __attribute__((noinline)) void end_calls_from(Track *track, size_t depth)
 {
     track->unkept_frames = 0;
@@ -91,7 +81,7 @@ static void enter(RecordedThread *thread, uintptr_t function, const uintptr_t *p
     NativeThread *own = thread->own;
 
     if (UNLIKELY(may_have_switched(track, own, (uintptr_t)position)))
-        follow_stack(track, own, (uintptr_t)position);
+        follow_stack(track, own, (uintptr_t)position, unwind_from_here());
 
     size_t depth = live_depth(track, own, position, entry);
 
@@ -109,7 +99,7 @@ static void leave(RecordedThread *thread, uintptr_t function, uintptr_t position
     Track *track = &thread->tracks[TRACK_CALLS];
 
     if (UNLIKELY(may_have_switched(track, thread->own, position)))
-        follow_stack(track, thread->own, position);
+        follow_stack(track, thread->own, position, unwind_from_here());
 
     const OpenFrame *frames = track->frames.items;
     size_t depth = track->frames.count;
@@ -125,15 +115,15 @@ static void leave(RecordedThread *thread, uintptr_t function, uintptr_t position
 
 static inline RecordedThread *begin_hook(void *function, const void *position)
 {
-    if (!is_active(MODE_CALLS) || inside)
+    if (!is_active(MODE_CALLS) || hook_position || has_patches)
         return NULL;
-    inside = (uintptr_t)position;
+    hook_position = (uintptr_t)position;
 
     RecordedThread *thread =
         !*agent_options.only || only_includes(function) ? current_thread() : NULL;
 
     if (!thread)
-        inside = 0;
+        hook_position = 0;
     return thread;
 }
 
@@ -145,7 +135,7 @@ void __cyg_profile_func_enter(void *function, void *returns_to)
         return;
     enter(thread, (uintptr_t)function, __builtin_dwarf_cfa(),
           (CallOrigin){ (uintptr_t)returns_to, (uintptr_t)__builtin_return_address(0) });
-    inside = 0;
+    hook_position = 0;
 }
 
 void __cyg_profile_func_exit(void *function, void *returns_to)
@@ -156,7 +146,7 @@ void __cyg_profile_func_exit(void *function, void *returns_to)
         return;
     leave(thread, (uintptr_t)function, (uintptr_t)__builtin_dwarf_cfa(),
           returns_to == __builtin_return_address(0));
-    inside = 0;
+    hook_position = 0;
 }
 
 #if defined(__x86_64__) && defined(__GLIBC__)
@@ -182,18 +172,18 @@ static void before_jump(const struct __jmp_buf_tag *target)
     uintptr_t position = saved_position(target);
 
     allocations_before_jump(position);
-    if (!is_active(MODE_CALLS) || !this_thread || position < inside)
+    if (!is_active(MODE_CALLS) || !this_thread || position < hook_position)
         return;
 
     Track *track = &this_thread->tracks[TRACK_CALLS];
 
     /* Out of a handler, and past the hook that it has interrupted. */
-    if (inside)
+    if (hook_position)
         track_end(track);
-    inside = (uintptr_t)__builtin_dwarf_cfa();
+    hook_position = (uintptr_t)__builtin_dwarf_cfa();
     if (is_among_open_calls(track, position))
         probe_unwind(track, position);
-    inside = 0;
+    hook_position = 0;
 }
 
 typedef void Jump(struct __jmp_buf_tag *, int);

@@ -4,6 +4,7 @@
 #include <link.h>
 
 #include "record/preload/agent/preload.h"
+#include "record/preload/only.h"
 
 enum { VERDICT_SLOTS = 8, PAGE_SHIFT = 12 };
 
@@ -29,26 +30,6 @@ static const char *module_path(void *function)
 #endif
 }
 
-static bool is_called(const char *file, const char *name, size_t length)
-{
-    return strncmp(file, name, length) == 0 && (file[length] == '\0' || file[length] == '.');
-}
-
-static bool is_listed(const char *path)
-{
-    const char *file = basename(path);
-
-    for (const char *name = agent_options.only; *name; name += *name == ',') {
-        size_t length = strcspn(name, ",");
-
-        if (is_called(file, name, length) ||
-            (strncmp(file, "lib", 3) == 0 && is_called(file + 3, name, length)))
-            return true;
-        name += length;
-    }
-    return false;
-}
-
 bool only_includes(void *function)
 {
     uintptr_t page = (uintptr_t)function >> PAGE_SHIFT;
@@ -59,7 +40,7 @@ bool only_includes(void *function)
 
         verdicts[slot].page = page;
         verdicts[slot].generation = current_generation;
-        verdicts[slot].included = path && is_listed(path);
+        verdicts[slot].included = path && module_is_listed(path, agent_options.only);
     }
     return verdicts[slot].included;
 }

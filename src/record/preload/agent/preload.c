@@ -6,6 +6,7 @@
 #include "record/preload/messages.h"
 
 _Atomic uint32_t active_modes;
+PER_THREAD volatile uintptr_t hook_position;
 
 static pthread_key_t farewell;
 static PER_THREAD bool unwelcome;

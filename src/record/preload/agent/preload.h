@@ -38,6 +38,9 @@ static inline bool is_active(Mode mode)
     return atomic_load_explicit(&active_modes, memory_order_relaxed) & mode;
 }
 
+/* That of the probe that runs, or 0. A handler that interrupts one goes unrecorded. */
+extern PER_THREAD volatile uintptr_t hook_position INTERNAL;
+
 /* Once, before any thread is adopted. */
 bool prepare_adoption(void);
 

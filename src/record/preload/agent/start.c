@@ -1,13 +1,18 @@
 /* The agent's life: from the library's constructor to its destructor. */
+#include "record/agent/calls.h"
 #include "record/preload/agent/allocations.h"
 #include "record/preload/agent/children.h"
 #include "record/preload/agent/last_flush.h"
 #include "record/preload/agent/ledger.h"
 #include "record/preload/agent/outbox.h"
+#include "record/preload/agent/patches.h"
 #include "record/preload/agent/preload.h"
 #include "record/preload/agent/tallies.h"
 #include "record/preload/agent/timer.h"
 #include "record/preload/seccomp_level.h"
+
+/* Fitted so that calls of a few nanoseconds get their sampled share. */
+#define THUNK_COSTS ((ProbeCosts){ .timed = 0.4, .brief = 0.15 })
 
 static char spool_path[PATH_MAX];
 
@@ -72,11 +77,15 @@ __attribute__((constructor)) static void start(void)
         protocol_path(spool_path, agent_options.channel, SPOOL_FILE);
         if (modes & MODE_SAMPLE)
             hooks.sample_signal = timer_install();
+        if (modes & MODE_CALLS)
+            probes_calibrate(THUNK_COSTS);
         active_modes = modes;
         if (!modes || !adopt_thread() || !agent_start(&hooks))
             active_modes = 0;
         if (active_modes)
             last_flush_install();
+        if (is_active(MODE_CALLS))
+            patches_install();
         if (is_active(MODE_ALLOC))
             allocations_check();
         (void)at_quick_exit(agent_finish);

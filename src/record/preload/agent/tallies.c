@@ -8,7 +8,7 @@
 #include "record/agent/channel.h"
 #include "record/preload/agent/ledger.h"
 #include "record/preload/agent/outbox.h"
-#include "record/preload/agent/preload.h"
+#include "record/preload/agent/patched.h"
 
 static uint32_t node_count, thread_count;
 static SpoolMoment last_flush;
@@ -25,7 +25,9 @@ uint32_t tallies_define(uint32_t parent, FrameKey key)
 
     if (key.kind == KEY_FUNCTION || key.kind == KEY_ADDRESS) {
         node.kind = key.kind == KEY_FUNCTION ? NODE_FUNCTION : NODE_INSTRUCTION;
-        outbox_cover(key.subject);
+        if (key.kind == KEY_FUNCTION && (key.subject & IMPORTED))
+            node = (SpoolNode){ key.subject & ~IMPORTED, parent, NODE_IMPORT };
+        outbox_cover(node.address);
     }
     outbox_put(SPOOL_NODE, &node, sizeof node);
     return ++node_count;
@@ -112,8 +114,9 @@ static void send_tally(const RecordedThread *thread, TrackKind kind, const Track
     SpoolPlace place = { harvest_id(tally->node), thread->id };
 
     if (kind == TRACK_CALLS) {
-        send_calls((SpoolCalls){ place, tally->self, tally->calls, tally->timing },
-                   harvest_bins(batch, tally));
+        send_calls(
+            (SpoolCalls){ place, tally->self, tally->calls, tally->timing, tally->self_variance },
+            harvest_bins(batch, tally));
     } else if (kind == TRACK_SAMPLES) {
         SpoolSamples samples = { place, tally->samples, tally->taken_at };
 

@@ -155,7 +155,8 @@ static void draw_entry(Pane *pane, NodeId row, Canvas line)
         canvas_fill(line, (Rect){ x, 0, line.width, 1 }, STYLE_DIM, "─");
     } else if (section_of(tree, row) == SECTION_WARNINGS) {
         canvas_wrap(line, 0, selected ? STYLE_SELECTED : STYLE_WARM, name);
-    } else if (section_of(tree, row) == SECTION_RECORDING) {
+    } else if (section_of(tree, row) == SECTION_RECORDING ||
+               section_of(tree, row) == SECTION_LIST) {
         int x = canvas_text(line, 0, 0, selected ? STYLE_SELECTED : STYLE_DIM, name) + 1;
 
         x = MAX(x, KEY_WIDTH);
