@@ -52,7 +52,7 @@ static const struct {
 } modes[] = {
     { MODE_SAMPLE, "sample", "Where CPU time goes, at almost no cost. Begin with this." },
     { MODE_CALLS, "calls",
-      "Exact calls and times. Slower; a native program needs -finstrument-functions." },
+      "Counts every call, and times them. The program runs several times slower." },
     { MODE_ALLOC, "alloc", "Who allocates what." },
     { MODE_HEAP, "heap", "Snapshots of a .NET heap, to find what holds the memory." },
     { MODE_LIFETIME, "lifetime", "How long .NET objects live." },
