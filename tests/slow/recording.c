@@ -124,7 +124,7 @@ Test(recording, refuses_what_cannot_be)
 
 static void keep_by_key(const char *program, const char *name, const char *cause)
 {
-    Screen *screen = screen_start(80, 24, "prowl run --mode calls -- %s again", program);
+    Screen *screen = screen_start(80, 50, "prowl run --mode calls -- %s again", program);
 
     wait_for(screen, "2 Stats");
     screen_press(screen, "2");

@@ -146,7 +146,10 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
         columns->percentiles = tree_add_percentiles(tree, scale, (PercentileSpares){ 5, 7, 4 });
     if (about->estimate != ESTIMATE_NONE)
         tree_add_margins(tree);
-    tree->first_exact_column = about->role == ROLE_TIMED ? columns->calls : 0;
+    if (tree->margin_column && about->role == ROLE_TIMED) {
+        tree->first_exact_column = columns->calls;
+        tree->columns[tree->margin_column].spare = 5;
+    }
     columns->exact_whole = estimate_scope(view, metric) != ESTIMATE_ALL;
     tree->least = (int64_t)fmin(ceil(largest * view->threshold / 100), 9e18);
     cost_store(tree, 0, columns,

@@ -91,6 +91,7 @@ OWN void coroutine()
 {
     for (int i = 0; i < 30; i++)
         in_coroutine();
+    sink = sink + 1;
 }
 
 OWN void resume_often()
