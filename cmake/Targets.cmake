@@ -72,3 +72,11 @@ function(prowl_agent target)
     add_dependencies(prowl ${target})
     install(TARGETS ${target} LIBRARY DESTINATION ${PROWL_PRIVATE_DIR})
 endfunction()
+
+# For a file that may touch no vector register, which inlining across files could undo.
+function(prowl_integer_only file)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        set_source_files_properties(${file} PROPERTIES
+            COMPILE_OPTIONS "-mgeneral-regs-only;-fno-lto;-O2;-fno-stack-protector")
+    endif()
+endfunction()

@@ -67,7 +67,8 @@ static const Option options[OPTION_COUNT] = {
               "implies the mode calls; repeatable" },
     { TRACE, "trace", "LIST", "log these events of .NET or Mono as well", .choice = trace_name },
     { WALL_CLOCK, "wall-clock", .help = "show wall time, with waits, before CPU time" },
-    { EXACT_CALLERS, "exact", .help = "in Mono, time private library methods too" },
+    { EXACT_CALLERS, "exact",
+      .help = "on .NET, count every object; in Mono, time private library methods too" },
     { ALLOC_EVERY, "alloc-every", "BYTES",
       .help = "sample native allocations, about one in so many bytes" },
 

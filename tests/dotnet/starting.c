@@ -85,6 +85,6 @@ Test(starting, nothing_hangs_if_prowl_dies_while_a_program_waits_for_it)
 Test(starting, a_mode_that_cannot_apply_is_an_error)
 {
     prepare_scenes(10);
-    expect_failure(shell("prowl record --mode calls -o x.prowl -- Scenes.dll"), 1,
-                   "the mode calls");
+    expect_failure(shell("prowl record --exact -o x.prowl -- Scenes.dll"), 1,
+                   "--exact is for the mode alloc");
 }

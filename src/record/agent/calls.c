@@ -19,7 +19,7 @@ static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node)
 
     frame->node = node;
     frame->self = frame->stretches = 0;
-    frame->counted = false;
+    frame->counted = frame->is_part = false;
     if (UNLIKELY(offers))
         slow_enter(&track->watched, frame->function, node, track->frames.count);
     if (!track->watched.count)
@@ -71,10 +71,10 @@ static inline void pop_frame(Track *track)
     int64_t duration = charge(track, frame) - frame->start;
     NodeTally *tally = tally_frame(track, frame);
 
-    if (tally && frame->start)
+    if (tally && frame->start && !frame->is_part)
         bins_add_call(&track->batch.bins, frame->node->tally, &tally->bin_array, &tally->timing,
                       duration);
-    if (frame->node->parent)
+    if (frame->node->parent && !(frame->start && frame->is_part))
         judge_brevity(frame, duration);
     if (UNLIKELY(track->watched.count))
         slow_leave(&track->watched, frame->node, track->frames.count, duration, &track->batch.slow);
@@ -97,6 +97,30 @@ void probe_enter(Track *track, uintptr_t function, uintptr_t position)
             push_frame(track, function, position);
         else
             track->unkept_frames++;
+    }
+    track_end_probe(track);
+}
+
+void probe_enter_part(Track *track, uintptr_t function, bool is_first)
+{
+    if (!begin_probe(track))
+        return;
+    if (track->unkept_frames || track->frames.count >= MOST_FRAMES ||
+        !list_room(&track->frames, 1)) {
+        track->unkept_frames++;
+    } else {
+        OpenFrame *caller = top_frame(track), *frame = &track->frames.items[track->frames.count];
+
+        *frame = (OpenFrame){ .function = function };
+        if (track->batch.period) {
+            charge(track, caller);
+            begin_timed_call(
+                track, frame,
+                callee_node(track, is_first || track->watched.count ? caller : NULL, function));
+            frame->counted = !is_first;
+            frame->is_part = true;
+        }
+        count_after_store(&track->frames.count);
     }
     track_end_probe(track);
 }

@@ -1,14 +1,17 @@
 /*
- * The row of .NET, which is CoreCLR. All that it records comes through the runtime's diagnostics
+ * The row of .NET, which is CoreCLR. All but exact counts comes through the runtime's diagnostics
  * socket, whether prowl started the process or not. Others sample it, and get their names here.
  */
 #include <sys/epoll.h>
 
+#include "dotnet/names/spelling.h"
+#include "record/dotnet/counting.h"
 #include "record/dotnet/gate.h"
 #include "record/dotnet/hosts.h"
 #include "record/dotnet/process.h"
 #include "record/dotnet/starting.h"
 #include "record/installed.h"
+#include "record/spool/spool.h"
 #include "util/process.h"
 #include "util/ticker.h"
 
@@ -22,6 +25,8 @@ typedef enum { UNSEEN, IS_PROGRAM, IS_TOOL } Standing;
 typedef struct {
     int epoll, ticker;
     Gate gate;
+    SpoolShared counts;
+    Spool *spool; /* NULL unless the profiler is wanted */
     ARRAY(DotnetProcess *) processes;
     uint32_t events;
     uint16_t period; /* 0 while logging is off */
@@ -45,6 +50,10 @@ static bool open_driver(Recorder *recorder, Error *err)
         return false;
     epoll_ctl(driver->epoll, EPOLL_CTL_ADD, driver->ticker,
               &(struct epoll_event){ .events = EPOLLIN });
+    driver->counts = (SpoolShared){ .recorder = recorder, .spell_class = spell_type };
+    if (!context->is_attaching && counting_is_wanted(context->settings) &&
+        !(driver->spool = spool_new(&driver->counts, err)))
+        return false;
     return gate_open(&driver->gate, context->run_folder, driver->epoll, err);
 }
 
@@ -83,7 +92,8 @@ static FileRole role_of(const MappedFile *file)
 
     if (slice_ends(path, ".dll"))
         return FILE_GENERATED;
-    if (slice_is(slice_basename(path), DOTNET_AGENT_FILE))
+    if (slice_is(slice_basename(path), DOTNET_AGENT_FILE) ||
+        slice_is(slice_basename(path), DOTNET_PROFILER_FILE))
         return FILE_AGENT;
 
     char *program = file->is_program ? xstrndup(path.data, path.length) : NULL;
@@ -92,26 +102,28 @@ static FileRole role_of(const MappedFile *file)
     return is_runtime ? FILE_RUNTIME : FILE_FOREIGN;
 }
 
-static bool check_settings(const RecordSettings *settings, Error *err)
-{
-    if (settings_modes(settings) & MODE_CALLS)
-        return fail(err, "the mode calls is for Mono and native programs; sample this one");
-    if (settings->exact_callers || settings->alloc_every || settings->only.count)
-        return fail(err, "--exact, --only and --alloc-every cannot apply to a program on .NET");
-    return true;
-}
-
 static bool equip(Recorder *recorder, Launch *launch, Error *err)
 {
     DotnetDriver *driver = recorder->state;
 
     if (launch->runtime == recorder->ops) {
-        if (!check_settings(recorder->context->settings, err))
+        if (!counting_check(recorder->context->settings, err))
             return false;
         driver->profiles_sdk |= host_use(launch->executable, &launch->arguments) == USE_SDK_COMMAND;
         driver->events |= launch->address ? 1U << EVENT_REQUEST : 0;
     }
-    return gate_equip(launch, err);
+    return gate_equip(launch, err) &&
+           (!driver->spool || counting_equip(recorder->context->settings, launch, err));
+}
+
+/* The profiler asks whether to record its process. */
+static void answer(Recorder *recorder, pid_t pid, const Notice *request)
+{
+    char *program = process_program(pid);
+    char is_wanted = (char)!is_tool(recorder->state, (ProcessImage){ pid, program });
+
+    agents_reply(&recorder->context->agents, request, (Slice){ &is_wanted, 1 });
+    free(program);
 }
 
 static DotnetProcess *add_process(Recorder *recorder, pid_t pid, Error *err)
@@ -139,7 +151,7 @@ static bool follow(Recorder *recorder, pid_t pid, Error *err)
                     "--trace cannot be added to process %d while it runs; start it with "
                     "prowl run",
                     pid);
-    if (!check_settings(settings, err))
+    if (!counting_check(settings, err))
         return false;
     if (context->no_perf.message[0]) {
         journal_fact(context->journal, "sampling", "by the runtime, about every millisecond");
@@ -229,7 +241,8 @@ static void note_progress(Recorder *recorder)
 {
     const DotnetDriver *driver = recorder->state;
 
-    recorder->is_busy = false;
+    /* While logging there is nearly always a batch that waits for its names. */
+    recorder->is_busy = driver->spool && !spool_work(driver->spool, true) && !driver->period;
     for (size_t i = 0; i < driver->processes.count; i++) {
         DotnetProcess *process = driver->processes.items[i];
 
@@ -307,6 +320,12 @@ static void finish(Recorder *recorder)
 
     for (size_t i = 0; i < driver->processes.count; i++)
         link_finish(driver->processes.items[i]->link);
+    if (driver->spool)
+        spool_work(driver->spool, false);
+    if (recorder->is_expected && driver->has_seen_program && (recorder->modes & MODE_CALLS) &&
+        recorder->context->settings->only.count && !driver->counts.time_metric)
+        journal_warn(recorder->context->journal,
+                     "no calls were recorded: no assembly that --only names made any");
     if (recorder->is_expected && driver->has_seen_tool && !driver->has_seen_program)
         journal_warn(recorder->context->journal,
                      "only the SDK's own tools ran, and they are not recorded");
@@ -317,6 +336,7 @@ static void close_driver(Recorder *recorder)
     DotnetDriver *driver = recorder->state;
 
     gate_close(&driver->gate);
+    spool_free(driver->spool);
     for (size_t i = 0; i < driver->processes.count; i++)
         dotnet_process_free(driver->processes.items[i]);
     array_free(&driver->processes);
@@ -328,9 +348,9 @@ static void close_driver(Recorder *recorder)
 }
 
 const RecorderOps dotnet_recorder = {
-    .name = "dotnet",
+    .name = DOTNET_RECORDER,
     .runtime = ".NET",
-    .modes = EVERY_MODE & ~MODE_CALLS,
+    .modes = EVERY_MODE,
     .attach_modes = EVERY_MODE & ~MODE_CALLS,
     .samples_events = true,
     .owns_waits = true,
@@ -346,6 +366,7 @@ const RecorderOps dotnet_recorder = {
     .equip = equip,
     .follow = follow,
     .order = obey,
+    .answer = answer,
     .descriptor = descriptor,
     .work = work,
     .finish = finish,

@@ -1,5 +1,6 @@
 #include "record/dotnet/process.h"
 
+#include "record/dotnet/counting.h"
 #include "record/owners.h"
 #include "util/process.h"
 
@@ -56,11 +57,13 @@ static LinkOptions options_for(const Recorder *recorder, pid_t pid, uint32_t eve
 
     free(program);
     return (LinkOptions){ .wants = { .samples = owned & MODE_SAMPLE,
-                                     .allocations = owned & (MODE_ALLOC | MODE_LIFETIME),
+                                     .allocations = (owned & (MODE_ALLOC | MODE_LIFETIME)) &&
+                                                    !counts_objects(settings),
                                      .lifetimes = owned & MODE_LIFETIME,
                                      .snapshots = owned & MODE_HEAP,
                                      .events = events },
-                          .needs_names = settings_modes(settings) & MODE_SAMPLE,
+                          .needs_names = (settings_modes(settings) & MODE_SAMPLE) ||
+                                         counting_is_wanted(settings),
                           .keep_queries = settings->keep_arguments };
 }
 

@@ -6,9 +6,10 @@
 
 #include "record/installed.h"
 #include "record/owners.h"
+#include "record/preload/names.h"
 #include "record/preload/patch/planner.h"
 #include "record/preload/seccomp_level.h"
-#include "record/preload/spool.h"
+#include "record/spool/spool.h"
 #include "util/environment.h"
 #include "util/ticker.h"
 
@@ -123,7 +124,7 @@ static void take_spool(Recorder *recorder, bool is_last)
     RecordContext *context = recorder->context;
 
     modules_read_maps(&context->modules);
-    spool_work(driver->spool);
+    spool_work(driver->spool, false);
     samples_flush(&driver->shared.samples, is_last || context->agents.board->period == 0);
     if (driver->shared.samples.count_metric)
         tell_of_timer(driver, context);

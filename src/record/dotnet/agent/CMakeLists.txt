@@ -1,6 +1,18 @@
 # What .NET loads as it starts.
 prowl_agent(prowl-dotnet gate.c)
 
+# Counts calls and objects. The runtime would unload it where it declines, with its thread ending.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    enable_language(ASM)
+    prowl_sources(sources record/agent record/spool/agent record/dotnet/agent)
+    list(FILTER sources EXCLUDE REGEX "/gate.c$")
+    prowl_agent(prowl-dotnet-profiler ${sources} hooks_x86_64.S ${PROJECT_SOURCE_DIR}/src/util/slice.c
+        ${PROJECT_SOURCE_DIR}/src/log/file.c ${PROJECT_SOURCE_DIR}/src/dotnet/names/roles.c)
+    prowl_integer_only(hooks_quick.c)
+    target_link_libraries(prowl-dotnet-profiler PRIVATE ${UNISTRING} Threads::Threads)
+    target_link_options(prowl-dotnet-profiler PRIVATE -Wl,-z,now -Wl,-z,defs -Wl,-z,nodelete)
+endif()
+
 # Runs at a program's exit, for the last heap snapshot. Any C# compiler's output will do.
 find_program(MCS mcs)
 if(NOT MCS)

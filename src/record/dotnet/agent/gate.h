@@ -11,6 +11,8 @@
 #include <sys/un.h>
 
 #define DOTNET_AGENT_FILE "libprowl-dotnet.so"
+#define DOTNET_PROFILER_FILE "libprowl-dotnet-profiler.so"
+#define DOTNET_RECORDER "dotnet"
 #define DOTNET_EXIT_HOOK_FILE "prowl-exit.dll"
 
 typedef enum { GATE_STARTING = 's', GATE_EXITING = 'e' } GateReason;

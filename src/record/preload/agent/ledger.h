@@ -8,7 +8,7 @@
 #define PROWL_RECORD_PRELOAD_AGENT_LEDGER_H
 
 #include "record/agent/threads.h"
-#include "record/preload/messages.h"
+#include "record/spool/messages.h"
 
 /* A block's size, and who allocated it. 0 for a block that was not recorded. */
 typedef uint64_t HeldBlock;

@@ -1,9 +1,9 @@
 /* The library calls that would lose a thread, or what has been measured. */
 #include <dlfcn.h>
 
-#include "record/preload/agent/outbox.h"
 #include "record/preload/agent/preload.h"
 #include "record/preload/agent/timer.h"
+#include "record/spool/agent/outbox.h"
 
 static struct {
     int (*pthread_create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);

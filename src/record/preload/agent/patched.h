@@ -7,9 +7,7 @@
 
 #include "record/preload/agent/preload.h"
 #include "record/preload/plan.h"
-
-/* With this, a function is the place of an instruction that leads into a library. */
-#define IMPORTED (UINTPTR_MAX / 2 + 1)
+#include "record/spool/agent/tallies.h"
 
 /* The hooks of -finstrument-functions then do nothing, so that no call counts twice. */
 extern bool has_patches INTERNAL;

@@ -3,7 +3,7 @@
 #include <sys/prctl.h>
 
 #include "record/preload/agent/last_thread.h"
-#include "record/preload/messages.h"
+#include "record/spool/messages.h"
 
 _Atomic uint32_t active_modes;
 PER_THREAD volatile uintptr_t hook_position;

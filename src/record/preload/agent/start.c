@@ -1,28 +1,53 @@
 /* The agent's life: from the library's constructor to its destructor. */
 #include "record/agent/calls.h"
+#include "record/agent/channel.h"
 #include "record/preload/agent/allocations.h"
 #include "record/preload/agent/children.h"
 #include "record/preload/agent/last_flush.h"
 #include "record/preload/agent/ledger.h"
-#include "record/preload/agent/outbox.h"
 #include "record/preload/agent/patches.h"
 #include "record/preload/agent/preload.h"
-#include "record/preload/agent/tallies.h"
+#include "record/preload/agent/symbols.h"
 #include "record/preload/agent/timer.h"
+#include "record/preload/names.h"
 #include "record/preload/seccomp_level.h"
+#include "record/spool/agent/outbox.h"
+#include "record/spool/agent/tallies.h"
 
 /* Fitted so that calls of a few nanoseconds get their sampled share. */
 #define THUNK_COSTS ((ProbeCosts){ .timed = 0.4, .brief = 0.15 })
 
 static char spool_path[PATH_MAX];
+static SpoolMoment last_flush;
 
 static int on_open(bool has_own_descriptors)
 {
     refuse_thread();
     tallies_restart();
+    last_flush = (SpoolMoment){ clock_now(), channel_period() };
     if (is_active(MODE_ALLOC) && !ledger_open())
         return ENOMEM;
-    return outbox_open(spool_path, has_own_descriptors);
+    return outbox_open(spool_path, has_own_descriptors, symbols_offer);
+}
+
+/* How the live blocks have changed since the last flush. */
+static void send_ledger(void)
+{
+    size_t count = 0;
+    const SpoolHeap *changes = is_active(MODE_ALLOC) ? ledger_changes(&count) : NULL;
+
+    if (count > 0)
+        outbox_put(SPOOL_MOMENT, &last_flush, sizeof last_flush);
+    for (size_t i = 0; i < count; i++)
+        outbox_put(SPOOL_HEAP, &changes[i], sizeof changes[i]);
+    last_flush = (SpoolMoment){ clock_now(), current_period };
+}
+
+static void on_batch(RecordedThread *thread, TrackKind kind, const TrackBatch *batch)
+{
+    tallies_write(thread, kind, batch);
+    if (kind == TRACK_ALLOCATIONS)
+        ledger_place_sites(thread, batch);
 }
 
 static int on_flush(void)
@@ -30,7 +55,7 @@ static int on_flush(void)
     if (is_active(MODE_SAMPLE))
         timer_check();
     children_check();
-    tallies_send_ledger();
+    send_ledger();
     return outbox_flush();
 }
 
@@ -58,7 +83,7 @@ __attribute__((constructor)) static void start(void)
         .follows_forks = true,
         .has_own_descriptors = true,
         .destination = "prowl's temporary folder; TMPDIR names another place",
-        .harvest = { tallies_define, tallies_write },
+        .harvest = { tallies_define, on_batch },
         .open = on_open,
         .flush = on_flush,
         .keep_modes = on_keep_modes,
@@ -74,7 +99,7 @@ __attribute__((constructor)) static void start(void)
         if (seccomp_level() > protocol_number(ENV_SECCOMP_LEVEL))
             modes = 0;
         children_prepare();
-        protocol_path(spool_path, agent_options.channel, SPOOL_FILE);
+        protocol_path(spool_path, agent_options.channel, PRELOAD_RECORDER);
         if (modes & MODE_SAMPLE)
             hooks.sample_signal = timer_install();
         if (modes & MODE_CALLS)

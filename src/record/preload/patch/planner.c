@@ -6,6 +6,7 @@
 #include "record/owners.h"
 #include "record/preload/only.h"
 #include "record/preload/patch/placing.h"
+#include "record/preload/patch/surveyor.h"
 #include "symbols/runtime_code.h"
 #include "util/environment.h"
 #include "util/file.h"

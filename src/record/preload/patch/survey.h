@@ -72,8 +72,6 @@ typedef struct {
     uint32_t wide_states;
 } Survey;
 
-/* Free it either way. */
-bool survey_module(Survey *survey, ElfFile *file, Error *err);
 void survey_free(Survey *survey);
 
 /* NULL if there is none. */

@@ -1,19 +1,22 @@
 /* Gathers messages into batches and appends them to the spool. For the control thread. */
-#ifndef PROWL_RECORD_PRELOAD_AGENT_OUTBOX_H
-#define PROWL_RECORD_PRELOAD_AGENT_OUTBOX_H
+#ifndef PROWL_RECORD_SPOOL_AGENT_OUTBOX_H
+#define PROWL_RECORD_SPOOL_AGENT_OUTBOX_H
 
 #include <stddef.h>
 
-#include "record/preload/messages.h"
+#include "record/spool/messages.h"
 
-/* Begins a stream. Both return 0, or the errno of the first failure. */
-int outbox_open(const char *path, bool has_own_descriptors);
+/* Is shown each line of /proc/PID/maps that is sent. */
+typedef void MappingVisitor(const char *line);
+
+/* Begins a stream. Both return 0, or the errno of the first failure. `visit` may be NULL. */
+int outbox_open(const char *path, bool has_own_descriptors, MappingVisitor *visit);
 int outbox_flush(void);
 void outbox_close(void);
 
 void outbox_put(SpoolKind kind, const void *body, size_t size);
 
-/* Sends where all code lies, and looks in what is new for the functions that --slow names. */
+/* Sends where all code lies. */
 void outbox_survey_code(void);
 
 /* Sees to it that the supervisor knows what code lies at this address. */

@@ -1,4 +1,4 @@
-#include "record/preload/patch/imports.h"
+#include "symbols/imports.h"
 
 #include <gelf.h>
 

@@ -1,23 +1,18 @@
 /*
- * What the preloaded recorder tells the supervisor, through a file in the channel.
+ * What an agent that names nothing itself tells its recorder, through a file in the channel that
+ * has the recorder's name.
  *
  * It sends bare addresses and leaves libdw and zlib out of the program. Both ends come from one
  * build and the file goes with the folder, so messages are plain structures.
  *
  * Each write appends one batch: a SpoolBatch, messages, and the mark again.
  */
-#ifndef PROWL_RECORD_PRELOAD_MESSAGES_H
-#define PROWL_RECORD_PRELOAD_MESSAGES_H
+#ifndef PROWL_RECORD_SPOOL_MESSAGES_H
+#define PROWL_RECORD_SPOOL_MESSAGES_H
 
 #include "util/terms.h"
 
-#define SPOOL_FILE "spool"
 #define SPOOL_MARK "\x8fspool2" /* with its NUL; the digit is the version */
-#define PRELOAD_AGENT_FILE "libprowl-native.so"
-#define PRELOAD_RECORDER "preload"
-
-/* The Mode bits that this agent has in a program of which nothing more is known. */
-#define ENV_PRELOAD_MODES "PROWL_PRELOAD_MODES"
 
 enum { SPOOL_MARK_BYTES = 8, SPOOL_BATCH_BYTES = 128 << 10, SPOOL_NAME_BYTES = 16 };
 
@@ -27,6 +22,7 @@ typedef struct {
     uint64_t size;  /* of the whole batch */
     int64_t pid;
     uint64_t pid_space;
+    int64_t sent_at;
 } SpoolBatch;
 
 typedef enum {
@@ -34,7 +30,7 @@ typedef enum {
     SPOOL_CODE,    /* a line of /proc/PID/maps */
     SPOOL_MOMENT,
     SPOOL_THREAD,
-    SPOOL_NODE,
+    SPOOL_NODE,  /* for a class, its name follows */
     SPOOL_CALLS, /* the bins of its histogram follow */
     SPOOL_HEAP,
     SPOOL_SAMPLES,
@@ -64,6 +60,7 @@ typedef enum {
     NODE_FUNCTION,
     NODE_IMPORT, /* the function that the instruction there leads to, through the GOT */
     NODE_INSTRUCTION,
+    NODE_CLASS, /* no frame: what its parent has allocated of one class */
     NODE_MISSING
 } NodeKind;
 

@@ -1,4 +1,4 @@
-#include "record/preload/spool.h"
+#include "record/spool/spool.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,7 +8,8 @@ struct Spool {
     int fd;
     off_t offset;
     SpoolShared *shared;
-    Map by_pid; /* 1 + an index into `streams` */
+    bool is_patient, is_waiting; /* for names */
+    Map by_pid;                  /* 1 + an index into `streams` */
     ARRAY(SpoolStream *) streams;
     char batch[SPOOL_BATCH_BYTES];
 };
@@ -16,7 +17,7 @@ struct Spool {
 Spool *spool_new(SpoolShared *shared, Error *err)
 {
     const RecordContext *context = shared->recorder->context;
-    int fd = agents_make_file(&context->agents, SPOOL_FILE);
+    int fd = agents_make_file(&context->agents, shared->recorder->ops->name);
 
     if (fd < 0) {
         fail_errno(err, "cannot make a file beside %s", context->run_folder);
@@ -72,6 +73,11 @@ static size_t take_batch(Spool *spool, Slice bytes)
         return 1;
 
     SpoolStream **stream = stream_for(spool, &batch);
+
+    spool->is_waiting = spool->is_patient && !stream_has_names(*stream, batch.sent_at);
+    if (spool->is_waiting)
+        return 0;
+
     Slice messages = slice_tail(slice_head(bytes, batch.size - SPOOL_MARK_BYTES), sizeof batch);
 
     if (!stream_take(*stream, messages)) {
@@ -92,18 +98,21 @@ static size_t take_batches(Spool *spool)
     return done;
 }
 
-void spool_work(Spool *spool)
+bool spool_work(Spool *spool, bool waits_for_names)
 {
     off_t start = spool->offset;
     struct stat status;
 
+    spool->is_patient = waits_for_names;
+    spool->is_waiting = false;
     /* Only up to here, or a busy program could keep the supervisor from all else. */
     if (fstat(spool->fd, &status) != 0)
-        return;
+        return true;
     for (size_t done; spool->offset < status.st_size && (done = take_batches(spool)) > 0;)
         spool->offset += (off_t)done;
     if (spool->offset > start)
         fallocate(spool->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, spool->offset);
+    return !spool->is_waiting;
 }
 
 size_t spool_process_count(const Spool *spool)

@@ -1,26 +1,40 @@
-#include "record/preload/agent/tallies.h"
+#include "record/spool/agent/tallies.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "record/agent/channel.h"
-#include "record/preload/agent/ledger.h"
-#include "record/preload/agent/outbox.h"
-#include "record/preload/agent/patched.h"
+#include "record/agent/protocol.h"
+#include "record/spool/agent/outbox.h"
 
 static uint32_t node_count, thread_count;
-static SpoolMoment last_flush;
 
 void tallies_restart(void)
 {
     node_count = thread_count = 0;
-    last_flush = (SpoolMoment){ clock_now(), channel_period() };
+}
+
+static void send_class(uint32_t parent, const char *name)
+{
+    static struct {
+        SpoolNode node;
+        char name[LONGEST_CLASS_NAME];
+    } message;
+    size_t length = strnlen(name, sizeof message.name);
+
+    message.node = (SpoolNode){ .parent = parent, .kind = NODE_CLASS };
+    memcpy(message.name, name, length);
+    outbox_put(SPOOL_NODE, &message, sizeof message.node + length);
 }
 
 uint32_t tallies_define(uint32_t parent, FrameKey key)
 {
+    if (key.kind == KEY_LABEL) {
+        send_class(parent, (const char *)key.subject);
+        return ++node_count;
+    }
+
     SpoolNode node = { .address = key.subject, .parent = parent, .kind = NODE_MISSING };
 
     if (key.kind == KEY_FUNCTION || key.kind == KEY_ADDRESS) {
@@ -142,18 +156,4 @@ void tallies_write(RecordedThread *thread, TrackKind kind, const TrackBatch *bat
         send_tally(thread, kind, batch, &batch->tallies.items[i]);
     for (size_t i = 0; i < batch->slow.calls.count; i++)
         send_slow_call(thread, &batch->slow, batch->slow.calls.items[i]);
-    if (kind == TRACK_ALLOCATIONS)
-        ledger_place_sites(thread, batch);
-}
-
-void tallies_send_ledger(void)
-{
-    size_t count = 0;
-    const SpoolHeap *changes = is_active(MODE_ALLOC) ? ledger_changes(&count) : NULL;
-
-    if (count > 0)
-        outbox_put(SPOOL_MOMENT, &last_flush, sizeof last_flush);
-    for (size_t i = 0; i < count; i++)
-        outbox_put(SPOOL_HEAP, &changes[i], sizeof changes[i]);
-    last_flush = (SpoolMoment){ clock_now(), current_period };
 }

@@ -1,6 +1,6 @@
 /* The functions that a module calls in others, through the slots of its GOT. */
-#ifndef PROWL_RECORD_PRELOAD_PATCH_IMPORTS_H
-#define PROWL_RECORD_PRELOAD_PATCH_IMPORTS_H
+#ifndef PROWL_SYMBOLS_IMPORTS_H
+#define PROWL_SYMBOLS_IMPORTS_H
 
 #include "symbols/address_space.h"
 

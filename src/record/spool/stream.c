@@ -1,8 +1,9 @@
-#include "record/preload/stream.h"
+#include "record/spool/stream.h"
 
 #include "record/code_map.h"
 #include "record/owners.h"
-#include "record/preload/patch/imports.h"
+#include "symbols/imports.h"
+#include "symbols/namer.h"
 #include "util/process.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
     NodeKind kind;
     Location location;
     const char *name; /* of an import */
-    LogId stack;
+    LogId stack, type;
     bool is_named; /* `stack` is set. Samples have no use for it */
 } StreamNode;
 
@@ -31,6 +32,7 @@ struct SpoolStream {
     ARRAY(SpoolCalls) parts; /* of the next kept call */
     ARRAY(Import) imports;
     Map import_numbers; /* 1 + an index into those, by address */
+    Dictionary classes;
     Backtrace trace;
 };
 
@@ -70,6 +72,7 @@ void stream_free(SpoolStream *stream)
     array_free(&stream->unnamed);
     array_free(&stream->parts);
     array_free(&stream->imports);
+    dictionary_free(&stream->classes);
     map_free(&stream->import_numbers);
     array_free(&stream->trace);
     free(stream);
@@ -78,6 +81,13 @@ void stream_free(SpoolStream *stream)
 int64_t stream_id(const SpoolStream *stream)
 {
     return stream->id;
+}
+
+bool stream_has_names(const SpoolStream *stream, int64_t time)
+{
+    const CodeNamer *namer = modules_namer(&stream->context->modules, stream->pid);
+
+    return !namer || namer->is_ready(namer->context, time);
 }
 
 static void on_program(SpoolStream *stream, Slice path)
@@ -133,7 +143,20 @@ static Import import_at(SpoolStream *stream, uint64_t address, Location site)
     return stream->imports.items[map_get(&stream->import_numbers, address) - 1];
 }
 
-static void on_node(SpoolStream *stream, const SpoolNode *message)
+static LogId class_named(SpoolStream *stream, Slice name)
+{
+    uint32_t *type = dictionary_at(&stream->classes, name);
+    Text spelled = { 0 };
+
+    if (!*type && stream->shared->spell_class) {
+        stream->shared->spell_class(&spelled, name);
+        *type = log_type(stream->log, text_slice(&spelled), 0);
+    }
+    array_free(&spelled);
+    return *type;
+}
+
+static void on_node(SpoolStream *stream, const SpoolNode *message, Slice name)
 {
     StreamNode node = {
         .parent = known_node(stream, message->parent),
@@ -141,6 +164,8 @@ static void on_node(SpoolStream *stream, const SpoolNode *message)
         .location = space_locate(&stream->space, &stream->context->modules, message->address),
     };
 
+    if (node.kind == NODE_CLASS)
+        node.type = class_named(stream, name);
     if (node.kind == NODE_IMPORT) {
         Import import = import_at(stream, message->address, node.location);
 
@@ -254,22 +279,62 @@ static void on_heap(SpoolStream *stream, const SpoolHeap *heap)
     log_sample(stream->log, place(stream, stack, heap->place.thread), values, count, NULL);
 }
 
-/* The same addresses may be other generated code by now, so each is named anew. */
-static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
+/* Fills in the trace. False if it lacks its outer frames. */
+static bool trace_from(SpoolStream *stream, uint32_t number)
 {
-    TakenSample sample = { .where = place(stream, 0, samples->place.thread), .whole = true };
+    bool is_whole = true;
 
     stream->trace.count = 0;
-    for (uint32_t at = known_node(stream, samples->place.node); at;) {
+    for (uint32_t at = known_node(stream, number); at;) {
         const StreamNode *node = &stream->nodes.items[at];
 
-        sample.whole &= node->kind != NODE_MISSING;
+        is_whole &= node->kind != NODE_MISSING;
         /* A caller that lies in no code was a wrong guess at a hidden frame. */
         if (node->kind != NODE_MISSING && !is_in_agent(node) &&
             (node->location.module || !stream->trace.count))
             array_push(&stream->trace, node->location);
         at = node->parent;
     }
+    return is_whole;
+}
+
+static void on_objects(SpoolStream *stream, const SpoolHeap *heap, StreamNode *node)
+{
+    LogId *metrics = stream->shared->heap_metrics;
+    LogValue values[] = {
+        { metric(stream, &metrics[HEAP_BYTES], METRIC_BYTES), heap->values[HEAP_BYTES] },
+        { metric(stream, &metrics[HEAP_OBJECTS], METRIC_OBJECTS), heap->values[HEAP_OBJECTS] },
+    };
+
+    if (!node->is_named) {
+        bool is_whole = trace_from(stream, node->parent);
+
+        node->stack = stacks_of(stream->context->stacks, &stream->trace, is_whole, INT64_MAX);
+        node->is_named = true;
+    }
+
+    LogSample where = place(stream, node->stack, heap->place.thread);
+
+    where.type = node->type;
+    log_sample(stream->log, where, values, LENGTH(values), NULL);
+}
+
+static void on_allocations(SpoolStream *stream, const SpoolHeap *heap)
+{
+    StreamNode *node = &stream->nodes.items[known_node(stream, heap->place.node)];
+
+    if (node->kind == NODE_CLASS)
+        on_objects(stream, heap, node);
+    else
+        on_heap(stream, heap);
+}
+
+/* The same addresses may be other generated code by now, so each is named anew. */
+static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
+{
+    TakenSample sample = { .where = place(stream, 0, samples->place.thread),
+                           .whole = trace_from(stream, samples->place.node) };
+
     sample.where.time = samples->time;
     sample.count = samples->count;
     sample.weight = samples->count * (SECOND / stream->context->rate);
@@ -297,7 +362,7 @@ static void on_message(SpoolStream *stream, uint32_t kind, Slice bytes)
         on_thread(stream, &body.thread);
         break;
     case SPOOL_NODE:
-        on_node(stream, &body.node);
+        on_node(stream, &body.node, slice_tail(bytes, sizeof body.node));
         break;
     case SPOOL_CALLS:
         if (stream->owned & MODE_CALLS)
@@ -313,7 +378,7 @@ static void on_message(SpoolStream *stream, uint32_t kind, Slice bytes)
         break;
     case SPOOL_HEAP:
         if (stream->owned & MODE_ALLOC)
-            on_heap(stream, &body.heap);
+            on_allocations(stream, &body.heap);
         break;
     case SPOOL_SAMPLES:
         if (stream->owned & MODE_SAMPLE)

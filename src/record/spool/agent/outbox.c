@@ -1,4 +1,4 @@
-#include "record/preload/agent/outbox.h"
+#include "record/spool/agent/outbox.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -6,7 +6,6 @@
 #include "log/writer_state.h"
 #include "record/agent/containers.h"
 #include "record/agent/protocol.h"
-#include "record/preload/agent/symbols.h"
 
 typedef struct {
     uintptr_t start, end;
@@ -21,6 +20,7 @@ static struct {
 
     LIST(CodeRange) code; /* that has been sent, in order */
     LIST(char) maps;
+    MappingVisitor *visit;
     int kept_maps; /* it outlasts chroot and a limit on descriptors; or -1 */
     bool surveyed; /* since the last flush */
 } outbox = { .file.fd = -1 };
@@ -30,6 +30,7 @@ static atomic_bool code_wanted;
 static void send_batch(void)
 {
     outbox.head.size = outbox.used + SPOOL_MARK_BYTES;
+    outbox.head.sent_at = clock_now();
     memcpy(outbox.batch, &outbox.head, sizeof outbox.head);
     memcpy(outbox.batch + outbox.used, SPOOL_MARK, SPOOL_MARK_BYTES);
     if (!outbox.error)
@@ -61,13 +62,14 @@ static int open_maps(void)
     return open("/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
 }
 
-int outbox_open(const char *path, bool has_own_descriptors)
+int outbox_open(const char *path, bool has_own_descriptors, MappingVisitor *visit)
 {
     /* A fork may have caught the parent's lists as they moved, so they are abandoned. */
     log_file_close(&outbox.file);
     memset(&outbox.code, 0, sizeof outbox.code);
     memset(&outbox.maps, 0, sizeof outbox.maps);
-    outbox.head = (SpoolBatch){ SPOOL_MARK, clock_now(), 0, getpid(), protocol_pid_space() };
+    outbox.head = (SpoolBatch){ SPOOL_MARK, clock_now(), 0, getpid(), protocol_pid_space(), 0 };
+    outbox.visit = visit;
     outbox.used = sizeof outbox.head;
     outbox.error = log_file_open(&outbox.file, path);
     outbox.kept_maps = has_own_descriptors ? open_maps() : -1;
@@ -110,7 +112,8 @@ void outbox_survey_code(void)
             continue;
         outbox_put(SPOOL_CODE, line, (size_t)(end - line));
         *end = '\0';
-        symbols_offer(line);
+        if (outbox.visit)
+            outbox.visit(line);
     }
 }
 

@@ -1,0 +1,23 @@
+/* Asks the runtime about modules, methods and classes. Names are as its events have them. */
+#ifndef PROWL_RECORD_DOTNET_AGENT_METADATA_H
+#define PROWL_RECORD_DOTNET_AGENT_METADATA_H
+
+#include "record/dotnet/agent/runtime.h"
+#include "record/spool/agent/tallies.h"
+
+/* Whatever does not fit is cut off. */
+typedef struct {
+    char text[LONGEST_CLASS_NAME];
+    size_t length;
+} Name;
+
+/* Each of these appends. */
+void name_add_module(Name *name, ModuleId module);
+void name_add_class(Name *name, ClassId class);
+
+/* The compiler turns an async method into a stub, and a class whose MoveNext has the code. */
+typedef enum { METHOD_ORDINARY, METHOD_ASYNC_STUB, METHOD_ASYNC_BODY } MethodKind;
+
+MethodKind describe_method(ModuleId module, Token method, Name *name);
+
+#endif
