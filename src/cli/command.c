@@ -58,21 +58,6 @@ bool parse_count(const char *value, uint64_t least, uint64_t most, uint64_t *cou
            fail(err, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, value, least, most);
 }
 
-static void list_choices(const char *(*choice)(size_t index), Text *out)
-{
-    for (size_t i = 0; choice(i); i++)
-        text_format(out, "%s%s", i ? ", " : "", choice(i));
-}
-
-const char *option_meaning(const Option *option, Text *out)
-{
-    out->count = 0;
-    text_format(out, "%s%s", option->help, option->choice ? ": " : "");
-    if (option->choice)
-        list_choices(option->choice, out);
-    return text_string(out);
-}
-
 int parse_choice(const char *value, const char *(*choice)(size_t index), Error *err)
 {
     Text all = { 0 };

@@ -7,20 +7,9 @@
 #include <stdio.h>
 
 #include "util/error.h"
-#include "util/text.h"
+#include "util/option.h"
 
 typedef enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_THRESHOLD } ExitStatus;
-
-typedef struct {
-    int id; /* for the group's `take` */
-    const char *name;
-    const char *argument; /* such as "FILE"; NULL for a flag */
-    const char *help;
-    char letter; /* or 0 */
-    /* The `index`th value that the option takes, or NULL after the last. For help and completion.
-     */
-    const char *(*choice)(size_t index);
-} Option;
 
 typedef struct {
     const char *title;
@@ -51,9 +40,6 @@ bool command_parse(const Command *command, int argc, char **argv, void *const ta
                    StringList *operands, int *status);
 
 void command_help(const Command *command, FILE *out);
-
-/* The option's help, with its choices. Replaces what `out` held. */
-const char *option_meaning(const Option *option, Text *out);
 
 /* These print to standard error as plain text; the first two return the status to exit with. */
 int usage_error(const Command *command, const char *format, ...)

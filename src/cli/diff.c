@@ -1,6 +1,7 @@
 /* `prowl diff`. */
 #include <unistd.h>
 
+#include "analysis/costs/trees.h"
 #include "analysis/view/setting.h"
 #include "cli/commands.h"
 #include "cli/input_options.h"
@@ -13,14 +14,15 @@ typedef struct {
     double limit;
 } Comparing;
 
-enum { SHARES, BASELINE_PERIOD, FAIL_ABOVE, ALLOW_PARTIAL };
+enum { SHARES, PER_SECOND, BASELINE_PERIOD, FAIL_ABOVE, ALLOW_PARTIAL };
 
 static const Option comparing_table[] = {
     { SHARES, "shares", .help = "compare percentages of each side's total, and not amounts" },
+    { PER_SECOND, "per-second", .help = "compare rates, for periods or runs of unequal length" },
     { BASELINE_PERIOD, "baseline-period", "N",
       .help = "within one file: compare this period with --period, or with all others" },
     { FAIL_ABOVE, "fail-above", "PERCENT",
-      .help = "exit with 3 if the total grew by more than this" },
+      .help = "exit with 3 if the total grew by more than this, and than its margin" },
     { ALLOW_PARTIAL, "allow-partial",
       .help = "compare even a damaged profile, or that of a program which crashed" },
 };
@@ -32,6 +34,8 @@ static bool take_comparing(void *target, int id, const char *value, Error *err)
 
     if (id == SHARES)
         return comparing->options->shares = true;
+    if (id == PER_SECOND)
+        return comparing->options->per_second = true;
     if (id == ALLOW_PARTIAL)
         return comparing->allows_partial = true;
     if (id == FAIL_ABOVE)
@@ -45,32 +49,60 @@ static bool take_comparing(void *target, int id, const char *value, Error *err)
 static const OptionGroup comparing_options = { "Comparing", comparing_table,
                                                LENGTH(comparing_table), take_comparing };
 
-/* The summary has no such columns, and is about the view's own totals. */
-static int judge_growth(const Tree *tree, const View *view, double limit)
+/* The functions or classes that account for it. */
+static void tell_what_grew(Tree *tree)
 {
-    int before_column = tree_find_column(tree, "before");
-    int64_t before = before_column >= 0 ? tree_value(tree, 0, before_column) : view->total_before;
-    int64_t growth = before_column >= 0 ? tree_total(tree, 0) : view->total - before;
+    enum { MOST_NAMED = 5, NAME_WIDTH = 100 };
+    int column = tree->flat ? COLUMN_SELF : COLUMN_TOTAL, named = 0;
+    Text name = { 0 };
+
+    tree_sort(tree, column, false);
+    for (NodeId row = 0; named < MOST_NAMED && (row = tree_next(tree, row, false));) {
+        if (tree_value(tree, row, column) <= 0 || (named && tree_is_noise(tree, row, column)))
+            continue;
+        fprintf(stderr, "  %10s  ",
+                tree_figure(tree, row, column, (FigureStyle){ .ascii = true }).text);
+        write_plain(stderr, label_fit(tree_node(tree, row)->label, NAME_FULL, NAME_WIDTH, &name));
+        fputc('\n', stderr);
+        named++;
+    }
+    array_free(&name);
+}
+
+static int judge_growth(Tree *tree, double limit)
+{
+    int64_t before = tree_value(tree, 0, tree_find_column(tree, "before")),
+            growth = tree_total(tree, 0);
 
     if (100 * (double)growth <= limit * (double)llabs(before))
         return EXIT_DONE;
+    if (tree_is_noise(tree, 0, COLUMN_TOTAL)) {
+        warn("the total grew past the limit, but within its margin, so that may be chance; longer "
+             "recordings would tell");
+        return EXIT_DONE;
+    }
     if (before)
         fprintf(stderr, "prowl: the total grew by %s, which is more than %g%%\n",
                 figure_share(growth, llabs(before)).text, limit);
     else
         fputs("prowl: the total grew from nothing\n", stderr);
+    tell_what_grew(tree);
     return EXIT_THRESHOLD;
 }
 
-/* Shares always add up to the same, so it takes the amounts to judge growth. */
-static int judge_amounts(Job *job, const Printing *printing, double limit)
+/*
+ * Shares always add up to the same, so it takes the amounts to judge growth. Most views have the
+ * same total as the stats, which say best what grew.
+ */
+static int judge_amounts(Job *job, const Printing *printing, bool by_stats, double limit)
 {
     Error err;
 
     job->view->options.shares = false;
 
-    Tree *tree = printing->kind->build(job->view, &printing->request, &err);
-    int status = tree ? judge_growth(tree, job->view, limit) : failure(&err);
+    Tree *tree = by_stats ? view_stats(job->view)
+                          : printing->kind->build(job->view, &printing->request, &err);
+    int status = tree ? judge_growth(tree, limit) : failure(&err);
     tree_free(tree);
     return status;
 }
@@ -132,8 +164,10 @@ static int judge(Job *job, const Printing *printing, const Tree *tree, double li
              "one side has no figures in what was selected, so --fail-above has nothing to judge");
         return failure(&err);
     }
-    return job->options.shares ? judge_amounts(job, printing, limit)
-                               : judge_growth(tree, view, limit);
+    return judge_amounts(job, printing,
+                         tree_find_column(tree, "before") < 0 ||
+                             (of_costs && strcmp(printing->kind->name, "allocations") != 0),
+                         limit);
 }
 
 static int compare(Job *job, Printing *printing, const Comparing *comparing)
@@ -194,6 +228,7 @@ const Command diff_command = {
                "it prints. Functions match by name across builds.",
     .examples = "prowl diff old.prowl new.prowl\n"
                 "prowl diff old.prowl new.prowl --view allocations --fail-above 5\n"
+                "prowl diff old.prowl new.prowl -o change.svg\n"
                 "prowl diff app.prowl --call 1 --view tree\n"
                 "prowl diff app.prowl --view heap --since 2 --snapshot 5",
     .groups = { &comparing_options, &printing_options, &view_options, &input_options },

@@ -34,7 +34,7 @@ static bool take_option(void *context, int id, const char *value, Error *err)
 {
     Destination *target = context;
 
-    if (id == TO && parse_choice(value, report_format_name, err) >= 0)
+    if (id == TO && !exporter_find(value) && parse_choice(value, report_format_name, err) >= 0)
         return fail(err, "%s is a format of reports; try prowl report --view tree --format %s",
                     value, value);
     if (id == TO && parse_choice(value, exporter_name, err) < 0)
@@ -72,6 +72,8 @@ static int write_export(const Destination *target, const Job *job)
     if (!exporter_fits(target->exporter, view->profile, &err) ||
         !job_open_output(job, &output, target->output, target->exporter->name, &err))
         return failure(&err);
+    if (target->exporter->is_picture)
+        output_share(&output);
     if (!export_view(target->exporter, view, output.stream, &err)) {
         fail_within(&err, "%s", output.path);
         output_abandon(&output);

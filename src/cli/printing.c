@@ -2,6 +2,8 @@
 
 #include <langinfo.h>
 #include <locale.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 enum { TEXT_ROWS = 20 };
 
@@ -68,6 +70,14 @@ static bool locale_is_utf8(void)
     return setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
 }
 
+/* 0 unless the report goes to one. */
+static int terminal_width(const Printing *printing)
+{
+    struct winsize size;
+
+    return !printing->output && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
 static bool names_files(const Profile *profile)
 {
     for (size_t i = 1; i < profile->frames.count; i++)
@@ -84,6 +94,8 @@ static int write_report(const Job *job, const Report *report, const Printing *pr
 
     if (!job_open_output(job, &output, printing->output, printing->format->name, &err))
         return failure(&err);
+    if (printing->format->is_picture)
+        output_share(&output);
     if (strcmp(printing->format->name, "quickfix") == 0 && !names_files(report->view->profile))
         warn("the profile names no source files; record with prowl, and build with debug "
              "information");
@@ -119,10 +131,29 @@ static void give_subject_to_call(Printing *printing, ViewOptions *options)
         printing->request.of = options->call_of;
 }
 
+/* A picture is of the call tree, unless the user names another that adds up. */
+static bool choose_picture(Printing *printing, Error *err)
+{
+    const char *dot = printing->output ? strrchr(printing->output, '.') : NULL;
+
+    if (!printing->format && dot && strcmp(dot, ".svg") == 0)
+        printing->format = report_format((size_t)parse_choice(dot + 1, report_format_name, err));
+    if (!printing->format || !printing->format->is_picture)
+        return true;
+    printing->kind = printing->kind ? printing->kind : tree_kind_named("tree");
+    if (printing->top_given)
+        return fail(err, "--top does not go with a picture; try --threshold");
+    return printing->kind == tree_kind_named("tree") ||
+           printing->kind == tree_kind_named("allocations") ||
+           fail(err, "a picture is of --view tree or --view allocations");
+}
+
 int print_job(const Command *command, Job *job, Printing *printing, size_t baselines, Tree **tree)
 {
     Error err;
 
+    if (!choose_picture(printing, &err))
+        return usage_error(command, "%s", err.message);
     printing->kind = printing->kind ? printing->kind : tree_kind(0);
     give_subject_to_call(printing, &job->options);
 
@@ -145,7 +176,8 @@ int print_job(const Command *command, Job *job, Printing *printing, size_t basel
 
     Report report = { printing->kind->name, job->view, .top = printing->request.top,
                       .style = { job->settings.time_style,
-                                 job->settings.ascii || !locale_is_utf8() } };
+                                 job->settings.ascii || !locale_is_utf8() },
+                      .width = terminal_width(printing) };
     if (strcmp(report.name, "summary") == 0) {
         printing->request.top = printing->top_given ? report.top : job->settings.summary_rows;
         report.top = 0;

@@ -2,98 +2,9 @@
 
 #include "control/session/file.h"
 #include "control/session/keys.h"
+#include "control/session/options.h"
 #include "record/recorders.h"
 #include "util/file.h"
-
-/* Most options are settings of a session or a target, under the same name. */
-enum {
-    OUTPUT,
-    REPORTS,
-    DURATION,
-    PAUSED,
-    WHEN,
-    LOOKBACK,
-    MAX_LOG,
-    KEEP_ARGUMENTS,
-    QUIET,
-    RATE,
-    EVENT,
-    EVERY,
-    COUNTER,
-    MODE,
-    ONLY,
-    SLOW,
-    TRACE,
-    WALL_CLOCK,
-    EXACT_CALLERS,
-    ALLOC_EVERY,
-    SESSION,
-    SAVE_SESSION,
-    KEEP,
-    FOLDER,
-    ENV,
-    PORT,
-    OPTION_COUNT
-};
-
-static const Option options[OPTION_COUNT] = {
-    { OUTPUT, "output", "FILE", "write the log here; an older log of that name is replaced",
-      .letter = 'o' },
-    { REPORTS, "reports", "FOLDER",
-      .help = "without -o, put the log here, with the time in its name" },
-    { DURATION, "duration", "SECONDS", .help = "then end the program, or detach from it" },
-    { PAUSED, "paused", .help = "start with logging off" },
-    { WHEN, "when", "CONDITION",
-      .help = "log only while 'cpu>80%', 'rss>2G', 'request>500ms' or 'gc>100ms'; repeatable" },
-    { LOOKBACK, "lookback", "SECONDS",
-      .help = "each period also holds so much from before its start" },
-    { MAX_LOG, "max-log", "SIZE",
-      .help = "stop logging at this size; by default 1G with --when, or else none" },
-    { KEEP_ARGUMENTS, "keep-arguments",
-      .help = "store command lines and query strings whole; by default only arguments that name a "
-              "file" },
-    { QUIET, "quiet", .help = "with no screen, print only warnings and errors", .letter = 'q' },
-
-    { RATE, "rate", "HZ", .help = "samples a second; by default 250, or 1000 with perf events" },
-    { EVENT, "event", "NAME", .help = "sample native code on this event; see prowl events" },
-    { EVERY, "every", "N", .help = "sample once in so many events, not at a rate" },
-    { COUNTER, "counter", "NAME", .help = "add a column for another event; repeatable" },
-
-    { MODE, "mode", "LIST", "what to record, with commas between; by default sample",
-      .choice = mode_name },
-    { ONLY, "only", "NAME", .help = "instrument just this assembly or module; repeatable" },
-    { SLOW, "slow", "NAME[:DURATION]",
-      .help = "keep this function's slowest calls whole, or those longer than such as 50ms; "
-              "implies the mode calls; repeatable" },
-    { TRACE, "trace", "LIST", "log these events of .NET or Mono as well", .choice = trace_name },
-    { WALL_CLOCK, "wall-clock", .help = "show wall time, with waits, before CPU time" },
-    { EXACT_CALLERS, "exact",
-      .help = "on .NET, count every object; in Mono, time private library methods too" },
-    { ALLOC_EVERY, "alloc-every", "BYTES",
-      .help = "sample native allocations, about one in so many bytes" },
-
-    { SESSION, "session", "FILE", .help = "run a saved session; other options override it" },
-    { SAVE_SESSION, "save-session", "FILE", .help = "also save this run as a session" },
-    { KEEP, "keep", .help = "on a hang-up, leave the program running" },
-    { FOLDER, "folder", "FOLDER", .help = "start the program there" },
-    { ENV, "env", "NAME[=VALUE]",
-      .help = "set a variable for the program, or pass yours on; repeatable" },
-    { PORT, "port", "N", .help = "serve an ASP.NET site on this port; any free one by default" },
-};
-
-static bool take_setting(Session *session, int id, const char *value, Error *err)
-{
-    uint32_t modes = session->record.modes, trace = session->record.trace;
-    bool is_path = (id == OUTPUT && strcmp(value, "-") != 0) || id == REPORTS;
-    char *setting = is_path ? resolve_path(NULL, value) : xstrdup(value ? value : "yes");
-    bool taken = session_set(session, options[id].name, setting, err);
-
-    /* A list may be given in several parts. */
-    session->record.modes |= modes;
-    session->record.trace |= trace;
-    free(setting);
-    return taken;
-}
 
 static bool take(void *target, int id, const char *value, Error *err)
 {
@@ -102,30 +13,28 @@ static bool take(void *target, int id, const char *value, Error *err)
     if (value && !*value)
         return fail(err, "the value is empty");
     switch (id) {
-    case QUIET:
+    case OPTION_QUIET:
         request->quiet = true;
         return true;
-    case SESSION:
+    case OPTION_SESSION:
         request->session_file = value;
         return true;
-    case SAVE_SESSION:
+    case OPTION_SAVE_SESSION:
         request->save_as = value;
         return true;
-    case FOLDER:
-    case ENV:
-    case PORT:
-        request->has_launch = true;
-        return target_set(&request->program, options[id].name, value, err);
     default:
-        return take_setting(&request->session, id, value, err);
+        request->has_launch |= is_of_target((RunOption)id);
+        return run_option_take((RunOption)id, value, &request->session, &request->program, err);
     }
 }
 
-const OptionGroup logging_options = { "The log", options, RATE, take };
-const OptionGroup sampling_options = { "Sampling", options + RATE, MODE - RATE, take };
-const OptionGroup mode_options = { "What to record", options + MODE, SESSION - MODE, take };
-const OptionGroup launch_options = { "The program", options + SESSION, OPTION_COUNT - SESSION,
-                                     take };
+const OptionGroup logging_options = { "The log", run_options, OPTION_RATE, take };
+const OptionGroup sampling_options = { "Sampling", run_options + OPTION_RATE,
+                                       OPTION_MODE - OPTION_RATE, take };
+const OptionGroup mode_options = { "What to record", run_options + OPTION_MODE,
+                                   OPTION_SESSION - OPTION_MODE, take };
+const OptionGroup launch_options = { "The program", run_options + OPTION_SESSION,
+                                     RUN_OPTIONS - OPTION_SESSION, take };
 
 void record_request_clear(RecordRequest *request)
 {

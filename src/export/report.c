@@ -5,9 +5,12 @@
 const ReportFormat *report_format(size_t index)
 {
     static const ReportFormat formats[] = {
-        { "text", write_text_report, true },          { "csv", write_csv_report, false },
-        { "json", write_json_report, true },          { "xml", write_xml_report, true },
-        { "quickfix", write_quickfix_report, false },
+        { "text", write_text_report, .shows_note = true },
+        { "csv", write_csv_report, .shows_note = false },
+        { "json", write_json_report, .shows_note = true },
+        { "xml", write_xml_report, .shows_note = true },
+        { "quickfix", write_quickfix_report, .shows_note = false },
+        { "svg", write_svg_report, .shows_note = true, .is_picture = true },
     };
 
     return index < LENGTH(formats) ? &formats[index] : NULL;

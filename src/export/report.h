@@ -10,12 +10,14 @@ typedef struct {
     Tree *tree;
     size_t top; /* how many rows, or 0 for all; a tree keeps its heaviest */
     FigureStyle style;
+    int width; /* of text, in columns; 0 for the usual */
 } Report;
 
 typedef struct {
     const char *name;
     void (*write)(const Report *report, FILE *out);
     bool shows_note;
+    bool is_picture; /* of a tree whose totals add up */
 } ReportFormat;
 
 /* NULL after the last. The first is text. */

@@ -20,6 +20,7 @@ void write_text_report(const Report *report, FILE *out);
 void write_csv_report(const Report *report, FILE *out);
 void write_json_report(const Report *report, FILE *out);
 void write_xml_report(const Report *report, FILE *out);
+void write_svg_report(const Report *report, FILE *out);
 void write_quickfix_report(const Report *report, FILE *out);
 
 #endif

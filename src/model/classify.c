@@ -211,3 +211,24 @@ bool enters_kernel(Slice name)
 {
     return matches_any(name, system_code[LANGUAGE_KERNEL].names);
 }
+
+bool is_collector(Slice name)
+{
+    return matches_any(name, collector_names);
+}
+
+bool is_unnamed(Slice name)
+{
+    return slice_is(name, "[unknown]") || slice_starts(name, "0x") || slice_contains(name, "+0x");
+}
+
+bool only_starts(Slice name)
+{
+    return matches_any(name, starter_names) ||
+           matches_any(without_return_type(name), starter_names);
+}
+
+bool follows_generated_main(Slice name)
+{
+    return slice_starts(name, "std::rt::lang_start");
+}

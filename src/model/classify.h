@@ -11,6 +11,18 @@ Owner classify(Language language, Slice name, Slice module, Slice file);
 /* Whether it is a way into Linux, so that all it calls is the kernel's too. */
 bool enters_kernel(Slice name);
 
+/* Whether a system function only starts a program or a thread, and so says nothing of its work. */
+bool only_starts(Slice name);
+
+/* Whether its caller, if that is named main, is the compiler's and not the user's. */
+bool follows_generated_main(Slice name);
+
+/* Whether all beneath it is the work of a garbage collector. */
+bool is_collector(Slice name);
+
+/* Whether it stands in for a missing symbol, as gzip+0x4a20 does. */
+bool is_unnamed(Slice name);
+
 /* The P/Invoke or internal call that a Mono managed-to-native wrapper names; else empty. */
 Slice wrapped_method(Slice name);
 

@@ -28,6 +28,22 @@ static int64_t rebased(const Merge *merge, int64_t time)
                : TIME_NONE;
 }
 
+static void note_lengths(Profile *into, const Profile *baseline)
+{
+    into->own_length = profile_length(into);
+    if (baseline->periods.count == 0)
+        array_push(&into->baseline_periods, (Period){ .end = profile_length(baseline) });
+    for (size_t i = 0; i < baseline->periods.count; i++) {
+        Period period = baseline->periods.items[i];
+        int64_t end = period.end == TIME_NONE ? baseline->end : period.end;
+
+        array_push(&into->baseline_periods, period.start == TIME_NONE
+                                                ? (Period){ 0 }
+                                                : (Period){ .start = period.start - baseline->start,
+                                                            .end = end - baseline->start });
+    }
+}
+
 static void merge_clocks(Merge *merge)
 {
     Profile *into = merge->into;
@@ -279,6 +295,8 @@ bool profile_merge(Builder *into, const Profile *from, bool as_baseline, Error *
         merge.into->threads.items[i].baseline |= as_baseline;
     merge.measures = match_metrics(into, from, as_baseline);
     merge_remarks(&merge);
+    if (as_baseline)
+        note_lengths(merge.into, from);
     merge_clocks(&merge);
     merge_samples(&merge);
     if (keeps_edges)

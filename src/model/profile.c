@@ -1,5 +1,7 @@
 #include "model/profile.h"
 
+#include "model/facts.h"
+
 Profile *profile_new(void)
 {
     Profile *profile = xcalloc(1, sizeof *profile);
@@ -24,7 +26,7 @@ Profile *profile_new(void)
 #define EACH_TABLE(DO)                                                                      \
     DO(strings) DO(modules) DO(functions) DO(frames) DO(stacks) DO(threads) DO(types)       \
     DO(samples) DO(timings) DO(edges) DO(periods) DO(spans) DO(events) DO(lifetimes)        \
-    DO(kept_calls) DO(snapshots) DO(facts) DO(warnings)
+    DO(kept_calls) DO(snapshots) DO(facts) DO(warnings) DO(baseline_periods)
 /* clang-format on */
 
 void profile_free(Profile *profile)
@@ -115,6 +117,18 @@ const char *profile_fact(const Profile *profile, const char *key)
         if (strcmp(profile_string(profile, profile->facts.items[i].key), key) == 0)
             return profile_string(profile, profile->facts.items[i].value);
     return NULL;
+}
+
+int64_t profile_length(const Profile *profile)
+{
+    enum { NANOSECOND_DECIMALS = 9 };
+    Slice fact = slice_of(profile_fact(profile, FACT_DURATION));
+    int64_t stated;
+
+    if (profile->start != TIME_NONE)
+        return profile->end - profile->start;
+    return take_scaled(&fact, NANOSECOND_DECIMALS, &stated) && slice_is(fact, " s") ? MAX(stated, 0)
+                                                                                    : 0;
 }
 
 bool profile_has_data(const Profile *profile)

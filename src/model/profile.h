@@ -171,6 +171,9 @@ typedef struct Profile {
     } detail;        /* a stretch, since `start`, that has narrower slices of its own */
     Unit clock_unit; /* UNIT_NS, or UNIT_COUNT for cycles of unknown rate */
     ARRAY(Period) periods;
+    /* With a baseline, `end` is that of the longer run. Its periods count from its own start. */
+    int64_t own_length;
+    ARRAY(Period) baseline_periods;
     ARRAY(Span) spans;     /* in the order that the calls ended */
     int64_t shortest_span; /* shorter calls were left out to stay within the budget */
     size_t span_budget;
@@ -234,6 +237,9 @@ int profile_default_metric(const Profile *profile);
 
 /* NULL if the profile does not state it. */
 const char *profile_fact(const Profile *profile, const char *key);
+
+/* By its clock, or else as its file states; 0 if neither tells. */
+int64_t profile_length(const Profile *profile);
 
 /* Whether there is anything to show. */
 bool profile_has_data(const Profile *profile);

@@ -24,12 +24,29 @@ const char *const web_hosts[] = { "prowl-host.exe", "xsp4.exe", "xsp2.exe", NULL
 
 const char *const embedded_names[] = {
     "std::*", "__gnu_cxx::*", "__cxxabiv1::*", "operator new*", "operator delete*", "_start",
-    "__libc_*", "mcount", "_mcount", "__mcount*", "__rust_*", "__rdl_*", "hashbrown::*",
-    "(below main)", NULL,
+    "__libc_*", "mcount", "_mcount", "__mcount*", "__rust_*", "__rdl_*", "__rustc::*",
+    "hashbrown::*", "__gthread_*", "(below main)", NULL,
 };
 
 const char *const rust_crates[] = {
     "core::*", "alloc::*", "std::*", "core..*", "alloc..*", "std..*", NULL,
+};
+
+const char *const starter_names[] = {
+    "_start", "_dl_start_user", "__libc_start_*", "clone", "clone3", "__clone*", "__GI___clone*",
+    "start_thread", "execute_native_thread_routine", "std::rt::lang_start*", "std::panic*",
+    "std::thread::*", "std::sys::backtrace::*", "std::sys_common::backtrace::*", "*::thread_start",
+    "*::call_once*", "core::ops::function::*", "<core::panic::*", "<std::thread::*",
+    "std::__invoke*", NULL,
+};
+
+const char *const collector_names[] = {
+    "(garbage collector)", "[garbage collector]", "Garbage Collection",
+    "v8::internal::Heap::CollectGarbage*",
+    "runtime.gcBgMarkWorker*", "runtime.gcAssistAlloc*", "runtime.bgsweep", "runtime._GC",
+    "sgen_perform_collection*", "WKS::gc_heap::garbage_collect*", "SVR::gc_heap::garbage_collect*",
+    "WKS::GCHeap::GarbageCollect*", "GangWorker::run*", "WorkerThread::run()", "gc_collect_main",
+    "GC_try_to_collect_inner", "zend_gc_collect_cycles", NULL,
 };
 
 const char *const package_folders[] = {

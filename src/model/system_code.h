@@ -29,6 +29,12 @@ extern const char *const web_hosts[];
 /* Library code that is compiled into a user's binary. C++ programs use the crates' names too. */
 extern const char *const embedded_names[], *const rust_crates[];
 
+/* System functions that only start a program or a thread. */
+extern const char *const starter_names[];
+
+/* Where a garbage collector starts its work. */
+extern const char *const collector_names[];
+
 /* Other people's packages inside a standard library's folder. */
 extern const char *const package_folders[];
 

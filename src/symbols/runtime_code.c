@@ -38,16 +38,19 @@ static bool is_standard_cxx(const char *symbol)
 
 static bool is_in_standard_file(const Place *place)
 {
-    static const char *const folders[] = { "/include/c++/", "/rustc/", "/rust/deps/", NULL };
+    static const char *const folders[] = { "/include/c++/", "-gnu/c++/", "/rustc/", "/rust/deps/",
+                                           NULL };
 
     return matches(place->file, slice_contains, folders);
 }
 
 static bool is_standard_symbol(const char *symbol)
 {
-    static const char *const prefixes[] = { "__rust_", "__rdl_", NULL };
+    static const char *const prefixes[] = { "__rust_", "__rdl_", "__gthread_", NULL };
 
-    return is_standard_cxx(symbol) || matches(symbol, slice_starts, prefixes);
+    /* Since Rust 1.88 those of its allocator are mangled, as members of a crate. */
+    return is_standard_cxx(symbol) || slice_contains(slice_of(symbol), "7___rustc") ||
+           matches(symbol, slice_starts, prefixes);
 }
 
 static bool is_rust_symbol(Slice symbol)

@@ -29,6 +29,7 @@ typedef enum {
     ACT_GO_TO_TAB,
     ACT_LAST_TAB,
     ACT_HOT_PATH,
+    ACT_FINDING,
     ACT_SEARCH,
     ACT_NEXT_MATCH,
     ACT_PREVIOUS_MATCH,
@@ -50,6 +51,7 @@ typedef enum {
     ACT_PERIOD,
     ACT_BASELINE,
     ACT_SHARES,
+    ACT_PER_SECOND,
 
     ACT_FOCUS,
     ACT_FOCUS_SUBTREE,

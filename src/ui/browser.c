@@ -24,6 +24,20 @@ void browser_go(Browser *browser, const PaneOps *pane, uint64_t label_key)
     browser->destination_key = label_key;
 }
 
+const Findings *browser_findings(Browser *browser)
+{
+    if (!browser->has_findings)
+        browser->findings = view_findings(browser->view, browser->figures);
+    browser->has_findings = true;
+    return &browser->findings;
+}
+
+void browser_forget_findings(Browser *browser)
+{
+    findings_free(&browser->findings);
+    browser->has_findings = false;
+}
+
 void browser_say(Browser *browser, const char *format, ...)
 {
     va_list arguments;

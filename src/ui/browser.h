@@ -2,7 +2,7 @@
 #ifndef PROWL_UI_BROWSER_H
 #define PROWL_UI_BROWSER_H
 
-#include "analysis/view/view.h"
+#include "analysis/findings/findings.h"
 #include "user/settings.h"
 
 typedef struct PaneOps PaneOps;
@@ -15,6 +15,9 @@ typedef struct {
     FigureStyle figures;
     bool amounts; /* show amounts where there is room for only an amount or a share */
     Text search;  /* empty if there is none; changes as the user types */
+
+    Findings findings; /* private */
+    bool has_findings;
 
     struct Dialogs *dialogs; /* for menus and prompts */
     struct Live *live;       /* the running program, or NULL */
@@ -35,6 +38,10 @@ void browser_narrow(Browser *browser, uint64_t call_key);
 
 /* Goes to that pane, and there to the row of that Label.key, unless it is 0. Esc comes back. */
 void browser_go(Browser *browser, const PaneOps *pane, uint64_t label_key);
+
+/* Those of the view, worked out when they are first asked for. */
+const Findings *browser_findings(Browser *browser);
+void browser_forget_findings(Browser *browser);
 
 /* These take the place of the detail line until the next key. */
 void browser_say(Browser *browser, const char *format, ...) __attribute__((format(printf, 2, 3)));

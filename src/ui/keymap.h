@@ -6,7 +6,7 @@
 #include "ui/term/key.h"
 #include "user/settings.h"
 
-enum { MOST_KEYS = 9 };
+enum { MOST_KEYS = 14 };
 
 typedef struct {
     Key keys[ACTION_COUNT][MOST_KEYS + 1]; /* each row ends with 0 */

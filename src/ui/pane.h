@@ -47,6 +47,7 @@ struct PaneOps {
     const char *view; /* the catalog's, whose options it obeys; NULL obeys all */
     Scopes scopes;    /* of keys of its own */
     Hint hints[MOST_HINTS];
+    bool follows_selection; /* even one that the user did not choose */
     size_t state_size;
 
     /* Only the profile, the options and `live` may be used. Asked again as the profile grows. */

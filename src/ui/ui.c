@@ -1,7 +1,7 @@
 #include "ui/ui.h"
 
 #include "import/setting.h"
-#include "ui/shell/pages/pages.h"
+#include "ui/pages/pages.h"
 #include "ui/shell/running.h"
 
 static const int64_t saving_look_interval = 20 * MILLISECOND;
@@ -88,7 +88,7 @@ static void app_init(App *app, Settings *settings, UiStart *start)
     Error in_settings, in_keys;
     bool settings_sound = settings_load(settings, &in_settings);
 
-    *app = (App){ .import = start->import, .dirty = true };
+    *app = (App){ .open_start_page = start_page_open, .import = start->import, .dirty = true };
     tabs_init(&app->tabs, settings, start->view);
     start->view.transforms = (Transforms){ 0 };
     app_browser(app)->dialogs = &app->dialogs;

@@ -78,7 +78,7 @@ bool output_open(Output *output, const char *path, Error *err)
     }
 
     bool exists = stat(path, &old) == 0;
-    *output = (Output){ .path = absolute_path(path) };
+    *output = (Output){ .path = absolute_path(path), .is_new = !exists };
     if (exists && !S_ISREG(old.st_mode))
         output->stream = fopen(path, "we");
     else
@@ -88,6 +88,15 @@ bool output_open(Output *output, const char *path, Error *err)
     fail_errno(err, "cannot write %s", path);
     output_abandon(output);
     return false;
+}
+
+void output_share(Output *output)
+{
+    mode_t mask = umask(0077);
+
+    umask(mask);
+    if (output->is_new)
+        fchmod(fileno(output->stream), 0666 & ~mask);
 }
 
 bool output_commit(Output *output, Error *err)

@@ -10,12 +10,16 @@
 typedef struct {
     FILE *stream;
     char *path;
+    bool is_new;
     bool staged;     /* else it writes straight to a device, a pipe or standard output */
     char *temporary; /* the staged file's name, if it has one yet */
 } Output;
 
 /* NULL or "-" is standard output. A new file is private to the user; an old one keeps its mode. */
 bool output_open(Output *output, const char *path, Error *err);
+
+/* Gives a new file the mode that the umask allows, for what is made to be shown to others. */
+void output_share(Output *output);
 
 /* Puts the file in place if every write succeeded. Both of these end the Output. */
 bool output_commit(Output *output, Error *err);

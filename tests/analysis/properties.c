@@ -190,7 +190,7 @@ Test(properties, flame_widths_follow_the_totals)
         int width = 1 + 5 * (int)seed, top_level = 0;
         Tiles tiles = { 0 };
 
-        layout_flame(tree, 0, width, 100, &tiles);
+        layout_flame(tree, 0, width, 100, false, &tiles);
         for (size_t i = 1; i < tiles.count; i++) {
             Tile tile = tiles.items[i], before = tiles.items[i - 1];
 

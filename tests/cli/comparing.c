@@ -124,3 +124,66 @@ Test(comparing, a_crash_is_an_error_and_other_endings_are_not)
         cr_expect_eq(shell("prowl diff run good").status, endings[i].is_crash);
     }
 }
+
+Test(comparing, a_change_within_its_margin_comes_last_and_fails_nothing)
+{
+    scratch_text("a", "main;big 10000\nmain;small 10\n");
+    scratch_text("b", "main;big 10150\nmain;small 60\n");
+    scratch_text("c", "main;big 10010\nmain;small 2000\n");
+    expect_answer(compared("a b"), "small", "self_margin", 17);
+    expect_contains(shell_ok("prowl diff a b | grep -E 'big|small' | head -1"), "small");
+
+    Result noise = shell("prowl diff a b --fail-above 1");
+    cr_expect_eq(noise.status, 0);
+    expect_contains(noise.err, "within its margin");
+
+    Result real = shell("prowl diff a c --view tree --fail-above 1");
+    expect_failure(real, 3, "+1,990  small");
+    expect_lacks(real.err, "big");
+}
+
+Test(comparing, the_margin_of_time_follows_the_rate)
+{
+    write_seconds();
+    /* 1.96 times the root of 1,000 samples of 1 ms and 250 of 4 ms, each squared. */
+    expect_answer(compared("new new-slow"), "work", "margin", 138592930);
+}
+
+static void write_periods(const char *name, int64_t first, int64_t second)
+{
+    LogWriter *log = start_log(name);
+    LogId bytes = log_standard_metric(log, METRIC_BYTES, true), stack = stack_in(log, "main;work");
+
+    log_period(log, 1, SECOND, (1 + first) * SECOND);
+    log_period(log, 2, 10 * SECOND, (10 + second) * SECOND);
+    log_sample(log, (LogSample){ SECOND, stack, .period = 1 }, &(LogValue){ bytes, 600 }, 1, NULL);
+    log_sample(log, (LogSample){ 10 * SECOND, stack, .period = 2 }, &(LogValue){ bytes, 1200 }, 1,
+               NULL);
+    finish_log(log);
+}
+
+Test(comparing, periods_and_runs_of_unequal_length_compare_per_second)
+{
+    write_periods("a", 2, 6);
+    write_periods("b", 1, 2);
+    expect_contains(shell_ok("prowl diff a --baseline-period 1"),
+                    "lasted 2.00 s and 6.00 s; --per-second");
+    expect_answer(compared("a --baseline-period 1 --per-second"), "work", "total", 200 - 300);
+    shell_ok("prowl diff a --baseline-period 1 --per-second --fail-above 1");
+    expect_answer(compared("a b --per-second"), "work", "total", 1800 / 3 - 1800 / 8);
+    expect_answer(compared("a b --per-second --period 2"), "work", "total", 600 - 200);
+    scratch_text("timeless", "main 1\n");
+    expect_failure(shell("prowl diff timeless timeless --per-second"), 2, "how long each side");
+}
+
+Test(comparing, a_flame_graph_is_red_and_blue_and_follows_the_umask)
+{
+    scratch_text("a", "main;gone 900\nmain;same 500\n");
+    scratch_text("b", "main;new 800\nmain;same 500\n");
+    shell_ok("umask 022; prowl diff a b -o diff.svg; prowl export a -o a.svg; prowl export a -o "
+             "a.prowl");
+    cr_expect_str_eq(shell_ok("stat -c %%a diff.svg a.svg a.prowl"), "644\n644\n600\n");
+    expect_contains(shell_ok("grep -A1 '<title>new' diff.svg"), "fill=\"#ff5050\"");
+    expect_contains(shell_ok("grep -A1 '<title>gone' diff.svg"), "fill=\"#5050ff\"");
+    expect_failure(shell("prowl diff a b --format svg --view threads"), 2, "--view tree");
+}

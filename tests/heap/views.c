@@ -255,3 +255,12 @@ Test(views, what_is_saved_keeps_its_edges_and_leaves_the_baseline_out)
     builder_free(earlier);
     profile_free(before);
 }
+
+Test(views, a_changed_owner_is_no_growth)
+{
+    add_snapshot("1 Queue 10 3\n2 Cache 10\n3 Blob 5000\nstatic q 1\nstatic c 2\n");
+    add_snapshot("1 Queue 10\n2 Cache 10 3\n3 Blob 5000\nstatic q 1\nstatic c 2\n"
+                 "4 Note 20\nstatic n 4\n");
+    expect_rows(heap_classes(view_with((ViewOptions){ 0 }), (HeapQuery){ 2, .before = 1 }), "total",
+                "Note 20\nCache 20\nBlob 0\nQueue 0\n");
+}

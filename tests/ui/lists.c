@@ -141,8 +141,11 @@ Test(lists, deep_trees_keep_the_selection_readable)
 
     Screen *screen = screen_browse(80, 24, "deep.folded");
     wait_for_match(screen, "▾ level899\n.*  level900\n");
-    screen_press(screen, "g");
-    wait_for_match(screen, "▾ level1\n.*▾ level2\n");
+    wait_for_match(screen, "▾ level1\n.*⋯ 897 calls\n");
+    screen_press(screen, "k k Right");
+    wait_for_match(screen, "▾ level2\n.*▾ level3\n");
+    screen_press(screen, "G");
+    wait_for_match(screen, "▾ level899\n.*  level900\n");
     screen_quit(screen);
 }
 

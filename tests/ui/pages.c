@@ -100,7 +100,7 @@ Test(pages, sessions_are_listed_with_targets_and_reports_and_run)
 Test(pages, a_session_lists_only_its_own_reports)
 {
     scratch_text("s.ini", "[session]\ntimestamp = no\n[target]\ncommand = echo a\n");
-    scratch_text("other", "[session]\ntimestamp = no\n[target]\ncommand = echo b\n");
+    scratch_text("other", "[session]\ntimestamp = no\n[target]\ncommand = echo s.ini\n");
     script("prowl record --session s.ini; prowl record --session s.ini --mode alloc\n"
            "prowl record --session other; rm \"$XDG_STATE_HOME/prowl/history\"");
 
@@ -148,4 +148,25 @@ Test(pages, the_picker_attaches_and_quitting_detaches)
     wait_for(screen, "● logging");
     screen_quit(screen);
     script(formatted("if gone %d; then exit 1; fi", screen_pid(sleeper)));
+}
+
+Test(pages, the_form_offers_the_options_of_the_command_line)
+{
+    Screen *screen = start_page();
+
+    screen_press(screen, "s n");
+    fill_in(screen, "true");
+    screen_press(screen, "Down Down Down Down Down Down Down Down Down");
+    wait_for(screen, "--duration SECONDS: then end the program");
+    fill_in(screen, "soon");
+    screen_press(screen, "Enter");
+    wait_for(screen, "duration: ");
+    screen_press(screen, "Up Ctrl-U 7 Down Down Down Space Enter");
+    wait_for(screen, "session.ini");
+    screen_wait_until_idle(screen);
+    expect_contains(script("cat session.ini"), "duration = 7");
+    expect_contains(script("cat session.ini"), "keep-arguments = yes");
+    screen_press(screen, "Esc");
+    wait_for(screen, "Attach to a process");
+    screen_quit(screen);
 }

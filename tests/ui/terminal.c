@@ -190,7 +190,7 @@ Test(terminal, odd_names_stay_text)
     Screen *screen = screen_browse(80, 24, "odd");
     wait_for_match(
         screen,
-        "a\\?]0\\?\\?\\[31mred\n.* 漢字漢字\n.* e\xcc\x81t.*\\?e\n.* (字)+…\n +1 .* last\n");
+        "a\\?]0\\?\\?\\[31mred\n.* 漢字漢字\n.* e\xcc\x81t.*\\?e\n.* (字)+…(字)+\n +1 .* last\n");
     cr_expect_not(slice_contains(screen_received(screen), "\033]0"));
     screen_quit(screen);
 }

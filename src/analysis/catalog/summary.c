@@ -1,6 +1,8 @@
 #include "analysis/catalog/summary.h"
 
 #include "analysis/costs/trees.h"
+#include "analysis/findings/findings.h"
+#include "analysis/view/sampling.h"
 #include "model/demangle.h"
 #include "model/ending.h"
 
@@ -63,25 +65,6 @@ static size_t shown_threads(const Profile *profile)
     return count;
 }
 
-/* Of the selected periods and range. */
-static int64_t logged_time(const View *view)
-{
-    const Profile *profile = view->profile;
-    int64_t from = view->options.ranged ? view->options.from : 0;
-    int64_t to = view->options.ranged ? view->options.to : INT64_MAX, sum = 0;
-
-    for (size_t i = 0; i < profile->periods.count; i++) {
-        Period period = profile->periods.items[i];
-        int64_t end = period.end == TIME_NONE ? profile->end : period.end;
-
-        if (period.start != TIME_NONE && (!view->options.period || view->options.period == i + 1))
-            sum = add_capped(
-                sum,
-                MAX(MIN(end - profile->start, to) - MAX(period.start - profile->start, from), 0));
-    }
-    return sum;
-}
-
 static void add_time(Summary *s, NodeId section, const char *name, int64_t time)
 {
     if (time > 0)
@@ -124,6 +107,24 @@ static void add_lists(Summary *s)
     }
 }
 
+/* Of a native program's heap, as far as the view selects it. */
+static void add_heap_figure(Summary *s, NodeId section, const char *name, StandardMetric which)
+{
+    const View *view = s->view;
+    int metric = profile_standard_metric(view->profile, which);
+    int64_t sum = 0;
+
+    if (metric == NO_METRIC || metric == view->metric)
+        return;
+    for (size_t i = 0; i < view->profile->samples.count; i++) {
+        const Sample *sample = &view->profile->samples.items[i];
+
+        if (view_side(view, sample) == SIDE_AFTER && view->stacks[sample->stack].place)
+            sum += sample_value(view->profile, i, metric);
+    }
+    add_words(s, section, name, figure_amount(sum, (Scale){ UNIT_BYTES, 0 }, s->style).text);
+}
+
 static void add_recording(Summary *s)
 {
     const View *view = s->view;
@@ -146,7 +147,8 @@ static void add_recording(Summary *s)
     /* With a baseline, the profile's end is that of the longer run. */
     if (profile->end > profile->start && !view->options.compare)
         add_time(s, section, "duration", profile->end - profile->start);
-    add_time(s, section, "logged", logged_time(view));
+    if (profile->periods.count)
+        add_time(s, section, "logged", view_logged_time(view, SIDE_AFTER));
     if (profile->estimated)
         add_words(s, section, "call paths", "estimated from who called whom");
     add_count(s, section, "threads", shown_threads(profile));
@@ -156,9 +158,21 @@ static void add_recording(Summary *s)
     if (view->metric != NO_METRIC)
         add_words(s, section, view_metric_name(view),
                   figure_amount(view->total, view_scale(view), s->style).text);
+    add_heap_figure(s, section, "peak", METRIC_PEAK);
+    add_heap_figure(s, section, "never freed", METRIC_LIVE);
     if (view->idle)
         add_words(s, section, "idle, left out",
                   figure_amount(view->idle, view_scale(view), s->style).text);
+}
+
+static void add_findings(Summary *s)
+{
+    Findings findings = view_findings(s->view, s->style);
+    NodeId section = findings.count ? add_section(s, SECTION_FINDINGS, "Findings", 0) : 0;
+
+    for (size_t i = 0; i < findings.count; i++)
+        add_words(s, section, tree_keep_text(s->tree, "%s", findings.items[i].sentence), "");
+    findings_free(&findings);
 }
 
 static void add_warnings(Summary *s)
@@ -233,6 +247,7 @@ Tree *view_summary(const View *view, size_t top, FigureStyle style)
                                     .kind = CELL_TEXT });
     tree_sort(tree, SORT_AS_ADDED, false);
     tree_set(tree, 0, COLUMN_TOTAL, tree_total(stats, 0));
+    add_findings(&s);
     add_recording(&s);
     add_warnings(&s);
     add_hot_path(&s);

@@ -6,6 +6,7 @@
 
 /* The `id` of a section's label. */
 typedef enum {
+    SECTION_FINDINGS,
     SECTION_RECORDING,
     SECTION_WARNINGS,
     SECTION_HOT_PATH,
@@ -15,6 +16,12 @@ typedef enum {
     SECTION_CLASSES,
     SECTION_LIST,
 } Section;
+
+/* Whether its rows' names are sentences. */
+static inline bool section_is_prose(Section section)
+{
+    return section == SECTION_FINDINGS || section == SECTION_WARNINGS;
+}
 
 /* Sections differ in their units, so each row also says its figure, or a fact, in words. */
 enum { SUMMARY_VALUE = COLUMN_SELF + 1 };

@@ -127,12 +127,14 @@ Tree *view_neighbours_by_name(const View *view, const char *name, Direction dire
         return NULL;
 
     bool *subject = xcalloc(view->labels.count, sizeof *subject);
+    bool just_one = picked->distinct && strcmp(picked->distinct, name) == 0;
     for (LabelId label = 0; label < view->labels.count; label++)
-        subject[label] = strcmp(view->labels.items[label].name, picked->name) == 0;
+        subject[label] = just_one ? view->labels.items[label].key == picked->key
+                                  : strcmp(view->labels.items[label].name, picked->name) == 0;
 
     Tree *tree = neighbours_of(view, subject, direction);
     tree->title = tree_keep_text(tree, "%s of %s", direction == CALLERS ? "Callers" : "Callees",
-                                 picked->name);
+                                 just_one ? name : picked->name);
     return tree;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Map numbers;    /* by label key, from 1 */
     uint32_t steps; /* from one snapshot to the next; 0 where the two are not of one series */
     uint32_t telling_steps;
+    int64_t gained, lost; /* by all the classes that grew, and by those that shrank */
 } Growth;
 
 static ClassGrowth *class_of(Growth *growth, TypeId type)
@@ -112,6 +113,11 @@ static Growth measure_growth(const Profile *profile, HeapQuery query)
     if (before)
         measure_side(&growth, before, SIDE_BEFORE);
     measure_side(&growth, after, SIDE_AFTER);
+    for (size_t i = 0; i < growth.classes.count; i++) {
+        int64_t change = growth.classes.items[i].after.self - growth.classes.items[i].before.self;
+
+        *(change > 0 ? &growth.gained : &growth.lost) += llabs(change);
+    }
     graph_release(before);
     graph_release(after);
     if (query.before && query.before < query.snapshot &&
@@ -163,8 +169,12 @@ static void add_class_row(Tree *tree, const Growth *growth, const ClassGrowth *c
     Figures change = { class->after.total - class->before.total,
                        class->after.self - class->before.self,
                        class->after.objects - class->before.objects };
-    NodeId node = add_row(tree, 0, tree_keep_label(tree, class->label), change);
 
+    /* What a class retains beyond all that the heap gained or lost has only changed its owner. */
+    if (growth->query.before)
+        change.total = CLAMP(change.total, -growth->lost, growth->gained);
+
+    NodeId node = add_row(tree, 0, tree_keep_label(tree, class->label), change);
     if (growth->query.before) {
         tree_set(tree, node, COLUMN_BEFORE, class->before.self);
         tree_set(tree, node, COLUMN_AFTER, class->after.self);
@@ -204,7 +214,10 @@ static Tree *list_classes(const View *view, HeapQuery query,
 
 Tree *heap_classes(const View *view, HeapQuery query)
 {
-    return list_classes(view, query, exists);
+    Tree *tree = list_classes(view, query, exists);
+
+    tree->growth_first = true;
+    return tree;
 }
 
 Tree *heap_steady_growth(const View *view, HeapQuery query)

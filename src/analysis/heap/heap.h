@@ -28,7 +28,8 @@ uint32_t heap_last_snapshot(const View *view, Side side);
 /* A row per snapshot. */
 Tree *heap_snapshots(const View *view, HeapQuery query);
 
-/* A row per class: self is its own bytes, total what it retains. With `before`, their changes. */
+/* A row per class: self is its own bytes, total what it retains. With `before`, their changes,
+ * led by the classes that grew themselves. */
 Tree *heap_classes(const View *view, HeapQuery query);
 
 /* The classes that grew from each snapshot to the next, from `before` on. */

@@ -21,9 +21,10 @@ void tree_add_margins(Tree *tree)
 
     tree->margin_column = tree_add_column(
         tree,
-        (Column){ "margin", "Margin",
-                  "How far chance alone can move a total that is estimated (~), 19 times in 20.",
-                  CELL_MARGIN, scale, 1 });
+        (Column){
+            "margin", "Margin",
+            "How far chance alone can move a total that is estimated or sampled, 19 times in 20.",
+            CELL_MARGIN, scale, 1 });
     tree_add_column(tree, (Column){ .key = "self_margin", .kind = CELL_MARGIN, .scale = scale });
 }
 
@@ -40,10 +41,18 @@ void tree_set_variances(Tree *tree, NodeId node, double of_total, double of_self
     tree_set(tree, node, tree->margin_column + 1, margin_of(of_self));
 }
 
+bool tree_is_noise(const Tree *tree, NodeId node, int column)
+{
+    return tree->margin_column && column <= COLUMN_SELF &&
+           tree->columns[column].kind == CELL_CHANGE &&
+           llabs(tree_value(tree, node, column)) <=
+               tree_value(tree, node, tree->margin_column + column);
+}
+
 /* The columns before the margins derive from the values, but for counted calls and their times. */
 static Figure marked(const Tree *tree, NodeId node, int column, Figure figure)
 {
-    bool is_estimate = column < tree->margin_column &&
+    bool is_estimate = !tree->is_sampled && column < tree->margin_column &&
                        (!tree->first_exact_column || column < tree->first_exact_column) &&
                        tree_value(tree, node, tree->margin_column + (column == COLUMN_SELF)) > 0;
 

@@ -74,6 +74,8 @@ static int folded(char c)
 
 bool label_matches(const Label *label, const char *needle)
 {
+    if (label->distinct && strcasestr(label->distinct, needle))
+        return true;
     if (!strpbrk(needle, ".:"))
         return strcasestr(label->name, needle) != NULL;
     for (const char *start = label->name; *start; start++) {
@@ -100,9 +102,12 @@ static size_t separator_at(Slice name, size_t at)
                                           ".lto_priv." };
     Slice rest = slice_tail(name, at);
 
+    if (slice_starts(rest, "::<") && slice_ends(name, ">") && !slice_contains(rest, ">::"))
+        return 0;
     if (slice_starts(rest, "::") || slice_starts(rest, "->"))
         return 2;
-    if (at == 0 || rest.length < 2 || !strchr(".:/\\!", *rest.data) || is_digit(rest.data[1]))
+    if (at == 0 || rest.length < 2 || (slice_starts(rest, ":<") && name.data[at - 1] == ':') ||
+        !strchr(".:/\\!", *rest.data) || is_digit(rest.data[1]))
         return 0;
     for (size_t i = 0; i < LENGTH(copies); i++)
         if (slice_starts(rest, copies[i]))
@@ -126,8 +131,22 @@ static bool ends_return_type(Slice name, size_t at, size_t part_start)
            !slice_starts(slice_tail(name, part_start), "operator");
 }
 
-static NameParts split_name(Slice name)
+/* Tools that demangle Rust as C++ leave a hash at the end. */
+static Slice without_rust_hash(Slice name)
 {
+    enum { HASH_BYTES = sizeof "::h0123456789abcdef" - 1 };
+    Slice hash = slice_tail(name, name.length - MIN(name.length, HASH_BYTES));
+    uint64_t value;
+
+    return name.length > HASH_BYTES && take_prefix(&hash, "::h") &&
+                   take_digits(&hash, 16, &value) && !hash.length
+               ? slice_head(name, name.length - HASH_BYTES)
+               : name;
+}
+
+static NameParts split_name(Slice whole)
+{
+    Slice name = without_rust_hash(whole);
     NameParts parts = { .end = name.length };
     bool is_template = slice_contains(name, ">(");
     int nesting = 0;
@@ -136,6 +155,9 @@ static NameParts split_name(Slice name)
         parts.start = parts.class_start = parts.class_end = parts.method_start =
             slice_find(name, ") ") + 2;
     for (size_t at = parts.start; at < name.length; at++) {
+        if (isalnum((unsigned char)name.data[at]) || name.data[at] == '_')
+            continue;
+
         size_t separator = nesting || at == parts.method_start ? 0 : separator_at(name, at);
 
         if (nesting == 0 && opens_arguments(name, at, parts.method_start)) {
@@ -176,7 +198,9 @@ static void add_without_type_arguments(Text *out, Slice name)
         if (c == '<' && (nesting || (after_word && !slice_ends(slice_head(name, at), "operator"))))
             nesting++;
         else if (nesting)
-            nesting -= c == '>';
+            nesting -= c == '>' && name.data[at - 1] != '-';
+        else if (c == ':' && after_word && slice_starts(slice_tail(name, at), "::<"))
+            at += 2, nesting++;
         else if (c == '`' && after_word && at + 1 < name.length && is_digit(name.data[at + 1]))
             at++;
         else
@@ -190,17 +214,40 @@ static void add_without_namespaces(Text *out, Slice name)
     size_t word = out->count;
 
     for (size_t at = 0; at < name.length; at++) {
-        if (name.data[at] == '.' && out->count > word) {
+        bool is_scope = name.data[at] == ':' && slice_starts(slice_tail(name, at), "::");
+
+        if ((name.data[at] == '.' || is_scope) && out->count > word) {
             out->count = word;
+            at += is_scope;
             continue;
         }
         array_push(out, name.data[at]);
-        if (strchr("<,[ /", name.data[at]))
+        if (strchr("<,[ /(&", name.data[at]))
             word = out->count;
     }
 }
 
-static void add_function_name(Text *out, const Label *label, NameForm form)
+typedef void PartWriter(Text *out, Slice part);
+
+/* Rust's <a::Type<T> as b::Trait> is Type<T>. */
+static Slice implementing_type(Slice class)
+{
+    size_t as = slice_starts(class, "<") ? slice_find(class, " as ") : SLICE_NOT_FOUND;
+
+    return as == SLICE_NOT_FOUND ? slice_of("") : between(class, 1, as);
+}
+
+static void add_class(Text *out, Slice class, NameForm form, PartWriter *add_part)
+{
+    Slice type = form == NAME_SHORT ? implementing_type(class) : slice_of("");
+    Text bare = { 0 };
+
+    add_without_namespaces(&bare, type);
+    add_part(out, type.length ? text_slice(&bare) : class);
+    array_free(&bare);
+}
+
+static void add_function_parts(Text *out, const Label *label, NameForm form, PartWriter *add_part)
 {
     Slice name = slice_of(label->name);
     NameParts parts = split_name(name);
@@ -210,13 +257,18 @@ static void add_function_name(Text *out, const Label *label, NameForm form)
     Slice separator = between(name, parts.class_end, parts.method_start);
 
     if (from < parts.class_end) {
-        add_without_type_arguments(out, between(name, from, parts.class_end));
+        add_class(out, between(name, from, parts.class_end), form, add_part);
         if (!slice_is(separator, ":"))
             text_add(out, separator);
         else if (name.data[parts.method_start] != '.')
             array_push(out, '.');
     }
-    add_without_type_arguments(out, between(name, parts.method_start, parts.end));
+    add_part(out, between(name, parts.method_start, parts.end));
+}
+
+static void add_function_name(Text *out, const Label *label, NameForm form)
+{
+    add_function_parts(out, label, form, add_without_type_arguments);
 }
 
 static void add_short_static(Text *out, Slice name)
@@ -230,7 +282,9 @@ static void add_short_static(Text *out, Slice name)
 Slice label_name(const Label *label, NameForm form, Text *out)
 {
     out->count = 0;
-    if (label->kind == LABEL_FUNCTION && form != NAME_FULL)
+    if (label->distinct && (form == NAME_SHORT || form == NAME_QUALIFIED))
+        text_add(out, slice_of(label->distinct));
+    else if (label->kind == LABEL_FUNCTION && form != NAME_FULL)
         add_function_name(out, label, form);
     else if (label->kind == LABEL_CLASS && form >= NAME_SHORT)
         add_function_name(out, label, NAME_METHOD);
@@ -244,13 +298,96 @@ Slice label_name(const Label *label, NameForm form, Text *out)
     return text_slice(out);
 }
 
+void label_add_place(const Label *label, Text *out)
+{
+    text_add(out, slice_basename(slice_of(*label->file ? label->file : label->module)));
+    if (*label->file && label->line)
+        text_format(out, ":%u", label->line);
+}
+
+Slice label_distinguish(const Label *label, Distinction by, Text *out)
+{
+    Slice name = slice_of(label->name);
+
+    out->count = 0;
+    add_function_parts(out, label, by == BY_NAMESPACE ? NAME_QUALIFIED : NAME_SHORT,
+                       by == BY_TYPE_ARGUMENTS ? add_without_namespaces
+                                               : add_without_type_arguments);
+    if (by == BY_ARGUMENTS && without_rust_hash(name).length == name.length)
+        add_without_namespaces(out, slice_trim(slice_tail(name, split_name(name).end)));
+    if (by == BY_PLACE && (*label->file || *label->module)) {
+        text_add(out, slice_of(" ("));
+        label_add_place(label, out);
+        array_push(out, ')');
+    }
+    return text_slice(out);
+}
+
+static const char ellipsis[] = "…";
+
+/* The length of the longest start that is no wider. */
+static size_t length_within(Slice text, int width)
+{
+    Slice rest = text;
+
+    for (Slice next = rest; next.length && (width -= character_width(take_character(&next))) >= 0;)
+        rest = next;
+    return text.length - rest.length;
+}
+
+/* Keeps the last `kept` columns, and as much of the start as `width` then allows. */
+static void cut_middle(Text *name, int width, int kept)
+{
+    Slice whole = text_slice(name);
+    Text cut = { 0 };
+
+    text_add(&cut, slice_head(whole, length_within(whole, width - kept - 1)));
+    text_add(&cut, slice_of(ellipsis));
+    text_add(&cut, slice_tail(whole, length_within(whole, slice_width(whole) - kept)));
+    array_free(name);
+    *name = cut;
+    text_string(name);
+}
+
 Slice label_fit(const Label *label, NameForm longest, int width, Text *out)
 {
-    NameForm form = longest;
+    enum { LEAST_OF_CLASS = 5, LEAST_WORTH_CUTTING = 16 };
 
-    while (slice_width(label_name(label, form, out)) > width && form < NAME_METHOD)
-        form++;
+    for (NameForm form = label->has_twin ? NAME_SHORT : longest; form <= NAME_SHORT; form++)
+        if (slice_width(label_name(label, form, out)) <= width)
+            return text_slice(out);
+
+    /* What tells it apart comes last, and gives way before the name itself. */
+    Slice name = label_name(&(Label){ .name = label->name, .kind = label->kind }, NAME_SHORT, out);
+    int spare = width - slice_width(name);
+    if (label->distinct && spare >= 2 && slice_starts(slice_of(label->distinct), name.data)) {
+        label_name(label, NAME_SHORT, out);
+        cut_middle(out, width, spare - 2);
+        return text_slice(out);
+    }
+
+    int method = slice_width(label_name(label, NAME_METHOD, out));
+    if (width < method + LEAST_OF_CLASS && width < LEAST_WORTH_CUTTING)
+        return text_slice(out);
+    label_name(label, NAME_SHORT, out);
+    cut_middle(out, width, width >= method + LEAST_OF_CLASS ? (width + method) / 2 : width * 2 / 3);
     return text_slice(out);
+}
+
+bool label_shows_as(const Label *label, NameForm form, const char *shown, Text *scratch)
+{
+    Slice name = label_name(label, form, scratch);
+    const char *gap = strstr(shown, ellipsis);
+
+    /* What a terminal without Unicode shows; a destructor's follows "::". */
+    if (!gap && (gap = strchr(shown, '~')) && (gap == shown || gap[-1] == ':'))
+        gap = NULL;
+    if (!gap || slice_is(name, shown))
+        return slice_is(name, shown);
+
+    Slice start = { shown, (size_t)(gap - shown) };
+    return slice_equal(slice_head(name, start.length), start) &&
+           slice_ends(slice_tail(name, start.length), gap + (*gap == '~' ? 1 : strlen(ellipsis)));
 }
 
 Slice label_class(const Label *label)

@@ -14,15 +14,17 @@ typedef enum {
     LABEL_STATIC, /* a root of the heap: "static Shop.Bus.Changed" */
 } LabelKind;
 
-/* The strings are never NULL, and belong to the profile, the view or the tree. */
+/* The first three strings are never NULL. All belong to the profile, the view or the tree. */
 typedef struct {
     const char *name, *module, *file;
+    const char *distinct; /* stands in for a short name that others share; or NULL */
     uint32_t line;
     uint32_t id; /* in the profile's table for `kind` */
     LabelKind kind;
     Language language;
     bool system;
-    uint64_t key; /* never 0; the same in every view and tree, and after a reload */
+    bool has_twin; /* another has even its full name */
+    uint64_t key;  /* never 0; the same in every view and tree, and after a reload */
 } Label;
 
 Label label_of_function(const Profile *profile, FunctionId id, bool raw_name);
@@ -45,8 +47,23 @@ typedef enum {
 /* These two replace what `out` held, and return its text. */
 Slice label_name(const Label *label, NameForm form, Text *out);
 
-/* The longest form, from `longest` on, that fits; NAME_METHOD may still be too wide. */
+/*
+ * The longest form, from `longest` on, that fits and is this label's alone. A short name that is
+ * too wide loses its middle to "…", and at last its class; it may then still be too wide.
+ */
 Slice label_fit(const Label *label, NameForm longest, int width, Text *out);
+
+/* Whether the text is that form of the name, whole or with a gap as the screen cuts it. */
+bool label_shows_as(const Label *label, NameForm form, const char *shown, Text *scratch);
+
+/* What a short name leaves out, and so might be told from its namesakes by. */
+typedef enum { BY_NAMESPACE, BY_ARGUMENTS, BY_TYPE_ARGUMENTS, BY_PLACE, DISTINCTIONS } Distinction;
+
+/* A function's short name with that put back. Replaces what `out` held. */
+Slice label_distinguish(const Label *label, Distinction by, Text *out);
+
+/* Appends "cart.cs:12", or failing that the module. */
+void label_add_place(const Label *label, Text *out);
 
 /* The class or namespace that holds a function, as a part of its name; empty if it has none. */
 Slice label_class(const Label *label);

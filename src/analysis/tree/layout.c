@@ -54,7 +54,22 @@ static int edge_at(int start, int length, double passed, double whole)
     return start + (int)lround(length * fmin(passed / whole, 1));
 }
 
-void layout_flame(Tree *tree, NodeId top, int width, int levels, Tiles *tiles)
+/* The last call of the chain that starts at `first`. The call where the cost ends up is no part. */
+static NodeId end_of_flame_chain(Tree *tree, NodeId first)
+{
+    enum { SHORTEST = 3 };
+    const double least = 0.9 * layout_weight(tree, first);
+    NodeId last = first, node = first;
+    int length = 0;
+
+    for (NodeId child; length < LONGEST_CHAIN && (child = tree_heaviest_child(tree, node)) &&
+                       layout_weight(tree, child) >= least;
+         node = child, length++)
+        last = node;
+    return length >= SHORTEST ? last : first;
+}
+
+void layout_flame(Tree *tree, NodeId top, int width, int levels, bool chains, Tiles *tiles)
 {
     Shares children = { 0 };
 
@@ -69,9 +84,14 @@ void layout_flame(Tree *tree, NodeId top, int width, int levels, Tiles *tiles)
         for (size_t c = 0; c < children.count; c++) {
             WeighedRow child = children.items[c];
             int end = edge_at(parent.x, parent.width, passed += child.weight, whole);
+            /* The first call of a branch keeps its name. */
+            bool chained = chains && parent.node != top && parent.first == parent.node &&
+                           child.weight > whole / 2;
 
             if (end > x)
-                array_push(tiles, (Tile){ child.node, child.node, x, parent.y + 1, end - x, 1 });
+                array_push(tiles,
+                           (Tile){ chained ? end_of_flame_chain(tree, child.node) : child.node,
+                                   child.node, x, parent.y + 1, end - x, 1 });
             x = end;
         }
     }

@@ -6,7 +6,7 @@
 
 typedef struct {
     NodeId node;
-    NodeId first; /* a treemap's tile stands for a chain of calls, from this one down to `node` */
+    NodeId first; /* a tile may stand for a chain of calls, from this one down to `node` */
     int x, y, width, height;
 } Tile;
 
@@ -16,8 +16,11 @@ typedef ARRAY(Tile) Tiles;
 /* A row's area. In a comparison it is before plus after, so that what has gone still shows. */
 double layout_weight(const Tree *tree, NodeId node);
 
-/* `top` fills the first of at most `levels` lines, and each row lies beneath its parent. */
-void layout_flame(Tree *tree, NodeId top, int width, int levels, Tiles *tiles);
+/*
+ * `top` fills the first of at most `levels` lines, and each row lies beneath its parent. With
+ * `chains`, a run of calls that pass on nearly all their cost is one tile.
+ */
+void layout_flame(Tree *tree, NodeId top, int width, int levels, bool chains, Tiles *tiles);
 
 /* The children of `top` share the area, and theirs lie inside them where there is room. */
 void layout_treemap(Tree *tree, NodeId top, int width, int height, Tiles *tiles);

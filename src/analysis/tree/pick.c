@@ -1,7 +1,7 @@
 /* Finds the one function or class that a user means by a name. */
 #include "analysis/tree/tree.h"
 
-enum { MOST_CANDIDATES = 5 };
+enum { MOST_CANDIDATES = 5, CANDIDATE_WIDTH = 80 };
 
 typedef enum {
     FIT_NONE,
@@ -9,14 +9,18 @@ typedef enum {
     FIT_PART,
     FIT_SHORT_ANY_CASE,
     FIT_SHORT_NAME,
+    FIT_AS_SHOWN,
     FIT_WHOLE
 } Fit;
 
 /* "Fib" means Program:Fib (int), even beside Program:FibTable (). */
 static bool is_short_name(const Label *label, const char *name, Text *scratch)
 {
+    Label plain = *label;
+
+    plain.distinct = NULL;
     for (NameForm form = NAME_QUALIFIED; form <= NAME_METHOD; form++)
-        if (label_name(label, form, scratch).length == strlen(name) &&
+        if (label_name(&plain, form, scratch).length == strlen(name) &&
             label_matches(&(Label){ .name = scratch->items }, name))
             return true;
     return false;
@@ -26,10 +30,15 @@ static Fit fit_of(const Label *label, const char *name, Text *scratch)
 {
     if (strcmp(label->name, name) == 0)
         return FIT_WHOLE;
+    if (label_shows_as(label, NAME_SHORT, name, scratch))
+        return FIT_AS_SHOWN;
+    if (is_short_name(label, name, scratch))
+        return strstr(label->name, name) || strpbrk(name, ".:") ? FIT_SHORT_NAME
+                                                                : FIT_SHORT_ANY_CASE;
+    if (label_shows_as(label, NAME_FULL, name, scratch))
+        return FIT_PART;
     if (!label_matches(label, name))
         return FIT_NONE;
-    if (is_short_name(label, name, scratch))
-        return strstr(label->name, name) || strchr(name, '.') ? FIT_SHORT_NAME : FIT_SHORT_ANY_CASE;
     return strstr(label->name, name) ? FIT_PART : FIT_ANY_CASE;
 }
 
@@ -50,14 +59,16 @@ const Label *tree_pick(Tree *tree, const char *name, const char *what, Error *er
             rivals = others.count = 0;
         } else if (fit == best_fit && strcmp(label->name, best->name) != 0 &&
                    ++rivals < MOST_CANDIDATES) {
-            text_format(&others, ", '%.120s'", label->name);
+            text_format(&others, ", '%s'",
+                        label_fit(label, NAME_FULL, CANDIDATE_WIDTH, &scratch).data);
         }
     }
     if (!best)
         fail(err, "no %s is named '%s'; if it is a system node, --system shows it", what, name);
     else if (rivals)
-        fail(err, "'%s' is part of %zu names; give more of one: '%.120s'%s%s", name, rivals + 1,
-             best->name, text_string(&others), rivals >= MOST_CANDIDATES ? ", ..." : "");
+        fail(err, "'%s' is part of %zu names; give more of one: '%s'%s%s", name, rivals + 1,
+             label_fit(best, NAME_FULL, CANDIDATE_WIDTH, &scratch).data, text_string(&others),
+             rivals >= MOST_CANDIDATES ? ", ..." : "");
     array_free(&scratch);
     array_free(&others);
     return rivals ? NULL : best;

@@ -131,6 +131,11 @@ static int64_t size_of(int64_t value)
     return value == NO_VALUE ? -1 : llabs(value);
 }
 
+static bool grew_itself(const Tree *tree, NodeId node)
+{
+    return tree_value(tree, node, COLUMN_SELF) > 0;
+}
+
 static int compare_cells(const Tree *tree, NodeId a, NodeId b, int column)
 {
     int64_t first = tree_value(tree, a, column), second = tree_value(tree, b, column);
@@ -139,6 +144,10 @@ static int compare_cells(const Tree *tree, NodeId a, NodeId b, int column)
     case CELL_TEXT:
         return strcmp(tree_text(tree, a, column), tree_text(tree, b, column));
     case CELL_CHANGE:
+        if (tree_is_noise(tree, a, column) != tree_is_noise(tree, b, column))
+            return tree_is_noise(tree, a, column) ? 1 : -1;
+        if (tree->growth_first && grew_itself(tree, a) != grew_itself(tree, b))
+            return grew_itself(tree, a) ? -1 : 1;
         return ORDER(size_of(second), size_of(first));
     default:
         return ORDER(second, first);

@@ -71,6 +71,8 @@ struct Tree {
     Column columns[MOST_COLUMNS];
     int column_count;
     int margin_column; /* that of the total, and the next that of self; 0 if all is exact */
+    bool is_sampled; /* the margins are of changes in samples, which are not marked as estimates */
+    bool growth_first; /* among changes, rows whose self grew sort first */
     int sort_column;   /* figures fall and names rise, unless reversed */
     bool reversed;
     uint8_t sort_round;
@@ -102,6 +104,9 @@ void tree_add_note(Tree *tree, const char *caveat);
 /* For a tree with estimates, after its other columns. A row with no variance is exact. */
 void tree_add_margins(Tree *tree);
 void tree_set_variances(Tree *tree, NodeId node, double of_total, double of_self);
+
+/* Whether the cell is a change that chance alone could have made. Those sort last. */
+bool tree_is_noise(const Tree *tree, NodeId node, int column);
 
 /* Borrows the label. Siblings need labels with different keys. */
 NodeId tree_add(Tree *tree, NodeId parent, const Label *label);

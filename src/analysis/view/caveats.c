@@ -1,5 +1,6 @@
 #include "analysis/view/caveats.h"
 
+#include "analysis/view/sampling.h"
 #include "analysis/view/states.h"
 #include "analysis/view/view_steps.h"
 #include "model/ending.h"
@@ -61,6 +62,17 @@ static void note_waiting(Tree *tree, const View *view)
                 activity_frame((ThreadActivity)main_state(&times))));
 }
 
+static void note_lengths(Tree *tree, const View *view)
+{
+    const Scale time = { UNIT_NS, 0 };
+    const FigureStyle style = { .ascii = true };
+
+    tree_add_note(
+        tree, tree_keep_text(tree, "The sides lasted %s and %s; --per-second compares rates.",
+                             figure_amount(view_logged_time(view, SIDE_BEFORE), time, style).text,
+                             figure_amount(view_logged_time(view, SIDE_AFTER), time, style).text));
+}
+
 void add_caveats(Tree *tree, const View *view, int metric)
 {
     const Profile *profile = view->profile;
@@ -77,7 +89,11 @@ void add_caveats(Tree *tree, const View *view, int metric)
             fact = tree_keep_text(tree, "%s %s.", caveats[i].lead_in, fact);
         tree_add_note(tree, fact);
     }
-    if (tree->margin_column)
+    if (view_wants_rates(view))
+        note_lengths(tree, view);
+    if (tree->is_sampled)
+        tree_add_note(tree, "A change within its margin may be chance.");
+    else if (tree->margin_column)
         tree_add_note(tree, "~ marks an estimate.");
 }
 

@@ -20,6 +20,7 @@ Choices choices_made(const ViewOptions *options)
                    (options->thread || options->thread_id ? CHOICE_THREAD : 0U) |
                    (options->process ? CHOICE_PROCESS : 0U) | (options->ranged ? CHOICE_TIME : 0U) |
                    (options->period ? CHOICE_PERIOD : 0U) | (options->shares ? CHOICE_SHARES : 0U) |
+                   (options->per_second ? CHOICE_PER_SECOND : 0U) |
                    (is_narrowed(options) ? CHOICE_CALL : 0U) |
                    (options->compare ? CHOICE_BASELINE_FILE : 0U) |
                    (options->baseline_period ? CHOICE_BASELINE_PERIOD : 0U);
@@ -32,11 +33,11 @@ Choices choices_made(const ViewOptions *options)
 const char *choice_name(Choices choices)
 {
     static const char *const names[] = {
-        "--metric",          "--thread",   "--process", "--time",      "--period",
-        "--focus",           "--drop",     "--merge",   "--collapse",  "--group",
-        "--as-system",       "--as-mine",  "--invert",  "--threshold", "--call",
-        "--shares",          "a baseline", "--of",      "--snapshot",  "--since",
-        "--baseline-period",
+        "--metric",          "--thread",     "--process", "--time",      "--period",
+        "--focus",           "--drop",       "--merge",   "--collapse",  "--group",
+        "--as-system",       "--as-mine",    "--invert",  "--threshold", "--call",
+        "--shares",          "a baseline",   "--of",      "--snapshot",  "--since",
+        "--baseline-period", "--per-second",
     };
 
     return names[__builtin_ctz(choices)];

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/tree/spread.h"
+#include "analysis/view/sampling.h"
 
 /* Shares are stored in ten-thousandths of a percent. */
 static const Scale share_scale = { UNIT_PERCENT, 4 };
@@ -125,6 +126,43 @@ static void add_details(Tree *tree, CostDetail details, Scale scale, CostColumns
     }
 }
 
+/* Returns the scale of what is shown. */
+static Scale weigh_sides(const View *view, int metric, Scale scale, CostColumns *c)
+{
+    enum { DECIMALS_OF_RATES = 3 };
+    bool adds_decimals = view->options.per_second && scale.unit == UNIT_COUNT;
+
+    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+        if (c->shares && c->wholes[side])
+            c->factors[side] = WHOLE_SHARE / (double)c->wholes[side];
+        else if (view->options.per_second)
+            c->factors[side] = (adds_decimals ? pow(10, DECIMALS_OF_RATES) : 1) * (double)SECOND /
+                               (double)view_logged_time(view, side);
+        if (metric == view->metric && estimate_scope(view, metric) == ESTIMATE_NONE)
+            c->sample_weights[side] = sample_weight(view, side);
+    }
+    if (adds_decimals)
+        scale.decimals += DECIMALS_OF_RATES;
+    return c->shares ? share_scale : scale;
+}
+
+static double factor_of(const CostColumns *columns, Side side)
+{
+    return columns->factors[side] != 0 ? columns->factors[side] : !columns->shares;
+}
+
+static int64_t compared_value(const CostColumns *columns, const int64_t *values, Side side)
+{
+    if (factor_of(columns, side) == 1)
+        return values[side];
+    return llround(CLAMP(factor_of(columns, side) * (double)values[side], -4e18, 4e18));
+}
+
+static bool is_sampled(const CostColumns *columns)
+{
+    return columns->sample_weights[SIDE_AFTER] > 0 || columns->sample_weights[SIDE_BEFORE] > 0;
+}
+
 Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t wholes[SIDE_NONE],
                 CostColumns *columns)
 {
@@ -132,37 +170,35 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
     static const Metric none;
     const Metric *about = metric == NO_METRIC ? &none : &profile->metrics[metric];
     bool compared = is_comparison(&view->options);
-    bool shares = compared && view->options.shares;
-    Scale scale = shares ? share_scale : (Scale){ about->unit, about->decimals };
-    Tree *tree = tree_new(profile_string(profile, about->name), scale);
-    double largest = shares ? WHOLE_SHARE : (double)MAX(llabs(wholes[0]), llabs(wholes[1]));
+    Scale scale = { about->unit, about->decimals };
 
-    *columns = (CostColumns){ .shares = shares, .wholes = { wholes[0], wholes[1] } };
+    *columns = (CostColumns){ .shares = compared && view->options.shares,
+                              .wholes = { wholes[0], wholes[1] } };
+    if (compared)
+        scale = weigh_sides(view, metric, scale, columns);
+
+    Tree *tree = tree_new(profile_string(profile, about->name), scale);
+    double largest = (double)MAX(llabs(compared_value(columns, wholes, SIDE_AFTER)),
+                                 llabs(compared_value(columns, wholes, SIDE_BEFORE)));
     if (compared)
         add_comparison(tree, scale, columns);
     else
         add_details(tree, details, scale, columns);
     if (columns->mean && !profile->lacks_histograms)
         columns->percentiles = tree_add_percentiles(tree, scale, (PercentileSpares){ 5, 7, 4 });
-    if (about->estimate != ESTIMATE_NONE)
+    if (about->estimate != ESTIMATE_NONE || is_sampled(columns))
         tree_add_margins(tree);
     if (tree->margin_column && about->role == ROLE_TIMED) {
         tree->first_exact_column = columns->calls;
         tree->columns[tree->margin_column].spare = 5;
     }
+    tree->is_sampled = is_sampled(columns);
     columns->exact_whole = estimate_scope(view, metric) != ESTIMATE_ALL;
     tree->least = (int64_t)fmin(ceil(largest * view->threshold / 100), 9e18);
     cost_store(tree, 0, columns,
                &(Cost){ .total = { wholes[0], wholes[1] },
                         .variance = metric == view->metric ? view->costs[0].variance : 0 });
     return tree;
-}
-
-static int64_t compared_value(const CostColumns *columns, const int64_t *values, Side side)
-{
-    if (!columns->shares || !columns->wholes[side])
-        return columns->shares ? 0 : values[side];
-    return llround(WHOLE_SHARE * (double)values[side] / (double)columns->wholes[side]);
 }
 
 static void store_change(Tree *tree, NodeId node, const CostColumns *columns, const int64_t *values,
@@ -189,16 +225,33 @@ static void store_timing(Tree *tree, NodeId node, const CostColumns *c, const Ti
     tree_set(tree, node, c->stddev, any ? llround(deviation) : NO_VALUE);
 }
 
-/* Between shares, the smaller whole gives the wider margin, which is the safe one. */
+/* Of a change in sampled amounts, which vary as Poisson counts do; a share varies less. */
+static double variance_of_samples(const CostColumns *c, const int64_t *values)
+{
+    double variance = 0;
+
+    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+        double amount = fabs((double)values[side]), factor = factor_of(c, side);
+        double rest = c->shares ? fmax(1 - amount * factor / WHOLE_SHARE, 0) : 1;
+
+        variance += c->sample_weights[side] * amount * rest * factor * factor;
+    }
+    return variance;
+}
+
+/* An estimate's variance is of both sides together, so the larger factor is the safe one. */
 static void store_variances(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
 {
-    double smaller = (double)MAX(MIN(llabs(c->wholes[0]), llabs(c->wholes[1])), 1);
-    double factor = node == 0 && (c->exact_whole || c->shares) ? 0
-                    : c->shares                                ? WHOLE_SHARE / smaller
-                                                               : 1;
+    double factor = node == 0 && (c->exact_whole || c->shares)
+                        ? 0
+                        : fmax(factor_of(c, SIDE_AFTER), factor_of(c, SIDE_BEFORE));
 
-    tree_set_variances(tree, node, (double)cost->variance * factor * factor,
-                       (double)cost->own_variance * factor * factor);
+    if (is_sampled(c))
+        tree_set_variances(tree, node, variance_of_samples(c, cost->total),
+                           variance_of_samples(c, cost->self));
+    else
+        tree_set_variances(tree, node, (double)cost->variance * factor * factor,
+                           (double)cost->own_variance * factor * factor);
 }
 
 /* Where most calls were too brief to time, the few that were timed stand for nothing. */

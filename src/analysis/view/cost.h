@@ -26,6 +26,9 @@ typedef struct {
     int percentiles; /* the first of them */
     bool shares;
     bool exact_whole; /* and so is the whole of each class and thread */
+    /* In a comparison, by side: what turns an amount into what is shown, unless it is 0, and */
+    double factors[SIDE_NONE];
+    double sample_weights[SIDE_NONE]; /* what a sample stands for */
     int64_t wholes[SIDE_NONE];
 } CostColumns;
 

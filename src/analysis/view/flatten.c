@@ -4,13 +4,14 @@
  *  1. Plumbing vanishes.
  *  2. A run of system frames shrinks to its first, the library call that the user's code made.
  *  3. System frames above the outermost user frame vanish. A stack with no user frame keeps its
- *     outermost frame, under [system].
+ *     outermost frame that does more than start a thread, under [system].
  *     The frame that names a kind of wait stays in any case.
  *  4. A hidden frame's cost goes to the nearest kept caller; its calls go nowhere.
  */
 #include <fnmatch.h>
 
 #include "analysis/view/view_steps.h"
+#include "model/classify.h"
 
 static bool module_matches(const Profile *profile, ModuleId id, const char *pattern)
 {
@@ -87,7 +88,20 @@ static bool names_wait(const Profile *profile, FunctionId id)
     return false;
 }
 
-typedef enum { ZONE_TOP, ZONE_SYSTEM_ONLY, ZONE_USER, ZONE_LIBRARY } Zone;
+typedef enum { ZONE_TOP, ZONE_STARTING, ZONE_SYSTEM_ONLY, ZONE_USER, ZONE_LIBRARY } Zone;
+
+static Slice name_at(const Profile *profile, StackId stack)
+{
+    return profile->strings.items[profile->functions.items[stack_function(profile, stack)].name];
+}
+
+/* Rust's main is called by its runtime, which a C function of that name starts. */
+static bool starts_anew(const View *view, StackId stack, PlaceId above)
+{
+    return !view->shape.places.items[above].parent &&
+           follows_generated_main(name_at(view->profile, stack)) &&
+           slice_is(name_at(view->profile, view->profile->stacks.items[stack].parent), "main");
+}
 
 /* Where a stack goes whose caller went to `above`, in `*zone`; updates the zone. */
 static Move flatten_frame(View *view, StackId stack, PlaceId above, Zone *zone)
@@ -102,14 +116,19 @@ static Move flatten_frame(View *view, StackId stack, PlaceId above, Zone *zone)
     if (!label || twice)
         return (Move){ above, false };
     if (!view->labels.items[label].system) {
-        PlaceId parent = *zone == ZONE_TOP || *zone == ZONE_SYSTEM_ONLY ? 0 : above;
+        PlaceId parent = *zone < ZONE_USER ? 0 : above;
 
         *zone = ZONE_USER;
         return (Move){ shape_child(&view->shape, parent, label), true };
     }
+    if (*zone == ZONE_TOP || (*zone == ZONE_STARTING && !names_wait(profile, label)) ||
+        (*zone == ZONE_USER && starts_anew(view, stack, above))) {
+        *zone = only_starts(name_at(profile, stack)) ? ZONE_STARTING : ZONE_SYSTEM_ONLY;
+        return (Move){ shape_child(&view->shape, view->stacks[0].place, label), true };
+    }
     if ((*zone == ZONE_SYSTEM_ONLY || *zone == ZONE_LIBRARY) && !names_wait(profile, label))
         return (Move){ above, false };
-    *zone = *zone == ZONE_TOP ? ZONE_SYSTEM_ONLY : ZONE_LIBRARY;
+    *zone = *zone < ZONE_USER ? ZONE_SYSTEM_ONLY : ZONE_LIBRARY;
     return (Move){ shape_child(&view->shape, above, label), true };
 }
 

@@ -1,6 +1,7 @@
 /* Makes a view, step by step, and adds up its samples. */
 #include "analysis/view/caveats.h"
 #include "analysis/view/cost.h"
+#include "analysis/view/sampling.h"
 #include "analysis/view/view_steps.h"
 
 /* What a view adds up beside its metric; either metric may be NO_METRIC. */
@@ -96,6 +97,7 @@ static bool shape_view(View *view, const ViewOptions *options, Error *err)
     if (!view_select(view, options, err))
         return false;
     view_flatten(view, options);
+    view_tell_namesakes_apart(view);
     for (size_t i = 0; i < options->transforms.count; i++)
         if (!view_apply(view, &options->transforms.items[i], err))
             return false;
@@ -134,6 +136,16 @@ static bool narrow_and_shape(View *view, const ViewOptions *options, Error *err)
            shape_view(view, &within, err);
 }
 
+static bool can_give_rates(const View *view, Error *err)
+{
+    if (!view->options.per_second || !is_comparison(&view->options))
+        return true;
+    if (view->options.shares)
+        return fail(err, "--shares and --per-second are two ways to compare; give one of them");
+    return view_has_rates(view) ||
+           fail(err, "--per-second needs to know how long each side was logged; try --shares");
+}
+
 View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
 {
     View *view = empty_view(profile, options);
@@ -143,7 +155,8 @@ View *view_new(const Profile *profile, const ViewOptions *options, Error *err)
         view_free(view);
         return NULL;
     }
-    if (!(is_narrowed(options) ? narrow_and_shape : shape_view)(view, options, err)) {
+    if (!(is_narrowed(options) ? narrow_and_shape : shape_view)(view, options, err) ||
+        !can_give_rates(view, err)) {
         view_free(view);
         return NULL;
     }

@@ -229,13 +229,24 @@ static void reshape(View *view, const Transform *transform, const bool *picked)
     free(r.moves);
 }
 
-/* A name pasted from a report is no pattern, and the panes' short names have "." for ":". */
+static bool is_shown_as(const Label *label, const char *name)
+{
+    Text scratch = { 0 };
+    bool shown = false;
+
+    for (NameForm form = NAME_FULL; !shown && form <= NAME_SHORT; form++)
+        shown = label_shows_as(label, form, name, &scratch);
+    array_free(&scratch);
+    return shown;
+}
+
+/* A name copied from a report or the screen is no pattern. */
 static bool picks(const Transform *transform, const regex_t *pattern, const Label *label)
 {
     if (transform->keys.count)
         return label->key == transform->keys.items[0];
-    return strcmp(label->name, transform->text) == 0 ||
-           (pattern && regexec(pattern, label->name, 0, NULL, 0) == 0);
+    return (pattern && regexec(pattern, label->name, 0, NULL, 0) == 0) ||
+           is_shown_as(label, transform->text);
 }
 
 static bool pick_functions(const View *view, const Transform *transform, const regex_t *pattern,

@@ -79,6 +79,7 @@ bool view_set(ViewOptions *options, const char *name, const char *value, Error *
         { "idle", true, .flag = &options->idle },
         { "raw-names", true, .flag = &options->raw_names },
         { "shares", true, .flag = &options->shares },
+        { "per-second", true, .flag = &options->per_second },
         { "metric", .text = &options->metric },
         { "thread", .text = &options->thread },
         { "process", .text = &options->process },

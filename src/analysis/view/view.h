@@ -28,7 +28,8 @@ typedef struct {
 
     bool compare;             /* with the samples marked as baseline or the usual call, or else: */
     uint16_t baseline_period; /* with this period */
-    bool shares;              /* compare each side's percentages */
+    bool shares;              /* compare each side's percentages, */
+    bool per_second;          /* or its rates */
 
     Transforms transforms;
 } ViewOptions;

@@ -19,6 +19,7 @@ bool view_select(View *view, const ViewOptions *options, Error *err);
 
 /* Makes the labels, and the first shape: flattened or not. */
 void view_flatten(View *view, const ViewOptions *options);
+void view_tell_namesakes_apart(View *view);
 void view_find_allocators(View *view); /* once the shape is final */
 bool view_apply(View *view, const Transform *transform, Error *err);
 

@@ -16,6 +16,7 @@ static void build(Pane *pane)
     if (calls->inverted != view->inverted)
         list_forget(&calls->list);
     calls->inverted = calls->list.folded = view->inverted;
+    calls->list.overview = !view->inverted;
     list_show(&calls->list, view_call_tree(view));
 }
 
@@ -35,7 +36,8 @@ static Selection selection(Pane *pane)
 const PaneOps calls_pane = {
     .title = "Calls",
     .help = "Each row is one calling path, beneath its caller, so a function that is called from "
-            "two places has two rows with figures of their own.",
+            "two places has two rows with figures of their own. Right unfolds a chain of calls "
+            "(⋯), and the callees that \"+3 more\" stands for.",
     .hints = { { ACT_SYSTEM, NULL },
                { ACT_HOT_PATH, NULL },
                { ACT_SEARCH, NULL },

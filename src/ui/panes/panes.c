@@ -35,3 +35,24 @@ const PaneOps *suited_pane(const Browser *browser)
         return &allocations_pane;
     return has_callers(profile) && !is_comparison(&browser->options) ? &calls_pane : &stats_pane;
 }
+
+void go_to_finding(Browser *browser, const Finding *finding)
+{
+    const PaneOps *const panes[] = {
+        [SEE_CALLS] = &calls_pane,
+        [SEE_STATS] = &stats_pane,
+        [SEE_ALLOCATIONS] = &allocations_pane,
+        [SEE_HEAP] = browser->profile->snapshots.count ? &heap_pane : &blocks_pane,
+        [SEE_EVENTS] = &events_pane,
+    };
+
+    if (finding->metric && strcmp(finding->metric, view_metric_name(browser->view)) != 0) {
+        browser->options.metric = finding->metric;
+        browser_reshape(browser);
+    }
+    if (finding->inside) {
+        browser->options.system = true;
+        browser_reshape(browser);
+    }
+    browser_go(browser, panes[finding->evidence], finding->inside ? 0 : finding->label_key);
+}

@@ -20,4 +20,7 @@ void output_stop_typing(Browser *browser);
 /* The pane that answers best for such a profile. It may not be available. */
 const PaneOps *suited_pane(const Browser *browser);
 
+/* Shows the evidence for a finding, in whichever pane and view that takes. */
+void go_to_finding(Browser *browser, const Finding *finding);
+
 #endif

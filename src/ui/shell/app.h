@@ -52,7 +52,8 @@ typedef struct {
     Action action;
 } Button;
 
-typedef struct {
+typedef struct App {
+    void (*open_start_page)(struct App *app); /* the pages build on the shell */
     Terminal *terminal;
     Keymap keymap;
     ImportOptions import;
@@ -86,12 +87,17 @@ Scopes active_scopes(App *app);
 
 /* frame.c */
 void draw_screen(App *app);
+void start_page_ensure(App *app); /* if there would be nothing on the screen otherwise */
 void add_button(App *app, Canvas row, int from, int to, Button button);
 
 /* A row and a file each. The title needs no view, so it can show a load's progress. */
 void draw_title(App *app, Canvas row);
 void draw_status(App *app, Canvas row);
 void draw_key_bar(App *app, Canvas row, const DialogOps *dialog);
+
+/* findings.c: the first is drawn only if it takes any rows. */
+int first_finding_rows(App *app, Canvas screen);
+void draw_first_finding(App *app, Canvas rows);
 
 /* opening.c */
 void request_open(App *app, OpenKind kind, const char *path);
@@ -113,6 +119,7 @@ bool choices_act(App *app, Action action);
 bool reshape_act(App *app, Action action);
 bool saving_act(App *app, Action action);
 bool selection_act(App *app, Action action);
+bool findings_act(App *app, Action action);
 bool help_act(App *app, Action action);
 
 /* choices.c: that of a thread's process, or failing that the thread's own. */

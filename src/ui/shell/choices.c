@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "analysis/costs/trees.h"
+#include "analysis/view/sampling.h"
 #include "ui/dialogs/menu.h"
 #include "ui/dialogs/prompt.h"
 #include "user/history.h"
@@ -84,10 +85,15 @@ static void add_threads(Menu *menu, const Browser *browser, Tree *threads)
     for (NodeId node = 0; (node = tree_next(threads, node, false));) {
         const Label *label = tree_node(threads, node)->label;
         Figure amount = tree_figure(threads, node, COLUMN_TOTAL, browser->figures);
+        const Thread *thread = &view_unnarrowed(browser->view)->profile->threads.items[label->id];
+        char *text = thread->name && thread->tid
+                         ? xformat("%s (%" PRIu64 ")", label->name, thread->tid)
+                         : xstrdup(label->name);
 
         if (label->id)
-            menu_add(menu, (MenuItem){ label->id, label->name, amount.text,
+            menu_add(menu, (MenuItem){ label->id, text, amount.text,
                                        label->id == browser->options.thread_id });
+        free(text);
     }
 }
 
@@ -248,6 +254,29 @@ static void choose_baseline(App *app)
     menu_add(menu, (MenuItem){ .value = ANOTHER_FILE, .text = "Another file…" });
 }
 
+static void toggle_shares(App *app)
+{
+    ViewOptions *options = change_options(app);
+
+    options->shares ^= true;
+    options->per_second = false;
+}
+
+static void toggle_rates(App *app)
+{
+    Browser *browser = app_browser(app);
+    const View *view = browser->view;
+
+    if (!view || !is_comparison(&view->options)) {
+        browser_say(browser, "Rates are for comparing; choose a baseline first");
+    } else if (!view_has_rates(view)) {
+        browser_say(browser, "It is not known how long each side was logged");
+    } else {
+        change_options(app)->per_second ^= true;
+        browser->options.shares = false;
+    }
+}
+
 bool choices_act(App *app, Action action)
 {
     Browser *browser = app_browser(app);
@@ -256,8 +285,10 @@ bool choices_act(App *app, Action action)
         change_options(app)->system ^= true;
     else if (action == ACT_IDLE)
         change_options(app)->idle ^= true;
+    else if (action == ACT_PER_SECOND)
+        toggle_rates(app);
     else if (action == ACT_SHARES && is_comparison(&browser->options))
-        change_options(app)->shares ^= true;
+        toggle_shares(app);
     else if (action == ACT_SHARES)
         browser->amounts ^= true;
     else if (action == ACT_THREAD)

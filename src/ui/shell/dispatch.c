@@ -1,7 +1,6 @@
 /* Hands each key and click to a dialog, the pane or the shell, in that order. */
 #include "ui/shell/app.h"
 
-#include "ui/shell/pages/pages.h"
 #include "ui/shell/running.h"
 
 Scopes active_scopes(App *app)
@@ -45,7 +44,7 @@ static bool tab_act(App *app, Action action)
 static bool shell_act(App *app, Action action)
 {
     if (action == ACT_START_PAGE)
-        start_page_open(app);
+        app->open_start_page(app);
     else if (action == ACT_BACK)
         app_browser(app)->search.count = 0;
     else
@@ -64,7 +63,7 @@ static void act_on_panes(App *app, Action action)
 {
     static bool (*const handlers[])(App *, Action) = {
         pane_act,    tab_act,    terminal_act,  shell_act, opening_act, choices_act,
-        reshape_act, saving_act, selection_act, help_act,  running_act,
+        reshape_act, saving_act, selection_act, help_act,  running_act, findings_act,
     };
 
     for (size_t i = 0; i < LENGTH(handlers) && !handlers[i](app, action); i++)
@@ -101,8 +100,9 @@ static void take_key(App *app, Key key)
     if (dialog.ops && dialog.ops->key && dialog.ops->key(dialog.self, key))
         return;
     if (action == ACT_GO_TO_TAB && !dialog.ops)
-        tabs_switch(&app->tabs,
-                    tabs_nth(&app->tabs, (size_t)keymap_position(&app->keymap, action, key)));
+        tabs_switch(
+            &app->tabs,
+            tabs_numbered(&app->tabs, (size_t)keymap_position(&app->keymap, action, key) + 1));
     else
         act(app, action);
 }

@@ -2,9 +2,8 @@
 #include "ui/shell/app.h"
 
 #include "analysis/tree/spread.h"
-#include "ui/shell/pages/pages.h"
 
-enum { MOST_MESSAGE_ROWS = 5 };
+enum { MOST_MESSAGE_ROWS = 5, MOST_DETAIL_ROWS = 3, LEAST_HEIGHT_FOR_MORE = 20 };
 
 void add_button(App *app, Canvas row, int from, int to, Button button)
 {
@@ -19,12 +18,13 @@ static void add_tab_button(App *app, Canvas row, int from, int to, Tab *tab)
 }
 
 /* The key that goes to a tab, or an empty text. */
-static void spell_tab_key(const App *app, size_t number, Text *out)
+static void spell_tab_key(const App *app, size_t position, Text *out)
 {
-    Key key = number < MOST_KEYS ? app->keymap.keys[ACT_GO_TO_TAB][number] : 0;
+    size_t number = tabs_nth(&app->tabs, position)->number;
+    Key key = number && number <= MOST_KEYS ? app->keymap.keys[ACT_GO_TO_TAB][number - 1] : 0;
 
     out->count = 0;
-    if (!key && number + 1 == tabs_count(&app->tabs))
+    if (!key && position + 1 == tabs_count(&app->tabs))
         key = app->keymap.keys[ACT_LAST_TAB][0];
     if (key) {
         key_spell(key, out);
@@ -136,6 +136,34 @@ static void draw_detail(App *app, Canvas row)
     array_free(&place);
 }
 
+/* A list gives up rows for a name that is too long for one. Returns how many it drew. */
+static int draw_long_detail(App *app, Canvas screen)
+{
+    Selection selection = tabs_selection(&app->tabs);
+    Tab *tab = app->tabs.current;
+    Text text = { 0 };
+
+    if (!selection.label || !tabs_list(&app->tabs) || tab->pane.ops->describe)
+        return 0;
+
+    Rect area = { 1, 0, MAX(screen.width - 1, 1), 0 };
+    Text place = { 0 };
+    add_place(&selection, &place);
+    label_fit(&(Label){ .name = selection.label->name }, NAME_FULL,
+              MOST_DETAIL_ROWS * area.width - slice_width(text_slice(&place)), &text);
+    text_add(&text, text_slice(&place));
+    area.height = canvas_break(canvas_part(screen, area), 0, STYLE_PLAIN, text_slice(&text));
+    area.height = MIN(area.height, MOST_DETAIL_ROWS);
+    area.y = screen.height - 1 - area.height;
+    if (area.height > 1)
+        canvas_break(canvas_part(screen, area), 0, STYLE_PLAIN, text_slice(&text));
+    else
+        area.height = 0;
+    array_free(&text);
+    array_free(&place);
+    return area.height;
+}
+
 /* A long message grows upwards from the row `y`. */
 static void draw_message(Browser *browser, Canvas screen, int y)
 {
@@ -148,6 +176,27 @@ static void draw_message(Browser *browser, Canvas screen, int y)
     canvas_clear(canvas_rows(screen, area.y, area.height));
     canvas_wrap(canvas_part(screen, area), 0,
                 browser->message_is_error ? STYLE_HOT | STYLE_BOLD : STYLE_WARM, message);
+}
+
+/* The first finding and a long name take their rows from the pane. */
+static void draw_roomy_body(App *app, Canvas screen)
+{
+    Tab *tab = app->tabs.current;
+    int finding_rows = first_finding_rows(app, screen), height = app->body.height - finding_rows;
+    int detail_rows = 0;
+
+    do {
+        tab->detail_rows = MAX(tab->detail_rows, MAX(detail_rows, 1));
+        app->body.height = height - (tab->detail_rows - 1);
+        if (detail_rows)
+            canvas_clear(canvas_rows(screen, app->body.y, screen.height));
+        tabs_draw(&app->tabs, canvas_part(screen, app->body));
+        detail_rows = draw_long_detail(app, screen);
+    } while (detail_rows > tab->detail_rows);
+    if (finding_rows)
+        draw_first_finding(app, canvas_rows(screen, app->body.y + app->body.height, finding_rows));
+    if (!detail_rows)
+        draw_detail(app, canvas_rows(screen, screen.height - 2, 1));
 }
 
 static void draw_panes(App *app, Canvas screen)
@@ -164,9 +213,13 @@ static void draw_panes(App *app, Canvas screen)
         return;
     }
     draw_tabs(app, canvas_rows(screen, 1, top >= 2));
-    tabs_draw(&app->tabs, canvas_part(screen, app->body));
+    if (screen.height >= LEAST_HEIGHT_FOR_MORE) {
+        draw_roomy_body(app, screen);
+    } else {
+        tabs_draw(&app->tabs, canvas_part(screen, app->body));
+        draw_detail(app, canvas_rows(screen, screen.height - 2, bottom >= 2));
+    }
     draw_status(app, canvas_rows(screen, 2, top >= 3));
-    draw_detail(app, canvas_rows(screen, screen.height - 2, bottom >= 2));
 }
 
 /* A page hides all that is beneath it, and a popup all other popups. */
@@ -188,6 +241,12 @@ static void draw_dialogs(App *app, Canvas screen)
         page->ops->draw(page->self, canvas_part(screen, app->body));
     if (popup)
         popup->ops->draw(popup->self, canvas_part(screen, app->body));
+}
+
+void start_page_ensure(App *app)
+{
+    if (!app->document && !dialogs_top(&app->dialogs).ops)
+        app->open_start_page(app);
 }
 
 void draw_screen(App *app)

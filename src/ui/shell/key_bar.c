@@ -1,6 +1,7 @@
 /* The bottom row: as many of the keys that matter now as fit. */
 #include "ui/shell/app.h"
 
+#include "analysis/view/sampling.h"
 #include "ui/panes/panes.h"
 #include "ui/shell/running.h"
 
@@ -42,6 +43,8 @@ static void add_pane_hints(App *app, Hints *hints)
     if (is_narrowed(&browser->options))
         array_push(hints, (Hint){ ACT_BASELINE,
                                   browser->options.compare ? "stop comparing" : "usual call" });
+    if (browser->view && (view_wants_rates(browser->view) || browser->options.per_second))
+        array_push(hints, (Hint){ ACT_PER_SECOND, browser->options.per_second ? "amounts" : NULL });
     if (browser->search.count)
         array_push(hints, (Hint){ .action = ACT_NEXT_MATCH });
     if (app->tabs.current)

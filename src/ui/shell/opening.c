@@ -232,13 +232,14 @@ bool open_requested(App *app, Error *err)
     app->request = (OpenRequest){ 0 };
     app->import.watcher = (Watcher){ keep_loading, app };
     app->loading = (Loading){ .active = true, .next_look = clock_now() + first_draw };
-    app->tabs.filling = app->dirty = true;
+    app->tabs.filling = app->tabs.loading = app->dirty = true;
 
     bool opened = (request.kind == OPEN_BASELINE || replace_document(app, &request, err)) &&
                   (!request.baseline || compare_with(app, request.baseline, err));
     request_clear(&request);
     document_settle(app->document);
     app->loading.active = false;
+    app->tabs.loading = false;
     app->tabs.filling = app->document && (app->document->follower || !app->document->files.count);
     app->dirty = true;
     browser_reshape(app_browser(app));

@@ -33,6 +33,8 @@ static bool write_file(App *app, Error *err)
     Output output;
     bool written = view && output_open(&output, app->saving.path, err);
 
+    if (written && app->saving.exporter->is_picture)
+        output_share(&output);
     if (written && !export_view(app->saving.exporter, view, output.stream, err)) {
         fail_within(err, "%s", output.path);
         output_abandon(&output);

@@ -182,6 +182,8 @@ static void add_breadcrumb(App *app, Text *out)
         add_call(browser, out);
     if (is_comparison(options) && made & obeyed & CHOICE_SHARES)
         text_add(out, slice_of(" · shares"));
+    if (is_comparison(options) && made & obeyed & CHOICE_PER_SECOND)
+        text_add(out, slice_of(" · per second"));
     if (made & obeyed & CHOICE_TIME)
         add_range(browser, out);
     add_transforms(app, obeyed, out);

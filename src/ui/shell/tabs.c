@@ -30,6 +30,7 @@ static void release_view(Tabs *tabs)
     }
     if (tabs->browser.view)
         tabs->browser.profile = view_unnarrowed(tabs->browser.view)->profile;
+    browser_forget_findings(&tabs->browser);
     view_free(tabs->browser.view);
     tabs->browser.view = NULL;
 }
@@ -49,8 +50,10 @@ void tabs_set_profile(Tabs *tabs, const Profile *profile)
     release_view(tabs);
     for (size_t i = 0; i < tabs->all.count; i++) {
         destroy_pane(&tabs->all.items[i].pane);
-        tabs->all.items[i].offered = tabs->all.items[i].touched = false;
+        tabs->all.items[i] = (Tab){ .pane = tabs->all.items[i].pane };
     }
+    tabs->offered.count = tabs->next_finding = 0;
+    tabs->numbered = false;
     tabs->origin = NULL;
     tabs->awaited = NULL;
     tabs->browser.profile = profile;
@@ -64,6 +67,7 @@ void tabs_free(Tabs *tabs)
     array_free(&tabs->browser.search);
     array_free(&tabs->browser.message);
     array_free(&tabs->all);
+    array_free(&tabs->offered);
     free(tabs->metric);
 }
 
@@ -184,12 +188,42 @@ static Tab *tab_to_show(Tabs *tabs)
     return suited ? suited : tabs_nth(tabs, 0);
 }
 
+/* A program's output is always the last tab, and so needs no number. */
+static int by_number(const void *first, const void *second)
+{
+    const Tab *a = *(Tab *const *)first, *b = *(Tab *const *)second;
+
+    return a->number && b->number ? ORDER(a->number, b->number) : ORDER(b->number, a->number);
+}
+
+/* Numbers hold from when a profile has loaded and has figures. */
+static void offer_tabs(Tabs *tabs)
+{
+    Tab *end = tabs->all.items + tabs->all.count;
+    size_t highest = 0;
+
+    for (Tab *tab = tabs->all.items; tab < end; tab++) {
+        tab->number = tabs->numbered ? tab->number : 0;
+        highest = MAX(highest, tab->number);
+    }
+    tabs->offered.count = 0;
+    for (Tab *tab = tabs->all.items; tab < end; tab++) {
+        tab->offered = tab->pane.ops->available(&tabs->browser);
+        if (tab->offered && !tab->number && tab->pane.ops != &output_pane)
+            tab->number = ++highest;
+        if (tab->offered)
+            array_push(&tabs->offered, tab);
+    }
+    array_sort(&tabs->offered, by_number);
+    tabs->numbered |=
+        !tabs->loading && (has_stacks(&tabs->browser) || tabs->browser.profile->snapshots.count);
+}
+
 static void rebuild(Tabs *tabs)
 {
     release_view(tabs);
     make_view(tabs);
-    for (Tab *tab = tabs->all.items; tab < tabs->all.items + tabs->all.count; tab++)
-        tab->offered = tab->pane.ops->available(&tabs->browser);
+    offer_tabs(tabs);
     tabs->current = tab_to_show(tabs);
     if (offered_tab(tabs, tabs->awaited)) {
         browser_go(&tabs->browser, tabs->awaited, 0);
@@ -231,32 +265,31 @@ void tabs_refresh(Tabs *tabs)
         build(tabs->current);
 }
 
-Tab *tabs_nth(const Tabs *tabs, size_t number)
+Tab *tabs_nth(const Tabs *tabs, size_t position)
 {
-    for (size_t i = 0; i < tabs->all.count; i++)
-        if (tabs->all.items[i].offered && number-- == 0)
-            return &tabs->all.items[i];
-    return NULL;
+    return position < tabs->offered.count ? tabs->offered.items[position] : NULL;
 }
 
-static size_t count_offered_before(const Tabs *tabs, const Tab *end)
+Tab *tabs_numbered(const Tabs *tabs, size_t number)
 {
-    size_t count = 0;
-
-    for (const Tab *tab = tabs->all.items; tab < tabs->all.items + tabs->all.count && tab != end;
-         tab++)
-        count += tab->offered;
-    return count;
+    for (size_t i = 0; i < tabs->offered.count; i++)
+        if (tabs->offered.items[i]->number == number)
+            return tabs->offered.items[i];
+    return NULL;
 }
 
 size_t tabs_count(const Tabs *tabs)
 {
-    return count_offered_before(tabs, NULL);
+    return tabs->offered.count;
 }
 
 size_t tabs_position(const Tabs *tabs)
 {
-    return count_offered_before(tabs, tabs->current);
+    size_t position = 0;
+
+    while (position < tabs->offered.count && tabs->offered.items[position] != tabs->current)
+        position++;
+    return position;
 }
 
 /*
@@ -274,7 +307,7 @@ void tabs_switch(Tabs *tabs, Tab *tab)
     if (label && tabs->current->touched)
         tabs->carried = label->key;
     tabs->origin = NULL;
-    show(tabs, tab, tabs->carried);
+    show(tabs, tab, label && tab->pane.ops->follows_selection ? label->key : tabs->carried);
 }
 
 List *tabs_list(Tabs *tabs)

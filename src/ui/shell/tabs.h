@@ -6,6 +6,8 @@
 
 typedef struct {
     Pane pane;
+    size_t number;   /* from 1, for its key; 0 until it is first offered */
+    int detail_rows; /* only grows, so that the list above does not jump */
     bool offered, built;
     bool touched;      /* the user has chosen a row in it */
     size_t transforms; /* how many there were when it was last built */
@@ -14,6 +16,10 @@ typedef struct {
 typedef struct {
     Browser browser;
     ARRAY(Tab) all;
+    ARRAY(Tab *) offered; /* in the order of their numbers */
+    bool numbered;        /* for good: later tabs get later numbers */
+    bool loading;
+    size_t next_finding;       /* to go to */
     Tab *current;              /* NULL if none is offered */
     Tab *chosen;               /* by the user; without one on offer, the tab that suits is shown */
     Tab *origin;               /* that a jump came from */
@@ -41,8 +47,9 @@ void tabs_put_back_options(Tabs *tabs, ViewOptions options);
 /* Carries out the browser's requests. Call it after any change, and before any of those below. */
 void tabs_refresh(Tabs *tabs);
 
-/* The `number`th tab on offer, from 0; NULL if there are fewer. */
-Tab *tabs_nth(const Tabs *tabs, size_t number);
+/* Among the tabs on offer, where positions count from 0; NULL if there is none. */
+Tab *tabs_nth(const Tabs *tabs, size_t position);
+Tab *tabs_numbered(const Tabs *tabs, size_t number);
 size_t tabs_count(const Tabs *tabs);
 size_t tabs_position(const Tabs *tabs);
 

@@ -223,6 +223,8 @@ static Style field_style(const Tree *tree, NodeId node, ListField field)
     CellKind kind = tree->columns[field.column].kind;
     Style heat = style_of_share(part_of(size_of(tree, 0, COLUMN_TOTAL), tree, node, field.column));
 
+    if (kind == CELL_MARGIN || tree_is_noise(tree, node, field.column))
+        return STYLE_DIM;
     if (kind == CELL_CHANGE)
         return value > 0 ? STYLE_HOT : value < 0 ? STYLE_GOOD : STYLE_DIM;
     if (field.kind == FIELD_BAR)
@@ -231,13 +233,15 @@ static Style field_style(const Tree *tree, NodeId node, ListField field)
 }
 
 void columns_draw_figures(const Columns *columns, const Browser *browser, const Tree *tree,
-                          NodeId node, Canvas row)
+                          NodeId node, bool only_total, Canvas row)
 {
     for (int i = 0; i < columns->count; i++) {
         ListField field = columns->fields[i];
         Style style = field_style(tree, node, field);
         Figure figure;
 
+        if (only_total && field.column != COLUMN_TOTAL)
+            continue;
         if (field.kind == FIELD_BAR)
             canvas_bar(row, field.x, 0, field.width, style,
                        part_of(columns->whole, tree, node, field.column));

@@ -37,8 +37,10 @@ typedef struct {
 
 void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet);
 void columns_draw_titles(const Columns *columns, const Tree *tree, Canvas row);
+
+/* `only_total` is for a chain of calls, whose other figures differ from call to call. */
 void columns_draw_figures(const Columns *columns, const Browser *browser, const Tree *tree,
-                          NodeId node, Canvas row);
+                          NodeId node, bool only_total, Canvas row);
 
 /* Both give a column of the tree, or SORT_BY_NAME. Stepping goes round the ends. */
 int columns_at(const Columns *columns, int x);

@@ -1,8 +1,13 @@
 /* A list's state and its actions; list_draw.c has its looks. */
 #include "ui/widgets/list.h"
 
+#include "ui/widgets/overview.h"
+
 /* Trees may be endless, so a row that has moved is looked for among only so many. */
 enum { MOST_NODES_SEARCHED = 60000 };
+
+/* A tree with a longer hot path opens as an overview. */
+enum { LONGEST_PLAIN_PATH = 10, USUAL_HEIGHT = 17 };
 
 NodeId list_node(const List *list)
 {
@@ -39,7 +44,7 @@ static void settle_on(List *list, NodeId node)
     Scroll *scroll = &list->scroll;
     size_t above = scroll->cursor - scroll->top;
 
-    outline_reveal(&list->outline, list->tree, node);
+    outline_reveal(&list->outline, list->tree, node, false);
     outline_update(&list->outline, list->tree);
     scroll->cursor = outline_row(&list->outline, node);
     scroll->top = scroll->cursor - MIN(above, scroll->cursor);
@@ -52,6 +57,8 @@ static void jump_to(List *list, NodeId node)
     Scroll *scroll = &list->scroll;
     size_t top = scroll->top;
 
+    if (node != list_node(list))
+        outline_reveal(&list->outline, list->tree, node, true);
     settle_on(list, node);
     /* Before it is first drawn a list has no height; drawing brings the cursor into sight. */
     if (scroll->height && (scroll->cursor < top || scroll->cursor >= top + scroll->height))
@@ -144,7 +151,7 @@ static NodeId open_hot_path(List *list, NodeId from, uint32_t levels)
 
     while (end != from && levels && tree_node(tree, end)->depth >= levels)
         end = tree_node(tree, end)->parent;
-    outline_reveal(&list->outline, tree, end);
+    outline_reveal(&list->outline, tree, end, true);
     if (end && (!levels || tree_node(tree, end)->depth + 1 < levels) &&
         tree_value(tree, end, COLUMN_SELF) <= tree_total(tree, end) / 2)
         outline_set(&list->outline, tree, end, true);
@@ -155,9 +162,52 @@ static NodeId open_hot_path(List *list, NodeId from, uint32_t levels)
 static void reopen_if_moved(List *list, NodeId node)
 {
     if (tree_node(list->tree, node)->key != list->chosen_key &&
-        map_get(&list->outline.unfolded, list->chosen_key))
+        map_get(&list->outline.folds, list->chosen_key) & (FOLD_OPEN | FOLD_PARTLY))
         open_hot_path(list, node, 0);
     list->chosen_key = tree_node(list->tree, node)->key;
+}
+
+static bool is_in_sight(const List *list, NodeId node, size_t height)
+{
+    size_t row = outline_row(&list->outline, node);
+
+    return list->outline.rows.items[row] == node && row < height;
+}
+
+/* Whether the hot path alone shows the hot spot, and the rivals of each of its steps. */
+static bool is_plain_enough(List *list, NodeId end, NodeId hot_spot, size_t height)
+{
+    const Tree *tree = list->tree;
+
+    outline_reveal(&list->outline, tree, hot_spot, true);
+    outline_update(&list->outline, list->tree);
+    for (size_t row = height; row < list->outline.rows.count; row++)
+        if (tree_size(tree, list->outline.rows.items[row]) > tree_size(tree, 0) / 20)
+            return false;
+    return list->outline.deepest < LONGEST_PLAIN_PATH && is_in_sight(list, end, height) &&
+           (!hot_spot || is_in_sight(list, hot_spot, height));
+}
+
+static void open_afresh(List *list, size_t height)
+{
+    Tree *tree = list->tree;
+
+    outline_free(&list->outline);
+
+    NodeId end = list->folded || tree->flat ? 0 : open_hot_path(list, 0, list->hot_levels);
+    NodeId hot_spot = end && list->overview ? overview_hot_spot(tree) : 0;
+    if (end && list->overview && !is_plain_enough(list, end, hot_spot, height))
+        end = overview_fold(&list->outline, tree, hot_spot, height);
+    list->opened_for = height;
+    list->scroll.top = 0;
+    settle_on(list, end);
+    list->scroll.top = 0;
+}
+
+void list_fit(List *list, size_t height)
+{
+    if (list->tree && list->overview && !list->trail.count && height != list->opened_for)
+        open_afresh(list, height);
 }
 
 void list_show(List *list, Tree *tree)
@@ -175,17 +225,15 @@ void list_show(List *list, Tree *tree)
         return;
     }
     /* Until the user chooses a row, the hot path is followed anew in each tree. */
-    outline_free(&list->outline);
-    list->scroll.top = 0;
-    settle_on(list, list->folded || tree->flat ? 0 : open_hot_path(list, 0, list->hot_levels));
-    list->scroll.top = 0;
+    open_afresh(list, list->opened_for ? list->opened_for : USUAL_HEIGHT);
 }
 
 void list_open_up(List *list)
 {
     NodeId node = list_node(list);
 
-    if (!node || list->tree->flat || (list->folded && list->outline.rows.count > 1))
+    if (!node || list->tree->flat || (list->folded && list->outline.rows.count > 1) ||
+        (list->overview && !list->folded && !list->trail.count))
         return;
     open_hot_path(list, node, list->hot_levels);
     settle_on(list, node);
@@ -235,6 +283,35 @@ static bool set_fold(List *list, bool unfolded)
     return true;
 }
 
+static bool show_hidden(List *list)
+{
+    NodeId node = list_node(list);
+
+    if (!outline_show_hidden(&list->outline, list->tree, list->scroll.cursor))
+        return false;
+    settle_on(list, node);
+    return true;
+}
+
+static bool toggle_fold(List *list)
+{
+    return show_hidden(list) ||
+           set_fold(list, !outline_is_unfolded(&list->outline, list->tree, list_node(list)));
+}
+
+static bool step_out(List *list)
+{
+    const RowShape *shapes = list->outline.shapes.items;
+
+    for (size_t row = list->scroll.cursor; row-- > 0;) {
+        if (shapes[row].level < shapes[list->scroll.cursor].level) {
+            list->scroll.cursor = row;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool step_to(List *list, NodeId node)
 {
     if (node)
@@ -268,11 +345,14 @@ static bool carry_out(List *list, Browser *browser, Action action)
 
     switch (action) {
     case ACT_LEFT:
-        return set_fold(list, false) || step_to(list, tree_node(tree, node)->parent);
+        return (list->outline.shapes.items[list->scroll.cursor].calls == 1 &&
+                set_fold(list, false)) ||
+               step_out(list);
     case ACT_RIGHT:
-        return set_fold(list, true) || step_to(list, tree_first_child(tree, node));
+        return show_hidden(list) || set_fold(list, true) ||
+               step_to(list, tree_first_child(tree, node));
     case ACT_ENTER:
-        return set_fold(list, !outline_is_unfolded(&list->outline, tree, node));
+        return toggle_fold(list);
     case ACT_UNFOLD_ALL:
         if (!outline_unfold_all(&list->outline, tree, node))
             browser_say(browser, "There is too much to unfold at once; go deeper and ask again");
@@ -323,14 +403,13 @@ bool list_point(List *list, Mouse mouse)
         if (column < list->tree->column_count)
             sort_by(list, column, column == list->tree->sort_column && !list->tree->reversed);
     } else if (scroll_point(&list->scroll, mouse)) {
-        NodeId node = list_node(list);
-        int from_mark = mouse.x - list_mark_column(list, node);
+        int from_mark = mouse.x - list_mark_column(list, list->scroll.cursor);
         bool on_mark = from_mark == 0 || from_mark == 1;
 
         if (mouse.kind == MOUSE_DOUBLE_CLICK && !on_mark)
             return false;
         if (on_mark && (mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK))
-            set_fold(list, !outline_is_unfolded(&list->outline, list->tree, node));
+            toggle_fold(list);
     }
     remember_selection(list);
     return true;

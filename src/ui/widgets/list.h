@@ -18,6 +18,7 @@ struct List {
     bool inactive;       /* another part of the pane has the keys */
     bool brief;          /* only the figures that cannot be spared */
     uint32_t hot_levels; /* open along no more of the hot path than this; 0 is all of it */
+    bool overview;       /* a call tree: fold it to fit the screen, if its hot path does not */
     bool folded;         /* do not open along the hot path */
 
     Tree *tree; /* owned; NULL before list_show */
@@ -28,12 +29,16 @@ struct List {
     uint64_t chosen_key;   /* that row's Node.key */
     char *sort_key;        /* of the column that the user chose; "" for the names */
     bool reversed;
-    Rect area;        /* where it was last drawn */
-    int indent, skew; /* columns for each level, and levels shifted off to the left */
+    size_t opened_for; /* the height that it was first unfolded for */
+    Rect area;         /* where it was last drawn */
+    int indent, skew;  /* columns for each level, and levels shifted off to the left */
 };
 
 /* Takes over the tree, which may be NULL, and frees the one before. */
 void list_show(List *list, Tree *tree);
+
+/* Until the user chooses a row, what is unfolded goes by the room. */
+void list_fit(List *list, size_t height);
 
 /* After a transform, whose paths are new and so folded: unfolds the hot path from the selection. */
 void list_open_up(List *list);
@@ -55,7 +60,7 @@ bool list_act(List *list, Browser *browser, Action action);
 bool list_point(List *list, Mouse mouse);
 
 /* Where a row's fold mark is, within the list. */
-int list_mark_column(const List *list, NodeId node);
+int list_mark_column(const List *list, size_t row);
 
 /* 0 if there are no rows. */
 NodeId list_node(const List *list);

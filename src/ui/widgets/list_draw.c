@@ -2,9 +2,9 @@
 
 enum { MARK_WIDTH = 2, NAME_ROOM = 22, ROOM_FOR_FULL_NAMES = 72 };
 
-int list_mark_column(const List *list, NodeId node)
+int list_mark_column(const List *list, size_t row)
 {
-    int levels = (int)tree_node(list->tree, node)->depth - list->skew;
+    int levels = (int)list->outline.shapes.items[row].level - list->skew;
 
     return list->columns.names_x + MAX(levels, 0) * list->indent;
 }
@@ -13,19 +13,21 @@ int list_mark_column(const List *list, NodeId node)
 static void fit_indentation(List *list, int names_width)
 {
     int room = MAX(names_width - MARK_WIDTH - MAX(NAME_ROOM, names_width / 3), 2);
-    int depth = (int)tree_node(list->tree, list_node(list))->depth;
+    int depth = (int)list->outline.shapes.items[list->scroll.cursor].level;
 
-    list->indent = (int)list->outline.deepest * 2 <= room ? 2 : 1;
+    list->indent = (int)list->outline.deepest * 2 <= MAX(room - NAME_ROOM / 3, room / 2) ? 2 : 1;
 
     int levels = room / list->indent;
     if (depth - list->skew > levels || depth <= list->skew || (int)list->outline.deepest <= levels)
         list->skew = depth <= levels ? 0 : depth - levels * 2 / 3;
 }
 
-static const char *fold_mark(List *list, NodeId node)
+static const char *fold_mark(List *list, NodeId node, RowShape shape)
 {
-    if ((int)tree_node(list->tree, node)->depth < list->skew)
+    if ((int)shape.level < list->skew)
         return "‹ ";
+    if (shape.calls > 1)
+        return "⋯ ";
     if (!tree_has_children(list->tree, node))
         return list->tree->flat ? "" : "  ";
     return outline_is_unfolded(&list->outline, list->tree, node) ? "▾ " : "▸ ";
@@ -41,14 +43,19 @@ static Style name_style(const List *list, Browser *browser, NodeId node)
         return STYLE_MATCH;
     if (node == list_node(list) && !list->brief)
         return STYLE_MARKED;
-    return label->system ? STYLE_DIM : STYLE_PLAIN;
+
+    bool is_noise = tree_is_noise(list->tree, node, COLUMN_TOTAL) &&
+                    tree_is_noise(list->tree, node, COLUMN_SELF);
+    return label->system || is_noise ? STYLE_DIM : STYLE_PLAIN;
 }
 
-/* Equal for siblings whose names are in that form, as a method's overloads are in the short one. */
+/* Equal for siblings whose names are in that form. The view tells only functions apart. */
 static uint64_t name_hash(const Tree *tree, NodeId node, NameForm form, Text *name)
 {
     const Node *row = tree_node(tree, node);
 
+    if (row->label->distinct)
+        return hash_mix(row->key, form);
     return hash_mix(hash_mix(row->parent, form), hash_slice(label_name(row->label, form, name)));
 }
 
@@ -86,30 +93,33 @@ static void dim_all_but_core(Canvas row, int x, const Label *label, Slice name)
     array_free(&text);
 }
 
-/* Tells apart rows whose names do not, such as a script's anonymous functions. */
+/* Tells apart rows whose names do not, such as two assemblies' classes. */
 static void draw_place(Canvas row, int x, const Label *label)
 {
     Text place = { 0 };
 
-    text_add(&place, slice_basename(slice_of(*label->file ? label->file : label->module)));
-    if (*label->file && label->line)
-        text_format(&place, ":%u", label->line);
+    label_add_place(label, &place);
     canvas_fit_end(row, x, 0, row.width - x, STYLE_DIM, text_slice(&place));
     array_free(&place);
 }
 
 /* Returns the column after it. Only the name is lit, which keeps a move to a few dozen bytes on a
  * slow line. */
-static int draw_name(List *list, Browser *browser, NodeId node, Canvas row, NameForm longest,
+static int draw_name(List *list, Browser *browser, size_t index, Canvas row, NameForm longest,
                      Text *name)
 {
+    NodeId node = list->outline.rows.items[index];
+    RowShape shape = list->outline.shapes.items[index];
     Style style = name_style(list, browser, node);
     Style lead_in = style == STYLE_SELECTED || style == STYLE_MARKED ? style : STYLE_PLAIN;
-    int x = list_mark_column(list, node);
+    int x = list_mark_column(list, index);
 
     canvas_fill(row, (Rect){ list->columns.names_x - 1, 0, x - list->columns.names_x + 1, 1 },
                 lead_in, " ");
-    x = canvas_text(row, x, 0, lead_in, slice_of(fold_mark(list, node)));
+    x = canvas_text(row, x, 0, lead_in, slice_of(fold_mark(list, node, shape)));
+    if (shape.calls > 1)
+        return canvas_print(row, x, 0, lead_in ? lead_in : STYLE_DIM, "%u calls%s ", shape.calls,
+                            shape.repeats ? ", recursive" : "");
 
     const Label *label = tree_node(list->tree, node)->label;
     Slice shown = label_fit(label, longest, row.width - x, name);
@@ -133,12 +143,15 @@ static void draw_rows(List *list, Browser *browser, Sheet sheet, Canvas canvas)
         NodeId node = sheet.rows[i];
         Canvas row = canvas_rows(canvas, (int)i, 1);
         bool ambiguous = map_get(&namesakes, name_hash(list->tree, node, NAME_SHORT, &name)) > 1;
+        RowShape shape = list->outline.shapes.items[list->scroll.top + i];
 
-        columns_draw_figures(&list->columns, browser, list->tree, node, row);
+        columns_draw_figures(&list->columns, browser, list->tree, node, shape.calls > 1, row);
 
-        int end =
-            draw_name(list, browser, node, row, roomy || ambiguous ? NAME_FULL : NAME_SHORT, &name);
-        if (map_get(&namesakes, name_hash(list->tree, node, NAME_FULL, &name)) > 1)
+        int end = draw_name(list, browser, list->scroll.top + i, row,
+                            roomy || ambiguous ? NAME_FULL : NAME_SHORT, &name);
+        if (shape.hidden && end + (int)strlen(" +99 more") <= row.width)
+            canvas_print(row, end, 0, STYLE_DIM, " +%u more", shape.hidden);
+        else if (map_get(&namesakes, name_hash(list->tree, node, NAME_FULL, &name)) > 1)
             draw_place(row, end, tree_node(list->tree, node)->label);
     }
     map_free(&namesakes);
@@ -185,6 +198,7 @@ void list_draw(List *list, Browser *browser, Canvas canvas, Rect area)
     Scroll *scroll = &list->scroll;
 
     list->area = area;
+    list_fit(list, (size_t)MAX(area.height - 1, 1));
     scroll_fit(scroll, list->outline.rows.count, area.height - 1);
     if (scroll->count == 0) {
         canvas_notice(part, list->notice ? list->notice : "Nothing is left to show here.");

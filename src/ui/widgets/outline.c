@@ -6,30 +6,110 @@ typedef ARRAY(NodeId) Nodes;
 
 void outline_free(Outline *outline)
 {
-    map_free(&outline->unfolded);
+    map_free(&outline->folds);
     array_free(&outline->rows);
+    array_free(&outline->shapes);
     *outline = (Outline){ 0 };
+}
+
+static Fold folds_of(const Outline *outline, const Tree *tree, NodeId node)
+{
+    return node ? map_get(&outline->folds, tree_node(tree, node)->key) : FOLD_OPEN;
+}
+
+static void change(Outline *outline, const Tree *tree, NodeId node, Fold off, Fold on)
+{
+    map_put(&outline->folds, tree_node(tree, node)->key,
+            (folds_of(outline, tree, node) & ~off) | on);
 }
 
 bool outline_is_unfolded(const Outline *outline, const Tree *tree, NodeId node)
 {
-    return map_get(&outline->unfolded, tree_node(tree, node)->key);
+    return folds_of(outline, tree, node) & (FOLD_OPEN | FOLD_PARTLY);
 }
 
 void outline_set(Outline *outline, const Tree *tree, NodeId node, bool unfolded)
 {
-    map_put(&outline->unfolded, tree_node(tree, node)->key, unfolded);
+    change(outline, tree, node, FOLD_OPEN | FOLD_PARTLY | FOLD_PASSED, unfolded ? FOLD_OPEN : 0);
+}
+
+void outline_add_folds(Outline *outline, const Tree *tree, NodeId node, Fold folds)
+{
+    change(outline, tree, node, 0, folds);
+}
+
+static bool is_shown(const Outline *outline, const Tree *tree, NodeId node)
+{
+    return folds_of(outline, tree, tree_node(tree, node)->parent) & FOLD_OPEN ||
+           folds_of(outline, tree, node) & FOLD_PICKED;
+}
+
+/* The call after `node` in its chain, or 0. */
+static NodeId next_in_chain(const Outline *outline, Tree *tree, NodeId node)
+{
+    NodeId child = folds_of(outline, tree, node) & FOLD_PASSED ? tree_first_child(tree, node) : 0;
+
+    while (child && !is_shown(outline, tree, child))
+        child = tree_node(tree, child)->next_sibling;
+    return child && folds_of(outline, tree, child) & FOLD_PASSED ? child : 0;
+}
+
+/* Returns the last node of the row. */
+static NodeId add_row(Outline *outline, Tree *tree, NodeId node, uint32_t level)
+{
+    RowShape shape = { .level = level, .calls = 1 };
+    Map seen = { 0 };
+
+    array_push(&outline->rows, node);
+    for (NodeId next; (next = next_in_chain(outline, tree, node)); node = next, shape.calls++) {
+        map_put(&seen, tree_node(tree, node)->label->key, true);
+        shape.repeats |= map_get(&seen, tree_node(tree, next)->label->key) != 0;
+    }
+    if (shape.calls == 1 && folds_of(outline, tree, node) & FOLD_PARTLY)
+        for (NodeId child = tree_first_child(tree, node); child;
+             child = tree_node(tree, child)->next_sibling)
+            shape.hidden += !is_shown(outline, tree, child);
+    array_push(&outline->shapes, shape);
+    outline->deepest = MAX(outline->deepest, level);
+    map_free(&seen);
+    return node;
 }
 
 void outline_update(Outline *outline, Tree *tree)
 {
-    outline->rows.count = 0;
+    Nodes above = { 0 }; /* the last nodes of the rows that hold this one */
+    NodeId node = tree_first_child(tree, 0);
+
+    outline->rows.count = outline->shapes.count = 0;
     outline->deepest = 0;
-    for (NodeId node = tree_first_child(tree, 0); node;
-         node = tree_next(tree, node, outline_is_unfolded(outline, tree, node))) {
-        array_push(&outline->rows, node);
-        outline->deepest = MAX(outline->deepest, tree_node(tree, node)->depth);
+    while (node) {
+        if (!is_shown(outline, tree, node)) {
+            node = tree_next(tree, node, false);
+            continue;
+        }
+        while (above.count && *array_last(&above) != tree_node(tree, node)->parent)
+            above.count--;
+        node = add_row(outline, tree, node, (uint32_t)above.count);
+        array_push(&above, node);
+        node = tree_next(tree, node, outline_is_unfolded(outline, tree, node));
     }
+    array_free(&above);
+}
+
+bool outline_show_hidden(Outline *outline, Tree *tree, size_t row)
+{
+    RowShape shape = outline->shapes.items[row];
+    NodeId node = outline->rows.items[row];
+
+    if (shape.hidden)
+        outline_set(outline, tree, node, true);
+    while (shape.calls > 1 && node) {
+        NodeId next = next_in_chain(outline, tree, node);
+
+        change(outline, tree, node, FOLD_PASSED, 0);
+        node = next;
+    }
+    return shape.hidden || shape.calls > 1;
 }
 
 size_t outline_row(const Outline *outline, NodeId node)
@@ -40,10 +120,18 @@ size_t outline_row(const Outline *outline, NodeId node)
     return 0;
 }
 
-void outline_reveal(Outline *outline, const Tree *tree, NodeId node)
+void outline_reveal(Outline *outline, const Tree *tree, NodeId node, bool alone)
 {
-    while (node && (node = tree_node(tree, node)->parent))
-        outline_set(outline, tree, node, true);
+    if (node && (alone || folds_of(outline, tree, tree_node(tree, node)->parent) & FOLD_PASSED))
+        change(outline, tree, node, FOLD_PASSED, 0);
+    for (NodeId parent; node && (parent = tree_node(tree, node)->parent); node = parent) {
+        if (!outline_is_unfolded(outline, tree, parent)) {
+            outline_set(outline, tree, parent, true);
+        } else if (!is_shown(outline, tree, node)) {
+            change(outline, tree, node, FOLD_PASSED, FOLD_PICKED);
+            change(outline, tree, parent, FOLD_PASSED, 0);
+        }
+    }
 }
 
 static void add_children(Nodes *queue, Tree *tree, NodeId node)

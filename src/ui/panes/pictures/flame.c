@@ -8,6 +8,20 @@ static int level_of(const Tree *tree, NodeId node)
     return node ? (int)tree_node(tree, node)->depth + 1 : 0;
 }
 
+/* Until the user chooses, the selection stays where it can be read with the root in view. */
+static void keep_in_first_screen(Picture *picture, int rows)
+{
+    enum { READABLE_WIDTH = 8 };
+
+    for (const Tile *tile; (tile = picture_cursor(picture)) && tile->y > 1;) {
+        if (tile->y < rows && tile->width >= READABLE_WIDTH && tile->first == tile->node) {
+            picture->selected = tile->node;
+            return;
+        }
+        picture->selected = tree_node(picture->tree, tile->first)->parent;
+    }
+}
+
 /* A graph that is shallow enough has room for two lines in each box. */
 static void arrange(Picture *picture, int width, int height)
 {
@@ -15,18 +29,39 @@ static void arrange(Picture *picture, int width, int height)
     int level = level_of(picture->tree, picture->selected) - level_of(picture->tree, picture->top);
     Tiles *tiles = &picture->tiles;
 
-    layout_flame(picture->tree, picture->top, width, level + rows + 1, tiles);
+    layout_flame(picture->tree, picture->top, width, rows + 1, false, tiles);
     if (tiles->count == 0)
         return;
+    if (array_last(tiles)->y >= rows)
+        layout_flame(picture->tree, picture->top, width, level + rows + 1, true, tiles);
+    if (!picture->chosen)
+        keep_in_first_screen(picture, rows);
 
     int levels = array_last(tiles)->y + 1, thickness = 2 * levels <= rows ? 2 : 1;
-    int cursor = picture_cursor(picture)->y, margin = MIN(2, rows / 3);
+    int cursor = picture_cursor(picture)->y, margin = picture->chosen ? MIN(2, rows / 3) : 0;
     picture->scroll = CLAMP(picture->scroll, cursor + margin - rows + 1, cursor - margin);
     picture->scroll = CLAMP(picture->scroll, 0, levels - rows);
     for (size_t i = 0; i < tiles->count; i++) {
         tiles->items[i].y = 1 + (tiles->items[i].y - picture->scroll) * thickness;
         tiles->items[i].height = thickness;
     }
+}
+
+/* A chain is named by its length, unless it holds the selection. */
+static void draw_tile(Pane *pane, Canvas cell, const Tile *tile, Style style, bool is_selected)
+{
+    const Picture *picture = pane->state;
+    const Tree *tree = picture->tree;
+    NodeId node = is_selected ? picture->selected : tile->first;
+    char words[sizeof "⋯ 4294967295 calls"];
+    Label label = *tree_node(tree, node)->label;
+
+    if (tile->first != tile->node && !is_selected) {
+        snprintf(words, sizeof words, "⋯ %u calls",
+                 tree_node(tree, tile->node)->depth - tree_node(tree, tile->first)->depth + 1);
+        label = label_of_text(words);
+    }
+    draw_cell(cell, style, &label, cost_figure(pane->browser, tree, node, COLUMN_TOTAL).text);
 }
 
 static void draw(Pane *pane, Canvas canvas)
@@ -39,14 +74,16 @@ static void draw(Pane *pane, Canvas canvas)
     const Tile *cursor = picture_cursor(picture);
     for (size_t i = 0; i < picture->tiles.count; i++) {
         const Tile *tile = &picture->tiles.items[i];
-        Style style = tile != cursor                    ? picture_style(pane, tile)
-                      : tile->node == picture->selected ? STYLE_SELECTED
-                                                        : STYLE_MARKED;
+        bool is_selected = tile == cursor && level_of(picture->tree, picture->selected) <=
+                                                 level_of(picture->tree, tile->node);
+        Style style = tile != cursor ? picture_style(pane, tile)
+                      : is_selected  ? STYLE_SELECTED
+                                     : STYLE_MARKED;
 
         if (tile->y > 0 && tile->y < canvas.height)
-            draw_cell(canvas_part(canvas, (Rect){ tile->x, tile->y, tile->width, tile->height }),
-                      style, tree_node(picture->tree, tile->node)->label,
-                      cost_figure(pane->browser, picture->tree, tile->node, COLUMN_TOTAL).text);
+            draw_tile(pane,
+                      canvas_part(canvas, (Rect){ tile->x, tile->y, tile->width, tile->height }),
+                      tile, style, is_selected);
     }
 }
 
@@ -56,14 +93,14 @@ static NodeId beside(const Picture *picture, const Tile *from, ptrdiff_t step)
     ptrdiff_t index = from - picture->tiles.items + step;
     bool exists = index >= 0 && (size_t)index < picture->tiles.count;
 
-    return exists && from[step].y == from->y ? from[step].node : from->node;
+    return exists && from[step].y == from->y ? from[step].first : from->node;
 }
 
 static NodeId beneath(const Picture *picture, NodeId node)
 {
     for (size_t i = 1; i < picture->tiles.count; i++)
-        if (tree_node(picture->tree, picture->tiles.items[i].node)->parent == node)
-            return picture->tiles.items[i].node;
+        if (tree_node(picture->tree, picture->tiles.items[i].first)->parent == node)
+            return picture->tiles.items[i].first;
 
     NodeId child = tree_heaviest_child(picture->tree, node);
     return child ? child : node;

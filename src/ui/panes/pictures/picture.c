@@ -231,8 +231,10 @@ Style picture_style(Pane *pane, const Tile *tile)
             break;
     }
     if (tree->columns[COLUMN_TOTAL].kind == CELL_CHANGE)
-        return style_of_change((double)tree_total(tree, tile->node) /
-                               layout_weight(tree, tile->node));
+        return style_of_change(tree_is_noise(tree, tile->node, COLUMN_TOTAL)
+                                   ? 0
+                                   : (double)tree_total(tree, tile->node) /
+                                         layout_weight(tree, tile->node));
     return style_of_label(label);
 }
 

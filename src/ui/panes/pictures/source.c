@@ -214,8 +214,8 @@ static void draw(Pane *pane, Canvas canvas)
     Scroll *scroll = &listing->scroll;
 
     if (listing->costs.count == 0) {
-        canvas_notice(canvas, "The profile has no source lines for this function. Select another "
-                              "in any tab, or build it with debug information.");
+        canvas_notice(canvas, "The profile has no source lines for this function. Follow the hot "
+                              "path to one that has, or build it with debug information.");
         return;
     }
     if (!listing->placed) {
@@ -245,12 +245,24 @@ static void find_text(Pane *pane, bool backwards)
     browser_say(pane->browser, "No match in this file");
 }
 
+static void show_function(Pane *pane, uint64_t label_key)
+{
+    Listing *listing = pane->state;
+
+    release(pane);
+    listing->function_key = label_key;
+    listing->placed = false;
+    build(pane);
+}
+
 static bool act(Pane *pane, Action action)
 {
     Listing *listing = pane->state;
 
     if (action == ACT_HOT_PATH && listing->costs.count)
         go_to_cost(listing, hottest_line(listing));
+    else if (action == ACT_HOT_PATH)
+        show_function(pane, 0);
     else if (action == ACT_NEXT_MATCH || action == ACT_PREVIOUS_MATCH)
         find_text(pane, action == ACT_PREVIOUS_MATCH);
     else
@@ -278,12 +290,8 @@ static void select_function(Pane *pane, uint64_t label_key)
 {
     Listing *listing = pane->state;
 
-    if (label_key == listing->function_key || !function_by_key(pane->browser->view, label_key))
-        return;
-    release(pane);
-    listing->function_key = label_key;
-    listing->placed = false;
-    build(pane);
+    if (label_key != listing->function_key && function_by_key(pane->browser->view, label_key))
+        show_function(pane, label_key);
 }
 
 const PaneOps source_pane = {
@@ -295,6 +303,7 @@ const PaneOps source_pane = {
                { ACT_EDIT, NULL },
                { ACT_SEARCH, NULL },
                { ACT_SHARES, NULL } },
+    .follows_selection = true,
     .state_size = sizeof(Listing),
     .available = available,
     .build = build,

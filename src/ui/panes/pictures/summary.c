@@ -54,7 +54,8 @@ static void build(Pane *pane)
         return;
     page->selected = tree_first_child(page->tree, tree_first_child(page->tree, 0));
     for (NodeId row = 1; row < page->tree->nodes.count; row++)
-        if (section_of(page->tree, row) == SECTION_HOT_PATH)
+        if (section_of(page->tree, row) == SECTION_HOT_PATH &&
+            section_of(page->tree, page->selected) != SECTION_FINDINGS)
             page->selected = row;
 }
 
@@ -68,7 +69,7 @@ static void destroy(Pane *pane)
     array_free(&((SummaryPage *)pane->state)->entries);
 }
 
-/* Returns the row after the section. Warnings are sentences, and take the lines that they need. */
+/* Returns the row after the section. Sentences take the lines that they need. */
 static int place_section(SummaryPage *page, Canvas canvas, NodeId section, Rect at)
 {
     Tree *tree = page->tree;
@@ -76,7 +77,7 @@ static int place_section(SummaryPage *page, Canvas canvas, NodeId section, Rect 
     for (NodeId row = section; row && (row == section || !is_heading(tree, row));
          row = tree_next(tree, row, true)) {
         at.height = 1;
-        if (row != section && section_of(tree, row) == SECTION_WARNINGS)
+        if (row != section && section_is_prose(section_of(tree, row)))
             at.height = canvas_wrap(canvas_part(canvas, (Rect){ 0, 0, at.width - 2, 0 }), 0,
                                     STYLE_PLAIN, slice_of(tree_node(tree, row)->label->name));
         array_push(&page->entries, (SummaryEntry){ row, at });
@@ -85,7 +86,7 @@ static int place_section(SummaryPage *page, Canvas canvas, NodeId section, Rect 
     return at.y + 1;
 }
 
-/* Warnings go across the top, and each other section under the shortest column. */
+/* Sentences go across the top, and each other section under the shortest column. */
 static int place_sections(SummaryPage *page, Canvas canvas)
 {
     int columns = CLAMP(canvas.width / LEAST_COLUMN_WIDTH, 1, MOST_PAGE_COLUMNS);
@@ -93,12 +94,12 @@ static int place_sections(SummaryPage *page, Canvas canvas)
 
     page->entries.count = 0;
     for (NodeId section = 0; (section = tree_next(page->tree, section, false));)
-        if (section_of(page->tree, section) == SECTION_WARNINGS)
-            top = place_section(page, canvas, section, (Rect){ 0, 0, canvas.width, 0 });
+        if (section_is_prose(section_of(page->tree, section)))
+            top = place_section(page, canvas, section, (Rect){ 0, top, canvas.width, 0 });
     for (NodeId section = 0; (section = tree_next(page->tree, section, false));) {
         int column = 0;
 
-        if (section_of(page->tree, section) == SECTION_WARNINGS)
+        if (section_is_prose(section_of(page->tree, section)))
             continue;
         for (int other = 1; other < columns; other++)
             column = ends[other] < ends[column] ? other : column;
@@ -153,8 +154,10 @@ static void draw_entry(Pane *pane, NodeId row, Canvas line)
         int x = canvas_text(line, 0, 0, STYLE_ACCENT | STYLE_BOLD, name) + 1;
 
         canvas_fill(line, (Rect){ x, 0, line.width, 1 }, STYLE_DIM, "─");
-    } else if (section_of(tree, row) == SECTION_WARNINGS) {
-        canvas_wrap(line, 0, selected ? STYLE_SELECTED : STYLE_WARM, name);
+    } else if (section_is_prose(section_of(tree, row))) {
+        Style style = section_of(tree, row) == SECTION_WARNINGS ? STYLE_WARM : STYLE_PLAIN;
+
+        canvas_wrap(line, 0, selected ? STYLE_SELECTED : style, name);
     } else if (section_of(tree, row) == SECTION_RECORDING ||
                section_of(tree, row) == SECTION_LIST) {
         int x = canvas_text(line, 0, 0, selected ? STYLE_SELECTED : STYLE_DIM, name) + 1;
@@ -214,7 +217,10 @@ static void go_to_row(Pane *pane)
     Section section = section_of(page->tree, page->selected);
     uint64_t key = tree_node(page->tree, page->selected)->label->key;
 
-    if (section >= SECTION_HOT_PATH)
+    /* The findings' section is the first row, and they are the next. */
+    if (section == SECTION_FINDINGS)
+        go_to_finding(pane->browser, &browser_findings(pane->browser)->items[page->selected - 2]);
+    else if (section >= SECTION_HOT_PATH)
         browser_go(pane->browser,
                    section == SECTION_HOT_PATH  ? &calls_pane
                    : section == SECTION_CLASSES ? &allocations_pane
@@ -268,6 +274,8 @@ static Selection selection(Pane *pane)
 {
     const SummaryPage *page = pane->state;
 
+    if (section_of(page->tree, page->selected) == SECTION_FINDINGS)
+        return (Selection){ 0 };
     return (Selection){ .label = tree_node(page->tree, page->selected)->label };
 }
 
@@ -275,7 +283,8 @@ static void select_row(Pane *pane, uint64_t label_key)
 {
     SummaryPage *page = pane->state;
 
-    for (NodeId row = 1; row < page->tree->nodes.count && selection(pane).label->key != label_key;
+    for (NodeId row = 1; row < page->tree->nodes.count &&
+                         tree_node(page->tree, page->selected)->label->key != label_key;
          row++)
         if (tree_node(page->tree, row)->label->key == label_key && !is_heading(page->tree, row))
             page->selected = row;
@@ -291,7 +300,8 @@ static void describe(Pane *pane, Text *out)
 
 const PaneOps summary_pane = {
     .title = "Summary",
-    .help = "What was recorded, and the top of each list. Enter goes to the row in its own pane.",
+    .help = "What stands out, what was recorded, and the top of each list. Enter goes to the row "
+            "in its own pane.",
     .hints = { { ACT_ENTER, "go there" },
                { ACT_SYSTEM, NULL },
                { ACT_SEARCH, NULL },

@@ -1,6 +1,6 @@
 /* The start page: recent logs, the last sessions, and the ways to make a new profile. */
 #include "control/session/file.h"
-#include "ui/shell/pages/pages.h"
+#include "ui/pages/pages.h"
 #include "ui/shell/running.h"
 #include "ui/widgets/board.h"
 #include "user/history.h"
@@ -172,10 +172,4 @@ void start_page_open(App *app)
 
     page->app = app;
     fill(page);
-}
-
-void start_page_ensure(App *app)
-{
-    if (!app->document && !dialogs_top(&app->dialogs).ops)
-        start_page_open(app);
 }

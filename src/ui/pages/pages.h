@@ -6,9 +6,6 @@
 
 void start_page_open(App *app);
 
-/* Opens it if there would be nothing on the screen otherwise. */
-void start_page_ensure(App *app);
-
 /* The form for a new profile; `for_file` saves it as a session, and does not run it. */
 void setup_page_open(App *app, bool for_file);
 void sessions_page_open(App *app);

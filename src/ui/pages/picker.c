@@ -1,7 +1,7 @@
 /* The menu of processes to attach to. */
 #include "control/launch/processes.h"
 #include "ui/dialogs/menu.h"
-#include "ui/shell/pages/pages.h"
+#include "ui/pages/pages.h"
 #include "ui/shell/running.h"
 
 static void attach(void *context, const MenuItem *item)

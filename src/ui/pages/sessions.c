@@ -7,7 +7,7 @@
 #include "control/session/words.h"
 #include "import/prowl/preface.h"
 #include "ui/dialogs/prompt.h"
-#include "ui/shell/pages/pages.h"
+#include "ui/pages/pages.h"
 #include "ui/shell/running.h"
 #include "ui/widgets/board.h"
 #include "user/history.h"

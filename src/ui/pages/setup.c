@@ -2,48 +2,44 @@
 #include <unistd.h>
 
 #include "control/session/file.h"
-#include "control/session/keys.h"
+#include "control/session/options.h"
 #include "control/session/words.h"
-#include "ui/shell/pages/pages.h"
+#include "ui/pages/pages.h"
 #include "ui/shell/running.h"
 #include "ui/widgets/editor.h"
 #include "user/history.h"
 #include "util/file.h"
 
-typedef enum {
-    PROGRAM,
-    ARGUMENTS,
-    FOLDER,
-    ENVIRONMENT,
-    MODES,
-    LOGGING,
-    WHEN,
-    SESSION_FILE,
-    FIELD_COUNT
-} FieldId;
+/* The usual fields come first, and then one for each other option of a run. */
+enum { PROGRAM, ARGUMENTS, FOLDER, ENVIRONMENT, MODES, LOGGING, WHEN, SESSION_FILE, USUAL_FIELDS };
+enum { MOST_FIELDS = USUAL_FIELDS + RUN_OPTIONS, VALUE_X = 18, FIELD_ROWS = 2, HELP_ROWS = 4 };
 
-enum { VALUE_X = 16, FIELD_ROWS = 2, HELP_Y = 1 + FIELD_COUNT * FIELD_ROWS };
-
-static const struct {
-    const char *title, *help;
+typedef struct {
+    const char *title;
+    const char *help;     /* NULL takes the option's */
+    const Option *option; /* or NULL */
     bool is_path;
-} fields[FIELD_COUNT] = {
+} FormField;
+
+static const FormField usual_fields[USUAL_FIELDS] = {
     [PROGRAM] = { "Program",
                   "A .NET .exe, a project, an ASP.NET folder or page, a native program or a "
                   "script.",
-                  true },
-    [ARGUMENTS] = { "Arguments", "Quoted as for a shell; nothing is expanded.", false },
-    [FOLDER] = { "Folder", "Where the program starts; by default the current folder.", true },
+                  .is_path = true },
+    [ARGUMENTS] = { "Arguments", .help = "Quoted as for a shell; nothing is expanded." },
+    [FOLDER] = { "Folder", "Where the program starts; by default the current folder.",
+                 &run_options[OPTION_FOLDER], true },
     [ENVIRONMENT] = { "Environment", "Variables to add, as NAME=VALUE with blanks between them.",
-                      false },
-    [MODES] = { "Modes", NULL, false },
+                      .option = &run_options[OPTION_ENV] },
+    [MODES] = { "Modes", .option = &run_options[OPTION_MODE] },
     [LOGGING] = { "Logging", "Start with logging off to bring the program to the slow spot first.",
-                  false },
+                  .option = &run_options[OPTION_PAUSED] },
     [WHEN] = { "Only when",
-               "Log only while one of these holds: cpu>80% rss>2G request>500ms gc>100ms", false },
+               "Log only while one of these holds: cpu>80% rss>2G request>500ms gc>100ms",
+               .option = &run_options[OPTION_WHEN] },
     [SESSION_FILE] = { "Session file",
                        "Also save this set-up, such as in app.ini, to run again or to commit.",
-                       true },
+                       &run_options[OPTION_SAVE_SESSION], true },
 };
 
 static const struct {
@@ -61,16 +57,23 @@ static const struct {
 typedef struct {
     App *app;
     bool for_file;
-    FieldId field;
-    Editor texts[FIELD_COUNT];
+    FormField fields[MOST_FIELDS];
+    int count, field, top; /* `top` is the first in sight */
+    int room;              /* for so many fields, as last drawn */
+    Editor texts[MOST_FIELDS];
+    bool ticks[MOST_FIELDS]; /* of flags */
     uint32_t modes;
     size_t mode; /* under the cursor */
-    bool paused;
 } Form;
 
-static bool is_text(FieldId field)
+static bool is_flag(const Form *form, int field)
 {
-    return field != MODES && field != LOGGING;
+    return form->fields[field].option && !form->fields[field].option->argument;
+}
+
+static bool is_text(const Form *form, int field)
+{
+    return field != MODES && !is_flag(form, field);
 }
 
 static int draw_box(Canvas row, int x, bool ticked, bool selected, const char *name)
@@ -80,46 +83,70 @@ static int draw_box(Canvas row, int x, bool ticked, bool selected, const char *n
            2;
 }
 
-static void draw_field(const Form *form, FieldId field, Canvas row)
+static void draw_field(const Form *form, int field, Canvas row)
 {
     Canvas value = canvas_part(row, (Rect){ VALUE_X, 0, row.width - VALUE_X - 1, 1 });
     bool active = field == form->field;
     int x = 0;
 
     canvas_text(row, 2, 0, active ? STYLE_ACCENT | STYLE_BOLD : STYLE_PLAIN,
-                slice_of(fields[field].title));
-    if (is_text(field))
+                slice_of(form->fields[field].title));
+    if (is_text(form, field))
         editor_draw(&form->texts[field], value, active);
     if (field == LOGGING)
-        draw_box(value, 0, !form->paused, active, "on from the start");
+        draw_box(value, 0, !form->ticks[field], active, "on from the start");
+    else if (is_flag(form, field))
+        draw_box(value, 0, form->ticks[field], active, "");
     for (size_t i = 0; field == MODES && i < LENGTH(modes); i++)
         x = draw_box(value, x, form->modes & modes[i].mode, active && i == form->mode,
                      modes[i].name);
 }
 
-static void draw(void *self, Canvas canvas)
+static void draw_help(const Form *form, Canvas canvas)
 {
-    const Form *form = self;
-    Canvas help = canvas_part(canvas, (Rect){ 2, HELP_Y, canvas.width - 4, canvas.height });
-    const char *keys =
-        !is_text(form->field)         ? "Space ticks a box. Up and Down go from field to field."
-        : fields[form->field].is_path ? "Tab completes a path. Up and Down go from field to field."
-                                      : "Up and Down go from field to field.";
+    const FormField *field = &form->fields[form->field];
+    const char *help = form->field == MODES ? modes[form->mode].help : field->help;
+    Text meaning = { 0 }, text = { 0 };
 
-    for (FieldId field = 0; field < FIELD_COUNT; field++)
-        draw_field(form, field, canvas_rows(canvas, 1 + (int)field * FIELD_ROWS, 1));
-    editor_draw_candidates(
-        &form->texts[form->field],
-        canvas_part(canvas, (Rect){ VALUE_X - 1, 2 + (int)form->field * FIELD_ROWS,
-                                    canvas.width - VALUE_X, 1 }));
+    if (help)
+        text_add(&text, slice_of(help));
+    else
+        text_format(&text, "--%s%s%s: %s%s.", field->option->name,
+                    field->option->argument ? " " : "",
+                    field->option->argument ? field->option->argument : "",
+                    option_meaning(field->option, &meaning),
+                    field->option->repeats ? ", with blanks between" : "");
 
-    int y = canvas_wrap(
-        help, 0, STYLE_PLAIN,
-        slice_of(form->field == MODES ? modes[form->mode].help : fields[form->field].help));
-    canvas_wrap(help, y, STYLE_DIM, slice_of(keys));
+    int y = canvas_wrap(canvas, 0, STYLE_PLAIN, text_slice(&text));
+    canvas_print(canvas, 0, y, STYLE_DIM, "%sUp and Down go from field to field.",
+                 !is_text(form, form->field) ? "Space ticks a box. "
+                 : field->is_path            ? "Tab completes a path. "
+                                             : "");
+    array_free(&meaning);
+    array_free(&text);
 }
 
-static const char *text_of(Form *form, FieldId field)
+static void draw(void *self, Canvas canvas)
+{
+    Form *form = self;
+
+    form->room = CLAMP((canvas.height - 1 - HELP_ROWS) / FIELD_ROWS, 1, form->count);
+    form->top = CLAMP(form->top, form->field - form->room + 1, form->field);
+    form->top = CLAMP(form->top, 0, form->count - form->room);
+    for (int row = 0; row < form->room; row++)
+        draw_field(form, form->top + row, canvas_rows(canvas, 1 + row * FIELD_ROWS, 1));
+
+    int end = form->room * FIELD_ROWS, below = form->count - form->top - form->room;
+    if (below)
+        canvas_print(canvas, 2, end, STYLE_DIM, "↓ %d more", below);
+    editor_draw_candidates(
+        &form->texts[form->field],
+        canvas_part(canvas, (Rect){ VALUE_X - 1, 2 + (form->field - form->top) * FIELD_ROWS,
+                                    canvas.width - VALUE_X, 1 }));
+    draw_help(form, canvas_part(canvas, (Rect){ 2, end + 2, canvas.width - 4, canvas.height }));
+}
+
+static const char *text_of(Form *form, int field)
 {
     return text_string(&form->texts[field].text);
 }
@@ -144,40 +171,39 @@ static bool add_program(Form *form, Target *target, Error *err)
     return added && (target->command.count || fail(err, "name the program to profile"));
 }
 
-static bool add_environment(Form *form, Target *target, Error *err)
+/* As the command line would, once for each word of an option that repeats. */
+static bool take_field(Form *form, int field, Session *session, Target *target, Error *err)
 {
+    const Option *option = form->fields[field].option;
+    RunOption id = (RunOption)option->id;
     StringList words = { 0 };
-    bool added = words_split(slice_of(text_of(form, ENVIRONMENT)), &words, err);
+    bool taken = true;
 
-    for (size_t i = 0; added && i < words.count; i++)
-        added = target_set(target, "env", words.items[i], err);
+    if (is_flag(form, field))
+        return !form->ticks[field] || run_option_take(id, NULL, session, target, err);
+    if (option->repeats)
+        taken = words_split(slice_of(text_of(form, field)), &words, err);
+    else if (*text_of(form, field))
+        strings_add(&words, text_of(form, field));
+    for (size_t i = 0; taken && i < words.count; i++)
+        taken = run_option_take(id, words.items[i], session, target, err);
     strings_free(&words);
-    return added;
-}
-
-static bool add_conditions(Form *form, Session *session, Error *err)
-{
-    StringList words = { 0 };
-    bool added = words_split(slice_of(text_of(form, WHEN)), &words, err);
-
-    for (size_t i = 0; added && i < words.count; i++)
-        added = session_set(session, "when", words.items[i], err);
-    strings_free(&words);
-    return added;
+    return taken || fail_within(err, "%s", form->fields[field].title);
 }
 
 static bool fill_session(Form *form, Session *session, Error *err)
 {
     Target *target = session_add_target(session, NULL);
+    bool filled = add_program(form, target, err) &&
+                  words_split(slice_of(text_of(form, ARGUMENTS)), &target->command, err);
 
     session->record.modes = form->modes;
-    session->paused = form->paused;
     if (*text_of(form, FOLDER))
         target->folder = resolve_path(NULL, text_of(form, FOLDER));
-    return add_program(form, target, err) &&
-           words_split(slice_of(text_of(form, ARGUMENTS)), &target->command, err) &&
-           add_environment(form, target, err) && add_conditions(form, session, err) &&
-           (form->modes || fail(err, "tick a mode")) && session_check(session, err);
+    for (int field = ENVIRONMENT; filled && field < form->count; field++)
+        if (field != MODES && field != SESSION_FILE)
+            filled = take_field(form, field, session, target, err);
+    return filled && (form->modes || fail(err, "tick a mode")) && session_check(session, err);
 }
 
 static bool save(const Session *session, const char *path, Error *err)
@@ -223,8 +249,8 @@ static bool complete(Editor *editor)
 
 static void tick(Form *form, Key key)
 {
-    if (key == ' ' && form->field == LOGGING)
-        form->paused = !form->paused;
+    if (key == ' ' && is_flag(form, form->field))
+        form->ticks[form->field] ^= true;
     else if (key == ' ')
         form->modes ^= modes[form->mode].mode;
     else if (key == K_LEFT || key == K_RIGHT)
@@ -236,13 +262,13 @@ static bool take_key(void *self, Key key)
     Form *form = self;
     Editor *editor = &form->texts[form->field];
 
-    if (key == K_TAB && fields[form->field].is_path && complete(editor))
+    if (key == K_TAB && form->fields[form->field].is_path && complete(editor))
         return true;
     if (key == K_TAB || key == K_DOWN)
-        form->field = (form->field + 1) % FIELD_COUNT;
+        form->field = (form->field + 1) % form->count;
     else if (key == K_BACK_TAB || key == K_UP)
-        form->field = (form->field + FIELD_COUNT - 1) % FIELD_COUNT;
-    else if (is_text(form->field))
+        form->field = (form->field + form->count - 1) % form->count;
+    else if (is_text(form, form->field))
         return editor_key(editor, key);
     else if (key_is_text(key) || key == K_LEFT || key == K_RIGHT || key == K_BACKSPACE)
         tick(form, key);
@@ -264,14 +290,14 @@ static bool point(void *self, Mouse mouse)
     int x = VALUE_X;
 
     if ((mouse.kind != MOUSE_CLICK && mouse.kind != MOUSE_DOUBLE_CLICK) || mouse.y < 1 ||
-        mouse.y >= HELP_Y)
+        mouse.y > form->room * FIELD_ROWS)
         return true;
-    form->field = (FieldId)((mouse.y - 1) / FIELD_ROWS);
+    form->field = form->top + (mouse.y - 1) / FIELD_ROWS;
     for (size_t i = 0; form->field == MODES && i < LENGTH(modes) && x <= mouse.x; i++) {
         form->mode = i;
         x = draw_box((Canvas){ 0 }, x, false, false, modes[i].name);
     }
-    if (!is_text(form->field) && mouse.x >= VALUE_X)
+    if (!is_text(form, form->field) && mouse.x >= VALUE_X)
         tick(form, ' ');
     return true;
 }
@@ -280,7 +306,7 @@ static void destroy(void *self)
 {
     Form *form = self;
 
-    for (FieldId field = 0; field < FIELD_COUNT; field++)
+    for (int field = 0; field < form->count; field++)
         editor_free(&form->texts[field]);
 }
 
@@ -291,13 +317,28 @@ static void destroy(void *self)
         .takes_text = true, .act = act, .point = point, .destroy = destroy,                        \
     }
 
+/* `quiet` is for runs without a screen, and `session` has a page of its own. */
+static bool needs_field(const Option *option)
+{
+    for (int field = 0; field < USUAL_FIELDS; field++)
+        if (usual_fields[field].option == option)
+            return false;
+    return option->id != OPTION_QUIET && option->id != OPTION_SESSION;
+}
+
 void setup_page_open(App *app, bool for_file)
 {
     static const DialogOps to_run = FORM_OPS("New profile", "start");
     static const DialogOps to_save = FORM_OPS("New session", "save");
     Form *form = dialog_open(&app->dialogs, for_file ? &to_save : &to_run, sizeof *form);
 
-    *form = (Form){ .app = app, .for_file = for_file, .modes = MODE_SAMPLE };
+    *form = (Form){ .app = app, .for_file = for_file, .modes = MODE_SAMPLE, .count = USUAL_FIELDS };
+    memcpy(form->fields, usual_fields, sizeof usual_fields);
+    for (const Option *option = run_options; option < run_options + RUN_OPTIONS; option++)
+        if (needs_field(option))
+            form->fields[form->count++] =
+                (FormField){ option->name, NULL, option,
+                             option->id == OPTION_OUTPUT || option->id == OPTION_REPORTS };
     if (for_file)
         editor_set(&form->texts[SESSION_FILE], "session.ini");
 }

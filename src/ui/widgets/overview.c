@@ -1,0 +1,224 @@
+/*
+ * Starts from the path to the hot spot, and adds the largest branch that is still hidden for as
+ * long as there is room. Calls that only lead from one such landmark to the next share a row.
+ */
+#include "ui/widgets/overview.h"
+
+#define LEAST_BRANCH 0.04 /* of the whole */
+#define LEAST_HOT_SPOT 0.05
+#define PASSED_ON 0.8 /* of a branch's cost */
+
+enum { MOST_MISFITS = 4 };
+
+typedef struct {
+    uint32_t picked_children;
+    bool picked, is_landmark;
+} Mark;
+
+typedef struct {
+    Tree *tree;
+    Mark *marks;            /* by node */
+    ARRAY(NodeId) picked;   /* parents first */
+    ARRAY(NodeId) branches; /* large children of those, which may be hidden */
+} Overview;
+
+static int64_t self_size(const Tree *tree, NodeId node)
+{
+    return llabs(tree_value(tree, node, COLUMN_SELF));
+}
+
+NodeId overview_hot_spot(Tree *tree)
+{
+    typedef struct {
+        int64_t self;
+        NodeId best;
+    } Sum;
+    ARRAY(Sum) sums = { 0 };
+    Map numbers = { 0 }; /* by label key, from 1 */
+    Sum top = { 0 };
+
+    for (NodeId node = 1; node < tree->nodes.count; node++) {
+        if (!self_size(tree, node) || tree_size(tree, node) < tree->least)
+            continue;
+
+        uint64_t key = tree_node(tree, node)->label->key;
+        if (!map_get(&numbers, key)) {
+            array_push(&sums, (Sum){ 0, node });
+            map_put(&numbers, key, (uint32_t)sums.count);
+        }
+
+        Sum *sum = &sums.items[map_get(&numbers, key) - 1];
+        sum->self = add_capped(sum->self, self_size(tree, node));
+        sum->best = self_size(tree, node) > self_size(tree, sum->best) ? node : sum->best;
+        top = sum->self >= top.self ? *sum : top;
+    }
+    array_free(&sums);
+    map_free(&numbers);
+
+    double whole = (double)tree_size(tree, 0);
+    bool is_function = tree_node(tree, top.best)->label->name[0] != '[';
+    return (double)self_size(tree, top.best) >= LEAST_BRANCH * whole ||
+                   (is_function && (double)top.self >= LEAST_HOT_SPOT * whole)
+               ? top.best
+               : 0;
+}
+
+static NodeId parent_of(const Overview *o, NodeId node)
+{
+    return tree_node(o->tree, node)->parent;
+}
+
+static void pick_path(Overview *o, NodeId end)
+{
+    size_t start = o->picked.count, count = 0;
+
+    for (NodeId node = end; node && !o->marks[node].picked; node = parent_of(o, node))
+        count++;
+    array_resize(&o->picked, start + count);
+    for (NodeId node = end; count; node = parent_of(o, node)) {
+        o->picked.items[start + --count] = node;
+        o->marks[node].picked = true;
+        o->marks[parent_of(o, node)].picked_children++;
+    }
+    o->marks[end].is_landmark = true;
+}
+
+static void unpick_from(Overview *o, size_t start)
+{
+    while (o->picked.count > start) {
+        NodeId node = o->picked.items[--o->picked.count];
+
+        o->marks[node] = (Mark){ 0 };
+        o->marks[parent_of(o, node)].picked_children--;
+    }
+}
+
+static void note_branches(Overview *o, NodeId parent)
+{
+    double least = LEAST_BRANCH * (double)tree_size(o->tree, 0);
+
+    for (NodeId child = tree_first_child(o->tree, parent); child;
+         child = tree_node(o->tree, child)->next_sibling)
+        if (!o->marks[child].picked && (double)tree_size(o->tree, child) > least)
+            array_push(&o->branches, child);
+}
+
+static NodeId take_largest_branch(Overview *o)
+{
+    NodeId *branches = o->branches.items;
+    size_t best = 0;
+
+    for (size_t i = 1; i < o->branches.count; i++)
+        if (tree_size(o->tree, branches[i]) > tree_size(o->tree, branches[best]))
+            best = i;
+
+    NodeId taken = branches[best];
+    branches[best] = branches[--o->branches.count];
+    return taken;
+}
+
+/* Where the cost of a branch stays or divides. */
+static NodeId end_of_passing(Tree *tree, NodeId node)
+{
+    double least = PASSED_ON * (double)tree_size(tree, node);
+
+    for (NodeId child;
+         (child = tree_heaviest_child(tree, node)) && (double)tree_size(tree, child) >= least;)
+        node = child;
+    return node;
+}
+
+/* A root keeps its row, and so do a fork and the first call of each of its branches. */
+static bool passes_on(const Overview *o, NodeId node)
+{
+    return node && !o->marks[node].is_landmark && o->marks[node].picked_children == 1 &&
+           parent_of(o, node) && o->marks[parent_of(o, node)].picked_children == 1;
+}
+
+static size_t count_rows(const Overview *o)
+{
+    size_t rows = 0;
+
+    for (size_t i = 0; i < o->picked.count; i++) {
+        NodeId node = o->picked.items[i];
+
+        rows += !passes_on(o, node) || !passes_on(o, parent_of(o, node));
+    }
+    return rows;
+}
+
+static void pick_branches(Overview *o, size_t height)
+{
+    size_t noted = 0;
+
+    note_branches(o, 0);
+    for (int misfits = 0; misfits < MOST_MISFITS;) {
+        for (; noted < o->picked.count; noted++)
+            note_branches(o, o->picked.items[noted]);
+        if (o->branches.count == 0)
+            return;
+
+        NodeId branch = take_largest_branch(o);
+        pick_path(o, end_of_passing(o->tree, branch));
+        if (count_rows(o) > height) {
+            unpick_from(o, noted);
+            pick_path(o, branch);
+        }
+        if (count_rows(o) > height) {
+            unpick_from(o, noted);
+            misfits++;
+        }
+    }
+}
+
+/* Where cost spreads out in small parts, the largest of them still say what it is for. */
+static void pick_largest_children(Overview *o, NodeId parent, size_t height)
+{
+    enum { MOST = 3 };
+    NodeId child = tree_first_child(o->tree, parent);
+
+    for (int i = 0; child && i < MOST && count_rows(o) < height; i++) {
+        pick_path(o, child);
+        child = tree_node(o->tree, child)->next_sibling;
+    }
+}
+
+static NodeId heaviest_picked(Overview *o)
+{
+    NodeId node = 0;
+
+    for (NodeId child; (child = tree_heaviest_child(o->tree, node)) && o->marks[child].picked;)
+        node = child;
+    while (passes_on(o, node))
+        node = parent_of(o, node);
+    return node;
+}
+
+NodeId overview_fold(Outline *outline, Tree *tree, NodeId hot_spot, size_t height)
+{
+    Overview o = { tree, .marks = xcalloc(tree->nodes.count, sizeof *o.marks) };
+
+    pick_path(&o, hot_spot);
+    o.marks[parent_of(&o, hot_spot)].is_landmark = true;
+    pick_branches(&o, height);
+    for (size_t i = 0, count = o.picked.count; i < count; i++) {
+        NodeId node = o.picked.items[i];
+
+        if (!o.marks[node].picked_children && self_size(tree, node) < tree_size(tree, node) / 2)
+            pick_largest_children(&o, node, height);
+    }
+    outline_free(outline);
+    for (size_t i = 0; i < o.picked.count; i++) {
+        NodeId node = o.picked.items[i];
+
+        outline_add_folds(outline, tree, node,
+                          FOLD_PICKED | (o.marks[node].picked_children ? FOLD_PARTLY : 0U) |
+                              (passes_on(&o, node) ? FOLD_PASSED : 0U));
+    }
+
+    NodeId end = hot_spot ? hot_spot : heaviest_picked(&o);
+    free(o.marks);
+    array_free(&o.picked);
+    array_free(&o.branches);
+    return end;
+}
