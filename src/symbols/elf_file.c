@@ -22,6 +22,7 @@ struct ElfFile {
     Elf *elf;
     uint64_t address_mask, entry;
     ARRAY(GElf_Phdr) segments;
+    Ranges unindexed; /* the functions of a static program, whose tables have no index */
     bool has_symbols;
     SymbolTable symbols;
     DebugInfo *debug_info;
@@ -77,6 +78,35 @@ static bool start_session(ElfFile *file, const char *path)
     return dwfl_module_getelf(file->module, &start) != NULL;
 }
 
+/* An entry is a length, the way back to a common one, then a relative start and a size. */
+static void list_functions(const ElfSection *tables, Ranges *functions)
+{
+    Slice bytes = { tables->data->d_buf, tables->data->d_size };
+
+    for (Cursor rest = cursor_over(bytes); cursor_left(&rest);) {
+        uint64_t field = tables->header.sh_addr + bytes.length - cursor_left(&rest) + 8;
+        Cursor entry = cursor_over(cursor_bytes(&rest, cursor_fixed(&rest, 4)));
+
+        if (cursor_fixed(&entry, 4) == 0)
+            continue;
+
+        uint64_t start = field + (uint64_t)(int32_t)cursor_fixed(&entry, 4);
+
+        array_push(functions, (Range){ start, .end = start + cursor_fixed(&entry, 4) });
+    }
+    ranges_sort(functions);
+}
+
+static void list_unindexed(ElfFile *file)
+{
+    for (size_t i = 0; i < file->segments.count; i++)
+        if (file->segments.items[i].p_type == PT_GNU_EH_FRAME)
+            return;
+    for (ElfSection section = { 0 }; elf_file_next_section(file, &section);)
+        if (section.data && slice_is(section.name, ".eh_frame"))
+            list_functions(&section, &file->unindexed);
+}
+
 /* Closes the descriptor, which libdw would keep: a recording may meet thousands of programs. */
 static ElfFile *open_descriptor(int fd, const char *path, Error *err)
 {
@@ -87,8 +117,10 @@ static ElfFile *open_descriptor(int fd, const char *path, Error *err)
     elf_cntl(file->elf, ELF_C_FDREAD);
     close(fd);
     read_headers(file);
-    if (start_session(file, path))
+    if (start_session(file, path)) {
+        list_unindexed(file);
         return file;
+    }
     fail(err, "%s: cannot read it as an ELF program or library", path);
     elf_file_free(file);
     return NULL;
@@ -138,6 +170,7 @@ void elf_file_free(ElfFile *file)
     debug_info_free(file->debug_info);
     table_free(&file->symbols);
     array_free(&file->segments);
+    array_free(&file->unindexed);
     dwfl_end(file->session);
     free(file);
 }
@@ -272,7 +305,8 @@ static bool starts_by(const void *pair, const void *offset)
 
 uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
 {
-    uint64_t best = address;
+    const Range *listed = ranges_find(&file->unindexed, address);
+    uint64_t best = listed ? listed->start : address;
 
     for (size_t i = 0; i < file->segments.count; i++) {
         const GElf_Phdr *segment = &file->segments.items[i];

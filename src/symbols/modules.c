@@ -100,6 +100,11 @@ CodeModule *modules_generated(Modules *modules, pid_t pid)
     return modules->all.items[map_get(&modules->generated_by_pid, (uint64_t)pid) - 1];
 }
 
+CodeModule *modules_interpreted(Modules *modules, const struct CodeNamer *namer)
+{
+    return add_module(modules, (CodeModule){ .kind = CODE_GENERATED, .namer = namer });
+}
+
 const struct CodeNamer *modules_namer(const Modules *modules, pid_t pid)
 {
     uint32_t number = map_get(&modules->generated_by_pid, (uint64_t)pid);
@@ -174,7 +179,9 @@ ElfFile *module_file(Modules *modules, CodeModule *module)
         return module->file;
     module->opened = true;
     module->file = strcmp(module->path, "[vdso]") == 0 ? elf_file_open_vdso() : find_file(module);
-    if (!module->file)
+    if (module->file)
+        module->go = go_table_find(module->file);
+    else
         array_push(&modules->not_found, module->path);
     return module->file;
 }
@@ -187,6 +194,14 @@ static const char *kernel_symbol(CodeModule *module, uint64_t address)
     return table_find(&module->kernel_symbols, address);
 }
 
+const char *module_symbol(Location location)
+{
+    const CodeModule *module = location.module;
+    const char *symbol = go_table_symbol(&module->go, location.address);
+
+    return symbol || !module->file ? symbol : elf_file_symbol(module->file, location.address);
+}
+
 void module_places(Modules *modules, Location location, Places *places)
 {
     CodeModule *module = location.module;
@@ -197,6 +212,8 @@ void module_places(Modules *modules, Location location, Places *places)
         symbol = kernel_symbol(module, location.address);
     else if (module_file(modules, module))
         elf_file_places(module->file, location.address, places);
+    if (!places->count || !places->items[0].file)
+        go_table_places(&module->go, location.address, places);
     if (symbol)
         array_push(places, (Place){ .symbol = symbol });
 }

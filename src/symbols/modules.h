@@ -3,6 +3,7 @@
 #define PROWL_SYMBOLS_MODULES_H
 
 #include "symbols/frame_rules.h"
+#include "symbols/go_table.h"
 #include "symbols/perf_map.h"
 #include "symbols/table.h"
 #include "util/dictionary.h"
@@ -24,6 +25,7 @@ typedef struct {
 
     bool opened;
     ElfFile *file;
+    GoTable go;
     FrameRules rules;
     SymbolTable kernel_symbols;
     GeneratedCode generated;
@@ -54,6 +56,7 @@ typedef struct {
     Map generated_by_pid;          /* 1 + an index into `all` */
     ARRAY(CodeModule *) followed;  /* whose perf maps may yet grow */
     ARRAY(const char *) not_found; /* the paths of files that had gone or changed when needed */
+    const struct Interpreter *interpreter;
 } Modules;
 
 typedef struct {
@@ -73,6 +76,9 @@ CodeModule *modules_kernel(Modules *modules);
 /* All the code that this process generates. */
 CodeModule *modules_generated(Modules *modules, pid_t pid);
 
+/* One that is mapped nowhere, and whose addresses mean something to the namer alone. */
+CodeModule *modules_interpreted(Modules *modules, const struct CodeNamer *namer);
+
 /* That of the process's generated code, or NULL. */
 const struct CodeNamer *modules_namer(const Modules *modules, pid_t pid);
 
@@ -87,6 +93,9 @@ ElfFile *module_file(Modules *modules, CodeModule *module);
 
 /* The generated code that was there at that time, or NULL if none is known yet. */
 const CodeBody *module_body(Modules *modules, Location location, int64_t time);
+
+/* Of the function there, if it lies in a file that is open; or NULL. */
+const char *module_symbol(Location location);
 
 /* In a file or the kernel. Replaces `places`, which is left empty for an address with no name. */
 void module_places(Modules *modules, Location location, Places *places);

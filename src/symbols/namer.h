@@ -31,7 +31,7 @@ typedef struct CodeNamer {
     /* Whether the code that ran at that time has been told of, or never will be. */
     bool (*is_ready)(void *context, int64_t time);
     FrameShape (*shape)(void *context, uint64_t address, bool is_interrupted);
-    /* Takes out the frames that the program's source does not have. */
+    /* Takes out the frames that the program's source does not have. May be NULL. */
     void (*tidy)(void *context, Backtrace *trace, int64_t time);
     /* A number for the body that was there, or 0. */
     uint32_t (*find)(void *context, uint64_t address, int64_t time);
@@ -41,5 +41,26 @@ typedef struct CodeNamer {
     /* Whether the call into the runtime there is for a lock. NULL if names always tell. */
     bool (*takes_lock)(void *context, uint64_t address);
 } CodeNamer;
+
+typedef struct {
+    pid_t pid, tid;
+    int64_t time;
+    bool is_running;
+} ThreadMoment;
+
+/* A runtime whose frames are not on the native stack. */
+typedef struct Interpreter {
+    /* Puts in those of that moment, which makes the trace whole. False if it knows of none. */
+    bool (*splice)(void *context, ThreadMoment moment, Backtrace *trace, bool whole);
+    void *context;
+} Interpreter;
+
+static inline bool splice_interpreted(const Modules *modules, ThreadMoment moment, Backtrace *trace,
+                                      bool whole)
+{
+    const Interpreter *interpreter = modules->interpreter;
+
+    return interpreter && interpreter->splice(interpreter->context, moment, trace, whole);
+}
 
 #endif

@@ -46,7 +46,8 @@ static bool is_in_standard_file(const Place *place)
 
 static bool is_standard_symbol(const char *symbol)
 {
-    static const char *const prefixes[] = { "__rust_", "__rdl_", "__gthread_", NULL };
+    static const char *const prefixes[] = { "__rust_",  "__rdl_",    "__gthread_", "runtime.",
+                                            "runtime/", "internal/", NULL };
 
     /* Since Rust 1.88 those of its allocator are mangled, as members of a crate. */
     return is_standard_cxx(symbol) || slice_contains(slice_of(symbol), "7___rustc") ||
@@ -70,8 +71,11 @@ Owner owner_of_place(const Place *place, Owner of_module)
         is_standard_symbol(place->symbol))
         return OWNER_SYSTEM;
 
-    /* A crate shows only in the demangled name, which the reader has. */
-    return is_rust_symbol(slice_of(place->symbol)) ? OWNER_UNKNOWN : of_module;
+    /* A crate shows only in the demangled name, which the reader has; and it knows Go's library. */
+    bool is_go =
+        slice_ends(slice_of(place->file), ".go") || slice_ends(slice_of(place->file), "64.s");
+
+    return is_go || is_rust_symbol(slice_of(place->symbol)) ? OWNER_UNKNOWN : of_module;
 }
 
 bool serves_allocation(const Place *place, bool in_program)

@@ -49,6 +49,12 @@ static Step step(Unwinding *state, Location location)
 
     if (module->namer)
         return step_as_told(state, module->namer, location.address);
+
+    GoFrame go = go_table_frame(&module->go, location.address);
+
+    if (go.is_known)
+        return go.is_outermost ? STEP_OUTERMOST
+                               : step_past(state->stack, &state->registers, go.size);
     if (module->file) {
         Step outcome = step_in_file(state, location);
 
