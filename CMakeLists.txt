@@ -20,7 +20,7 @@ include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 
-prowl_sources(core_sources util user log model symbols dotnet import export analysis record control)
+prowl_sources(core_sources util user log model symbols dotnet jvm import export analysis record control)
 list(FILTER core_sources EXCLUDE REGEX "/src/record/([a-z]+/)?agent/")
 prowl_protobuf(generated_sources ${core_sources_proto})
 add_custom_target(prowl_generated DEPENDS ${generated_sources})

@@ -33,9 +33,6 @@ static const Foreign foreign_files[] = {
     { AT_START, "PK\3\4",
       "this is a zip archive; unpack it and open the profile inside. For a Visual Studio "
       ".diagsession or a workbook, export the call tree as CSV" },
-    { AT_START, "FLR",
-      "this is a Java Flight Recorder file; convert it with async-profiler: jfrconv -o collapsed "
-      "FILE stacks.txt" },
     { AT_START, "JAVA PROFILE 1.0.1, created",
       "this is the text of Java's HPROF agent; fold its CPU samples with stackcollapse-hprof, from "
       "the Python package hprof2flamegraph, and open what that prints" },

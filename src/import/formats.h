@@ -8,10 +8,10 @@
 #define COPY_AGAIN "; if this is a copy, make it again"
 
 extern const Importer prowl_importer, mlpd_importer, mprof_importer, mono_report_importer,
-    nettrace_importer, gcdump_importer, perf_data_importer, gmon_importer, pstats_importer,
-    pprof_importer, speedscope_importer, cpuprofile_importer, chrome_importer, callgrind_importer,
-    gprof_importer, opreport_importer, visual_studio_importer, perf_script_importer,
-    cycles_importer, folded_importer;
+    nettrace_importer, gcdump_importer, jfr_importer, perf_data_importer, gmon_importer,
+    pstats_importer, pprof_importer, speedscope_importer, cpuprofile_importer, chrome_importer,
+    callgrind_importer, gprof_importer, opreport_importer, visual_studio_importer,
+    perf_script_importer, cycles_importer, folded_importer;
 
 /* For a file that no reader wants: what it seems to be, and how to convert it. */
 const char *describe_foreign_file(Slice head);

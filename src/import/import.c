@@ -9,11 +9,12 @@
 
 /* Of equal matches, the earlier wins. */
 static const Importer *const importers[] = {
-    &prowl_importer,         &mlpd_importer,        &mprof_importer,      &nettrace_importer,
-    &gcdump_importer,        &perf_data_importer,   &gmon_importer,       &pstats_importer,
-    &pprof_importer,         &speedscope_importer,  &cpuprofile_importer, &chrome_importer,
-    &callgrind_importer,     &gprof_importer,       &opreport_importer,   &mono_report_importer,
-    &visual_studio_importer, &perf_script_importer, &cycles_importer,     &folded_importer,
+    &prowl_importer,       &mlpd_importer,          &mprof_importer,       &nettrace_importer,
+    &gcdump_importer,      &jfr_importer,           &perf_data_importer,   &gmon_importer,
+    &pstats_importer,      &pprof_importer,         &speedscope_importer,  &cpuprofile_importer,
+    &chrome_importer,      &callgrind_importer,     &gprof_importer,       &opreport_importer,
+    &mono_report_importer, &visual_studio_importer, &perf_script_importer, &cycles_importer,
+    &folded_importer,
 };
 
 const Importer *importer_at(size_t index)
