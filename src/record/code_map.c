@@ -10,9 +10,11 @@ void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, Ma
         const RecorderOps *ops = recorder->ops;
 
         role = ops->role_of ? ops->role_of(&file) : FILE_FOREIGN;
-        if (role == FILE_RUNTIME)
-            modules_generated(modules, file.pid)->language = ops->language;
-        if (role == FILE_RUNTIME && recorder->state && ops->meet_runtime)
+        if (role != FILE_RUNTIME)
+            continue;
+        file.owner = OWNER_SYSTEM;
+        modules_generated(modules, file.pid)->language = ops->language;
+        if (recorder->state && ops->meet_runtime)
             ops->meet_runtime(recorder, &file);
     }
     file.owner = role == FILE_AGENT     ? OWNER_PLUMBING
@@ -26,4 +28,14 @@ void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, Ma
         where.generated = modules_generated(modules, file.pid);
     }
     space_map(space, where);
+}
+
+void code_map_fork(RecordContext *context, pid_t parent, pid_t child)
+{
+    for (size_t i = 0; i < context->recorders.count; i++) {
+        Recorder *recorder = &context->recorders.items[i];
+
+        if (recorder->state && recorder->ops->meet_fork)
+            recorder->ops->meet_fork(recorder, parent, child);
+    }
 }

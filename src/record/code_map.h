@@ -8,4 +8,7 @@
 /* Executable memory; `file.path` is spelled as the kernel does. */
 void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, MappedFile file);
 
+/* Tells the recorders of a process that starts with a copy of another's address space. */
+void code_map_fork(RecordContext *context, pid_t parent, pid_t child);
+
 #endif

@@ -79,6 +79,25 @@ void launch_pass_arguments(Launch *launch)
         strings_add(&launch->arguments, launch->command->items[i]);
 }
 
+void launch_preload(Launch *launch, const char *library)
+{
+    StringList *environment = &launch->environment;
+
+    /* A program built with AddressSanitizer otherwise refuses to start behind a preload. */
+    environment_append(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
+
+    /* LD_PRELOAD is split at spaces. */
+    if (strchr(library, ' ')) {
+        const char *slash = strrchr(library, '/');
+        char *folder = xstrndup(library, (size_t)(slash - library));
+
+        environment_append(environment, "LD_LIBRARY_PATH", ":", folder);
+        free(folder);
+        library = slash + 1;
+    }
+    environment_prepend(environment, "LD_PRELOAD", ":", library);
+}
+
 bool launch_directly(Launch *launch, Error *err)
 {
     if (!is_executable_file(launch->file))

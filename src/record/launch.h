@@ -57,6 +57,9 @@ bool launch_directly(Launch *launch, Error *err);
 /* Checks that the port is free on the loopback address, or takes one that is. */
 bool launch_choose_port(Launch *launch, Error *err);
 
+/* Has it and its children load a library, in front of any other. */
+void launch_preload(Launch *launch, const char *library);
+
 /* Adds the user's arguments to those that are there. */
 void launch_pass_arguments(Launch *launch);
 

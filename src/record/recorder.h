@@ -83,6 +83,8 @@ struct RecorderOps {
     FileRole (*role_of)(const MappedFile *file);
     /* A process has mapped a file that is FILE_RUNTIME to this recorder. */
     void (*meet_runtime)(Recorder *recorder, const MappedFile *file);
+    /* Any process has forked, and the child has all its code. */
+    void (*meet_fork)(Recorder *recorder, pid_t parent, pid_t child);
     /* Adds to the environment of every profiled program, since any may start one of its own. */
     bool (*equip)(Recorder *recorder, Launch *launch, Error *err);
     /* A process that is held before its exec, or the one attached to. */

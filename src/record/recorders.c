@@ -1,11 +1,13 @@
 #include "record/recorders.h"
 
 extern const RecorderOps perf_recorder, preload_recorder, mono_recorder, dotnet_recorder,
-    waits_recorder;
+    java_recorder, python_recorder, node_recorder, waits_recorder;
 
 /* They open in this order, so one that stands in for perf events comes after those. */
 const RecorderOps *const recorder_table[] = {
-    &perf_recorder, &preload_recorder, &mono_recorder, &dotnet_recorder, &waits_recorder, NULL,
+    &perf_recorder,   &preload_recorder, &mono_recorder,
+    &dotnet_recorder, &java_recorder,    &python_recorder,
+    &node_recorder,   &waits_recorder,   NULL,
 };
 
 Modes recorders_attach_modes(void)

@@ -300,7 +300,7 @@ static const Backtrace *tidied(Stacks *stacks, const Backtrace *trace, int64_t t
 {
     const CodeNamer *namer = backtrace_namer(trace);
 
-    if (!namer)
+    if (!namer || !namer->tidy)
         return trace;
     array_resize(&stacks->tidied, trace->count);
     memcpy(stacks->tidied.items, trace->items, trace->count * sizeof(Location));

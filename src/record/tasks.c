@@ -105,6 +105,7 @@ void tasks_fork(Tasks *tasks, pid_t parent_tid, pid_t pid, pid_t tid, int64_t ti
     process->has_waits = origin->has_waits;
     process->program = origin->program ? xstrdup(origin->program) : NULL;
     process->root = origin->root ? xstrdup(origin->root) : NULL;
+    code_map_fork(tasks->recorder->context, origin->pid, pid);
 }
 
 void tasks_rename(Tasks *tasks, pid_t tid, Slice name)

@@ -126,6 +126,9 @@ pid_t thread_outer_id(pid_t pid, pid_t inner)
 {
     char folder[64];
 
+    snprintf(folder, sizeof folder, "/proc/%d/task/%d", pid, inner);
+    if (access(folder, F_OK) == 0 && process_inner_id(inner) == inner)
+        return inner;
     snprintf(folder, sizeof folder, "/proc/%d/task", pid);
     return find_by_inner_id(folder, pid_space_of(pid), inner);
 }

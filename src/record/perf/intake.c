@@ -1,5 +1,7 @@
 #include "record/perf/intake.h"
 
+#include "symbols/namer.h"
+
 /* After this many ordinary samples, what a thread loses at its end no longer matters. */
 enum { SAMPLES_OF_YOUTH = 16 };
 
@@ -80,8 +82,14 @@ void intake_unwind(void *context, const EarlySample *early)
     size_t in_kernel = trace->count;
 
     cut.sample.whole = fields->has_registers && unwind(&cut.stuck, trace, NULL);
+
+    ThreadMoment moment = { early->process->pid, fields->tid, cut.sample.where.time, true };
+    bool is_in_kernel_only = trace->count == in_kernel;
+
+    if (!is_in_kernel_only)
+        cut.sample.whole |= splice_interpreted(sampler->modules, moment, trace, cut.sample.whole);
     cut.inner = *trace;
-    if (trace->count == in_kernel)
+    if (is_in_kernel_only)
         cut.sample.whole = in_kernel > 0; /* in the midst of an exec there is no user code yet */
     else if (task && task->process == early->process &&
              follow_up(sampler, task, cut, fields->is_cut))

@@ -71,18 +71,7 @@ static bool equip(Recorder *recorder, Launch *launch, Error *err)
     driver->has_native_target |= !launch->runtime;
     environment_set_number(environment, ENV_PRELOAD_MODES, recorder->modes);
     environment_set_number(environment, ENV_SECCOMP_LEVEL, seccomp_level());
-
-    /* A program built with AddressSanitizer otherwise refuses to start behind a preload. */
-    environment_append(environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
-
-    /* In front, or another allocator would hide it. LD_PRELOAD is split at spaces. */
-    if (strchr(path, ' ')) {
-        *strrchr(path, '/') = '\0';
-        environment_append(environment, "LD_LIBRARY_PATH", ":", path);
-        environment_prepend(environment, "LD_PRELOAD", ":", PRELOAD_AGENT_FILE);
-    } else {
-        environment_prepend(environment, "LD_PRELOAD", ":", path);
-    }
+    launch_preload(launch, path);
     free(path);
     return true;
 }

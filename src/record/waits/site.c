@@ -1,6 +1,5 @@
 #include "record/waits/site.h"
 
-#include "symbols/namer.h"
 #include "symbols/runtime_code.h"
 #include "symbols/unwind.h"
 
@@ -62,7 +61,7 @@ static ToldBody describe(Modules *modules, Location location, int64_t time)
         return (ToldBody){ slice_of(body ? body->symbol : NULL), true };
     }
 
-    const char *symbol = module->file ? elf_file_symbol(module->file, location.address) : NULL;
+    const char *symbol = module_symbol(location);
 
     return (ToldBody){ slice_of(symbol), is_users_file(module, symbol) };
 }
@@ -100,7 +99,7 @@ static void read_frames(WaitSite *site, Modules *modules, int64_t time)
 }
 
 void site_read(WaitSite *site, const Look *look, const AddressSpace *space, Modules *modules,
-               int64_t time)
+               ThreadMoment moment)
 {
     Registers registers = { .unknown = ~(REGISTER_BIT(REGISTER_SP) | REGISTER_BIT(REGISTER_PC)) };
 
@@ -115,7 +114,8 @@ void site_read(WaitSite *site, const Look *look, const AddressSpace *space, Modu
     Unwinding state = unwind_begin(space, modules, registers, look->stack);
 
     site->whole = look->stack.length > 0 && unwind(&state, &site->trace, NULL);
-    read_frames(site, modules, time);
+    site->whole |= splice_interpreted(modules, moment, &site->trace, site->whole);
+    read_frames(site, modules, moment.time);
     site->key |= 1;
 }
 

@@ -4,6 +4,7 @@
 
 #include "record/waits/look.h"
 #include "symbols/address_space.h"
+#include "symbols/namer.h"
 
 /* All zeros is none. */
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 
 /* Replaces what `site` holds. */
 void site_read(WaitSite *site, const Look *look, const AddressSpace *space, Modules *modules,
-               int64_t time);
+               ThreadMoment moment);
 void site_copy(WaitSite *to, const WaitSite *from);
 void site_free(WaitSite *site);
 

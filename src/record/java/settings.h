@@ -1,0 +1,12 @@
+/* What Flight Recorder is told to record. Its stock settings would record the environment too. */
+#ifndef PROWL_RECORD_JAVA_SETTINGS_H
+#define PROWL_RECORD_JAVA_SETTINGS_H
+
+#include <stdbool.h>
+
+#include "record/modes.h"
+
+/* Writes a new file that anyone may read. On failure errno says why. */
+bool java_settings_write(const char *path, Modes modes, uint32_t rate);
+
+#endif

@@ -1,0 +1,2 @@
+# What Node loads as it starts.
+prowl_agent(prowl-node dump.c)

@@ -1,0 +1,97 @@
+/*
+ * Has Node tell of its compiled code in a jitdump, which lies in memory.
+ *
+ * NODE_OPTIONS could ask for one too. But V8 would leave it and a log in the working folder, fail
+ * where that cannot be written, and keep the last 2 MB to itself. In other programs this only
+ * passes two calls on.
+ */
+#undef _FILE_OFFSET_BITS /* which would rename the functions */
+#undef _FORTIFY_SOURCE
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+/* v8::V8::SetFlagsFromString(const char *) and node::Start(int, char **) */
+#define SET_FLAGS "_ZN2v82V818SetFlagsFromStringEPKc"
+#define START_NODE "_ZN4node5StartEiPPc"
+
+#define FLAGS "--perf-prof --interpreted-frames-native-stack --no-logfile-per-isolate --logfile=+"
+
+static bool awaits_dump;
+static int dump = -1;
+
+/* Those are the user's files, and stay as the user asked for them. */
+static bool logs_already(const char *words)
+{
+    static const char *const flags[] = { "--perf", "--prof", "--log" };
+
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (strstr(words, flags[i]))
+            return true;
+    return false;
+}
+
+__attribute__((constructor)) static void start(int count, char **arguments, char **environment)
+{
+    void (*set_flags)(const char *flags);
+
+    *(void **)&set_flags = dlsym(RTLD_DEFAULT, SET_FLAGS);
+    if (!set_flags || !dlsym(RTLD_DEFAULT, START_NODE)) {
+        dlerror();
+        return;
+    }
+    for (int i = 1; i < count; i++)
+        if (arguments[i][0] == '-' && logs_already(arguments[i]))
+            return;
+    for (; *environment; environment++)
+        if (strncmp(*environment, "NODE_OPTIONS=", strlen("NODE_OPTIONS=")) == 0 &&
+            logs_already(*environment))
+            return;
+    awaits_dump = true;
+    set_flags(FLAGS);
+}
+
+static bool is_dump(const char *path)
+{
+    char name[32];
+
+    snprintf(name, sizeof name, "./jit-%d.dump", (int)getpid());
+    return strcmp(path, name) == 0;
+}
+
+EXPORTED int open64(const char *path, int flags, ...)
+{
+    static int (*_Atomic next)(const char *path, int flags, ...);
+    va_list rest;
+
+    va_start(rest, flags);
+
+    mode_t mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+
+    va_end(rest);
+    if (awaits_dump && (flags & O_CREAT) && is_dump(path))
+        return dump = memfd_create(path + strlen("./"), MFD_CLOEXEC);
+    if (!next)
+        next = __extension__(int (*)(const char *, int, ...)) dlsym(RTLD_NEXT, "open64");
+    return next(path, flags, mode);
+}
+
+EXPORTED int setvbuf(FILE *stream, char *buffer, int mode, size_t size)
+{
+    int (*next)(FILE * stream, char *buffer, int mode, size_t size);
+
+    *(void **)&next = dlsym(RTLD_NEXT, "setvbuf");
+    if (dump >= 0 && fileno(stream) == dump) {
+        dump = -1;
+        mode = _IONBF;
+    }
+    return next(stream, buffer, mode, size);
+}
