@@ -1,0 +1,52 @@
+#include "checks.h"
+
+/* Compiled once for all the tests, which may run side by side. */
+static void need_java(void)
+{
+    need_runtime(NULL, "java");
+    shell_ok("built='%s/java-programs' source=" PROGRAMS "Split.java\n"
+             "mkdir -p \"$built\" && exec 9>\"$built.lock\" && flock 9 &&\n"
+             "{ [[ $built/Split.class -nt $source ]] ||\n"
+             "  java -m jdk.compiler/com.sun.tools.javac.Main -d \"$built\" \"$source\"; } &&\n"
+             "cp \"$built\"/* .",
+             plain_build_dir());
+}
+
+Test(java, launched_it_has_time_lines_waits_and_allocations)
+{
+    need_java();
+
+    Result result = record("--mode sample,alloc --rate 1000 java -cp . Split 2.5 fill");
+
+    cr_expect_eq(result.status, 0);
+    cr_expect_str_eq(result.out, "ready\n");
+    cr_expect_str_eq(result.err, "");
+    expect_split("Split.");
+    expect_hottest_line("Split.java:8:");
+    cr_expect_float_eq((double)answer(ask("log.prowl"), "Split.work", "total"), 2.5e9, 0.6e9);
+    cr_expect_geq(answer(ask("log.prowl --metric wall"), "Split.nap", "total"), 290000000);
+    cr_expect_float_eq((double)answer(ask("log.prowl --view allocations"), "long[]", "total"),
+                       512e6, 50e6);
+}
+
+Test(java, attached_in_a_container_it_prints_nothing)
+{
+    need_java();
+    attach(in_container("java -cp . Split 100"), "", "Split.work");
+    cr_expect(has_row(ask("log.prowl"), "Split.work"));
+    cr_expect_str_eq(shell_ok("cat printed"), "ready\n");
+    expect_lacks(shell_ok("cat left"), "prowl");
+    expect_lacks(shell_ok("cat left"), "attach");
+}
+
+Test(java, one_that_refuses_attaching_is_not_signalled)
+{
+    need_java();
+    attach(
+
+        "java -XX:+DisableAttachMechanism -XX:+PerfDisableSharedMem -Dhasty=true -cp . Split 100",
+        "", "compiled code");
+    cr_expect_str_eq(shell_ok("cat printed"), "ready\n");
+    expect_contains(warnings_of(ask("log.prowl")), "have no names");
+    cr_expect_gt(answer(ask("log.prowl --system"), "[compiled code]", "total"), 0);
+}

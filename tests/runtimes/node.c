@@ -1,0 +1,62 @@
+#include "checks.h"
+
+static void expect_names(const char *runtime)
+{
+    need_runtime(runtime, "node");
+    shell_ok("mkdir folder");
+
+    Result result = record("sh -c 'cd folder && node " PROGRAMS "split.js 2 7'");
+
+    cr_expect_eq(result.status, 7);
+    cr_expect_str_eq(result.out, "ready\n");
+    cr_expect_str_eq(result.err, "");
+    cr_expect_str_eq(shell_ok("ls -A folder"), "");
+    expect_split("");
+    expect_hottest_line("split.js:3:");
+}
+
+Test(node, inlined_functions_have_names_and_lines_and_nothing_is_left)
+{
+    expect_names(NULL);
+}
+
+Test(node, so_with_a_newer_one)
+{
+    expect_names("node");
+}
+
+Test(node, a_folder_that_cannot_be_written_is_no_obstacle)
+{
+    need_runtime("node", "node");
+
+    Result result = record("sh -c 'cd /proc && node " PROGRAMS "split.js 0.5'");
+
+    cr_expect_eq(result.status, 0);
+    cr_expect_str_eq(result.out, "ready\n");
+    cr_expect(has_row(ask("log.prowl"), "heavy"));
+}
+
+Test(node, attached_without_a_map_it_says_how_to_start)
+{
+    need_runtime(NULL, "node");
+    attach("node " PROGRAMS "split.js 100", "", "warning");
+    expect_contains(warnings_of(ask("log.prowl")), "--perf-basic-prof");
+}
+
+Test(node, attached_in_a_container_its_map_is_read)
+{
+    need_runtime(NULL, "node");
+    attach(in_container("node --perf-basic-prof split.js 100"), "", "work");
+    cr_expect(has_row(ask("log.prowl"), "work"));
+}
+
+Test(node, a_script_that_starts_two_runtimes_gives_one_profile)
+{
+    need_runtime(NULL, "node");
+    cr_assert_eq(
+        record("sh -c 'node " PROGRAMS "split.js 0.7; python3 " PROGRAMS "split.py 0.7'").status,
+        0);
+    cr_expect(has_row(ask("log.prowl --process node"), "heavy"));
+    cr_expect(has_row(ask("log.prowl --process python3"), "heavy"));
+    cr_expect_float_eq((double)answer(ask("log.prowl"), "", "total"), 1.6e9, 0.4e9);
+}
