@@ -31,7 +31,7 @@ static LogId child(JavaNames *names, LogId parent, LogId function, uint32_t line
     const uint32_t key[] = { parent, function, line };
     uint32_t *stack = dictionary_at(&names->children, (Slice){ (const char *)key, sizeof key });
 
-    if (*stack)
+    if (*stack != 0)
         return *stack;
     *stack = log_stack(names->log, parent, (LogFrame){ .function = function, .line = line });
     if (java_stack_is_users(names, parent) ||

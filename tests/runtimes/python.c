@@ -51,3 +51,12 @@ Test(python, an_unknown_version_gets_native_frames_and_a_message)
     cr_expect(has_row(stats, "Py_RunMain"));
     cr_expect_not(has_row(stats, "heavy"));
 }
+
+Test(python, its_frames_are_read_without_perf_events_too)
+{
+    need_runtime(NULL, "python3");
+    shell_ok("cc -o deny \"$SOURCE\"/tests/native/programs/deny_perf.c &&\n"
+             "./deny '%s' record -q -o log.prowl python3 " PROGRAMS "split.py 1.2",
+             plain_prowl_program());
+    cr_expect(has_row(ask("log.prowl --view tree"), "work > heavy"));
+}

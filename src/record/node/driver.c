@@ -143,8 +143,11 @@ static void meet_runtime(Recorder *recorder, const MappedFile *file)
     /* It differs after each exec, and when the pid has come round again. */
     Text vector = process_file(file->pid, "auxv");
     uint64_t image = hash_slice(text_slice(&vector));
+    bool has_gone = vector.count == 0;
 
     array_free(&vector);
+    if (has_gone)
+        return;
     for (size_t i = driver->processes.count; i-- > 0;) {
         if (driver->processes.items[i]->pid != file->pid)
             continue;

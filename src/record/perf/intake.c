@@ -83,7 +83,8 @@ void intake_unwind(void *context, const EarlySample *early)
 
     cut.sample.whole = fields->has_registers && unwind(&cut.stuck, trace, NULL);
 
-    ThreadMoment moment = { early->process->pid, fields->tid, cut.sample.where.time, true };
+    ThreadMoment moment = { early->process->pid, fields->tid, cut.sample.where.time,
+                            .is_running = true };
     bool is_in_kernel_only = trace->count == in_kernel;
 
     if (!is_in_kernel_only)

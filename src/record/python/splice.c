@@ -62,7 +62,7 @@ static ToldBody describe(void *context, uint32_t body)
 
 static bool is_interpreting(Location location)
 {
-    Slice name = slice_of(module_symbol(location));
+    Slice name = slice_of(location.module ? module_symbol(location) : NULL);
 
     return slice_is(name, "_PyEval_EvalFrameDefault") || slice_is(name, "PyEval_EvalCode");
 }
@@ -73,8 +73,11 @@ static void keep_host(PythonSplicer *splicer, const Backtrace *trace)
     size_t start = trace->count;
     bool has_host = false;
 
-    while (start > 0 && !is_interpreting(trace->items[start - 1]))
-        has_host |= trace->items[--start].module->owner == OWNER_USER;
+    while (start > 0 && !is_interpreting(trace->items[start - 1])) {
+        const CodeModule *module = trace->items[--start].module;
+
+        has_host |= module && module->owner == OWNER_USER;
+    }
     for (size_t i = start; has_host && i < trace->count; i++)
         array_push(&splicer->outer, trace->items[i]);
 }
@@ -96,7 +99,7 @@ static bool splice(void *context, ThreadMoment moment, Backtrace *trace, bool wh
         keep_host(splicer, trace);
 
     /* The native frames are of another instant, so they may belong to another call. */
-    trace->count = sighting.is_steady || !moment.is_running ? inner : 0;
+    trace->count = !moment.is_guessed && (sighting.is_steady || !moment.is_running) ? inner : 0;
     for (uint32_t call = sighting.call; call;
          call = python_reader_call(splicer->reader, call).caller)
         array_push(trace, (Location){ splicer->module, call });

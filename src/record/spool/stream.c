@@ -4,7 +4,9 @@
 #include "record/owners.h"
 #include "symbols/imports.h"
 #include "symbols/namer.h"
+#include "util/clock.h"
 #include "util/process.h"
+#include "util/ticker.h"
 
 typedef struct {
     uint32_t parent;
@@ -27,6 +29,7 @@ struct SpoolStream {
     SpoolMoment moment;
     AddressSpace space;
     ARRAY(LogId) threads;
+    Map tids; /* by the agent's numbers */
     ARRAY(StreamNode) nodes;
     ARRAY(uint32_t) unnamed;
     ARRAY(SpoolCalls) parts; /* of the next kept call */
@@ -68,6 +71,7 @@ void stream_free(SpoolStream *stream)
     free(stream->program);
     array_free(&stream->space);
     array_free(&stream->threads);
+    map_free(&stream->tids);
     array_free(&stream->nodes);
     array_free(&stream->unnamed);
     array_free(&stream->parts);
@@ -122,6 +126,7 @@ static void on_thread(SpoolStream *stream, const SpoolThread *thread)
                          .tid = (uint64_t)(outer ? outer : thread->tid),
                          .pid = (uint64_t)stream->pid };
 
+    map_put(&stream->tids, thread->number, (uint32_t)fields.tid);
     if (thread->number == stream->threads.count)
         array_push(&stream->threads, journal_thread(stream->context->journal, fields));
     else if (thread->number > 0 && thread->number < stream->threads.count)
@@ -329,6 +334,24 @@ static void on_allocations(SpoolStream *stream, const SpoolHeap *heap)
         on_heap(stream, heap);
 }
 
+/* The timer's samples are added up between flushes, so each takes any moment of that stretch. */
+static void add_interpreted(SpoolStream *stream, TakenSample sample, SpoolPlace place)
+{
+    const int64_t stretch = 250 * MILLISECOND, count = sample.count;
+    ThreadMoment moment = { stream->pid, (pid_t)map_get(&stream->tids, place.thread),
+                            .is_running = true, .is_guessed = true };
+
+    sample.weight /= count;
+    sample.count = 1;
+    for (int64_t i = 0; i < count; i++) {
+        moment.time = stream->moment.time - (jittered(stretch) - stretch / 2);
+        sample.whole = trace_from(stream, place.node);
+        sample.whole |=
+            splice_interpreted(&stream->context->modules, moment, &stream->trace, sample.whole);
+        samples_add(&stream->shared->samples, sample, &stream->trace);
+    }
+}
+
 /* The same addresses may be other generated code by now, so each is named anew. */
 static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
 {
@@ -338,7 +361,9 @@ static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
     sample.where.time = samples->time;
     sample.count = samples->count;
     sample.weight = samples->count * (SECOND / stream->context->rate);
-    if (sample.count)
+    if (sample.count && stream->context->modules.interpreter)
+        add_interpreted(stream, sample, samples->place);
+    else if (sample.count)
         samples_add(&stream->shared->samples, sample, &stream->trace);
 }
 

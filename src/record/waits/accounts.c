@@ -164,7 +164,7 @@ static void on_look(WaitLedger *ledger, Account *account, const Entry *entry)
 {
     log_idle_time(ledger, account);
     site_read(&account->site, &entry->news.look, &entry->process->space, ledger->tally.modules,
-              (ThreadMoment){ account->pid, account->tid, entry->news.time, false });
+              (ThreadMoment){ account->pid, account->tid, .time = entry->news.time });
     home_consider(&account->home, &account->site, &ledger->residents);
     free(account->holder);
     account->holder = entry->holder ? xstrdup(entry->holder) : NULL;

@@ -67,6 +67,7 @@ static bool is_dump(const char *path)
     return strcmp(path, name) == 0;
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 EXPORTED int open64(const char *path, int flags, ...)
 {
     static int (*_Atomic next)(const char *path, int flags, ...);
@@ -84,6 +85,7 @@ EXPORTED int open64(const char *path, int flags, ...)
     return next(path, flags, mode);
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 EXPORTED int setvbuf(FILE *stream, char *buffer, int mode, size_t size)
 {
     int (*next)(FILE * stream, char *buffer, int mode, size_t size);
