@@ -59,16 +59,21 @@ bool agents_reply(const Agents *agents, const Notice *request, Slice reply)
     return is_written;
 }
 
-/* Its room is taken at once, since a full disk would otherwise raise SIGBUS. */
+/* Room is taken before it is written to, since a full disk would otherwise raise SIGBUS. */
+static bool make_room(int board, uint32_t wishes)
+{
+    errno = posix_fallocate(board, 0, (off_t)(offsetof(OrderBoard, wishes) + wishes * sizeof(SlowWish)));
+    return errno == 0;
+}
+
 static bool make_board(Agents *agents)
 {
     int fd = open_for_agents(agents, PROTOCOL_BOARD_FILE, O_CREAT | O_EXCL, S_IROTH);
 
     if (fd < 0)
         return false;
-    errno = posix_fallocate(fd, 0, sizeof(OrderBoard));
 
-    void *board = errno ? MAP_FAILED
+    void *board = !make_room(fd, 0) ? MAP_FAILED
                         : mmap(NULL, sizeof(OrderBoard), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 
     close(fd);
@@ -157,6 +162,14 @@ bool agents_wish(Agents *agents, const SlowWish *wish)
         if (strcmp(board->wishes[i].name, wish->name) == 0 && board->wishes[i].least == wish->least)
             return true;
     if (board->wish_count == MOST_SLOW_NAMES)
+        return false;
+
+    int fd = open_for_agents(agents, PROTOCOL_BOARD_FILE, 0, S_IROTH);
+    bool has_room = fd >= 0 && make_room(fd, board->wish_count + 1);
+
+    if (fd >= 0)
+        close(fd);
+    if (!has_room)
         return false;
     board->wishes[board->wish_count] = *wish;
     board->wish_count++;

@@ -55,7 +55,7 @@ void agents_prune(Agents *agents);
 bool agents_have_answered(const Agents *agents);
 bool agents_include(const Agents *agents, const char *recorder);
 
-/* Agents take it up within a flush. False if there are too many. */
+/* Agents take it up within a flush. False if there is no room for more. */
 bool agents_wish(Agents *agents, const SlowWish *wish);
 
 #endif
