@@ -65,7 +65,9 @@ def compare(title, work):
     sampler = ["env", "DOTNET_EnableEventPipe=1", "DOTNET_EventPipeOutputPath=own.nettrace",
                "DOTNET_EventPipeConfig=Microsoft-DotNETCore-SampleProfiler:0:5"]
     ways = {"plain": ([], ""), "paused": ([*record, "--paused"], "<= 1.02"), "sample": (record, "<= 1.05"),
-            "alloc": ([*record, "--mode", "alloc"], "<= 1.1"), "the runtime's sampler": (sampler, "")}
+            "alloc": ([*record, "--mode", "alloc"], "<= 1.1"),
+            "calls, paused": ([*record, "--mode", "calls", "--paused"], "<= 2.5"),
+            "calls": ([*record, "--mode", "calls"], "<= 3.5"), "the runtime's sampler": (sampler, "")}
     rounds = [{way: work(wrapper) for way, (wrapper, _) in ways.items()} for _ in range(runs)]
     for way, (_, target) in list(ways.items())[1:]:
         alone, whole = ([times[way][part] / times["plain"][part] for times in rounds] for part in (0, 1))

@@ -94,10 +94,11 @@ static void warn_of_unmet_wishes(RecordContext *context)
 
     for (uint32_t i = 0; board && i < board->wish_count; i++)
         if (!(context->agents.wishes_met >> i & 1) && !board->wishes[i].serves_requests)
-            journal_warn(context->journal,
-                         "no call of a function named '%s' was logged, so none is kept; --view "
-                         "stats lists the names, and a native one must be in its file's symbols",
-                         board->wishes[i].name);
+            journal_warn(
+                context->journal,
+                "no call of a function named '%s' is kept. --view stats lists the names; a "
+                "native one must be in its file's symbols, and one on .NET may not be async",
+                board->wishes[i].name);
 }
 
 bool context_open(RecordContext *context, const LaunchList *launches, Error *err)

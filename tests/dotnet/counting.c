@@ -22,6 +22,8 @@ static void expect_exact_calls(int version)
     expect_answer(stats, OWN "CountDown(int32,int32)", "calls", 100500);
     expect_answer(stats, OWN "Fetch", "calls", 10);
     expect_answer(stats, OWN "FetchAll", "calls", 1);
+    expect_answer(stats, OWN "Rows", "calls", 12);
+    cr_expect_str_eq(shell_ok("prowl report x.prowl --format csv | grep -c Counted.Rows"), "1\n");
     cr_expect_not(has_row(stats, OWN "Fetch()"));
     cr_expect_not(has_row(tree, OWN "Fetch > " OWN "FetchAll"));
     expect_answer(tree, START " > " OWN "Half(float64,float32)", "calls", 3000000);

@@ -47,6 +47,7 @@ Test(recording, a_burst_is_caught_with_the_seconds_before_it)
     cr_expect(has_row(stats, "burst") && has_row(stats, "light"));
     cr_expect_not(has_row(ask("x.prowl"), "early"));
     expect_contains(summary(), "cpu>20%, at ");
+    expect_contains(summary(), "%, on 20");
     expect_contains(
         shell_ok("prowl export x.prowl --to prowl -o y.prowl; prowl report y.prowl --view summary"),
         "cpu>20%, at ");

@@ -112,8 +112,18 @@ bool recording_begin(Recording *recording, const LaunchList *profiled, Error *er
 
 static void write_period(Recording *recording, int64_t end)
 {
+    Text cause = { 0 };
+    char when[32] = "";
+
+    /* Nobody was watching, so the time of day is the only link to other logs. */
+    if (*recording->cause) {
+        (void)strftime(when, sizeof when, "%F %T",
+                       localtime_r(&recording->triggered_at, &(struct tm){ 0 }));
+        text_format(&cause, "%s, on %s", recording->cause, when);
+    }
     log_caused_period(recording->journal.log, (uint16_t)recording->periods, recording->period_start,
-                      end, slice_of(recording->cause));
+                      end, text_slice(&cause));
+    array_free(&cause);
     flush_log(recording);
 }
 
@@ -138,6 +148,7 @@ void recording_trigger(Recording *recording, const char *cause, int64_t began)
     recording->is_on = true;
     recording->standing_by = 0;
     snprintf(recording->cause, sizeof recording->cause, "%s", cause);
+    recording->triggered_at = time(NULL);
     context_release(&recording->context, start);
     write_period(recording, TIME_NONE);
     context_order(&recording->context, (Order){ ORDER_ON, recording->periods });

@@ -17,6 +17,7 @@ typedef struct {
     int64_t period_start;
     uint32_t snapshots_asked;
     char cause[96]; /* of the last period, if a trigger began it */
+    time_t triggered_at;
     bool is_on;
     bool is_broken; /* the log cannot be written, or has reached its size */
 

@@ -1,5 +1,7 @@
 #include "dotnet/names/roles.h"
 
+#include "dotnet/names/spelling.h"
+
 /* clang-format off */
 static const char *const threading_waits[] = {
     "Thread.Sleep", "Thread.Join", "Thread.UninterruptibleSleep", "WaitHandle.Wait",
@@ -59,6 +61,9 @@ Owner owner_of_method(Slice name, Slice module)
 {
     if (starts_with_any(name, stubs))
         return OWNER_PLUMBING;
+    /* A web service's handler is inlined into one, which is then all that shows of it. */
+    if (slice_starts(name, COMPILED_EXPRESSION))
+        return OWNER_USER;
 
     bool is_shared = slice_contains(module, "/shared/Microsoft.") ||
                      slice_contains(module, "\\shared\\Microsoft.");

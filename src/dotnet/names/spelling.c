@@ -183,7 +183,8 @@ static bool take_noise(Slice *text)
     }
     /* A dynamic method gives a class's address, which would differ from run to run. */
     if (take_prefix(text, "pMT: ")) {
-        *text = slice_tail(*text, MIN(slice_find(*text, "<"), text->length));
+        while (text->length && !strchr("<,)", text->data[0]))
+            *text = slice_tail(*text, 1);
         return true;
     }
     return take_prefix(text, "value class ") || take_prefix(text, "class ");
@@ -230,5 +231,6 @@ void spell_method(Text *out, RawMethod method)
     if (host.generated.length && !slice_starts(method.name, "<"))
         text_add(out, slice_of("closure."));
     add_member(out, method.name, 0);
-    add_parameters(out, method.signature, host.arguments);
+    if (!slice_starts(method.name, COMPILED_EXPRESSION))
+        add_parameters(out, method.signature, host.arguments);
 }

@@ -4,6 +4,9 @@
 
 #include "util/text.h"
 
+/* What the name of a method begins with that was compiled from an expression tree. */
+#define COMPILED_EXPRESSION "lambda_method"
+
 /* As the runtime's events have it: `Shop.Cart+<Price>d__3`, `MoveNext`, `instance void  ()`. */
 typedef struct {
     Slice type, name, signature;

@@ -19,7 +19,7 @@ static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node)
 
     frame->node = node;
     frame->self = frame->stretches = 0;
-    frame->counted = frame->is_part = false;
+    frame->counted = frame->is_piece = false;
     if (UNLIKELY(offers))
         slow_enter(&track->watched, frame->function, node, track->frames.count);
     if (!track->watched.count)
@@ -71,10 +71,10 @@ static inline void pop_frame(Track *track)
     int64_t duration = charge(track, frame) - frame->start;
     NodeTally *tally = tally_frame(track, frame);
 
-    if (tally && frame->start && !frame->is_part)
+    if (tally && frame->start && !frame->is_piece)
         bins_add_call(&track->batch.bins, frame->node->tally, &tally->bin_array, &tally->timing,
                       duration);
-    if (frame->node->parent && !(frame->start && frame->is_part))
+    if (frame->node->parent && !(frame->start && frame->is_piece))
         judge_brevity(frame, duration);
     if (UNLIKELY(track->watched.count))
         slow_leave(&track->watched, frame->node, track->frames.count, duration, &track->batch.slow);
@@ -101,7 +101,7 @@ void probe_enter(Track *track, uintptr_t function, uintptr_t position)
     track_end_probe(track);
 }
 
-void probe_enter_part(Track *track, uintptr_t function, bool is_first)
+void probe_enter_piece(Track *track, uintptr_t function, CallPiece piece)
 {
     if (!begin_probe(track))
         return;
@@ -116,9 +116,10 @@ void probe_enter_part(Track *track, uintptr_t function, bool is_first)
             charge(track, caller);
             begin_timed_call(
                 track, frame,
-                callee_node(track, is_first || track->watched.count ? caller : NULL, function));
-            frame->counted = !is_first;
-            frame->is_part = true;
+                callee_node(track, piece != PIECE_RESUMED || track->watched.count ? caller : NULL,
+                            function));
+            frame->counted = piece != PIECE_FIRST;
+            frame->is_piece = true;
         }
         count_after_store(&track->frames.count);
     }

@@ -11,8 +11,10 @@
 /* `position` is the frame's address, or 0 where no frame is ever left without its probe. */
 void probe_enter(Track *track, uintptr_t function, uintptr_t position);
 
-/* For a call that runs in parts. Only the first counts, and the others are roots of their own. */
-void probe_enter_part(Track *track, uintptr_t function, bool is_first);
+/* Of a call that runs in pieces, only the first counts. A resumed one has no caller. */
+typedef enum { PIECE_FIRST, PIECE_CALLED, PIECE_RESUMED } CallPiece;
+
+void probe_enter_piece(Track *track, uintptr_t function, CallPiece piece);
 
 /* Ends the innermost call of `function` and all inside it. Does nothing if there is none. */
 void probe_leave(Track *track, uintptr_t function);

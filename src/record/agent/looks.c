@@ -27,6 +27,9 @@ typedef struct {
 /* An estimate that is too high must not swallow what the function does later. */
 enum { MOST_LOOKS_OWED = 4 };
 
+/* The doubt about each brief call, as a standard deviation. */
+enum { UNSEEN_NANOSECONDS = 5 };
+
 static HashTable shares, debts;
 
 /* A fork may have caught the tables as they moved. */
@@ -106,8 +109,8 @@ static void add_estimate(TrackBatch *batch, const Share *share, double weight, d
     }
     debt->owed = MIN(debt->owed, MOST_LOOKS_OWED * weight);
 
-    /* One that was never seen may still have taken a nanosecond a call. */
-    double unseen = MIN(share->brief_calls, look);
+    /* One that was never seen may still have taken some of a look. */
+    double unseen = MIN(share->brief_calls * UNSEEN_NANOSECONDS, look);
     NodeTally tally = { .node = node_of(share),
                         .self = (int64_t)(share->looks * weight * debt->kept),
                         .self_variance = MAX(share->looks * look * look, unseen * unseen) };

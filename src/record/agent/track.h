@@ -60,7 +60,7 @@ typedef struct {
     int64_t start; /* 0 if it is brief, or began before this period */
     uint32_t stretches;
     bool counted;
-    bool is_part; /* of a call that goes on later, so its duration is not the call's */
+    bool is_piece; /* of a call that goes on later, so its duration is not the call's */
 } OpenFrame;
 
 typedef enum { HANDOVER_NONE, HANDOVER_DONE, HANDOVER_ASKED, HANDOVER_UNDER_WAY } Handover;

@@ -37,6 +37,8 @@ namespace Shop {
 
         static async Task FetchAll() { for (int i = 0; i < 10; i++) await Fetch(); }
 
+        static IEnumerable<int> Rows() { for (int i = 0; i < 5; i++) yield return i; }
+
         static void Sell() { for (int i = 0; i < 30000; i++) kept = new Ticket(); }
         static void Gather() { for (int i = 0; i < 77; i++) kept = new List<int>[3]; }
         static void Serve(int i) { Thread.Sleep(i == 7 ? 80 : 1); }
@@ -62,6 +64,8 @@ namespace Shop {
                 total += CountDown(200, 0);
             for (int i = 0; i < 10; i++)
                 Serve(i);
+            for (int i = 0; i < 12; i++)
+                total += Rows().Sum();
             ThrowOften();
             CatchReplaced();
             FetchAll().Wait();

@@ -15,7 +15,7 @@ endif()
 
 # Runs at a program's exit, for the last heap snapshot. Any C# compiler's output will do.
 find_program(MCS mcs)
-if(NOT MCS)
+if(NOT MCS OR NOT PROWL_MONO)
     message(STATUS "No heap snapshot at the exit of a .NET program: it needs mono-mcs")
     return()
 endif()

@@ -22,6 +22,20 @@ static PER_THREAD struct {
     uint8_t count;
 } unwinds;
 
+static CallPiece piece_of(Method *body)
+{
+    if (body->kind == METHOD_ASYNC_BODY) {
+        bool is_first = is_starting_async;
+
+        is_starting_async = false;
+        return is_first ? PIECE_FIRST : PIECE_RESUMED;
+    }
+    for (int64_t unstarted = *body->unstarted; unstarted > 0;)
+        if (atomic_compare_exchange_weak(body->unstarted, &unstarted, unstarted - 1))
+            return PIECE_FIRST;
+    return PIECE_CALLED;
+}
+
 __attribute__((used)) void hook_enter(Method *method, uintptr_t address)
 {
     int programs_errno = errno;
@@ -31,9 +45,10 @@ __attribute__((used)) void hook_enter(Method *method, uintptr_t address)
         method->address = address;
     if (method->kind == METHOD_ASYNC_STUB) {
         is_starting_async = true;
-    } else if (thread && method->kind == METHOD_ASYNC_BODY) {
-        probe_enter_part(&thread->tracks[TRACK_CALLS], (uintptr_t)method, is_starting_async);
-        is_starting_async = false;
+    } else if (method->kind == METHOD_ITERATOR_STUB) {
+        ++*method->unstarted;
+    } else if (thread && method->kind != METHOD_ORDINARY) {
+        probe_enter_piece(&thread->tracks[TRACK_CALLS], (uintptr_t)method, piece_of(method));
     } else if (thread) {
         probe_enter(&thread->tracks[TRACK_CALLS], (uintptr_t)method, 0);
     }
@@ -46,7 +61,7 @@ __attribute__((used)) void hook_leave(Method *method)
 
     if (method->kind == METHOD_ASYNC_STUB)
         is_starting_async = false;
-    else if (this_thread)
+    else if (this_thread && method->kind != METHOD_ITERATOR_STUB)
         probe_leave(&this_thread->tracks[TRACK_CALLS], (uintptr_t)method);
     errno = programs_errno;
 }

@@ -4,7 +4,10 @@
 #include <uchar.h>
 #include <unistr.h>
 
+#include "util/hash.h"
 #include "util/memory.h"
+
+#define COMPILER_SERVICES u"System.Runtime.CompilerServices."
 
 /* Of IMetaDataImport. */
 enum {
@@ -120,24 +123,52 @@ void name_add_class(Name *name, ClassId class)
     add_class(name, class, 0);
 }
 
-static MethodKind kind_of(Interface *metadata, Token type, Token method, const char16_t *name)
+static bool has_attribute(Interface *metadata, Token method, const char16_t *name)
 {
     const void *blob;
     uint32_t size;
-    Token field;
 
-    if (CALL(metadata, GET_ATTRIBUTE_BY_NAME, (Token, const char16_t *, const void **, uint32_t *),
-             method, u"System.Runtime.CompilerServices.AsyncStateMachineAttribute", &blob,
-             &size) == 0)
-        return METHOD_ASYNC_STUB;
-    return u16_strcmp(name, u"MoveNext") == 0 &&
-                   CALL(metadata, FIND_FIELD, (Token, const char16_t *, void *, uint32_t, Token *),
-                        type, u"<>t__builder", NULL, 0, &field) == 0
-               ? METHOD_ASYNC_BODY
-               : METHOD_ORDINARY;
+    return CALL(metadata, GET_ATTRIBUTE_BY_NAME,
+                (Token, const char16_t *, const void **, uint32_t *), method, name, &blob,
+                &size) == 0;
 }
 
-MethodKind describe_method(ModuleId module, Token method, Name *name)
+static bool has_field(Interface *metadata, Token type, const char16_t *name)
+{
+    Token field;
+
+    return CALL(metadata, FIND_FIELD, (Token, const char16_t *, void *, uint32_t, Token *), type,
+                name, NULL, 0, &field) == 0;
+}
+
+static MethodKind kind_of(Interface *metadata, Token type, Token method, const char16_t *name)
+{
+    if (has_attribute(metadata, method, COMPILER_SERVICES u"AsyncStateMachineAttribute"))
+        return METHOD_ASYNC_STUB;
+    if (has_attribute(metadata, method, COMPILER_SERVICES u"IteratorStateMachineAttribute") ||
+        has_attribute(metadata, method, COMPILER_SERVICES u"AsyncIteratorStateMachineAttribute"))
+        return METHOD_ITERATOR_STUB;
+    if (!has_field(metadata, type, u"<>1__state"))
+        return METHOD_ORDINARY;
+    if (u16_strcmp(name, u"MoveNext") != 0)
+        return METHOD_SCAFFOLD;
+    return has_field(metadata, type, u"<>2__current") ? METHOD_ITERATOR_BODY : METHOD_ASYNC_BODY;
+}
+
+/* The letters and digits of `Cart.Rows` are those of `Cart+<Rows>d__3.MoveNext`, up to its last >.
+ */
+static uint64_t family_of(const Name *name, MethodKind kind)
+{
+    const char *end = kind == METHOD_ITERATOR_BODY ? strrchr(name->text, '>') : NULL;
+    uint64_t family = 0;
+
+    for (const char *at = name->text; *at && at != end; at++)
+        if (!strchr(".+-<>", *at))
+            family = hash_mix(family, (uint8_t)*at);
+    return family;
+}
+
+MethodNature describe_method(ModuleId module, Token method, Name *name)
 {
     Interface *metadata = open_metadata(module);
     char16_t own[WIDE_LENGTH] = { 0 };
@@ -145,7 +176,7 @@ MethodKind describe_method(ModuleId module, Token method, Name *name)
     Token type;
 
     if (!metadata)
-        return kind;
+        return (MethodNature){ kind, 0 };
     if (CALL(metadata, GET_METHOD_PROPS,
              (Token, Token *, char16_t *, uint32_t, void *, void *, void *, void *, void *, void *),
              method, &type, own, WIDE_LENGTH, NULL, NULL, NULL, NULL, NULL, NULL) >= 0) {
@@ -155,5 +186,5 @@ MethodKind describe_method(ModuleId module, Token method, Name *name)
         kind = kind_of(metadata, type, method, own);
     }
     close_metadata(metadata);
-    return kind;
+    return (MethodNature){ kind, family_of(name, kind) };
 }

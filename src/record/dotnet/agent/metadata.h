@@ -15,9 +15,22 @@ typedef struct {
 void name_add_module(Name *name, ModuleId module);
 void name_add_class(Name *name, ClassId class);
 
-/* The compiler turns an async method into a stub, and a class whose MoveNext has the code. */
-typedef enum { METHOD_ORDINARY, METHOD_ASYNC_STUB, METHOD_ASYNC_BODY } MethodKind;
+/* The compiler turns an async method or an iterator into a stub, and a class whose MoveNext has the
+ * code. */
+typedef enum {
+    METHOD_ORDINARY,
+    METHOD_ASYNC_STUB,
+    METHOD_ASYNC_BODY,
+    METHOD_ITERATOR_STUB,
+    METHOD_ITERATOR_BODY,
+    METHOD_SCAFFOLD, /* the rest of such a class */
+} MethodKind;
 
-MethodKind describe_method(ModuleId module, Token method, Name *name);
+typedef struct {
+    MethodKind kind;
+    uint64_t family; /* the same for an iterator's stub and its body */
+} MethodNature;
+
+MethodNature describe_method(ModuleId module, Token method, Name *name);
 
 #endif

@@ -16,10 +16,16 @@ typedef struct {
     Method *method;
 } KnownMethod;
 
+typedef struct {
+    TableKey family;
+    _Atomic int64_t *unstarted;
+} KnownIterator;
+
 /* Never held while the runtime is called, so its holder cannot be waiting for a collection. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static HashTable modules = { .entry_size = sizeof(KnownModule) };
 static HashTable methods = { .entry_size = sizeof(KnownMethod) };
+static HashTable iterators = { .entry_size = sizeof(KnownIterator) };
 static Pool pool;
 static _Atomic(Method *) newest;
 
@@ -100,13 +106,25 @@ static void offer(const Method *method)
         slow_offer((uintptr_t)method, method->name);
 }
 
-static Method *new_method(FunctionId function, MethodKind kind, const Name *name)
+static _Atomic int64_t *unstarted_of(uint64_t family)
+{
+    static _Atomic int64_t shared;
+    KnownIterator *known = table_enter(&iterators, (TableKey){ 1, family });
+
+    if (known && !known->unstarted)
+        known->unstarted = pool_take(&pool, sizeof *known->unstarted);
+    return known && known->unstarted ? known->unstarted : &shared;
+}
+
+static Method *new_method(FunctionId function, MethodNature nature, const Name *name)
 {
     Method *method = pool_take(&pool, sizeof *method + name->length + 1);
 
     if (!method)
         return NULL;
-    *method = (Method){ .kind = kind, .id = function, .next = newest };
+    *method = (Method){ .kind = nature.kind, .id = function, .next = newest };
+    if (nature.kind == METHOD_ITERATOR_STUB || nature.kind == METHOD_ITERATOR_BODY)
+        method->unstarted = unstarted_of(nature.family);
     memcpy(method->name, name->text, name->length);
     newest = method;
     offer(method);
@@ -122,14 +140,16 @@ Method *method_of(FunctionId function)
     if (!find_chosen(function, &module, &token))
         return NULL;
 
-    MethodKind kind = describe_method(module, token, &name);
+    MethodNature nature = describe_method(module, token, &name);
 
+    if (nature.kind == METHOD_SCAFFOLD)
+        return NULL;
     pthread_mutex_lock(&lock);
 
     KnownMethod *known = table_enter(&methods, (TableKey){ function, module ^ token });
 
     if (known && !known->method)
-        known->method = new_method(function, kind, &name);
+        known->method = new_method(function, nature, &name);
 
     Method *method = known ? known->method : NULL;
 

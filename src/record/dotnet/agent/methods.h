@@ -8,6 +8,7 @@
 typedef struct Method {
     _Atomic uintptr_t address; /* in its code, from its first call on; prowl names it by that */
     MethodKind kind;
+    _Atomic int64_t *unstarted; /* of an iterator: the calls whose body has yet to run */
     FunctionId id;
     struct Method *next;
     char name[];
