@@ -86,7 +86,9 @@ bool serves_allocation(const Place *place, bool in_program)
            (in_program && is_standard_symbol(place->symbol));
 }
 
-bool is_system_module(Slice path)
+bool is_in_system_folder(Slice path)
 {
-    return slice_starts(path, "/usr/lib") || slice_starts(path, "/lib");
+    take_prefix(&path, "/usr");
+    return slice_starts(path, "/lib/") || slice_starts(path, "/lib64/") ||
+           slice_starts(path, "/libexec/");
 }

@@ -12,7 +12,7 @@
 Owner owner_of_place(const Place *place, Owner of_module);
 
 /* Whether it came with the system, to go by its path. */
-bool is_system_module(Slice path);
+bool is_in_system_folder(Slice path);
 
 /* Such as operator new or std::vector, which would be the allocating function of everything. */
 bool serves_allocation(const Place *place, bool in_program);

@@ -57,6 +57,7 @@ bool process_vitals(pid_t pid, ProcessVitals *vitals)
         .pid = pid,
         .parent = (pid_t)fields[STAT_PARENT],
         .cpu_time = (fields[STAT_USER_TIME] + fields[STAT_SYSTEM_TIME]) * tick,
+        .reaped_time = (fields[STAT_SYSTEM_TIME + 1] + fields[STAT_SYSTEM_TIME + 2]) * tick,
         .resident = fields[STAT_RESIDENT] * sysconf(_SC_PAGESIZE),
         .age = clock_read(CLOCK_BOOTTIME) - fields[STAT_START] * tick,
     };

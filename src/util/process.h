@@ -8,9 +8,10 @@
 
 typedef struct {
     pid_t pid, parent;
-    int64_t cpu_time; /* nanoseconds */
-    int64_t resident; /* bytes */
-    int64_t age;      /* nanoseconds since it started */
+    int64_t cpu_time;    /* nanoseconds */
+    int64_t reaped_time; /* that of the children that it has waited for */
+    int64_t resident;    /* bytes */
+    int64_t age;         /* nanoseconds since it started */
 } ProcessVitals;
 
 /* False unless it is alive; a zombie is not. */

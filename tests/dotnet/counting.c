@@ -94,3 +94,12 @@ Test(counting, frames_that_are_open_when_logging_comes_on_are_callers)
     expect_answer(tree, START " > " OWN "Listen() > " OWN "After()", "calls", 2);
     expect_answer(tree, START " > " OWN "Listen()", "calls", 0);
 }
+
+Test(counting, an_unhandled_exception_loses_no_count)
+{
+    need_dotnet(10);
+    build_dotnet_program("Counted");
+    cr_expect_neq(
+        shell("ulimit -c 0; prowl record --mode calls -o x.prowl -- Counted.dll crash").status, 0);
+    expect_answer(ask("x.prowl --view stats"), OWN "Fibonacci(int32)", "calls", 177);
+}

@@ -176,3 +176,26 @@ Test(patching, tiny_calls_keep_their_share_and_their_count)
         cr_expect_gt(answer(tree, "main > single", "p50"), 0);
     }
 }
+
+Test(patching, the_time_after_a_call_through_a_pointer_is_the_callers)
+{
+    shell_ok("echo 'int getpid(void); int ask(void) { return getpid(); } int (*volatile "
+             "hook)(void) = ask; "
+             "int main(void) { hook(); for (volatile int i = 0; i < 50000000; i++); }' | gcc -O2 "
+             "-xc - -o program");
+    record("--mode calls -- ./program");
+
+    Answers tree = ask("log.prowl --view tree --system");
+
+    cr_expect_gt(answer(tree, "main", "self"), answer(tree, "main > getpid", "total"));
+}
+
+Test(patching, a_signal_within_a_probe_loses_no_count)
+{
+    shell_ok("echo '#include <unistd.h>\n__attribute__((noipa)) void tick(void) {} "
+             "int main(void) { ualarm(30000, 0); for (;;) tick(); }' | gcc -O2 -xc - -o program");
+    for (int i = 0; i < 5; i++) {
+        shell("prowl record --mode calls -o log.prowl -- ./program");
+        expect_answer(ask("log.prowl --view tree"), "main", "calls", 1);
+    }
+}

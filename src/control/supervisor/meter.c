@@ -6,14 +6,19 @@
 enum { CENSUS_SHARE = 1000 };
 #define LEAST_CENSUS_INTERVAL SECOND
 
+static bool is_member(const Meter *meter, pid_t pid)
+{
+    for (size_t i = 0; i < meter->members.count; i++)
+        if (meter->members.items[i].pid == pid)
+            return true;
+    return false;
+}
+
 static void admit(Meter *meter, pid_t pid)
 {
     ProcessVitals vitals;
 
-    for (size_t i = 0; i < meter->members.count; i++)
-        if (meter->members.items[i].pid == pid)
-            return;
-    if (process_vitals(pid, &vitals))
+    if (!is_member(meter, pid) && process_vitals(pid, &vitals))
         array_push(&meter->members, vitals);
 }
 
@@ -33,22 +38,34 @@ static void take_census(Meter *meter, int64_t now)
     meter->next_census = now + MAX(cost * CENSUS_SHARE, LEAST_CENSUS_INTERVAL);
 }
 
-MeterReading meter_read(Meter *meter)
+/* A child that ends before any census counts once it is reaped. Returns the largest's memory. */
+static int64_t read_members(Meter *meter)
 {
-    int64_t now = clock_now();
-    MeterReading reading = { 0 };
+    int64_t rss = 0, reaped = 0;
 
     for (size_t i = meter->members.count; i-- > 0;) {
-        ProcessVitals *member = &meter->members.items[i];
-        int64_t before = member->cpu_time;
+        ProcessVitals *member = &meter->members.items[i], before = *member;
 
-        if (!process_vitals(member->pid, member)) {
+        if (!process_vitals(before.pid, member)) {
+            if (is_member(meter, before.parent))
+                meter->counted_early += before.cpu_time + before.reaped_time;
             array_remove(&meter->members, i);
             continue;
         }
-        meter->cpu_time += MAX(member->cpu_time - before, 0);
-        reading.rss = MAX(reading.rss, member->resident);
+        meter->cpu_time += MAX(member->cpu_time - before.cpu_time, 0);
+        reaped += MAX(member->reaped_time - before.reaped_time, 0);
+        rss = MAX(rss, member->resident);
     }
+    meter->cpu_time += MAX(reaped - meter->counted_early, 0);
+    meter->counted_early = MAX(meter->counted_early - reaped, 0);
+    return rss;
+}
+
+MeterReading meter_read(Meter *meter)
+{
+    int64_t now = clock_now();
+    MeterReading reading = { .rss = read_members(meter) };
+
     if (meter->earlier[0].time)
         reading.cpu = (int64_t)((double)(meter->cpu_time - meter->earlier[0].cpu_time) * SECOND /
                                 (double)(now - meter->earlier[0].time));

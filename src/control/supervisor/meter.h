@@ -16,7 +16,8 @@ typedef struct {
     PidList roots;
     ARRAY(ProcessVitals) members;
     int64_t next_census;
-    int64_t cpu_time; /* since the first reading */
+    int64_t cpu_time;      /* since the first reading */
+    int64_t counted_early; /* of members that have gone, and that their parents will tell again */
     struct {
         int64_t time, cpu_time;
     } earlier[METER_STEPS];

@@ -413,8 +413,22 @@ void agent_forget(void)
     request(ERRAND_FORGET);
 }
 
+/* A handler has interrupted whatever probe is open, and the thread will not get back to it. */
+static void abandon_probes(void)
+{
+    for (TrackKind kind = 0; this_thread && agent_is_running() && kind < TRACK_KINDS; kind++)
+        track_end(&this_thread->tracks[kind]);
+}
+
+void agent_flush_before_death(void)
+{
+    abandon_probes();
+    request(ERRAND_FLUSH);
+}
+
 void agent_finish(void)
 {
+    abandon_probes();
     request(ERRAND_FINISH);
 }
 

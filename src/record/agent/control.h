@@ -49,7 +49,8 @@ bool agent_start(const AgentHooks *hooks);
  * These return when the control thread has done the work, or after a long time. They may be
  * called from any thread or signal handler, and do nothing unless this process is recording.
  */
-void agent_flush(void);  /* as before an exec */
+void agent_flush(void); /* as before an exec */
+void agent_flush_before_death(void);
 void agent_forget(void); /* before code is unloaded */
 void agent_finish(void);
 void agent_warn(const char *text); /* shows the user a sentence, which must last */

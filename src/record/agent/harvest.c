@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/agent/channel.h"
 #include "record/agent/looks.h"
 #include "record/agent/ticks.h"
 
@@ -11,6 +12,7 @@
 #define PATIENCE SECOND
 
 static HarvestHooks recorder_hooks;
+static bool has_overflowed;
 static uint32_t generation; /* of the keys that can be named */
 static LIST(ContextNode *) undefined;
 
@@ -40,6 +42,14 @@ uint32_t harvest_id(ContextNode *node)
     while (undefined.count) {
         ContextNode *at = undefined.items[--undefined.count];
 
+        if (at->key.kind == KEY_OVERFLOW && !has_overflowed) {
+            has_overflowed = true;
+            channel_notify(
+                NOTICE_WARNING, 0,
+                "there were over five million distinct stacks, so later ones count as "
+                "[incomplete stack] and their functions' figures are too low; --only, or "
+                "a shorter period, makes fewer");
+        }
         at->id = recorder_hooks.define(at->parent->id, at->key);
         at->generation = generation;
     }

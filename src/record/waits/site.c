@@ -41,8 +41,7 @@ static bool is_users_file(const CodeModule *module, const char *symbol)
         return false;
     if (module->owner != OWNER_UNKNOWN)
         return module->owner == OWNER_USER;
-    return slice_starts(path, "/") && !slice_starts(path, "/usr/lib") &&
-           !slice_starts(path, "/lib");
+    return slice_starts(path, "/") && !is_in_system_folder(path);
 }
 
 static ToldBody describe(Modules *modules, Location location, int64_t time)

@@ -54,6 +54,10 @@ namespace Shop {
         static void Main(string[] args) {
             double sum = 0;
 
+            if (args.Contains("crash")) {
+                Fibonacci(10);
+                Thrower(1);
+            }
             if (args.Length > 0) {
                 Listen();
                 return;

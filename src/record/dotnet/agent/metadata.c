@@ -148,7 +148,8 @@ static MethodKind kind_of(Interface *metadata, Token type, Token method, const c
     if (has_attribute(metadata, method, COMPILER_SERVICES u"IteratorStateMachineAttribute") ||
         has_attribute(metadata, method, COMPILER_SERVICES u"AsyncIteratorStateMachineAttribute"))
         return METHOD_ITERATOR_STUB;
-    if (!has_field(metadata, type, u"<>1__state"))
+    /* Visual Basic's name comes second. */
+    if (!has_field(metadata, type, u"<>1__state") && !has_field(metadata, type, u"$Builder"))
         return METHOD_ORDINARY;
     if (u16_strcmp(name, u"MoveNext") != 0)
         return METHOD_SCAFFOLD;

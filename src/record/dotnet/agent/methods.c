@@ -9,7 +9,7 @@
 typedef struct {
     TableKey module;
     bool is_chosen;
-} KnownModule;
+} JudgedModule;
 
 typedef struct {
     TableKey function;
@@ -23,7 +23,7 @@ typedef struct {
 
 /* Never held while the runtime is called, so its holder cannot be waiting for a collection. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static HashTable modules = { .entry_size = sizeof(KnownModule) };
+static HashTable modules = { .entry_size = sizeof(JudgedModule) };
 static HashTable methods = { .entry_size = sizeof(KnownMethod) };
 static HashTable iterators = { .entry_size = sizeof(KnownIterator) };
 static Pool pool;
@@ -57,7 +57,7 @@ static bool module_is_chosen(ModuleId module)
 
     pthread_mutex_lock(&lock);
 
-    KnownModule *known = table_lookup(&modules, key);
+    JudgedModule *known = table_lookup(&modules, key);
     bool is_chosen = known && known->is_chosen;
 
     pthread_mutex_unlock(&lock);
@@ -76,7 +76,7 @@ void methods_forget_module(ModuleId module)
 {
     pthread_mutex_lock(&lock);
 
-    KnownModule *known = table_lookup(&modules, (TableKey){ .first = module });
+    JudgedModule *known = table_lookup(&modules, (TableKey){ .first = module });
 
     if (known)
         table_remove(&modules, known);

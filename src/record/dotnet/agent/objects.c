@@ -17,8 +17,9 @@ static Pool names;
 
 bool objects_install(void)
 {
-    return runtime_watch(
-        WATCH_MODULES | WATCH_ALLOCATIONS | ALLOW_ALLOCATIONS | ALLOW_STACK_SNAPSHOTS, 0);
+    return runtime_watch(WATCH_MODULES | WATCH_EXCEPTIONS | WATCH_ALLOCATIONS | ALLOW_ALLOCATIONS |
+                             ALLOW_STACK_SNAPSHOTS,
+                         0);
 }
 
 /* Other classes may get the ids of its own. */

@@ -11,6 +11,9 @@
 #define NO_INTERFACE ((Status)0x80004002)
 #define CANCEL_QUIETLY ((Status)0x80131375)
 
+/* Flushing for exceptions may take one part in so many of the time. */
+enum { FLUSH_SHARE = 50 };
+
 enum { CREATE_INSTANCE = 3, FACTORY_SLOTS = 5 };
 
 /* Of ICorProfilerCallback4. */
@@ -24,6 +27,7 @@ enum {
     ON_PRECOMPILED = 25,
     ON_INLINING = 28,
     ON_ALLOCATED = 50,
+    ON_SEARCHING = 55,
     ON_UNWINDING = 62,
     ON_UNWOUND = 63,
     ON_CATCH = 66,
@@ -61,6 +65,45 @@ static bool is_wanted(void)
     return wanted;
 }
 
+/*
+ * An exception that nothing catches ends the process with no notice. Whether this is one is not
+ * known yet, so what has been counted is flushed, unless that has just been done for another.
+ */
+static Status on_searching(Interface *self)
+{
+    static _Atomic int64_t not_before;
+
+    (void)self;
+    if (current_period && clock_now() > not_before) {
+        int64_t start = not_before = clock_now();
+
+        agent_flush();
+        not_before = clock_now() + (clock_now() - start) * FLUSH_SHARE;
+    }
+    return 0;
+}
+
+static struct sigaction runtimes_interrupt;
+
+static void on_interrupt(int number, siginfo_t *info, void *context)
+{
+    agent_flush_before_death();
+    runtimes_interrupt.sa_sigaction(number, info, context);
+}
+
+/* The runtime's own handler only passes it on to the default action. */
+static void flush_before_interrupt(void)
+{
+    struct sigaction action;
+
+    if (sigaction(SIGINT, NULL, &runtimes_interrupt) != 0 ||
+        !(runtimes_interrupt.sa_flags & SA_SIGINFO))
+        return;
+    action = runtimes_interrupt;
+    action.sa_sigaction = on_interrupt;
+    sigaction(SIGINT, &action, NULL);
+}
+
 static bool install(void)
 {
     if (((agent_options.modes & MODE_CALLS) && !hooks_install()) ||
@@ -68,6 +111,7 @@ static bool install(void)
         agent_warn("This .NET refuses prowl's profiler, so nothing is counted.");
         return false;
     }
+    flush_before_interrupt();
     return true;
 }
 
@@ -149,6 +193,7 @@ static void fill_slots(void)
     callback_slots[ON_PRECOMPILED] = (AnyFunction *)hooks_on_precompiled;
     callback_slots[ON_INLINING] = (AnyFunction *)hooks_on_inlining;
     callback_slots[ON_ALLOCATED] = (AnyFunction *)objects_on_allocated;
+    callback_slots[ON_SEARCHING] = (AnyFunction *)on_searching;
     callback_slots[ON_UNWINDING] = (AnyFunction *)hooks_on_unwinding;
     callback_slots[ON_UNWOUND] = (AnyFunction *)hooks_on_unwound;
     callback_slots[ON_CATCH] = (AnyFunction *)hooks_on_catch;

@@ -18,7 +18,7 @@ DEFINE_NEXT(signal)
 static void flush_and_die(int number, siginfo_t *info, void *context)
 {
     (void)context;
-    agent_flush();
+    agent_flush_before_death();
     next_signal(number, SIG_DFL);
     if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), number, info) != 0)
         raise(number);

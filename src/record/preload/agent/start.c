@@ -1,11 +1,11 @@
-/* The agent's life: from the library's constructor to its destructor. */
+/* The agent's life: from the library's constructor to the process's exit. */
 #include "record/agent/calls.h"
 #include "record/agent/channel.h"
 #include "record/preload/agent/allocations.h"
 #include "record/preload/agent/children.h"
 #include "record/preload/agent/last_flush.h"
 #include "record/preload/agent/ledger.h"
-#include "record/preload/agent/patches.h"
+#include "record/preload/agent/patch_modules.h"
 #include "record/preload/agent/preload.h"
 #include "record/preload/agent/symbols.h"
 #include "record/preload/agent/timer.h"
@@ -76,6 +76,13 @@ static void on_close(void)
     outbox_close();
 }
 
+/* Unlike a destructor, it runs after those of the program's libraries. */
+static void stop(int status, void *unused)
+{
+    (void)status, (void)unused;
+    agent_finish();
+}
+
 __attribute__((constructor)) static void start(void)
 {
     static AgentHooks hooks = {
@@ -114,11 +121,7 @@ __attribute__((constructor)) static void start(void)
         if (is_active(MODE_ALLOC))
             allocations_check();
         (void)at_quick_exit(agent_finish);
+        (void)on_exit(stop, NULL);
     }
     errno = programs_errno;
-}
-
-__attribute__((destructor)) static void stop(void)
-{
-    agent_finish();
 }

@@ -1,4 +1,4 @@
-/* See thunks.h. The probes are in patched.h. */
+/* See thunks.h. The probes are in patch_probes.h. */
 #ifdef __x86_64__
 
 #define RED_ZONE 128

@@ -125,7 +125,7 @@ static bool may_count(const Body *body)
 static bool leads_to_leak(const Survey *survey, const Body *from, const CodeStep *step)
 {
     if (step->kind != STEP_CALL && step->kind != STEP_JUMP && step->kind != STEP_BRANCH)
-        return step_is_import(survey, step);
+        return step->kind == STEP_CALL_INDIRECT || step_is_import(survey, step);
 
     uint64_t target = step_target(step);
 

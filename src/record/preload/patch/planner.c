@@ -93,7 +93,7 @@ static bool is_chosen(const RecordSettings *settings, const char *path, bool is_
         if (module_is_listed(path, settings->only.items[i]))
             return true;
     return settings->only.count == 0 &&
-           (is_program ? !is_starter(path) : !is_system_module(slice_of(path)));
+           (is_program ? !is_starter(path) : !is_in_system_folder(slice_of(path)));
 }
 
 /* The probes themselves run on these. */

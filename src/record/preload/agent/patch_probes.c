@@ -1,4 +1,4 @@
-#include "record/preload/agent/patched.h"
+#include "record/preload/agent/patch_probes.h"
 
 #include "record/agent/calls.h"
 #include "record/agent/track_frames.h"
@@ -8,9 +8,13 @@ bool has_patches;
 _Atomic uintptr_t direct_slots[DIRECT_SLOTS];
 PER_THREAD uintptr_t last_slot;
 
+/* A slot may go with its module, whichever thread unloads that. */
+static _Atomic uint32_t unloads;
+static PER_THREAD uint32_t unloads_seen;
+
 void patched_forget_imports(void)
 {
-    last_slot = 0;
+    unloads++;
     for (size_t i = 0; i < DIRECT_SLOTS; i++)
         if (direct_slots[i])
             direct_slots[i] = 0;
@@ -65,6 +69,9 @@ static void probe(RecordedThread *thread, uintptr_t sp, const uint8_t *arguments
                             ? (UnwindFrame){ place, sp, fp, NULL }
                             : (UnwindFrame){ *(const uintptr_t *)sp - 1, sp + sizeof sp, fp, NULL };
 
+    if (UNLIKELY(unloads_seen != unloads) && kind != PROBE_IMPORT)
+        last_slot = 0;
+    unloads_seen = unloads;
     if (kind == PROBE_ENTER)
         drop_direct_import(track, sp, place);
     if (follow(track, thread->own, sp, frame))

@@ -1,7 +1,7 @@
 /* Compiled without vector registers. */
 #include "record/agent/quick_calls.h"
 #include "record/preload/agent/coroutines.h"
-#include "record/preload/agent/patched.h"
+#include "record/preload/agent/patch_probes.h"
 
 #define IN_ONE_PIECE __attribute__((flatten))
 

@@ -2,8 +2,8 @@
  * The probes in patched code. A call's position is the address of its return address, and each
  * probe first ends the calls whose position is no longer on the stack.
  */
-#ifndef PROWL_RECORD_PRELOAD_AGENT_PATCHED_H
-#define PROWL_RECORD_PRELOAD_AGENT_PATCHED_H
+#ifndef PROWL_RECORD_PRELOAD_AGENT_PATCH_PROBES_H
+#define PROWL_RECORD_PRELOAD_AGENT_PATCH_PROBES_H
 
 #include "record/preload/agent/preload.h"
 #include "record/preload/plan.h"

@@ -1,4 +1,4 @@
-#include "record/preload/agent/patching.h"
+#include "record/preload/agent/apply_plan.h"
 
 #include <link.h>
 #include <string.h>

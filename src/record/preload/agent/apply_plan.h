@@ -1,6 +1,6 @@
 /* Carries out one plan. No thread may be running the module's code. */
-#ifndef PROWL_RECORD_PRELOAD_AGENT_PATCHING_H
-#define PROWL_RECORD_PRELOAD_AGENT_PATCHING_H
+#ifndef PROWL_RECORD_PRELOAD_AGENT_APPLY_PLAN_H
+#define PROWL_RECORD_PRELOAD_AGENT_APPLY_PLAN_H
 
 #include "record/preload/plan.h"
 #include "util/region.h"

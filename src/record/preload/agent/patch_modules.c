@@ -1,10 +1,10 @@
-#include "record/preload/agent/patches.h"
+#include "record/preload/agent/patch_modules.h"
 
 #include <stdio.h>
 
 #include "record/agent/channel.h"
-#include "record/preload/agent/patched.h"
-#include "record/preload/agent/patching.h"
+#include "record/preload/agent/apply_plan.h"
+#include "record/preload/agent/patch_probes.h"
 #include "record/preload/agent/preload.h"
 #include "util/hash.h"
 
@@ -12,10 +12,10 @@ typedef struct {
     const struct link_map *map; /* NULL for a free entry */
     Region plan, stubs;
     bool is_loaded;
-} KnownModule;
+} LoadedModule;
 
 /* The loader's lock guards it. */
-static LIST(KnownModule) modules;
+static LIST(LoadedModule) modules;
 
 static void warn(const struct link_map *map, const char *reason)
 {
@@ -42,7 +42,7 @@ static Region fetch_plan(const struct link_map *map, ModuleRole role)
     return channel_request(hash_mix(file, version), role, path);
 }
 
-static PlanVerdict verdict_on(const KnownModule *module)
+static PlanVerdict verdict_on(const LoadedModule *module)
 {
     return module->plan.size < sizeof(PlanHead)
                ? PLAN_SKIP_MODULE
@@ -50,24 +50,24 @@ static PlanVerdict verdict_on(const KnownModule *module)
 }
 
 /* NULL if memory has run out. With no `map`, a free entry. */
-static KnownModule *entry_of(const struct link_map *map)
+static LoadedModule *entry_of(const struct link_map *map)
 {
     for (size_t i = 0; i < modules.count; i++)
         if (modules.items[i].map == map)
             return &modules.items[i];
-    return !map && list_push(&modules, (KnownModule){ 0 }) ? &modules.items[modules.count - 1]
-                                                           : NULL;
+    return !map && list_push(&modules, (LoadedModule){ 0 }) ? &modules.items[modules.count - 1]
+                                                            : NULL;
 }
 
 /* False if the whole process is to be left alone. */
 static bool fetch_new_plans(ModuleRole role)
 {
     for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
-        KnownModule *module = entry_of(map);
+        LoadedModule *module = entry_of(map);
 
         if (!module && (module = entry_of(NULL)))
-            *module = (KnownModule){ map, fetch_plan(map, map->l_prev ? role : MODULE_PROGRAM),
-                                     .is_loaded = true };
+            *module = (LoadedModule){ map, fetch_plan(map, map->l_prev ? role : MODULE_PROGRAM),
+                                      .is_loaded = true };
         if (!module || verdict_on(module) == PLAN_SKIP_PROCESS)
             return false;
         module->is_loaded = true;
@@ -75,7 +75,7 @@ static bool fetch_new_plans(ModuleRole role)
     return true;
 }
 
-static void carry_out(KnownModule *module, bool may_be_running)
+static void carry_out(LoadedModule *module, bool may_be_running)
 {
     const char *obstacle = may_be_running
                                ? "a thread was running before prowl's recorder was loaded"
@@ -88,7 +88,7 @@ static void carry_out(KnownModule *module, bool may_be_running)
 
 static void update(bool is_wanted, bool libraries_may_be_running)
 {
-    for (KnownModule *module = modules.items; module < modules.items + modules.count; module++) {
+    for (LoadedModule *module = modules.items; module < modules.items + modules.count; module++) {
         if (is_wanted && verdict_on(module) == PLAN_PATCH)
             carry_out(module, libraries_may_be_running && module->map->l_prev);
         region_free(&module->plan);
