@@ -24,7 +24,7 @@ static const Foreign foreign_files[] = {
     { AT_START, "\177ELF", PROGRAM },
     { AT_START, "MZ\x90", PROGRAM },
     { AT_START, "#!", PROGRAM },
-    { AT_START, "\x28\xb5\x2f\xfd", PACKED("zstd", "zstd -dc") },
+    { AT_START, "\x28\xb5\x2f\xfd", PACKED("zstd under another layer", "zstd -dcf") },
     { AT_START, "\3757zXZ", PACKED("xz", "xz -dc") },
     { AT_START, "\x1f\x8b", PACKED("gzip twice", "gzip -dc") },
     { AT_START, "BZh", PACKED("bzip2", "bzip2 -dc") },

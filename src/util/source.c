@@ -206,6 +206,8 @@ static Source *decode(int fd, const char *path, Watcher watcher)
     }
     if (slice_starts(source_peek(source, 2), "\x1f\x8b"))
         source = stack_filter(source, gzip_filter_new());
+    else if (slice_starts(source_peek(source, 4), "\x28\xb5\x2f\xfd"))
+        source = stack_filter(source, zstd_filter_new());
     return undo_byte_order_mark(source);
 }
 

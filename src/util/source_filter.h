@@ -13,6 +13,7 @@ struct Filter {
 };
 
 Filter *gzip_filter_new(void);
+Filter *zstd_filter_new(void);
 
 /* For text that starts with a byte order mark. NULL if iconv lacks UTF-16. */
 Filter *utf16_filter_new(void);
