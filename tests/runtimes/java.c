@@ -50,3 +50,15 @@ Test(java, one_that_refuses_attaching_is_not_signalled)
     expect_contains(warnings_of(ask("log.prowl")), "have no names");
     cr_expect_gt(answer(ask("log.prowl --system"), "[compiled code]", "total"), 0);
 }
+
+Test(java, one_that_is_killed_leaves_nothing)
+{
+    need_java();
+    script(
+        "prowl record -q -o log.prowl -- sh -c 'echo $$ >pid; exec java -cp . Split 100' 2>err &\n"
+        "shows() { prowl report log.prowl >report; grep Split.work report; }\n"
+        "await shows; pid=$(<pid)\n"
+        "ls -d /tmp/.java_pid$pid /tmp/2*_$pid >files\n"
+        "kill -KILL $pid; wait; rm /tmp/hsperfdata_*/$pid");
+    cr_expect_str_eq(shell("xargs ls -d <files").out, "");
+}

@@ -109,18 +109,18 @@ bool attach_may_signal(pid_t pid)
     return catches_quit(pid) && says_it_can_attach(pid) && !has_thread(pid, "Attach Listener");
 }
 
-char *attach_signal(pid_t pid)
+char *attach_signal(pid_t pid, int folder)
 {
-    char *path = xformat("/proc/%d/root/tmp/.attach_pid%d", pid, process_inner_id(pid));
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    char *name = xformat(".attach_pid%d", process_inner_id(pid));
+    int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
     if (fd < 0) {
-        free(path);
+        free(name);
         return NULL;
     }
     close(fd);
     kill(pid, SIGQUIT);
-    return path;
+    return name;
 }
 
 /* The protocol's version, the operation and three arguments, each ended by a NUL. */

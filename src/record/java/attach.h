@@ -16,8 +16,9 @@ bool attach_is_ready(pid_t pid);
 /* Whether the JVM will take the signal as a request to listen, and not print its threads or end. */
 bool attach_may_signal(pid_t pid);
 
-/* Sends it. Returns the path of the file that explains it, for the caller to remove and free. */
-char *attach_signal(pid_t pid);
+/* Sends it, given a descriptor of the JVM's /tmp. Returns the name of the file there that explains
+ * it, for the caller to remove and free; or NULL. */
+char *attach_signal(pid_t pid, int folder);
 
 bool attach_send(int connection, const char *command);
 

@@ -36,7 +36,8 @@ struct JavaProcess {
     int connection;
     Text reply;
     bool is_signalled, is_recording, has_others_recordings;
-    char *signal_file, *settings_file; /* to be removed */
+    int folder; /* its /tmp, which can be reached this way after it has gone */
+    char *signal_file, *settings_file, *socket_file; /* there, to be removed */
     char *repository_path;
     Repository repository;
     JavaLedger ledger;
@@ -51,6 +52,8 @@ JavaProcess *java_process_new(const RecordContext *context, pid_t pid, Modes mod
         .pid = pid,
         .met_at = clock_now(),
         .connection = -1,
+        .folder = process_open(pid, "root/tmp"),
+        .socket_file = xformat(".java_pid%d", process_inner_id(pid)),
         .ledger = { pid, modes, context->journal, .flight.names.log = context->journal->log },
     };
     return process;
@@ -61,12 +64,12 @@ pid_t java_process_id(const JavaProcess *process)
     return process->pid;
 }
 
-static void remove_file(char **path)
+static void remove_file(const JavaProcess *process, char **name)
 {
-    if (*path)
-        unlink(*path);
-    free(*path);
-    *path = NULL;
+    if (*name)
+        unlinkat(process->folder, *name, 0);
+    free(*name);
+    *name = NULL;
 }
 
 static void enter_stage(JavaProcess *process, Stage stage)
@@ -119,9 +122,9 @@ static void reach(JavaProcess *process)
     if (!is_attaching && (age < REACH_AFTER || !attach_is_ready(process->pid)))
         return;
     if (ask(process, STAGE_DEEPENING, xstrdup("JFR.configure stackdepth=1024"))) {
-        remove_file(&process->signal_file);
+        remove_file(process, &process->signal_file);
     } else if (!process->is_signalled && attach_may_signal(process->pid)) {
-        process->signal_file = attach_signal(process->pid);
+        process->signal_file = attach_signal(process->pid, process->folder);
         process->is_signalled = true;
     }
 }
@@ -129,16 +132,15 @@ static void reach(JavaProcess *process)
 /* If prowl is killed the recording goes on, so its size is bounded. */
 static void start(JavaProcess *process)
 {
-    char *inner = xformat("/tmp/.prowl-%d-%" PRIx64 ".jfc", getpid(), (uint64_t)clock_now());
+    char *name = xformat(".prowl-%d-%" PRIx64 ".jfc", getpid(), (uint64_t)clock_now());
 
-    process->settings_file = xformat("/proc/%d/root%s", process->pid, inner);
-    if (java_settings_write(process->settings_file, process->ledger.modes, process->context->rate))
-        insist(
-            process, STAGE_STARTING,
-            xformat("JFR.start name=prowl-%d settings=%s disk=true maxsize=64M", getpid(), inner));
+    process->settings_file = name;
+    if (java_settings_write(process->folder, name, process->ledger.modes, process->context->rate))
+        insist(process, STAGE_STARTING,
+               xformat("JFR.start name=prowl-%d settings=/tmp/%s disk=true maxsize=64M", getpid(),
+                       name));
     else
         give_up(process, slice_of("its /tmp cannot be written"));
-    free(inner);
 }
 
 static char *stop_command(void)
@@ -159,7 +161,7 @@ static void on_started(JavaProcess *process)
 {
     Slice reply = reply_text(process);
 
-    remove_file(&process->settings_file);
+    remove_file(process, &process->settings_file);
     process->is_recording = slice_contains(reply, "Started recording");
     process->has_others_recordings |=
         !process->repository_path && !slice_contains(reply, "Started recording 1.");
@@ -299,8 +301,13 @@ void java_process_finish(JavaProcess *process)
     if (!process_is_alive(process->pid) && !process->has_others_recordings)
         repository_remove(&process->repository, process->repository_path);
     enter_stage(process, STAGE_OFF);
-    remove_file(&process->signal_file);
-    remove_file(&process->settings_file);
+    remove_file(process, &process->signal_file);
+    remove_file(process, &process->settings_file);
+    if (!process_is_alive(process->pid))
+        remove_file(process, &process->socket_file);
+    free(process->socket_file);
+    if (process->folder >= 0)
+        close(process->folder);
     repository_close(&process->repository);
     java_ledger_free(&process->ledger);
     array_free(&process->reply);

@@ -29,9 +29,9 @@ static void add_sampling(Text *text, uint32_t rate)
     free(period);
 }
 
-bool java_settings_write(const char *path, Modes modes, uint32_t rate)
+bool java_settings_write(int folder, const char *name, Modes modes, uint32_t rate)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     Text text = { 0 };
 
     if (fd < 0)

@@ -6,7 +6,7 @@
 
 #include "record/modes.h"
 
-/* Writes a new file that anyone may read. On failure errno says why. */
-bool java_settings_write(const char *path, Modes modes, uint32_t rate);
+/* Writes a new file that anyone may read. */
+bool java_settings_write(int folder, const char *name, Modes modes, uint32_t rate);
 
 #endif
