@@ -38,7 +38,7 @@ struct JavaProcess {
     bool is_signalled, is_recording, has_others_recordings;
     int folder; /* its /tmp, which can be reached this way after it has gone */
     char *signal_file, *settings_file, *socket_file; /* there, to be removed */
-    char *repository_path;
+    char *repository_path, *complaint;
     Repository repository;
     JavaLedger ledger;
 };
@@ -83,11 +83,19 @@ static void enter_stage(JavaProcess *process, Stage stage)
 
 static void give_up(JavaProcess *process, Slice why)
 {
-    if (process_is_alive(process->pid))
-        journal_warn(process->context->journal,
-                     "Flight Recorder cannot be had in process %d, so its time has no stacks: %.*s",
-                     process->pid, (int)MIN(why.length, 200), why.data);
+    process->complaint = xstrndup(why.data, MIN(why.length, 200));
     enter_stage(process, STAGE_FAILED);
+}
+
+/* Not at once, since a JVM that is exiting fails in the same ways. */
+static void complain(JavaProcess *process)
+{
+    if (process->complaint && process_is_alive(process->pid))
+        journal_warn(process->context->journal,
+                     "Flight Recorder cannot be had in process %d, so its time has no stacks: %s",
+                     process->pid, process->complaint);
+    free(process->complaint);
+    process->complaint = NULL;
 }
 
 /* Frees `command`. False if the JVM does not listen. */
@@ -279,6 +287,8 @@ bool java_process_work(JavaProcess *process, uint16_t period)
         read_events(process);
     if (process->stage == STAGE_FAILED && process->ledger.period)
         java_ledger_settle(&process->ledger, NOT_RECORDED);
+    if (now - process->staged_at > SECOND)
+        complain(process);
     return process_is_alive(process->pid);
 }
 
@@ -296,6 +306,7 @@ void java_process_finish(JavaProcess *process)
         nanosleep(&pause, NULL);
     if (process->ledger.period)
         close_period(process);
+    complain(process);
     if (process_is_alive(process->pid) && process->is_recording)
         ask(process, STAGE_STOPPING, stop_command());
     if (!process_is_alive(process->pid) && !process->has_others_recordings)
