@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include "record/installed.h"
+#include "record/node/dump_place.h"
 #include "record/node/process.h"
 #include "record/recorder.h"
 #include "util/clock.h"
+#include "util/environment.h"
 #include "util/file.h"
 #include "util/process.h"
 #include "util/ticker.h"
@@ -14,7 +16,7 @@
 #define AGENT_FILE "libprowl-node.so"
 
 #define TICK (125 * MILLISECOND)
-#define SEARCH_TICK (10 * MILLISECOND) /* a dump can be opened only while its process lives */
+#define SEARCH_TICK (10 * MILLISECOND)
 #define SEARCH_FOR SECOND
 
 /* Samples of a process that has gone may still be on their way. */
@@ -115,9 +117,9 @@ static bool equip(Recorder *recorder, Launch *launch, Error *err)
 
     char *path = installed_path(AGENT_FILE);
 
-    (void)recorder;
     if (!path)
         return fail(err, "lib/prowl/" AGENT_FILE " is missing; install prowl again");
+    environment_set(&launch->environment, ENV_NODE_DUMPS, recorder->context->run_folder);
     launch_preload(launch, path);
     free(path);
     return true;
@@ -134,7 +136,6 @@ static void drop_process(Recorder *recorder, size_t index)
 
 static void meet_runtime(Recorder *recorder, const MappedFile *file)
 {
-    RecordContext *context = recorder->context;
     NodeDriver *driver = recorder->state;
 
     if (!file->is_program)
@@ -146,17 +147,15 @@ static void meet_runtime(Recorder *recorder, const MappedFile *file)
     bool has_gone = vector.count == 0;
 
     array_free(&vector);
-    if (has_gone)
-        return;
     for (size_t i = driver->processes.count; i-- > 0;) {
         if (driver->processes.items[i]->pid != file->pid)
             continue;
-        if (driver->processes.items[i]->image == image)
+        if (has_gone || driver->processes.items[i]->image == image)
             return;
         drop_process(recorder, i);
     }
 
-    NodeProcess *process = node_process_new(file->pid, &context->modules, context->journal->log);
+    NodeProcess *process = node_process_new(recorder->context, file->pid);
 
     process->image = image;
     array_push(&driver->processes, process);
@@ -191,8 +190,10 @@ static void work(Recorder *recorder)
     for (size_t i = driver->processes.count; i-- > 0;) {
         NodeProcess *process = driver->processes.items[i];
 
-        if (!process->gone_at && !process_is_alive(process->pid))
+        if (!process->gone_at && !process_is_alive(process->pid)) {
             process->gone_at = now;
+            node_process_read(process);
+        }
         if (process->gone_at && now - process->gone_at > KEEP_NAMES_FOR) {
             drop_process(recorder, i);
         } else if (has_names(process)) {
@@ -204,6 +205,14 @@ static void work(Recorder *recorder)
         }
     }
     ticker_set(driver->ticker, is_searching ? SEARCH_TICK : TICK);
+}
+
+static void finish(Recorder *recorder)
+{
+    const NodeDriver *driver = recorder->state;
+
+    for (size_t i = 0; i < driver->processes.count; i++)
+        node_process_read(driver->processes.items[i]);
 }
 
 static void close_driver(Recorder *recorder)
@@ -228,5 +237,6 @@ const RecorderOps node_recorder = {
     .equip = equip,
     .descriptor = descriptor,
     .work = work,
+    .finish = finish,
     .close = close_driver,
 };

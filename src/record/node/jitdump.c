@@ -6,7 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/node/dump_place.h"
 #include "util/cursor.h"
+#include "util/file.h"
 #include "util/process.h"
 
 enum { HEADER_BYTES = 40, PREFIX_BYTES = 16, STRIDE_BYTES = 1 << 18, MOST_DESCRIPTORS = 256 };
@@ -15,18 +17,28 @@ enum { RECORD_BODY = 0, RECORD_POSITIONS = 2 };
 /* V8 adds the size of the ELF header that `perf inject` will put before the code. */
 enum { ADDRESS_EXCESS = 64 };
 
-static bool open_descriptor(Jitdump *dump, pid_t pid, const char *number, const char *wanted)
+static bool open_dump(Jitdump *dump, const char *path, bool is_ours)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    dump->fd = open(path, (is_ours ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
+    dump->is_open = dump->fd >= 0;
+    dump->is_ours = is_ours;
+    dump->offset = HEADER_BYTES;
+    return dump->is_open;
+}
+
+static bool open_descriptor(Jitdump *dump, pid_t pid, const char *number, const char *placed)
 {
     char *name = xformat("fd/%s", number), *path = xformat("/proc/%d/%s", pid, name);
     char *target = process_link(pid, name);
-    struct stat status;
+    bool is_placed = is_same_file(path, placed);
 
-    if (strstr(target, wanted) && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-        dump->is_in_memory = slice_starts(slice_of(target), "/memfd:");
-        dump->fd = open(path, (dump->is_in_memory ? O_RDWR : O_RDONLY) | O_CLOEXEC | O_NONBLOCK);
-        dump->is_open = dump->fd >= 0;
-        dump->offset = HEADER_BYTES;
-    }
+    if (strstr(target, slice_basename(slice_of(placed)).data) &&
+        open_dump(dump, path, is_placed || slice_starts(slice_of(target), "/memfd:")) && is_placed)
+        unlink(placed);
     free(target);
     free(path);
     free(name);
@@ -34,22 +46,24 @@ static bool open_descriptor(Jitdump *dump, pid_t pid, const char *number, const 
 }
 
 /* V8 opens it as it starts, so it is among the first. */
-bool jitdump_find(Jitdump *dump, pid_t pid)
+bool jitdump_find(Jitdump *dump, pid_t pid, const char *folder)
 {
-    char *folder = xformat("/proc/%d/fd", pid);
-    char *wanted = xformat("jit-%d.dump", process_inner_id(pid));
-    DIR *entries = opendir(folder);
+    char *descriptors = xformat("/proc/%d/fd", pid);
+    char *placed = xformat("%s/" DUMP_NAME, folder, process_inner_id(pid));
+    DIR *entries = opendir(descriptors);
 
     for (size_t i = 0; entries && i < MOST_DESCRIPTORS; i++) {
         const struct dirent *entry = readdir(entries);
 
-        if (!entry || open_descriptor(dump, pid, entry->d_name, wanted))
+        if (!entry || open_descriptor(dump, pid, entry->d_name, placed))
             break;
     }
     if (entries)
         closedir(entries);
-    free(wanted);
-    free(folder);
+    if (!dump->is_open && !process_is_alive(pid) && open_dump(dump, placed, true))
+        unlink(placed);
+    free(placed);
+    free(descriptors);
     return dump->is_open;
 }
 
@@ -147,7 +161,7 @@ void jitdump_read(Jitdump *dump, ScriptCode *code)
 
         unread->count -= used;
         memmove(unread->items, unread->items + used, unread->count);
-        if (dump->is_in_memory)
+        if (dump->is_ours)
             fallocate(dump->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, dump->offset);
     }
 }

@@ -9,15 +9,15 @@
 
 /* All zeros is one that has not been found. */
 typedef struct {
-    bool is_open, is_in_memory;
+    bool is_open, is_ours; /* and so is emptied as it is read */
     int fd;
     off_t offset;
     Text unread;    /* the start of a record */
     Text positions; /* the record that belongs to the next body */
 } Jitdump;
 
-/* Looks among the files that the process has open. */
-bool jitdump_find(Jitdump *dump, pid_t pid);
+/* Looks among the files that the process has open, or once it has gone, in the agent's folder. */
+bool jitdump_find(Jitdump *dump, pid_t pid, const char *folder);
 
 /* Adds the whole records that are new. */
 void jitdump_read(Jitdump *dump, ScriptCode *code);

@@ -9,7 +9,7 @@ bool node_process_read(NodeProcess *process)
 {
     process->read_at = clock_now();
     if (process->dump.is_open ||
-        (!process->map.file && jitdump_find(&process->dump, process->pid))) {
+        (!process->map.file && jitdump_find(&process->dump, process->pid, process->dump_folder))) {
         jitdump_read(&process->dump, &process->code);
     } else {
         perf_map_read(&process->map, &process->code.generated);
@@ -120,15 +120,16 @@ static ToldBody describe(void *context, uint32_t body)
     return (ToldBody){ function->name, is_users(process, function) };
 }
 
-NodeProcess *node_process_new(pid_t pid, Modules *modules, LogWriter *log)
+NodeProcess *node_process_new(RecordContext *context, pid_t pid)
 {
     NodeProcess *process = xcalloc(1, sizeof *process);
 
     *process = (NodeProcess){
         .pid = pid,
         .met_at = clock_now(),
-        .log = log,
-        .module = modules_generated(modules, pid),
+        .dump_folder = context->run_folder,
+        .log = context->journal->log,
+        .module = modules_generated(&context->modules, pid),
         .namer = { is_ready, shape, add_inlined_frames, find, frame, describe, .context = process },
         .map.pid = pid,
     };

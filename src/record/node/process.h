@@ -2,8 +2,8 @@
 #ifndef PROWL_RECORD_NODE_PROCESS_H
 #define PROWL_RECORD_NODE_PROCESS_H
 
-#include "log/writer.h"
 #include "record/node/jitdump.h"
+#include "record/recorder.h"
 #include "symbols/namer.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     uint64_t image; /* these three are the driver's */
     int64_t met_at, gone_at;
 
+    const char *dump_folder;
     LogWriter *log;
     CodeModule *module;
     CodeNamer namer;
@@ -23,7 +24,7 @@ typedef struct {
     ARRAY(ScriptPlace) known_places;
 } NodeProcess;
 
-NodeProcess *node_process_new(pid_t pid, Modules *modules, LogWriter *log);
+NodeProcess *node_process_new(RecordContext *context, pid_t pid);
 void node_process_free(NodeProcess *process);
 
 /* Takes in what it has told of its code. False while it has neither a dump nor a map. */

@@ -1,5 +1,5 @@
 /*
- * Has Node tell of its compiled code in a jitdump, which lies in memory.
+ * Has Node tell of its compiled code in a jitdump, out of the user's way.
  *
  * NODE_OPTIONS could ask for one too. But V8 would leave it and a log in the working folder, fail
  * where that cannot be written, and keep the last 2 MB to itself. In other programs this only
@@ -10,12 +10,16 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "record/node/dump_place.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -63,8 +67,28 @@ static bool is_dump(const char *path)
 {
     char name[32];
 
-    snprintf(name, sizeof name, "./jit-%d.dump", (int)getpid());
+    snprintf(name, sizeof name, "./" DUMP_NAME, (int)getpid());
     return strcmp(path, name) == 0;
+}
+
+/* V8 gives up a dump that it cannot map as code. */
+static int create_dump(const char *name)
+{
+    const char *folder = getenv(ENV_NODE_DUMPS);
+    char path[PATH_MAX];
+    int fd = -1;
+
+    if (folder && snprintf(path, sizeof path, "%s/%s", folder, name) < (int)sizeof path)
+        fd = openat(AT_FDCWD, path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd >= 0) {
+        void *trial = mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0);
+
+        if (trial != MAP_FAILED && munmap(trial, 1) == 0)
+            return fd;
+        close(fd);
+        unlink(path);
+    }
+    return memfd_create(name, MFD_CLOEXEC);
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
@@ -79,7 +103,7 @@ EXPORTED int open64(const char *path, int flags, ...)
 
     va_end(rest);
     if (awaits_dump && (flags & O_CREAT) && is_dump(path))
-        return dump = memfd_create(path + strlen("./"), MFD_CLOEXEC);
+        return dump = create_dump(path + strlen("./"));
     if (!next)
         next = __extension__(int (*)(const char *, int, ...)) dlsym(RTLD_NEXT, "open64");
     return next(path, flags, mode);
