@@ -10,17 +10,18 @@ typedef struct {
     PathId caller;
     PathId successors[2]; /* the paths that were last called after this one */
     uint32_t min, max;
-    uint32_t first_bucket; /* of its window */
+    uint32_t spread; /* from 1; 0 while `min` and `max` tell all its calls */
     uint64_t count, sum;
     uint64_t callees; /* their part of the sum */
     double squares;
 } Path;
 
-enum { WINDOW_BUCKETS = 120 };
+enum { WINDOW_BUCKETS = 118 };
 
 /* Searching a histogram takes longer than all else that a call needs, so most go to a window. */
 typedef struct {
     uint8_t window[WINDOW_BUCKETS]; /* counts by bucket */
+    uint16_t first_bucket;
     Histogram *rest;
 } Spread;
 
@@ -28,7 +29,8 @@ typedef struct {
 typedef struct {
     ARRAY(Path) known; /* aligned to cache lines */
     Index index;
-    ARRAY(Spread) spreads; /* by path */
+    ARRAY(Spread) spreads; /* most paths need none, and the others only until they hand on */
+    ARRAY(uint32_t) unused_spreads;
 } Paths;
 
 /* A new path is announced in the batch. A thread's root has no caller, and its id as the method. */
@@ -43,17 +45,27 @@ static inline bool path_is(const Path *path, PathId caller, uint64_t method)
     return ((path->method ^ method) | (path->caller ^ caller)) == 0;
 }
 
-/* For a call that the window has no room for. */
-void path_spread_call(Path *path, Spread *spread, unsigned bucket);
+/* For a call that no window has room for. */
+void path_spread_call(Paths *paths, Path *path, unsigned bucket);
 
-static inline void path_add_call(Path *path, Spread *spread, uint32_t duration)
+static inline bool window_add(Spread *spread, unsigned bucket)
 {
-    unsigned bucket = bucket_of(duration), index = bucket - path->first_bucket;
+    unsigned index = bucket - spread->first_bucket;
+    bool fits = index < WINDOW_BUCKETS && spread->window[index] < UINT8_MAX;
 
-    if (index < WINDOW_BUCKETS && spread->window[index] < UINT8_MAX)
+    if (fits)
         spread->window[index]++;
-    else
-        path_spread_call(path, spread, bucket);
+    return fits;
+}
+
+static inline void path_add_call(Paths *paths, Path *path, uint32_t duration)
+{
+    if (path->count >= CALLS_TOLD_IN_FULL) {
+        unsigned bucket = bucket_of(duration);
+
+        if (!path->spread || !window_add(&paths->spreads.items[path->spread - 1], bucket))
+            path_spread_call(paths, path, bucket);
+    }
     path->count++;
     path->sum += duration;
     path->min = MIN(path->min, duration);

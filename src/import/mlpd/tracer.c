@@ -125,7 +125,7 @@ static void add_calls(Tracer *tracer, TracedThread *thread, uint32_t end)
             continue;
         if (paths[id].count == 0)
             array_push(&thread->touched, id);
-        path_add_call(&paths[id], &tracer->paths.spreads.items[id], call.duration);
+        path_add_call(&tracer->paths, &paths[id], call.duration);
     }
     tracer->next_call = end;
     tracer->last_path = last;
