@@ -121,6 +121,49 @@ void durations_merge(Durations *into, const Durations *from)
     timing_merge(&into->timing, &from->timing);
 }
 
+static void sum_bin(DurationsSum *sum, Bin bin)
+{
+    unsigned bucket = bin_bucket(bin);
+
+    sum->counts[bucket] = MIN(sum->counts[bucket] + bin_count(bin), MOST_IN_BIN);
+    sum->used[bucket / 64] |= UINT64_C(1) << bucket % 64;
+}
+
+void durations_sum_add(DurationsSum *sum, const Durations *durations)
+{
+    const Timing *timing = &durations->timing;
+    Bins bins = histogram_bins(durations->histogram);
+
+    if (timing->count <= 0)
+        return;
+    for (size_t i = 0; i < bins.count; i++)
+        sum_bin(sum, bins.items[i]);
+    for (int i = 0;
+         !durations->histogram && timing->count <= CALLS_TOLD_IN_FULL && i < timing->count; i++)
+        sum_bin(sum, bin_of(bucket_of(i ? timing->max : timing->min), 1));
+    timing_merge(&sum->timing, timing);
+}
+
+Durations durations_sum_take(DurationsSum *sum)
+{
+    Durations taken = { .timing = sum->timing };
+    Bin bins[BUCKETS];
+    size_t count = 0;
+
+    for (unsigned word = 0; word < LENGTH(sum->used); word++) {
+        for (; sum->used[word]; sum->used[word] &= sum->used[word] - 1) {
+            unsigned bucket = word * 64 + (unsigned)__builtin_ctzll(sum->used[word]);
+
+            bins[count++] = bin_of(bucket, sum->counts[bucket]);
+            sum->counts[bucket] = 0;
+        }
+    }
+    if (count && taken.timing.count > CALLS_TOLD_IN_FULL)
+        merge_bins(&taken.histogram, (Bins){ bins, count });
+    sum->timing = (Timing){ 0 };
+    return taken;
+}
+
 void durations_clear(Durations *durations)
 {
     free(durations->histogram);

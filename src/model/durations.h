@@ -25,6 +25,19 @@ typedef struct {
 void durations_merge(Durations *into, const Durations *from);
 void durations_clear(Durations *durations);
 
+/* Adds up many in one pass, where merging would rewrite a histogram for each. All zeros is empty.
+ */
+typedef struct {
+    Timing timing;
+    uint64_t counts[BUCKETS];
+    uint64_t used[BUCKETS / 64]; /* a bit for each count */
+} DurationsSum;
+
+void durations_sum_add(DurationsSum *sum, const Durations *durations);
+
+/* Leaves the sum empty. */
+Durations durations_sum_take(DurationsSum *sum);
+
 /* Events that were merged leave the durations whole only if they took about as long. */
 void durations_add_event(Durations *durations, const Event *event);
 

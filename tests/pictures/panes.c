@@ -195,6 +195,18 @@ Test(pictures, source_lines_have_their_costs)
                     "/built/elsewhere/sum.c:4: 100.0% sum\n");
 }
 
+Test(pictures, source_opens_on_the_selected_function)
+{
+    scratch_text("costs",
+                 "events: Ir\nfl=a.c\nfn=main\n1 1\ncfn=near\ncalls=1 5\n2 40\ncfn=outer\n"
+                 "calls=1 9\n3 60\nfn=near\n5 40\nfn=outer\n9 25\ncfn=inner\ncalls=1 20\n10 35\n"
+                 "fn=inner\n20 35\n");
+
+    Screen *screen = open_tab("prowl costs", "Source");
+    wait_for_detail(screen, "inner   a.c:20");
+    screen_quit(screen);
+}
+
 Test(pictures, the_summary_leads_to_its_rows)
 {
     Screen *screen = open_tab("prowl " SHOP, "Summary");

@@ -33,9 +33,11 @@ static uint64_t pack_histogram(Bins bins)
         *count += (double)bin_count(bins.items[i]);
         most = MAX(most, *count);
     }
+
+    double steps = (TALLEST - 1) / log(most);
     for (unsigned bar = 0; bar < BARS; bar++)
         if (counts[bar] >= 1)
-            packed |= (uint64_t)(1 + lround((TALLEST - 1) * log(counts[bar]) / log(most)))
+            packed |= (uint64_t)(counts[bar] > 1 ? 1 + lround(steps * log(counts[bar])) : 1)
                       << (BARS_SHIFT + bar * BAR_BITS);
     return packed;
 }

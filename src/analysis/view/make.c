@@ -23,7 +23,8 @@ static Measures measures_of(const View *view)
     };
 }
 
-static void count_sample(View *view, size_t index, const Measures *measures)
+/* Returns whether its calls count at its place. */
+static bool count_sample(View *view, size_t index, const Measures *measures)
 {
     const Profile *profile = view->profile;
     Sample sample = profile->samples.items[index];
@@ -37,7 +38,7 @@ static void count_sample(View *view, size_t index, const Measures *measures)
     if (side == SIDE_AFTER)
         *(left_out ? &view->idle : &view->unfocused) += value;
     if (side == SIDE_NONE || left_out || !move.place)
-        return;
+        return false;
 
     Cost *cost = &view->costs[move.place];
     cost->self[side] += value;
@@ -46,14 +47,52 @@ static void count_sample(View *view, size_t index, const Measures *measures)
         cost->own_variance =
             add_capped(cost->own_variance, variance_at(profile, index, view->metric));
     if (side != SIDE_AFTER)
-        return;
+        return false;
     cost->own_objects += sample_value(profile, index, measures->objects);
     if (!move.own)
-        return;
+        return false;
     cost->calls += sample_value(profile, index, measures->calls);
     cost->present |= cost->calls != 0;
-    if (measures->timed && index < profile->timings.count)
-        durations_merge(&cost->durations, &profile->timings.items[index]);
+    return true;
+}
+
+/* A sample whose durations count. */
+typedef struct {
+    PlaceId place;
+    uint32_t sample;
+} TimedSample;
+
+typedef ARRAY(TimedSample) TimedSamples;
+
+/* Place by place, so that each histogram is written once. */
+static void sum_durations(View *view, const TimedSamples *timed)
+{
+    enum { LOOK_AHEAD = 16 };
+    const Durations *timings = view->profile->timings.items;
+    size_t places = view->shape.places.count;
+    uint32_t *ends = xcalloc(places + 1, sizeof *ends);
+    uint32_t *samples = xcalloc(timed->count + LOOK_AHEAD, sizeof *samples);
+    DurationsSum *sum = xcalloc(1, sizeof *sum);
+
+    for (size_t i = 0; i < timed->count; i++)
+        ends[timed->items[i].place + 1]++;
+    for (size_t place = 1; place < places; place++)
+        ends[place] += ends[place - 1];
+    for (size_t i = 0; i < timed->count; i++)
+        samples[ends[timed->items[i].place]++] = timed->items[i].sample;
+    for (size_t place = 1, at = 0; place < places; place++) {
+        if (at == ends[place])
+            continue;
+        for (; at < ends[place]; at++) {
+            __builtin_prefetch(&timings[samples[at + LOOK_AHEAD]].histogram);
+            __builtin_prefetch(timings[samples[at + LOOK_AHEAD / 2]].histogram);
+            durations_sum_add(sum, &timings[samples[at]]);
+        }
+        view->costs[place].durations = durations_sum_take(sum);
+    }
+    free(ends);
+    free(samples);
+    free(sum);
 }
 
 static void count_samples(View *view)
@@ -61,6 +100,7 @@ static void count_samples(View *view)
     enum { LOOK_AHEAD = 12 };
     const Profile *profile = view->profile;
     const Measures measures = measures_of(view);
+    TimedSamples timed = { 0 };
 
     view->costs = xtable(view->shape.places.count, sizeof *view->costs);
     for (size_t i = 0; i < profile->samples.count; i++) {
@@ -70,8 +110,14 @@ static void count_samples(View *view)
 
         __builtin_prefetch(cost->self, 1);
         __builtin_prefetch(&cost->present, 1);
-        count_sample(view, i, &measures);
+        if (count_sample(view, i, &measures) && measures.timed && i < profile->timings.count &&
+            profile->timings.items[i].timing.count > 0)
+            array_push(&timed, (TimedSample){ view->stacks[profile->samples.items[i].stack].place,
+                                              (uint32_t)i });
     }
+    if (timed.count)
+        sum_durations(view, &timed);
+    array_free(&timed);
     for (size_t place = view->shape.places.count; place-- > 1;) {
         Cost *cost = &view->costs[place],
              *above = &view->costs[view->shape.places.items[place].parent];

@@ -196,8 +196,10 @@ static void open_afresh(List *list, size_t height)
 
     NodeId end = list->folded || tree->flat ? 0 : open_hot_path(list, 0, list->hot_levels);
     NodeId hot_spot = end && list->overview ? overview_hot_spot(tree) : 0;
-    if (end && list->overview && !is_plain_enough(list, end, hot_spot, height))
-        end = overview_fold(&list->outline, tree, hot_spot, height);
+    if (end && list->overview && !is_plain_enough(list, end, hot_spot, height)) {
+        overview_fold(&list->outline, tree, hot_spot, height);
+        end = hot_spot;
+    }
     list->opened_for = height;
     list->scroll.top = 0;
     settle_on(list, end);

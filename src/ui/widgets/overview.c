@@ -183,18 +183,7 @@ static void pick_largest_children(Overview *o, NodeId parent, size_t height)
     }
 }
 
-static NodeId heaviest_picked(Overview *o)
-{
-    NodeId node = 0;
-
-    for (NodeId child; (child = tree_heaviest_child(o->tree, node)) && o->marks[child].picked;)
-        node = child;
-    while (passes_on(o, node))
-        node = parent_of(o, node);
-    return node;
-}
-
-NodeId overview_fold(Outline *outline, Tree *tree, NodeId hot_spot, size_t height)
+void overview_fold(Outline *outline, Tree *tree, NodeId hot_spot, size_t height)
 {
     Overview o = { tree, .marks = xcalloc(tree->nodes.count, sizeof *o.marks) };
 
@@ -215,10 +204,7 @@ NodeId overview_fold(Outline *outline, Tree *tree, NodeId hot_spot, size_t heigh
                           FOLD_PICKED | (o.marks[node].picked_children ? FOLD_PARTLY : 0U) |
                               (passes_on(&o, node) ? FOLD_PASSED : 0U));
     }
-
-    NodeId end = hot_spot ? hot_spot : heaviest_picked(&o);
     free(o.marks);
     array_free(&o.picked);
     array_free(&o.branches);
-    return end;
 }

@@ -8,8 +8,7 @@
  * that is too little to matter. */
 NodeId overview_hot_spot(Tree *tree);
 
-/* Replaces the outline's folds, for so many rows. The tree must have all its nodes. Returns the
- * hot spot, or without one the end of the heaviest branch that is shown. */
-NodeId overview_fold(Outline *outline, Tree *tree, NodeId hot_spot, size_t height);
+/* Replaces the outline's folds, for so many rows. The tree must have all its nodes. */
+void overview_fold(Outline *outline, Tree *tree, NodeId hot_spot, size_t height);
 
 #endif
