@@ -400,6 +400,7 @@ static void warn_of_unserved(RecordContext *context, size_t index)
 void context_explain_silence(RecordContext *context)
 {
     Modes unserved = settings_modes(context->settings);
+    bool has_runtime = context->recorders.count == 0;
 
     for (size_t i = 0; i < context->recorders.count; i++) {
         const Recorder *recorder = &context->recorders.items[i];
@@ -408,7 +409,12 @@ void context_explain_silence(RecordContext *context)
             journal_warn(context->journal, "%s", recorder->ops->silence);
         if (recorder->is_expected || recorder->is_heard || !recorder->ops->runtime)
             unserved &= ~recorder->ops->modes;
+        has_runtime |= recorder->ops->runtime && (recorder->is_expected || recorder->is_heard);
     }
+    /* Only now is it known that the program has started none. */
+    if (context->settings->trace && !has_runtime)
+        journal_warn(context->journal,
+                     "--trace needs a .NET or Mono program, and none was recorded");
     for (size_t i = 0; context->recorders.count && mode_name(i); i++)
         if (unserved >> i & 1)
             warn_of_unserved(context, i);

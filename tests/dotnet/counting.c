@@ -101,5 +101,5 @@ Test(counting, an_unhandled_exception_loses_no_count)
     build_dotnet_program("Counted");
     cr_expect_neq(
         shell("ulimit -c 0; prowl record --mode calls -o x.prowl -- Counted.dll crash").status, 0);
-    expect_answer(ask("x.prowl --view stats"), OWN "Fibonacci(int32)", "calls", 177);
+    expect_answer(ask("x.prowl --view stats"), OWN "Fibonacci(int32)", "calls", 2 * 177);
 }

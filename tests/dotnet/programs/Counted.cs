@@ -56,6 +56,8 @@ namespace Shop {
 
             if (args.Contains("crash")) {
                 Fibonacci(10);
+                Thread.Sleep(600); // for its name to arrive
+                Fibonacci(10);
                 Thrower(1);
             }
             if (args.Length > 0) {
