@@ -6,6 +6,7 @@
 #include "import/formats.h"
 #include "import/lines.h"
 #include "model/merge.h"
+#include "util/file.h"
 
 /* Of equal matches, the earlier wins. */
 static const Importer *const importers[] = {
@@ -114,10 +115,13 @@ static bool keep_going(void *context, uint64_t done, uint64_t size)
 bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err)
 {
     Watch watch = { builder, options->watcher };
-    Source *in = source_open(path, (Watcher){ keep_going, &watch }, err);
+    char *inner = xformat("%s/data", path); /* perf record --threads writes a folder */
+    Source *in = source_open(file_starts_with(inner, "PERFILE2") ? inner : path,
+                             (Watcher){ keep_going, &watch }, err);
     bool loaded = in && judge(in, builder, read_source(in, builder, options, err), err);
 
     source_free(in);
+    free(inner);
     return loaded || fail_within(err, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
 }
 

@@ -36,11 +36,12 @@ static void note_lengths(Profile *into, const Profile *baseline)
     for (size_t i = 0; i < baseline->periods.count; i++) {
         Period period = baseline->periods.items[i];
         int64_t end = period.end == TIME_NONE ? baseline->end : period.end;
+        Period shifted = { 0 };
 
-        array_push(&into->baseline_periods, period.start == TIME_NONE
-                                                ? (Period){ 0 }
-                                                : (Period){ .start = period.start - baseline->start,
-                                                            .end = end - baseline->start });
+        if (period.start != TIME_NONE)
+            shifted =
+                (Period){ .start = period.start - baseline->start, .end = end - baseline->start };
+        array_push(&into->baseline_periods, shifted);
     }
 }
 

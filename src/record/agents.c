@@ -62,7 +62,8 @@ bool agents_reply(const Agents *agents, const Notice *request, Slice reply)
 /* Room is taken before it is written to, since a full disk would otherwise raise SIGBUS. */
 static bool make_room(int board, uint32_t wishes)
 {
-    errno = posix_fallocate(board, 0, (off_t)(offsetof(OrderBoard, wishes) + wishes * sizeof(SlowWish)));
+    errno = posix_fallocate(board, 0,
+                            (off_t)(offsetof(OrderBoard, wishes) + wishes * sizeof(SlowWish)));
     return errno == 0;
 }
 
@@ -73,8 +74,9 @@ static bool make_board(Agents *agents)
     if (fd < 0)
         return false;
 
-    void *board = !make_room(fd, 0) ? MAP_FAILED
-                        : mmap(NULL, sizeof(OrderBoard), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *board = !make_room(fd, 0)
+                      ? MAP_FAILED
+                      : mmap(NULL, sizeof(OrderBoard), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 
     close(fd);
     agents->board = board == MAP_FAILED ? NULL : board;

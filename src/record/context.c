@@ -14,11 +14,13 @@ enum { MOST_FILES_WARNED_OF = 5 };
 enum { NOTICES_AT_ONCE = 4096, MOST_READY = 16 };
 
 /* Over the recorders that have something to do, and have that function. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument. */
 #define EACH_RECORDER(recorder, context, function)                                       \
     for (Recorder *recorder = (context)->recorders.items;                                \
          recorder && recorder < (context)->recorders.items + (context)->recorders.count; \
          recorder++)                                                                     \
         if (recorder->state && recorder->ops->function)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static bool watch(const RecordContext *context, int fd, Recorder *recorder, Error *err)
 {

@@ -124,6 +124,8 @@ static void take_kernel_symbol(SymbolTable *table, Slice line)
     Slice type = take_word(&line);
     Slice name = without_suffixes(take_word(&line));
 
+    if (slice_is(name, "_text"))
+        table->text_start = start;
     /* No sizes are given, so each reaches to the next. */
     if (slice_is_nocase(type, "t") || slice_is_nocase(type, "w"))
         add(table, start, UINT64_MAX, name, rank_alias(name, !slice_is(type, "t")));

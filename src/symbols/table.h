@@ -13,7 +13,8 @@ typedef struct {
     Ranges ranges;
     ARRAY(const char *) names;
     Arena text;
-    Map parts; /* 1 for the start of each NAME.part.N */
+    uint64_t text_start; /* of a kernel: the address of _text */
+    Map parts;           /* 1 for the start of each NAME.part.N */
 } SymbolTable;
 
 void table_free(SymbolTable *table);

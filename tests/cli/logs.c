@@ -140,8 +140,8 @@ void write_rich_log(const char *name, int64_t weight)
         log_type(log, slice_of(classes[i]), 0);
     for (size_t i = 0; i < STACKS; i++)
         stacks[i] = stack_in(log, rich_stacks[i]);
-    log_thread(log, (LogThread){ slice_of("first"), slice_of("server"), 1, 1, false });
-    log_thread(log, (LogThread){ slice_of("second"), slice_of("client"), 2, 2, false });
+    log_thread(log, (LogThread){ slice_of("first"), slice_of("server"), 1, 1, .hidden = false });
+    log_thread(log, (LogThread){ slice_of("second"), slice_of("client"), 2, 2, .hidden = false });
     for (uint16_t period = 1; period <= (uint16_t)PERIODS; period++) {
         int64_t start = SECOND + (period - 1) * 1400 * MILLISECOND;
 

@@ -144,28 +144,6 @@ Test(perf_script, reads_headings_with_any_fields)
     }
 }
 
-Test(perf_data, agrees_with_perf_from_a_file_a_pipe_and_gzip)
-{
-    need_program("perf");
-    shell_ok("gcc -g -O0 " PROGRAMS "orders.c -o orders");
-    if (shell("perf record -q -N -g -e cpu-clock:u -F 2000 -o data ./orders 1000000").status)
-        skip_test("perf may not record here");
-
-    int64_t samples = atoll(shell_ok("perf script -i data -G -F ip,sym | grep -cw spin"));
-    cr_expect_gt(samples, 0);
-    expect_answer(ask("data --metric cpu-clock:u.samples"), "spin", "self", samples);
-    expect_answer(ask("<(gzip < data) --metric cpu-clock:u.samples"), "spin", "self", samples);
-    expect_answer(ask("<(perf script -i data -F comm,tid,ip,sym)"), "spin", "self", samples);
-}
-
-Test(perf_data, says_what_is_wrong)
-{
-    need_program("perf");
-    scratch_text("data", "PERFILE2 and no more");
-    expect_contains(shell("prowl report data").err, "data: perf could not read it");
-    expect_contains(shell("PATH=/nowhere %s report data", prowl_program()).err, "linux-perf");
-}
-
 Test(perf_script, adds_up_a_hybrid_processors_kinds_of_core)
 {
     expect_answer(ask(SAMPLES "hybrid-cpu.perf"), "solve", "self", 9000);

@@ -24,8 +24,8 @@ static void write_names(LogWriter *log)
                                      .owner = OWNER_SYSTEM });
     log_stack(log, 0, (LogFrame){ .function = MAIN });
     log_stack(log, MAIN, (LogFrame){ INFLATE, log_string(log, slice_of("inline.h")), 12, false });
-    log_thread(log, (LogThread){ slice_of("unnamed"), slice_of("shop"), 41, 40, false });
-    log_thread(log, (LogThread){ slice_of("profiler"), slice_of(""), 42, 40, true });
+    log_thread(log, (LogThread){ slice_of("unnamed"), slice_of("shop"), 41, 40, .hidden = false });
+    log_thread(log, (LogThread){ slice_of("profiler"), slice_of(""), 42, 40, .hidden = true });
     log_rename_thread(log, WORKER, slice_of("worker"));
     log_type(log, slice_of("Shop.Cart"), module);
     log_metric(log, (LogMetric){ slice_of("time"), UNIT_NS, ROLE_TIMED, 0, false, false });

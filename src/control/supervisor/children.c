@@ -154,7 +154,10 @@ void children_reap(Supervisor *supervisor)
 
 static PidList own_descendants(const Supervisor *supervisor)
 {
-    return process_descendants(&(PidList){ &(pid_t){ getpid() }, 1, 1 }, &supervisor->spared);
+    pid_t own = getpid();
+    PidList roots = { &own, 1, 1 };
+
+    return process_descendants(&roots, &supervisor->spared);
 }
 
 void children_spare(Supervisor *supervisor)

@@ -1,6 +1,28 @@
-/* perf.data, through the perf program, which knows where to find the symbols. */
+/* perf.data. Its stacks are unwound and named as those of prowl's own recordings are. */
 #include "import/converter.h"
 #include "import/formats.h"
+#include "import/perf/event.h"
+#include "import/perf/machine.h"
+#include "import/whole.h"
+#include "symbols/unwind.h"
+
+enum { RECORDS_BETWEEN_LOOKS = 512 };
+
+typedef struct {
+    uint64_t address, period;
+    uint32_t pid, tid;
+    Slice chain, stack;
+    bool has_registers;
+    Registers registers;
+} PerfSample;
+
+typedef struct {
+    PerfFile file;
+    Machine machine;
+    PerfEvent events[MOST_METRICS];
+    bool is_defined[MOST_METRICS];
+    Backtrace trace, unwound;
+} DataReader;
 
 static Match probe_data(Slice head)
 {
@@ -8,15 +30,220 @@ static Match probe_data(Slice head)
                                                                             : MATCH_NONE;
 }
 
+static void take_registers(Cursor *body, uint64_t mask, PerfSample *sample)
+{
+    static const uint8_t order[] = { REGISTER_ORDER };
+    uint64_t abi = take_word64(body);
+
+    sample->has_registers = abi == PERF_SAMPLE_REGS_ABI_64;
+    sample->registers = (Registers){ .unknown = REGISTER_BIT(REGISTER_COUNT) - 1 };
+    for (; abi != PERF_SAMPLE_REGS_ABI_NONE && mask; mask &= mask - 1) {
+        uint64_t bit = mask & -mask, value = take_word64(body);
+
+        if (!(REGISTER_MASK & bit))
+            continue;
+
+        uint8_t number = order[__builtin_popcountll(REGISTER_MASK & (bit - 1))];
+
+        sample->registers.value[number] = value;
+        sample->registers.unknown &= ~REGISTER_BIT(number);
+    }
+}
+
+static uint64_t take_if(Cursor *body, uint64_t is_present)
+{
+    return is_present ? take_word64(body) : 0;
+}
+
+static void take_sample(Cursor *body, const struct perf_event_attr *attr, PerfSample *sample)
+{
+    uint64_t type = attr->sample_type;
+    uint64_t unused = PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
+                      PERF_SAMPLE_CPU;
+
+    take_if(body, type & PERF_SAMPLE_IDENTIFIER);
+    sample->address = take_if(body, type & PERF_SAMPLE_IP);
+
+    uint64_t ids = take_if(body, type & PERF_SAMPLE_TID);
+
+    sample->pid = (uint32_t)ids;
+    sample->tid = (uint32_t)(ids >> 32);
+    cursor_bytes(body, (uint64_t)__builtin_popcountll(type & unused) * sizeof(uint64_t));
+    sample->period = type & PERF_SAMPLE_PERIOD ? take_word64(body) : attr->sample_period;
+    sample->chain =
+        cursor_bytes(body, take_if(body, type & PERF_SAMPLE_CALLCHAIN) * sizeof(uint64_t));
+    if (type & PERF_SAMPLE_RAW)
+        cursor_bytes(body, cursor_fixed(body, 4));
+    sample->has_registers = false;
+    if (type & PERF_SAMPLE_REGS_USER)
+        take_registers(body, attr->sample_regs_user, sample);
+    sample->stack = cursor_bytes(body, take_if(body, type & PERF_SAMPLE_STACK_USER));
+    sample->stack = slice_head(sample->stack, take_if(body, sample->stack.length));
+}
+
+static void add_address(DataReader *reader, const AddressSpace *space, uint64_t address,
+                        bool is_kernels)
+{
+    Binaries *binaries = &reader->machine.binaries;
+    Location location = is_kernels ? binaries_in_kernel(binaries, address)
+                                   : space_locate(space, &binaries->modules, address);
+
+    array_push(&reader->trace, location);
+}
+
+/* Marks say whose addresses follow. The first after each was interrupted; the rest are returned to.
+ */
+static void add_chain(DataReader *reader, const AddressSpace *space, Slice chain, bool is_kernels)
+{
+    bool is_first = true;
+
+    for (Cursor words = cursor_over(chain); cursor_left(&words);) {
+        uint64_t word = take_word64(&words);
+
+        if (word >= (uint64_t)PERF_CONTEXT_MAX)
+            is_kernels = word == (uint64_t)PERF_CONTEXT_KERNEL;
+        else if (word)
+            add_address(reader, space, word - !is_first, is_kernels);
+        is_first = word >= (uint64_t)PERF_CONTEXT_MAX;
+    }
+}
+
+static StackId stack_of(DataReader *reader, const PerfSample *sample, bool is_kernels)
+{
+    Builder *out = reader->file.out;
+    Binaries *binaries = &reader->machine.binaries;
+    const AddressSpace *space = machine_space(&reader->machine, sample->pid);
+    StackId stack = 0;
+
+    reader->trace.count = reader->unwound.count = 0;
+    add_chain(reader, space, sample->chain, is_kernels);
+    if (sample->has_registers && sample->stack.length) {
+        Unwinding state = unwind_begin(space, &binaries->modules, sample->registers, sample->stack);
+        FunctionInfo cut = { .symbol = slice_of("[incomplete stack]"), .owner = OWNER_USER };
+
+        if (!unwind(&state, &reader->unwound, NULL))
+            stack = builder_call(out, 0, builder_function(out, cut));
+    }
+    if (reader->trace.count + reader->unwound.count == 0)
+        add_address(reader, space, sample->address, is_kernels);
+    for (size_t i = reader->unwound.count; i-- > 0;)
+        stack = binaries_extend(binaries, stack, reader->unwound.items[i]);
+    for (size_t i = reader->trace.count; i-- > 0;)
+        stack = binaries_extend(binaries, stack, reader->trace.items[i]);
+    return stack;
+}
+
+/* A recording that perf could not finish has no names for its events. */
+static Slice name_of(const FileEvent *event)
+{
+    const struct perf_event_attr *attr = &event->attr;
+
+    if (event->name.length)
+        return event->name;
+    if (attr->type == PERF_TYPE_SOFTWARE && attr->config <= PERF_COUNT_SW_TASK_CLOCK)
+        return slice_of(attr->config == PERF_COUNT_SW_CPU_CLOCK ? "cpu-clock" : "task-clock");
+    return slice_of(attr->type == PERF_TYPE_HARDWARE && attr->config == 0 ? "cycles" : "event");
+}
+
+static void on_sample(DataReader *reader, OpenRecord record, uint64_t time)
+{
+    const FileEvent *event = event_of_record(&reader->file, record);
+    size_t number = (size_t)(event - reader->file.events.items);
+    bool is_kernels = (record.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
+    PerfSample sample;
+
+    take_sample(&record.body, &event->attr, &sample);
+    if (record.body.overrun || sample.period > INT64_MAX || time > INT64_MAX) {
+        reader->file.is_damaged = true;
+        return;
+    }
+    if (!reader->is_defined[number])
+        reader->events[number] = event_define(reader->file.out, name_of(event), true);
+    reader->is_defined[number] = true;
+
+    Sample where = {
+        .time = event->attr.sample_type & PERF_SAMPLE_TIME ? (int64_t)time : TIME_NONE,
+        .stack = stack_of(reader, &sample, is_kernels),
+        .idle = sample.tid == 0 && (event->attr.sample_type & PERF_SAMPLE_TID),
+    };
+
+    where.thread = machine_thread(&reader->machine, sample.pid, sample.tid);
+    event_count(reader->file.out, reader->events[number], where, (int64_t)sample.period);
+}
+
+static void add_facts(const PerfFile *file)
+{
+    const struct {
+        const char *key;
+        Slice value;
+    } facts[] = { { "host", file->host },
+                  { "kernel", file->release },
+                  { "processor", file->processor },
+                  { "command", file->command } };
+
+    for (size_t i = 0; i < LENGTH(facts); i++)
+        if (facts[i].value.length)
+            builder_fact(file->out, facts[i].key, facts[i].value);
+}
+
+static bool take_records(DataReader *reader, Watcher watcher, Error *err)
+{
+    PerfFile *file = &reader->file;
+    size_t held = file->held_bytes + array_bytes(&file->records), count = file->records.count;
+
+    add_facts(file);
+    for (size_t i = 0; i < count; i++) {
+        OpenRecord record = record_open(file->records.items[i].start);
+
+        if (i % RECORDS_BETWEEN_LOOKS == 0) {
+            if (!builder_can_hold(file->out, held + machine_bytes(&reader->machine)))
+                return true;
+            if (watcher.keep_going && !watcher.keep_going(watcher.context, i, count)) {
+                builder_warn_of_damage(file->out, "reading was stopped before the end");
+                return true;
+            }
+        }
+        if (record.type == PERF_RECORD_SAMPLE)
+            on_sample(reader, record, file->records.items[i].time);
+        else
+            machine_take(&reader->machine, record);
+    }
+    binaries_warn(&reader->machine.binaries);
+    if (file->is_damaged)
+        builder_warn_of_damage(file->out,
+                               "it is cut short or damaged, as when perf is killed; what "
+                               "it holds is shown");
+    return profile_has_data(builder_profile(file->out)) ||
+           fail(err, "%s",
+                file->is_damaged
+                    ? "it is cut short before its first sample" COPY_AGAIN
+                    : "perf took no samples; record for longer, or more often with -F");
+}
+
+/* The names of its events come last, so nothing can be read before all is there. */
 static bool read_data(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    /* Without --force, perf refuses a file that a colleague recorded. */
-    static const char *const arguments[] = {
-        "perf", "script", "--force", "--header", "--ns", "--input", CONVERTER_INPUT, NULL,
-    };
+    /* Without --force, perf refuses a file that a colleague recorded. Its inlining takes minutes.
+     */
+    static const char *const arguments[] = { "perf",     "script",        "--force",
+                                             "--header", "--ns",          "--no-inline",
+                                             "--input",  CONVERTER_INPUT, NULL };
     static const Converter perf = { arguments, "linux-perf", &perf_script_importer };
+    DataReader *reader = xcalloc(1, sizeof *reader);
 
-    return read_converted(&perf, in, out, options, err);
+    reader->file.out = out;
+    reader->machine.binaries.file = &reader->file;
+
+    bool is_read = perf_file_read(&reader->file, peek_whole(in, out, 1), source_path(in), err) &&
+                   (reader->file.needs_perf ? read_converted(&perf, in, out, options, err)
+                                            : take_records(reader, options->watcher, err));
+
+    array_free(&reader->trace);
+    array_free(&reader->unwound);
+    machine_free(&reader->machine);
+    perf_file_free(&reader->file);
+    free(reader);
+    return is_read;
 }
 
 const Importer perf_data_importer = { "perf.data", probe_data, read_data };

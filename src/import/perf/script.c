@@ -5,21 +5,11 @@
 #include "import/formats.h"
 #include "import/lines.h"
 #include "import/perf/chain.h"
+#include "import/perf/event.h"
 #include "import/perf/syntax.h"
 #include "util/text.h"
 
 enum { MOST_PREAMBLE_LINES = 50 };
-
-typedef struct {
-    int periods, samples;
-} EventMetrics;
-
-/* `common` sums a hybrid processor's kinds of core. */
-typedef struct {
-    EventMetrics own, common;
-} PerfEvent;
-
-static const EventMetrics no_metrics = { NO_METRIC, NO_METRIC };
 
 /* `perf script -F` can leave out any field, or all. */
 typedef enum { HEADINGS_NONE, HEADINGS_BARE, HEADINGS_FULL } Headings;
@@ -107,43 +97,15 @@ static Match probe_script(Slice head)
     return starts_with_bare_sample(whole_lines(head)) ? MATCH_POSSIBLE : MATCH_NONE;
 }
 
-static EventMetrics add_event(Builder *out, Slice name, bool has_periods)
-{
-    bool is_clock = slice_starts(name, "cpu-clock") || slice_starts(name, "task-clock");
-    EventMetrics event = no_metrics;
-    Text samples = { 0 };
-
-    if (name.length || has_periods)
-        event.periods = builder_metric(out, name.length ? name : slice_of("period"),
-                                       is_clock && has_periods ? UNIT_NS : UNIT_COUNT, ROLE_COST);
-    text_add(&samples, name);
-    text_add(&samples, slice_of(name.length ? ".samples" : "samples"));
-    event.samples = builder_metric(out, text_slice(&samples), UNIT_COUNT, ROLE_COST);
-    array_free(&samples);
-    return event;
-}
-
-/* The common metrics come first, so that they are the default. */
-static PerfEvent new_event(Builder *out, const PerfHeading *heading)
-{
-    PerfEvent event = { .common = no_metrics };
-    Text common = { 0 };
-
-    if (find_common_event(heading->event, &common))
-        event.common = add_event(out, text_slice(&common), heading->period >= 0);
-    event.own = add_event(out, heading->event, heading->period >= 0);
-    array_free(&common);
-    return event;
-}
-
 static PerfEvent event_of(Script *script, const PerfHeading *heading)
 {
     uint32_t *number = memo_at(&script->event_numbers, heading->event);
 
     if (!*number) {
         if (script->events.count == MOST_METRICS)
-            return (PerfEvent){ no_metrics, no_metrics };
-        array_push(&script->events, new_event(script->out, heading));
+            return NO_EVENT;
+        array_push(&script->events,
+                   event_define(script->out, heading->event, heading->period >= 0));
         *number = (uint32_t)script->events.count;
     }
     return script->events.items[*number - 1];
@@ -183,11 +145,7 @@ static void finish_sample(Script *script)
     add_own_frame(script);
     script->where.stack = chain_finish(&script->chains);
 
-    size_t sample = builder_sample(script->out, script->where);
-    builder_add_value(script->out, sample, script->event.own.periods, script->period);
-    builder_add_value(script->out, sample, script->event.own.samples, 1);
-    builder_add_value(script->out, sample, script->event.common.periods, script->period);
-    builder_add_value(script->out, sample, script->event.common.samples, 1);
+    event_count(script->out, script->event, script->where, script->period);
 }
 
 static void begin_sample(Script *script, const PerfHeading *heading)

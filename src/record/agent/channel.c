@@ -200,7 +200,9 @@ static Region map_reply(uint64_t key)
 
     if (fd >= 0)
         close(fd);
-    return data == MAP_FAILED ? (Region){ 0 } : (Region){ data, (size_t)status.st_size };
+    if (data == MAP_FAILED)
+        return (Region){ 0 };
+    return (Region){ data, (size_t)status.st_size };
 }
 
 Region channel_request(uint64_t key, uint32_t value, const char *text)

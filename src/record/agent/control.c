@@ -198,7 +198,7 @@ static int64_t next_flush_time(void)
 /* Takes a look, if there is cause. */
 static int64_t next_look_time(int64_t latest)
 {
-    if (!current_period || !probe_costs.timed)
+    if (!current_period || probe_costs.timed <= 0)
         return latest;
 
     int64_t next = looks_take() + clock_now();

@@ -171,7 +171,7 @@ static bool is_in_sight(const List *list, NodeId node, size_t height)
 {
     size_t row = outline_row(&list->outline, node);
 
-    return list->outline.rows.items[row] == node && row < height;
+    return row < height && list->outline.rows.items[row] == node;
 }
 
 /* Whether the hot path alone shows the hot spot, and the rivals of each of its steps. */

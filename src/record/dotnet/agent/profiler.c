@@ -75,8 +75,9 @@ static Status on_searching(Interface *self)
 
     (void)self;
     if (current_period && clock_now() > not_before) {
-        int64_t start = not_before = clock_now();
+        int64_t start = clock_now();
 
+        not_before = start + SECOND;
         agent_flush();
         not_before = clock_now() + (clock_now() - start) * FLUSH_SHARE;
     }

@@ -47,7 +47,7 @@ static void find_operator(void *slot, const char *name)
 /* Before the agent starts, since a search that fails allocates. */
 #define DEFINE_NEXT_OPERATOR(Type, name)                            \
     EXPORTED Type name;                                             \
-    static Type *next_##name;                                       \
+    static __typeof__(Type) *next_##name;                           \
     __attribute__((constructor(101))) static void find_##name(void) \
     {                                                               \
         if (!next_##name)                                           \

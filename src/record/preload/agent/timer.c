@@ -95,7 +95,7 @@ EXPORTED int signalfd(int fd, const sigset_t *mask, int flags)
 /* A program that waits for every signal does not mean the timer's. */
 EXPORTED int sigtimedwait(const sigset_t *set, siginfo_t *info, const struct timespec *timeout)
 {
-    siginfo_t own;
+    siginfo_t own = { 0 };
     int signal;
 
     find_sigtimedwait();

@@ -1,0 +1,142 @@
+#include "import/perf/machine.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+void machine_free(Machine *machine)
+{
+    for (size_t i = 0; i < machine->tasks.count; i++)
+        array_free(&machine->tasks.items[i].space);
+    array_free(&machine->tasks);
+    map_free(&machine->task_numbers);
+    binaries_free(&machine->binaries);
+}
+
+size_t machine_bytes(const Machine *machine)
+{
+    return array_bytes(&machine->tasks) + 2 * machine->mappings * sizeof(Mapping) +
+           machine->binaries.modules.all.count * sizeof(CodeModule) +
+           8 * array_bytes(&machine->binaries.frames);
+}
+
+/* It holds until the next call. */
+static PerfTask *task_of(Machine *machine, uint32_t id)
+{
+    if (!map_get(&machine->task_numbers, id)) {
+        array_push(&machine->tasks, (PerfTask){ 0 });
+        map_put(&machine->task_numbers, id, (uint32_t)machine->tasks.count);
+    }
+    return &machine->tasks.items[map_get(&machine->task_numbers, id) - 1];
+}
+
+static uint32_t take_id(Cursor *body)
+{
+    return (uint32_t)cursor_fixed(body, 4);
+}
+
+static void replace_space(Machine *machine, uint32_t pid, AddressSpace space)
+{
+    PerfTask *task = task_of(machine, pid);
+
+    machine->mappings += space.count - MIN(task->space.count, machine->mappings);
+    array_free(&task->space);
+    task->space = space;
+}
+
+/* A thread that takes a new name, as at an exec, is a new thread. */
+static void rename_task(Machine *machine, uint32_t tid, StringId name)
+{
+    PerfTask *task = task_of(machine, tid);
+
+    task->name = name;
+    task->thread = 0;
+}
+
+static void on_name(Machine *machine, OpenRecord record)
+{
+    uint32_t pid = take_id(&record.body), tid = take_id(&record.body);
+    Slice name = padded_text(cursor_bytes(&record.body, cursor_left(&record.body)));
+
+    rename_task(machine, tid, builder_string(machine->binaries.file->out, name));
+    if (record.misc & PERF_RECORD_MISC_COMM_EXEC)
+        replace_space(machine, pid, (AddressSpace){ 0 });
+}
+
+/* perf makes one up for each process that ran already, which shares nothing with its parent. */
+static void on_fork(Machine *machine, OpenRecord record)
+{
+    uint32_t pid = take_id(&record.body), parent = take_id(&record.body);
+    uint32_t tid = take_id(&record.body), parent_tid = take_id(&record.body);
+
+    rename_task(machine, tid, task_of(machine, parent_tid)->name);
+    if (pid != parent && !(record.misc & PERF_RECORD_MISC_FORK_EXEC))
+        replace_space(machine, pid, space_copy(&task_of(machine, parent)->space));
+}
+
+static void on_mapping(Machine *machine, OpenRecord record)
+{
+    enum { IDENTITY_BYTES = 24, BUILD_ID_AT = 4, HAS_BUILD_ID = 1 << 14 };
+    Binaries *binaries = &machine->binaries;
+    Cursor *body = &record.body;
+    uint32_t pid = (uint32_t)take_word64(body);
+    Mapping where = { .start = take_word64(body) };
+    MappedFile file = { .pid = getpid() };
+
+    where.end = where.start + take_word64(body);
+    where.offset = take_word64(body);
+
+    Slice identity = cursor_bytes(body, record.type == PERF_RECORD_MMAP2 ? IDENTITY_BYTES : 0);
+    bool is_code = identity.length ? take_word64(body) & PROT_EXEC
+                                   : !(record.misc & PERF_RECORD_MISC_MMAP_DATA);
+
+    file.path = padded_text(cursor_bytes(body, cursor_left(body)));
+    if (slice_is(file.path, "[kernel.kallsyms]_text"))
+        binaries->anchor_address = where.offset;
+    if (!is_code || where.end <= where.start ||
+        (record.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL)
+        return;
+    file.build_id = perf_file_build_id(binaries->file, file.path);
+    if (identity.length && (record.misc & HAS_BUILD_ID))
+        file.build_id = slice_head(slice_tail(identity, BUILD_ID_AT), (uint8_t)identity.data[0]);
+    else if (identity.length)
+        memcpy(&file.inode, identity.data + sizeof(uint64_t), sizeof file.inode);
+    where.module = is_generated_code(file.path) ? modules_generated(&binaries->modules, (pid_t)pid)
+                                                : modules_file(&binaries->modules, file);
+    binaries_open(binaries, where.module, file.inode);
+    space_map(&task_of(machine, pid)->space, where);
+    machine->mappings += 2;
+}
+
+void machine_take(Machine *machine, OpenRecord record)
+{
+    if (record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2)
+        on_mapping(machine, record);
+    else if (record.type == PERF_RECORD_COMM)
+        on_name(machine, record);
+    else if (record.type == PERF_RECORD_FORK)
+        on_fork(machine, record);
+    else if (record.type == PERF_RECORD_LOST)
+        builder_warn(machine->binaries.file->out,
+                     "perf lost some samples; record with a larger -m");
+}
+
+ThreadId machine_thread(Machine *machine, uint32_t pid, uint32_t tid)
+{
+    Builder *out = machine->binaries.file->out;
+    PerfTask *task = task_of(machine, tid);
+
+    if (task->thread)
+        return task->thread;
+
+    Thread thread = { .name = tid ? task->name : builder_string(out, slice_of("swapper")),
+                      .pid = pid,
+                      .tid = tid };
+
+    thread.process = task_of(machine, pid)->name;
+    return task_of(machine, tid)->thread = builder_thread(out, thread);
+}
+
+const AddressSpace *machine_space(Machine *machine, uint32_t pid)
+{
+    return &task_of(machine, pid)->space;
+}
