@@ -47,8 +47,6 @@ static const Foreign foreign_files[] = {
     { AT_START, "goroutine profile:", OLD_PPROF },
     { AT_START, "--- contention", OLD_PPROF },
     { AT_START, "--- mutex", OLD_PPROF },
-    { AT_START, "heap_v2/",
-      "this is a jemalloc heap profile; try: jeprof --collapsed PROGRAM FILE | prowl -" },
     { AT_START, "Ftrace!",
       "this is uftrace's data; try: uftrace dump --chrome -d FOLDER | prowl -" },
     { AT_START, "NYTProf",
@@ -66,9 +64,7 @@ static const Foreign foreign_files[] = {
     { AS_JSON_KEY, "root_frame", "this is pyinstrument's JSON; run it with -r speedscope instead" },
     { AS_JSON_KEY, "missed_samples",
       "this is stackprof's JSON; from a dump, try: stackprof --callgrind DUMP | prowl -" },
-    { IN_TEXT, "\nheap_tree=",
-      "this is a Massif profile; record with valgrind --xtree-memory=full "
-      "instead, and open xtmemory.kcg.PID" },
+    { IN_TEXT, "ms_print arguments:", "this is the text of ms_print; open massif.out.PID itself" },
     { IN_TEXT, "Mono log profiler data",
       "this is the text of mprof-report; open the .mlpd log that it was made from" },
     { IN_TEXT, "# Overhead", "this is the text of perf report; open perf.data itself" },
@@ -84,8 +80,8 @@ static const Foreign foreign_files[] = {
     { IN_TEXT, "Full thread dump", FOLD("a Java thread dump", "stackcollapse-jstack.pl") },
     { IN_TEXT, "Analysis of sampling",
       FOLD("the output of macOS's sample", "stackcollapse-sample.awk") },
-    { IN_TEXT, "FUNCTION:NAME", FOLD("DTrace's output", "stackcollapse.pl") },
-    { IN_TEXT, "@[\n", FOLD("bpftrace's output", "stackcollapse-bpftrace.pl") },
+    { IN_TEXT, "FUNCTION:NAME",
+      "this is DTrace's output with no counted stacks; aggregate with @[ustack()] = count()" },
     { IN_TEXT, "TRACE START [", FOLD("an Xdebug function trace", "stackcollapse-xdebug.php") },
     { IN_TEXT, "Function Name", VISUAL_STUDIO },
     { IN_TEXT, "Module Name", VISUAL_STUDIO },
@@ -124,12 +120,8 @@ bool has_foreign_signature(Slice head)
 /* Signs that hold zero bytes, or lie further in. */
 static const char *describe_binary(Slice head)
 {
-    static const char gperftools[] = { 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0 };
-
     if (is_tar(head))
         return "this is a tar archive; unpack it and open the profile inside";
-    if (slice_equal(slice_head(head, sizeof gperftools), (Slice){ gperftools, sizeof gperftools }))
-        return "this is a gperftools CPU profile; try: pprof -proto PROGRAM FILE | prowl -";
     if (head.length > 4 && head.data[0] && !head.data[1] && head.data[2] && !head.data[3])
         return "this seems to be UTF-16 with no byte order mark; try: iconv -f UTF-16LE FILE | "
                "prowl -";

@@ -45,6 +45,16 @@ FunctionInfo parse_label(Builder *out, Slice label)
     return info;
 }
 
+Slice without_offset(Slice label)
+{
+    size_t plus = slice_find_last(label, '+');
+    uint64_t offset;
+
+    return plus != SLICE_NOT_FOUND && plus && parse_unsigned(slice_tail(label, plus + 1), &offset)
+               ? slice_head(label, plus)
+               : label;
+}
+
 bool is_dotnet_marker(Slice label)
 {
     return slice_is(label, "CPU_TIME") || slice_is(label, "UNMANAGED_CODE_TIME");

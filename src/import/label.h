@@ -13,6 +13,9 @@ FunctionInfo parse_dotnet_label(Builder *out, Slice label);
 /* Whether it is one of the frames with which dotnet-trace ends each stack. */
 bool is_dotnet_marker(Slice label);
 
+/* Without the +0x1f or +31 that tracers put after a function. */
+Slice without_offset(Slice label);
+
 /* The path that a file: URL stands for; anything else as it is.  */
 Slice path_of_url(Builder *out, Slice url);
 

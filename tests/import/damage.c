@@ -124,8 +124,7 @@ Test(foreign, files_get_advice)
 {
     expect_refusal("cat /bin/sh", "", "prowl run");
     expect_refusal("echo 'a;b 1' | xz", "", "xz -dc");
-    expect_refusal("printf 'desc: (none)\\nsnapshot=0\\nheap_tree=empty\\n'", "", "Massif");
-    expect_refusal("printf '@[\\n    read+5\\n    main+9\\n]: 12\\n'", "", "bpftrace");
+    expect_refusal("echo 'ms_print arguments: massif.out.7.'", "", "open massif.out");
     expect_refusal("printf 'goroutine profile: total 7\\n7 @ 0x43 0x44\\n'", "", "pprof -proto");
     expect_refusal("echo 'JAVA PROFILE 1.0.1, created Mon Jan  5'", "", "stackcollapse-hprof");
     expect_refusal("printf 'JAVA PROFILE 1.0.2\\0'", "", "heap dump");

@@ -1,0 +1,311 @@
+/*
+ * heaptrack's files, of format 1 to 3. A line is a letter and hexadecimal numbers:
+ *
+ *   s [LENGTH] TEXT                            a string; these count from 1
+ *   i ADDRESS MODULE [FUNCTION [FILE LINE]]... an address, innermost function first; from 1
+ *   t ADDRESS PARENT                           a stack; from 1
+ *   a SIZE STACK                               a kind of block; from 0
+ *   + KIND, - KIND                             one is allocated, or freed
+ *   c MILLISECONDS                             the clock
+ */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "import/formats.h"
+#include "import/lines.h"
+#include "util/clock.h"
+
+enum { NEWEST_FORMAT = 3, FIRST_WITH_LENGTHS = 3 };
+
+typedef struct {
+    int64_t size;
+    StackId stack;
+    bool is_changed;
+    int64_t made, freed; /* in this slice of time */
+    int64_t live;
+    int64_t at_peak; /* `live` at the peak numbered `peak`; at any later one it was `live` */
+    uint64_t peak;
+} Kind;
+
+typedef struct {
+    Builder *out;
+    uint64_t format;
+    ARRAY(StringId) strings;
+    ARRAY(FrameId) frames;
+    ARRAY(size_t) addresses; /* where the frames of each one end */
+    ARRAY(StackId) stacks;
+    ARRAY(Kind) kinds;
+    ARRAY(size_t) changed; /* kinds, in this slice of time */
+    int64_t time, slice_end;
+    int64_t live, most_live;
+    uint64_t peaks;
+    int metrics[STANDARD_METRICS];
+} Heaptrack;
+
+static bool take_hex(Slice *line, uint64_t *value)
+{
+    return take_prefix(line, " ") && take_digits(line, 16, value);
+}
+
+static bool parse_version(Slice line, uint64_t *format)
+{
+    uint64_t version;
+
+    return take_prefix(&line, "v") && take_hex(&line, &version) && take_hex(&line, format) &&
+           line.length == 0;
+}
+
+static Match probe_heaptrack(Slice head)
+{
+    Slice line;
+    uint64_t format;
+
+    return take_line(&head, &line) && parse_version(line, &format) && head.length > 1 &&
+                   head.data[1] == ' '
+               ? MATCH_CERTAIN
+               : MATCH_NONE;
+}
+
+static bool read_string(Heaptrack *reader, Slice line)
+{
+    uint64_t length;
+    bool is_sound = reader->format < FIRST_WITH_LENGTHS || take_hex(&line, &length);
+
+    array_push(&reader->strings, builder_string(reader->out, slice_tail(line, 1)));
+    return is_sound;
+}
+
+static bool take_string(const Heaptrack *reader, Slice *line, Slice *text)
+{
+    uint64_t number;
+
+    if (!take_hex(line, &number) || number >= reader->strings.count)
+        return false;
+    *text = builder_profile(reader->out)->strings.items[reader->strings.items[number]];
+    return true;
+}
+
+static bool read_address(Heaptrack *reader, Slice line)
+{
+    char unnamed[sizeof "0xffffffffffffffff"];
+    uint64_t address = 0;
+    Slice path = { 0 };
+    bool is_sound = take_hex(&line, &address) && take_string(reader, &line, &path), goes_on;
+    ModuleId module = path.length ? builder_module(reader->out, path) : 0;
+
+    snprintf(unnamed, sizeof unnamed, "0x%" PRIx64, address);
+    do {
+        FunctionInfo info = { .module = module, .language = LANGUAGE_NATIVE };
+        uint64_t number = 0;
+
+        goes_on = take_string(reader, &line, &info.symbol) &&
+                  take_string(reader, &line, &info.file) && take_hex(&line, &number) && line.length;
+        if (info.symbol.length == 0)
+            info.symbol = slice_of(unnamed);
+
+        Frame frame = { builder_function(reader->out, info), .line = (uint32_t)number,
+                        .inlined = goes_on };
+        array_push(&reader->frames, builder_frame(reader->out, frame));
+    } while (goes_on);
+    array_push(&reader->addresses, reader->frames.count);
+    return is_sound;
+}
+
+static bool read_stack(Heaptrack *reader, Slice line)
+{
+    uint64_t address, parent;
+    bool is_sound = take_hex(&line, &address) && address < reader->addresses.count &&
+                    take_hex(&line, &parent) && parent < reader->stacks.count;
+    StackId stack = is_sound ? reader->stacks.items[parent] : 0;
+
+    if (is_sound && address)
+        for (size_t i = reader->addresses.items[address]; i > reader->addresses.items[address - 1];)
+            stack = builder_stack(reader->out, stack, reader->frames.items[--i]);
+    array_push(&reader->stacks, stack);
+    return is_sound;
+}
+
+static bool read_kind(Heaptrack *reader, Slice line)
+{
+    uint64_t size, stack;
+    bool is_sound = take_hex(&line, &size) && size <= INT64_MAX && take_hex(&line, &stack) &&
+                    stack < reader->stacks.count;
+
+    array_push(&reader->kinds, is_sound
+                                   ? (Kind){ (int64_t)size, .stack = reader->stacks.items[stack] }
+                                   : (Kind){ 0 });
+    return is_sound;
+}
+
+static void remember_peak(Kind *kind, uint64_t peak)
+{
+    if (kind->peak != peak)
+        kind->at_peak = kind->live;
+    kind->peak = peak;
+}
+
+static bool read_change(Heaptrack *reader, Slice line, bool is_made)
+{
+    uint64_t number;
+
+    if (!take_hex(&line, &number) || number >= reader->kinds.count)
+        return false;
+
+    Kind *kind = &reader->kinds.items[number];
+    if (!kind->is_changed)
+        array_push(&reader->changed, number);
+    kind->is_changed = true;
+    remember_peak(kind, reader->peaks);
+    kind->made += is_made;
+    kind->freed += !is_made;
+    kind->live += is_made ? 1 : -1;
+    reader->live = add_capped(reader->live, is_made ? kind->size : -kind->size);
+    if (reader->live > reader->most_live) {
+        reader->most_live = reader->live;
+        reader->peaks++;
+    }
+    return true;
+}
+
+/* One that is too large is left for the builder to refuse. */
+static int64_t bytes_of(const Kind *kind, int64_t count)
+{
+    int64_t bytes;
+
+    return __builtin_mul_overflow(kind->size, count, &bytes) ? INT64_MAX : bytes;
+}
+
+static void end_slice(Heaptrack *reader)
+{
+    Builder *out = reader->out;
+
+    for (size_t i = 0; i < reader->changed.count; i++) {
+        Kind *kind = &reader->kinds.items[reader->changed.items[i]];
+        size_t sample = builder_sample(out, (Sample){ .time = reader->time, .stack = kind->stack });
+        int64_t grown = kind->made - kind->freed;
+
+        builder_add_value(out, sample, reader->metrics[METRIC_BYTES], bytes_of(kind, kind->made));
+        builder_add_value(out, sample, reader->metrics[METRIC_OBJECTS], kind->made);
+        builder_add_value(out, sample, reader->metrics[METRIC_LIVE], bytes_of(kind, grown));
+        builder_add_value(out, sample, reader->metrics[METRIC_LIVE_OBJECTS], grown);
+        kind->made = kind->freed = 0;
+        kind->is_changed = false;
+    }
+    reader->changed.count = 0;
+}
+
+static bool read_clock(Heaptrack *reader, Slice line)
+{
+    uint64_t milliseconds;
+
+    if (!take_hex(&line, &milliseconds) || milliseconds > INT64_MAX / MILLISECOND)
+        return false;
+
+    int64_t time = (int64_t)milliseconds * MILLISECOND;
+    if (time >= reader->slice_end) {
+        end_slice(reader);
+        reader->time = time;
+    }
+    reader->slice_end = builder_reach(reader->out, time);
+    return builder_can_hold(reader->out, array_bytes(&reader->kinds));
+}
+
+static void begin_run(Heaptrack *reader)
+{
+    array_resize(&reader->strings, 1);
+    array_resize(&reader->addresses, 1);
+    array_resize(&reader->stacks, 1);
+    reader->frames.count = reader->kinds.count = 0;
+    reader->time = reader->live = reader->most_live = 0;
+    reader->slice_end = builder_reach(reader->out, 0);
+}
+
+static void end_run(Heaptrack *reader)
+{
+    end_slice(reader);
+    for (size_t i = 0; i < reader->kinds.count; i++) {
+        Kind *kind = &reader->kinds.items[i];
+
+        remember_peak(kind, reader->peaks);
+        if (kind->at_peak)
+            builder_add(reader->out, (Sample){ .time = reader->time, .stack = kind->stack },
+                        reader->metrics[METRIC_PEAK], bytes_of(kind, kind->at_peak));
+    }
+}
+
+static bool read_line(Heaptrack *reader, Slice line)
+{
+    Slice rest = slice_tail(line, 1);
+
+    switch (line.length ? line.data[0] : '#') {
+    case '+':
+    case '-':
+        return read_change(reader, rest, line.data[0] == '+');
+    case 's':
+        return read_string(reader, rest);
+    case 'i':
+        return read_address(reader, rest);
+    case 't':
+        return read_stack(reader, rest);
+    case 'a':
+        return read_kind(reader, rest);
+    case 'c':
+        return read_clock(reader, rest);
+    case 'v':
+        end_run(reader);
+        begin_run(reader);
+        return parse_version(line, &reader->format);
+    case 'X':
+        builder_fact(reader->out, "command", slice_trim(rest));
+        return true;
+    default: /* comments, the machine's memory, resident size, attaching, suppressions */
+        return line.length == 0 || strchr("#IRAS", line.data[0]);
+    }
+}
+
+static bool check_head(Slice head, Error *err)
+{
+    Slice line;
+    uint64_t format = 0;
+
+    if (!take_line(&head, &line) || !parse_version(line, &format) || format < 1 ||
+        format > NEWEST_FORMAT)
+        return fail(err,
+                    "this is heaptrack's format %" PRIu64 ", and prowl reads 1 to %d; try: "
+                    "heaptrack_print FILE -F stacks.txt",
+                    format, NEWEST_FORMAT);
+    return !slice_starts(head, "x ") ||
+           fail(err, "this is a raw heaptrack file, with no names; put it through "
+                     "heaptrack_interpret, or record without --raw");
+}
+
+static bool read_heaptrack(Source *in, Builder *out, const ImportOptions *options, Error *err)
+{
+    Heaptrack reader = { .out = out };
+    Skipped skipped = { 0 };
+
+    (void)options;
+    if (!check_head(source_peek(in, PROBE_BYTES), err))
+        return false;
+    for (StandardMetric metric = METRIC_BYTES; metric <= METRIC_PEAK; metric++)
+        reader.metrics[metric] = builder_standard_metric(out, metric);
+    builder_set_resolution(out, MILLISECOND);
+    for (Slice line; source_line(in, &line);) {
+        if (source_ended_mid_line(in) && !slice_starts(line, "#"))
+            warn_of_cut(in, out);
+        else if (!read_line(&reader, line))
+            skip_line(&skipped, in);
+    }
+    end_run(&reader);
+    warn_of_skipped(&skipped, out, "a record of heaptrack's");
+    array_free(&reader.strings);
+    array_free(&reader.frames);
+    array_free(&reader.addresses);
+    array_free(&reader.stacks);
+    array_free(&reader.kinds);
+    array_free(&reader.changed);
+    return builder_profile(out)->samples.count ||
+           fail(err, "heaptrack saw no allocation; is the program linked statically?");
+}
+
+const Importer heaptrack_importer = { "heaptrack", probe_heaptrack, read_heaptrack };

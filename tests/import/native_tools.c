@@ -1,0 +1,106 @@
+/* Real recordings of heaptrack, Massif, gperftools and jemalloc, against each tool's own report. */
+#include "samples.h"
+#include "support/answers.h"
+
+static void record(const char *reporter, const char *command)
+{
+    need_program(reporter);
+    shell_ok("gcc -g -O0 " PROGRAMS "blocks.c -o blocks && %s ./blocks", command);
+}
+
+static int64_t figure_from(const char *command)
+{
+    int64_t figure = strtoll(shell_ok("%s", command), NULL, 10);
+
+    cr_assert_gt(figure, 0, "no figure from %s", command);
+    return figure;
+}
+
+Test(heaptrack, agrees_with_heaptrack_print)
+{
+    static const char *const costs[][2] = { { "allocations", "objects" },
+                                            { "leaked", "live" },
+                                            { "peak", "peak" } };
+
+    record("heaptrack_print", "heaptrack -o run");
+    for (size_t i = 0; i < 3; i++) {
+        shell_ok("heaptrack_print run.zst --disable-builtin-suppressions "
+                 "--flamegraph-cost-type %s -F stacks",
+                 costs[i][0]);
+        expect_answer(ask("run.zst --metric %s", costs[i][1]), "", "total",
+                      figure_from("awk '{ sum += $NF } END { print sum }' stacks"));
+    }
+    expect_answer(ask("run.zst"), "churn", "self", 500 * 64);
+    expect_answer(ask("run.zst --metric live --view tree"), "leak > grab", "self", 1000000);
+
+    Answers peak = ask("<(zstd -dc run.zst | gzip) --metric peak");
+    expect_answer(peak, "main", "total", 5000000);
+    expect_answer(peak, "swell", "self", 4000000);
+    cr_expect_str_eq(warnings_of(peak), "");
+}
+
+Test(heaptrack, says_when_a_file_is_cut_or_raw)
+{
+    shell_ok("printf 'v 10400 3\\nX a\\na 10 0\\n+ 0\\n+ 0\\n' | zstd > whole");
+    expect_answer(ask("<(cat whole whole)"), "", "total", 64);
+    expect_contains(warnings_of(ask("<(head -c -2 whole)")), "zstd stream is cut short");
+    expect_contains(shell("printf 'v 10400 3\\nx 1 a\\n' | prowl report -").err, "--raw");
+}
+
+Test(massif, agrees_with_ms_print)
+{
+    record("ms_print", "valgrind -q --tool=massif --time-unit=ms --massif-out-file=run");
+
+    Answers tree = ask("run --view tree");
+    expect_answer(tree, "main > swell", "self",
+                  figure_from("ms_print run | sed -n 's/.*(\\(.*\\)B).*swell.*/\\1/p' | tr -d ,"));
+    expect_answer(tree, "", "total", 5000000);
+    expect_answer(tree, "leak > grab", "self", 1000000);
+    cr_expect_str_eq(warnings_of(tree), "");
+    cr_expect(has_row(ask("run --view events"), "heap"));
+    expect_contains(warnings_of(ask("<(sed /swell/q run)")), "ends within a tree");
+}
+
+Test(gperftools, cpu_agrees_with_pprof)
+{
+    record("google-pprof", "CPUPROFILE=run LD_PRELOAD=libprofiler.so.0");
+
+    int64_t spun =
+        figure_from("google-pprof --text blocks run | awk '$6 == \"spin\" { print $4 }'");
+    expect_answer(ask("run --metric samples --view tree"), "main > spin", "total", spun);
+    expect_answer(ask("run"), "spin", "total", spun * 10000000);
+}
+
+Test(gperftools, heap_agrees_with_pprof)
+{
+    record("google-pprof", "HEAPPROFILE=run LD_PRELOAD=libtcmalloc.so.4");
+    expect_answer(
+        ask("run.0001.heap"), "", "total",
+        figure_from(
+            "google-pprof --text --show_bytes blocks run.0001.heap | sed -n 's/Total://p'"));
+    expect_answer(ask("run.0001.heap --view tree"), "leak > grab", "self", 1000000);
+    expect_answer(ask("run.0001.heap --metric objects"), "churn", "self", 500);
+}
+
+Test(gperftools, takes_no_names_from_a_newer_build)
+{
+    record("google-pprof", "HEAPPROFILE=run LD_PRELOAD=libtcmalloc.so.4");
+    shell_ok("cp blocks kept && touch -d '1 hour' blocks");
+
+    Answers stats = ask("run.0001.heap");
+    cr_expect_not(has_row(stats, "leak"));
+    expect_contains(warnings_of(stats), "--elf");
+    expect_answer(ask("run.0001.heap --elf kept"), "leak", "total", 1000000);
+}
+
+Test(jemalloc, scales_its_samples_as_jeprof_does)
+{
+    record("jeprof", "MALLOC_CONF=prof:true,prof_final:true,prof_accum:true,lg_prof_sample:10 "
+                     "LD_PRELOAD=libjemalloc.so.2");
+
+    int64_t churned = figure_from("jeprof --text --show_bytes --alloc_space blocks jeprof.*.heap | "
+                                  "awk '$6 == \"churn\" { print $1 }'");
+    Answers bytes = ask("jeprof.*.heap --metric bytes --system");
+    cr_expect_leq(llabs(answer(bytes, "churn", "self") - churned), 1);
+    expect_answer(ask("jeprof.*.heap --metric live-objects"), "leak", "total", 10);
+}
