@@ -38,5 +38,18 @@ bench_callgrind() {
         "$seconds s against $peer s"
 }
 
+# Millions of allocations from many stacks: the C++ compiler at work.
+bench_heaptrack() {
+    g++ -E "$root/scripts/bench.d/words.cpp" -o words.ii
+    heaptrack -o compiler "$(g++ -print-prog-name=cc1plus)" -quiet -O2 -fpreprocessed words.ii \
+        -o words.s >/dev/null 2>&1
+
+    local peer=(heaptrack_print compiler.zst) ours=("$prowl" report compiler.zst)
+    race peer ours
+    row "heaptrack file, time against heaptrack_print" "$(ratio "${best[ours]}" "${best[peer]}")" "<= 0.5" \
+        "${best[ours]} s against ${best[peer]} s"
+}
+
 bench_perf_script
 bench_callgrind
+bench_heaptrack
