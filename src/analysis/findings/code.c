@@ -39,7 +39,8 @@ static bool is_placeholder(const Label *label)
 static bool is_no_culprit(const Label *label)
 {
     return is_placeholder(label) || is_collector(slice_of(label->name)) ||
-           strcmp(label->name, "(program)") == 0;
+           strcmp(label->name, "(program)") == 0 ||
+           (label->system && is_unnamed(slice_of(label->name)));
 }
 
 /* The function of the user's that most of a function's own cost comes from, or NULL. */

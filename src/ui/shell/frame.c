@@ -151,6 +151,11 @@ static int draw_long_detail(App *app, Canvas screen)
     add_place(&selection, &place);
     label_fit(&(Label){ .name = selection.label->name }, NAME_FULL,
               MOST_DETAIL_ROWS * area.width - slice_width(text_slice(&place)), &text);
+
+    /* A place that would be broken starts a row of its own. */
+    int width = slice_width(text_slice(&text)), left = area.width - width % area.width;
+    if (slice_width(text_slice(&place)) > left && width < (MOST_DETAIL_ROWS - 1) * area.width)
+        text_format(&text, "%*s", left, "");
     text_add(&text, text_slice(&place));
     area.height = canvas_break(canvas_part(screen, area), 0, STYLE_PLAIN, text_slice(&text));
     area.height = MIN(area.height, MOST_DETAIL_ROWS);

@@ -27,6 +27,16 @@ static int64_t self_size(const Tree *tree, NodeId node)
     return llabs(tree_value(tree, node, COLUMN_SELF));
 }
 
+/* What the runtime does by itself shows as a branch, but is not where the user should begin. */
+static bool is_runtimes_own(const Tree *tree, NodeId node)
+{
+    NodeId parent = tree_node(tree, node)->parent;
+    const Label *above = tree_node(tree, parent)->label;
+
+    return parent && !tree_node(tree, parent)->parent && above->kind == LABEL_OTHER &&
+           above->system;
+}
+
 NodeId overview_hot_spot(Tree *tree)
 {
     typedef struct {
@@ -38,7 +48,8 @@ NodeId overview_hot_spot(Tree *tree)
     Sum top = { 0 };
 
     for (NodeId node = 1; node < tree->nodes.count; node++) {
-        if (!self_size(tree, node) || tree_size(tree, node) < tree->least)
+        if (!self_size(tree, node) || tree_size(tree, node) < tree->least ||
+            is_runtimes_own(tree, node))
             continue;
 
         uint64_t key = tree_node(tree, node)->label->key;
