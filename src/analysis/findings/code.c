@@ -142,12 +142,12 @@ static void report_spread(Inquiry *inquiry, const Label *costliest, int64_t self
                         .label_key = (holder ? holder : costliest)->key };
     if (holder)
         report_finding(inquiry, finding,
-                       "%s is beneath %s, spread thin: no function has more than %s itself (%s).",
+                       "%s is beneath %s, spread thin: no named function has over %s itself (%s).",
                        figure_share(tree_total(stats, best), view->total).text,
                        name_of(inquiry, holder), figure_share(self, view->total).text,
                        name_of(inquiry, costliest));
     else
-        report_finding(inquiry, finding, "%s %s %s; the rest is spread thinner still.",
+        report_finding(inquiry, finding, "%s %s %s; no named function has more.",
                        figure_share(self, view->total).text, verb_for(view),
                        name_and_place(inquiry, costliest));
     tree_free(stats);
