@@ -179,7 +179,7 @@ Test(lists, namesakes_show_their_places)
     scratch_text("out", "events: Ir\nfl=a.c\nfn=init\n7 100\nfl=b.c\nfn=init\n9 50\n");
 
     Screen *screen = screen_browse(80, 24, "out");
-    wait_for_match(screen, " init a\\.c.*\n.* init b\\.c");
+    wait_for_match(screen, " init \\(a\\.c.*\n.* init \\(b\\.c");
     screen_quit(screen);
 }
 

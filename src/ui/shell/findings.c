@@ -54,6 +54,7 @@ void draw_first_finding(App *app, Canvas rows)
     if (!first_finding(app, &sentence))
         return;
     add_key(app, &key);
+    canvas_clear(rows);
     rows = within_margins(rows);
     canvas_wrap(rows, 0, STYLE_WARM | STYLE_BOLD, text_slice(&sentence));
     canvas_right(rows, rows.width, rows.height - 1, STYLE_ACCENT, text_slice(&key));

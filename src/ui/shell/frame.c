@@ -169,14 +169,20 @@ static int draw_long_detail(App *app, Canvas screen)
     return area.height;
 }
 
+static int message_rows(Browser *browser, Canvas screen)
+{
+    Canvas nowhere = canvas_part(screen, (Rect){ 1, 0, screen.width - 2, 0 });
+
+    return MIN(canvas_wrap(nowhere, 0, STYLE_PLAIN, text_slice(&browser->message)),
+               MOST_MESSAGE_ROWS);
+}
+
 /* A long message grows upwards from the row `y`. */
 static void draw_message(Browser *browser, Canvas screen, int y)
 {
     Slice message = text_slice(&browser->message);
-    Rect area = { 1, y, screen.width - 2, 0 };
+    Rect area = { 1, y, screen.width - 2, MIN(message_rows(browser, screen), y + 1) };
 
-    area.height = canvas_wrap(canvas_part(screen, area), 0, STYLE_PLAIN, message);
-    area.height = MIN(area.height, MIN(MOST_MESSAGE_ROWS, y + 1));
     area.y -= area.height - 1;
     canvas_clear(canvas_rows(screen, area.y, area.height));
     canvas_wrap(canvas_part(screen, area), 0,
@@ -198,8 +204,11 @@ static void draw_roomy_body(App *app, Canvas screen)
         tabs_draw(&app->tabs, canvas_part(screen, app->body));
         detail_rows = draw_long_detail(app, screen);
     } while (detail_rows > tab->detail_rows);
+
+    /* It makes way for a long message, such as the warning that a profile opens with. */
+    int end = screen.height - 1 - MAX(tab->detail_rows, message_rows(app_browser(app), screen));
     if (finding_rows)
-        draw_first_finding(app, canvas_rows(screen, app->body.y + app->body.height, finding_rows));
+        draw_first_finding(app, canvas_rows(screen, end - finding_rows, finding_rows));
     if (!detail_rows)
         draw_detail(app, canvas_rows(screen, screen.height - 2, 1));
 }
