@@ -31,7 +31,7 @@ Test(calls, tiny_methods_are_counted_and_their_time_is_estimated)
 
 Test(calls, private_library_methods_are_timed_on_request)
 {
-    const char *report = "prowl report x.prowl --system --top 0";
+    const char *report = "prowl report x.prowl --system --format csv";
     const char *helper = "System.RuntimeType:GetMethodCandidates";
 
     record_scene("--mode calls", "Leaf");
