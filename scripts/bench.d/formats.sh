@@ -38,13 +38,13 @@ bench_callgrind() {
         "$seconds s against $peer s"
 }
 
-# Millions of allocations from many stacks: the C++ compiler at work.
+# Millions of allocations from many deep stacks: Python parsing its own library.
 bench_heaptrack() {
-    g++ -E "$root/scripts/bench.d/words.cpp" -o words.ii
-    heaptrack -o compiler "$(g++ -print-prog-name=cc1plus)" -quiet -O2 -fpreprocessed words.ii \
-        -o words.s >/dev/null 2>&1
+    PYTHONMALLOC=malloc heaptrack -o parser /usr/bin/python3 -c 'import ast, glob, os
+for path in sorted(glob.glob(os.path.dirname(ast.__file__) + "/*.py"))[:60]:
+    ast.parse(open(path, "rb").read())' >/dev/null 2>&1
 
-    local peer=(heaptrack_print compiler.zst) ours=("$prowl" report compiler.zst)
+    local peer=(heaptrack_print parser.zst) ours=("$prowl" report parser.zst)
     race peer ours
     row "heaptrack file, time against heaptrack_print" "$(ratio "${best[ours]}" "${best[peer]}")" "<= 0.5" \
         "${best[ours]} s against ${best[peer]} s"

@@ -8,7 +8,7 @@ static const Option options[] = {
     { MAX_MEMORY, "max-memory", "SIZE",
       .help = "the most that a profile may take, such as 500M or 4G; by default half of the "
               "machine's memory" },
-    { ELF, "elf", "FILE", .help = "the program, for a gmon.out or a cycle trace of addresses" },
+    { ELF, "elf", "FILE", .help = "the program, for a file that holds only addresses" },
     { CLOCK, "clock-hz", "HZ", .help = "a cycle trace's clock rate, such as 48MHz" },
     { COUNTER_BITS, "counter-bits", "N", .help = "the width of a cycle trace's counter" },
     { COUNT_DOWN, "count-down", .help = "a cycle trace's counter runs backwards" },

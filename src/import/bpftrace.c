@@ -54,7 +54,7 @@ static Slice take_module(Slice *frame)
         rest.length = open - 1;
     }
     *frame = rest;
-    return module;
+    return slice_is(module, "[unknown]") ? slice_of("") : module;
 }
 
 /* Nothing marks a stack as the kernel's but the way into it. */

@@ -14,6 +14,7 @@
 #include "import/formats.h"
 #include "import/lines.h"
 #include "util/clock.h"
+#include "util/limits.h"
 
 enum { NEWEST_FORMAT = 3, FIRST_WITH_LENGTHS = 3 };
 
@@ -40,7 +41,15 @@ typedef struct {
     int64_t live, most_live;
     uint64_t peaks;
     int metrics[STANDARD_METRICS];
+    bool is_timeless; /* the whole run is one slice */
+    uint64_t line_number;
+    Skipped skipped;
 } Heaptrack;
+
+/* One more than each digit's value. */
+static const uint8_t hex_values[UINT8_MAX + 1] = {
+    ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16,
+};
 
 static bool take_hex(Slice *line, uint64_t *value)
 {
@@ -144,11 +153,9 @@ static void remember_peak(Kind *kind, uint64_t peak)
     kind->peak = peak;
 }
 
-static bool read_change(Heaptrack *reader, Slice line, bool is_made)
+static inline bool add_change(Heaptrack *reader, uint64_t number, bool is_made)
 {
-    uint64_t number;
-
-    if (!take_hex(&line, &number) || number >= reader->kinds.count)
+    if (number >= reader->kinds.count)
         return false;
 
     Kind *kind = &reader->kinds.items[number];
@@ -202,7 +209,7 @@ static bool read_clock(Heaptrack *reader, Slice line)
         return false;
 
     int64_t time = (int64_t)milliseconds * MILLISECOND;
-    if (time >= reader->slice_end) {
+    if (time >= reader->slice_end && !reader->is_timeless) {
         end_slice(reader);
         reader->time = time;
     }
@@ -236,11 +243,12 @@ static void end_run(Heaptrack *reader)
 static bool read_line(Heaptrack *reader, Slice line)
 {
     Slice rest = slice_tail(line, 1);
+    uint64_t number;
 
     switch (line.length ? line.data[0] : '#') {
     case '+':
     case '-':
-        return read_change(reader, rest, line.data[0] == '+');
+        return take_hex(&rest, &number) && add_change(reader, number, line.data[0] == '+');
     case 's':
         return read_string(reader, rest);
     case 'i':
@@ -263,6 +271,43 @@ static bool read_line(Heaptrack *reader, Slice line)
     }
 }
 
+/* Nearly all lines are these, so they go without a search for their end. `text` ends with LF. */
+static bool take_change(Heaptrack *reader, Slice *text)
+{
+    const char *at = text->data;
+    uint64_t number = 0;
+
+    if ((at[0] != '+' && at[0] != '-') || at[1] != ' ' || at[2] == '\n')
+        return false;
+    for (at += 2; hex_values[(uint8_t)*at] && number <= UINT32_MAX; at++)
+        number = number << 4 | (hex_values[(uint8_t)*at] - 1U);
+    if (*at != '\n' || !add_change(reader, number, text->data[0] == '+'))
+        return false;
+    *text = slice_tail(*text, (size_t)(at + 1 - text->data));
+    return true;
+}
+
+static void read_lines(Heaptrack *reader, Source *in)
+{
+    enum { LONGEST_LINE = 2 * LIMIT_NAME_BYTES };
+    size_t last;
+
+    while ((last = slice_find_last(source_peek(in, LONGEST_LINE), '\n')) != SLICE_NOT_FOUND) {
+        Slice text = slice_head(source_peek(in, 0), last + 1), line;
+
+        while (text.length) {
+            reader->line_number++;
+            if (!take_change(reader, &text) && take_line(&text, &line) &&
+                !read_line(reader, line) && reader->skipped.count++ == 0)
+                reader->skipped.first = reader->line_number;
+        }
+        source_skip(in, last + 1);
+    }
+    if (source_peek(in, 1).length && !slice_starts(source_peek(in, 1), "#"))
+        builder_warn_of_damage(reader->out, "line %" PRIu64 " has no end; was the file cut short?",
+                               reader->line_number + 1);
+}
+
 static bool check_head(Slice head, Error *err)
 {
     Slice line;
@@ -281,23 +326,16 @@ static bool check_head(Slice head, Error *err)
 
 static bool read_heaptrack(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    Heaptrack reader = { .out = out };
-    Skipped skipped = { 0 };
+    Heaptrack reader = { .out = out, .is_timeless = options->costs_only };
 
-    (void)options;
     if (!check_head(source_peek(in, PROBE_BYTES), err))
         return false;
     for (StandardMetric metric = METRIC_BYTES; metric <= METRIC_PEAK; metric++)
         reader.metrics[metric] = builder_standard_metric(out, metric);
     builder_set_resolution(out, MILLISECOND);
-    for (Slice line; source_line(in, &line);) {
-        if (source_ended_mid_line(in) && !slice_starts(line, "#"))
-            warn_of_cut(in, out);
-        else if (!read_line(&reader, line))
-            skip_line(&skipped, in);
-    }
+    read_lines(&reader, in);
     end_run(&reader);
-    warn_of_skipped(&skipped, out, "a record of heaptrack's");
+    warn_of_skipped(&reader.skipped, out, "a record of heaptrack's");
     array_free(&reader.strings);
     array_free(&reader.frames);
     array_free(&reader.addresses);

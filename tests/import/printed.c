@@ -1,4 +1,5 @@
-/* The text of DTrace, bpftrace and Shark. These samples are written after the tools' output. */
+/* The text of DTrace, bpftrace and Shark. The texts here are written after the tools' output. */
+#include "samples.h"
 #include "support/answers.h"
 
 static Answers tree_of(const char *text, const char *options)
@@ -39,6 +40,12 @@ Test(bpftrace, puts_the_kernel_innermost_and_each_map_in_a_metric)
     expect_answer(tree, "vfs_read", "self", 12);
     expect_answer(tree_of(text, "--metric sizes"), "server > load", "self", 4096);
     expect_contains(warnings_of(tree_of("@[\n a+1\n]: 1\n@[\n b+1\n", "")), "cut short");
+}
+
+Test(bpftrace, reads_a_real_run_with_an_empty_kernel_stack)
+{
+    expect_answer(ask(SAMPLES "blocks.bpftrace --view tree"), "blocks", "total", 2);
+    expect_answer(ask(SAMPLES "blocks.bpftrace --metric sizes"), "", "total", 200);
 }
 
 Test(shark, takes_callees_out_of_a_row)

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "import/formats.h"
+#include "util/clock.h"
 
 static void read_maps(Mapped *mapped, Slice maps)
 {
@@ -33,11 +34,6 @@ static bool use_given_file(Mapped *mapped, const char *path, Error *err)
     return chosen->file || fail_within(err, "--elf");
 }
 
-static bool is_later(struct timespec a, struct timespec b)
-{
-    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
-}
-
 /* These profiles have no build ids, so only a file's time tells that it has been built again. */
 static void pass_over_changed_files(Mapped *mapped, const char *profile_path)
 {
@@ -48,7 +44,8 @@ static void pass_over_changed_files(Mapped *mapped, const char *profile_path)
         CodeModule *module = mapped->modules.all.items[i];
 
         if (module->path[0] == '/' && (stat(module->path, &file) != 0 || !S_ISREG(file.st_mode) ||
-                                       (is_dated && is_later(file.st_mtim, profile.st_mtim))))
+                                       (is_dated && timespec_nanoseconds(file.st_mtim) >
+                                                        timespec_nanoseconds(profile.st_mtim))))
             module->opened = true;
     }
 }
