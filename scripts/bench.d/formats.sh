@@ -40,9 +40,10 @@ bench_callgrind() {
 
 # Millions of allocations from many deep stacks: Python parsing its own library.
 bench_heaptrack() {
-    PYTHONMALLOC=malloc heaptrack -o parser /usr/bin/python3 -c 'import ast, glob, os
+    echo 'import ast, glob, os
 for path in sorted(glob.glob(os.path.dirname(ast.__file__) + "/*.py"))[:60]:
-    ast.parse(open(path, "rb").read())' >/dev/null 2>&1
+    ast.parse(open(path, "rb").read())' >parse.py
+    PYTHONMALLOC=malloc heaptrack -o parser /usr/bin/python3 parse.py >/dev/null 2>&1
 
     local peer=(heaptrack_print parser.zst) ours=("$prowl" report parser.zst)
     race peer ours

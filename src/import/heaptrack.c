@@ -29,18 +29,25 @@ typedef struct {
 } Kind;
 
 typedef struct {
+    StackId child, sibling;
+} Links;
+
+typedef struct {
     Builder *out;
     uint64_t format;
     ARRAY(StringId) strings;
     ARRAY(FrameId) frames;
     ARRAY(size_t) addresses; /* where the frames of each one end */
     ARRAY(StackId) stacks;
+    ARRAY(Links) links;   /* by stack, for the first few children of each */
+    Map further_children; /* by parent and frame */
     ARRAY(Kind) kinds;
     ARRAY(size_t) changed; /* kinds, in this slice of time */
     int64_t time, slice_end;
     int64_t live, most_live;
     uint64_t peaks;
     int metrics[STANDARD_METRICS];
+    bool in_command;  /* whose arguments may hold line ends */
     bool is_timeless; /* the whole run is one slice */
     uint64_t line_number;
     Skipped skipped;
@@ -120,6 +127,36 @@ static bool read_address(Heaptrack *reader, Slice line)
     return is_sound;
 }
 
+/*
+ * builder_stack, without its one index of all stacks: there are millions, and each search of it
+ * would miss the cache, while a parent here is nearly always new and has few children.
+ */
+static StackId child_of(Heaptrack *reader, StackId parent, FrameId frame)
+{
+    enum { MOST_LINKED = 16 };
+    const Profile *profile = builder_profile(reader->out);
+    uint64_t key = (uint64_t)parent << 32 | frame;
+    size_t linked = 0;
+    StackId child = reader->links.items[parent].child;
+
+    for (; child; child = reader->links.items[child].sibling, linked++)
+        if (profile->stacks.items[child].frame == frame)
+            return child;
+    if (linked == MOST_LINKED && (child = map_get(&reader->further_children, key)))
+        return child;
+    child = builder_new_stack(reader->out, parent, frame);
+    if (!child)
+        return 0;
+    array_push(&reader->links, (Links){ 0 });
+    if (linked == MOST_LINKED) {
+        map_put(&reader->further_children, key, child);
+    } else {
+        reader->links.items[child].sibling = reader->links.items[parent].child;
+        reader->links.items[parent].child = child;
+    }
+    return child;
+}
+
 static bool read_stack(Heaptrack *reader, Slice line)
 {
     uint64_t address, parent;
@@ -129,7 +166,7 @@ static bool read_stack(Heaptrack *reader, Slice line)
 
     if (is_sound && address)
         for (size_t i = reader->addresses.items[address]; i > reader->addresses.items[address - 1];)
-            stack = builder_stack(reader->out, stack, reader->frames.items[--i]);
+            stack = child_of(reader, stack, reader->frames.items[--i]);
     array_push(&reader->stacks, stack);
     return is_sound;
 }
@@ -245,6 +282,9 @@ static bool read_line(Heaptrack *reader, Slice line)
     Slice rest = slice_tail(line, 1);
     uint64_t number;
 
+    if (reader->in_command && !slice_starts(line, "I ") && !slice_starts(line, "s "))
+        return true;
+    reader->in_command = false;
     switch (line.length ? line.data[0] : '#') {
     case '+':
     case '-':
@@ -265,6 +305,7 @@ static bool read_line(Heaptrack *reader, Slice line)
         return parse_version(line, &reader->format);
     case 'X':
         builder_fact(reader->out, "command", slice_trim(rest));
+        reader->in_command = true;
         return true;
     default: /* comments, the machine's memory, resident size, attaching, suppressions */
         return line.length == 0 || strchr("#IRAS", line.data[0]);
@@ -332,6 +373,7 @@ static bool read_heaptrack(Source *in, Builder *out, const ImportOptions *option
         return false;
     for (StandardMetric metric = METRIC_BYTES; metric <= METRIC_PEAK; metric++)
         reader.metrics[metric] = builder_standard_metric(out, metric);
+    array_resize(&reader.links, builder_profile(out)->stacks.count);
     builder_set_resolution(out, MILLISECOND);
     read_lines(&reader, in);
     end_run(&reader);
@@ -340,6 +382,8 @@ static bool read_heaptrack(Source *in, Builder *out, const ImportOptions *option
     array_free(&reader.frames);
     array_free(&reader.addresses);
     array_free(&reader.stacks);
+    array_free(&reader.links);
+    map_free(&reader.further_children);
     array_free(&reader.kinds);
     array_free(&reader.changed);
     return builder_profile(out)->samples.count ||

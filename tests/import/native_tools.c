@@ -41,8 +41,10 @@ Test(heaptrack, agrees_with_heaptrack_print)
 
 Test(heaptrack, says_when_a_file_is_cut_or_raw)
 {
-    shell_ok("printf 'v 10400 3\\nX a\\na 10 0\\n+ 0\\n+ 0\\n' | zstd > whole");
+    shell_ok(
+        "printf 'v 10400 3\\nX sh -c a\\nif b\\nI 1 1\\na 10 0\\n+ 0\\n+ 0\\n' | zstd > whole");
     expect_answer(ask("<(cat whole whole)"), "", "total", 64);
+    cr_expect_str_eq(warnings_of(ask("whole")), "");
     expect_contains(warnings_of(ask("<(head -c -2 whole)")), "zstd stream is cut short");
     expect_contains(shell("printf 'v 10400 3\\nx 1 a\\n' | prowl report -").err, "--raw");
 }
