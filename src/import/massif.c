@@ -103,7 +103,9 @@ static void add_tree(Massif *massif)
         close_rows(massif->out, &path, depth);
         if (path.count)
             array_last(&path)->rest = add_capped(array_last(&path)->rest, -bytes);
-        array_push(&path, (Row){ path.count ? frame_of(massif->out, line) : 0, bytes });
+
+        Row row = { path.count ? frame_of(massif->out, line) : 0, bytes };
+        array_push(&path, row);
     }
     close_rows(massif->out, &path, 0);
     if (massif->tree.count && !massif->has_peak)

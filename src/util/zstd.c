@@ -14,8 +14,9 @@ typedef struct {
 static size_t zstd_read(Filter *filter, Source *input, char *out, size_t room, Error *damage)
 {
     Zstd *zstd = (Zstd *)filter;
-    ZSTD_outBuffer made = { out, room, 0 };
+    ZSTD_outBuffer made = { .size = room };
 
+    made.dst = out;
     while (made.pos == 0 && !damage->message[0]) {
         Slice ahead = source_peek(input, 1);
         ZSTD_inBuffer given = { ahead.data, ahead.length, 0 };
