@@ -37,7 +37,7 @@ static inline void attach(const char *command, const char *options, const char *
         "await grep ready output\n"
         "child=$(< /proc/$pid/task/$pid/children) && pid=${child:-$pid}\n"
         "pid=${pid%% }\n"
-        "prowl attach $pid -q -o log.prowl & prowl=$!\n"
+        "prowl attach $pid -q --rate 1000 -o log.prowl & prowl=$!\n"
         "shows() { prowl report log.prowl --system %s >report 2>&1; grep -E '%s' report; }\n"
         "await shows; kill $prowl; wait $prowl\n"
         "ls -A /proc/$pid/root/tmp >left; cp output printed\n"

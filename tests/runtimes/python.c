@@ -3,7 +3,8 @@
 static void expect_frames(const char *runtime, const char *arguments)
 {
     need_runtime(runtime, "python3");
-    cr_assert_eq(record(formatted("python3 " PROGRAMS "split.py %s", arguments)).status, 0);
+    cr_assert_eq(record(formatted("--rate 1000 python3 " PROGRAMS "split.py %s", arguments)).status,
+                 0);
     expect_split("");
     expect_hottest_line("split.py:9:");
 }

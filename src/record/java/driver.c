@@ -12,7 +12,7 @@
 #include "util/ticker.h"
 
 #define IDLE_TICK (125 * MILLISECOND)
-#define TICK (10 * MILLISECOND)
+#define TICK (25 * MILLISECOND)
 
 /* The second puts samples in the right method; the third saves a signal. */
 static const char *const options[] = { "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints",
@@ -250,7 +250,7 @@ const RecorderOps java_recorder = {
     .runtime = "Java",
     .modes = MODE_SAMPLE | MODE_ALLOC,
     .attach_modes = MODE_SAMPLE | MODE_ALLOC,
-    .default_rate = 500,
+    .default_rate = 100,
     .owns_waits = true,
     .language = LANGUAGE_JAVA,
     .runs = runs,

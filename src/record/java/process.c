@@ -10,7 +10,7 @@
 #include "util/clock.h"
 #include "util/process.h"
 
-#define COUNT_INTERVAL (50 * MILLISECOND)
+#define COUNT_INTERVAL (100 * MILLISECOND)
 #define REACH_AFTER (250 * MILLISECOND) /* which spares the shortest runs the cost */
 #define PATIENCE (20 * SECOND)
 
@@ -143,7 +143,8 @@ static void start(JavaProcess *process)
     char *name = xformat(".prowl-%d-%" PRIx64 ".jfc", getpid(), (uint64_t)clock_now());
 
     process->settings_file = name;
-    if (java_settings_write(process->folder, name, process->ledger.modes, process->context->rate))
+    if (java_settings_write(process->folder, name, process->ledger.modes,
+                            process->context->settings->rate))
         insist(process, STAGE_STARTING,
                xformat("JFR.start name=prowl-%d settings=/tmp/%s disk=true maxsize=64M", getpid(),
                        name));

@@ -7,6 +7,9 @@
 #include "util/file.h"
 #include "util/text.h"
 
+/* Each sample stops its thread with a signal. */
+enum { DEFAULT_RATE = 100 };
+
 static void add_event(Text *text, const char *event, const char *setting, const char *value)
 {
     text_format(
@@ -21,7 +24,7 @@ static void add_sampling(Text *text, uint32_t rate)
     static const char *const waits[] = { "JavaMonitorEnter", "JavaMonitorWait", "ThreadPark",
                                          "ThreadSleep",      "SocketRead",      "SocketWrite",
                                          "FileRead",         "FileWrite" };
-    char *period = xformat("%u ms", 1000 / CLAMP(rate, 1, 1000));
+    char *period = xformat("%u ms", 1000 / (rate ? MIN(rate, 1000) : DEFAULT_RATE));
 
     add_event(text, "ExecutionSample", "period", period);
     for (size_t i = 0; i < LENGTH(waits); i++)

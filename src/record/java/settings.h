@@ -6,7 +6,7 @@
 
 #include "record/modes.h"
 
-/* Writes a new file that anyone may read. */
+/* Writes a new file that anyone may read. The rate may be 0. */
 bool java_settings_write(int folder, const char *name, Modes modes, uint32_t rate);
 
 #endif

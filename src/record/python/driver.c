@@ -5,6 +5,9 @@
 #include "util/clock.h"
 #include "util/process.h"
 
+/* Of readings, each of which may take the program's processor for 70 microseconds. */
+enum { DEFAULT_RATE = 250, MOST_RATE = 1000 };
+
 typedef struct {
     PythonReader *reader;
     PythonSplicer *splicer; /* NULL until a Python is met */
@@ -110,7 +113,8 @@ static void meet_fork(Recorder *recorder, pid_t parent, pid_t child)
 static bool obey(Recorder *recorder, Order order)
 {
     const PythonDriver *driver = recorder->state;
-    int64_t interval = SECOND / CLAMP(recorder->context->rate, 100, 1000);
+    uint32_t wished = recorder->context->settings->rate;
+    int64_t interval = SECOND / (wished ? CLAMP(wished, DEFAULT_RATE, MOST_RATE) : DEFAULT_RATE);
 
     if (order.kind == ORDER_ON || order.kind == ORDER_OFF)
         python_reader_set_interval(driver->reader, order.kind == ORDER_ON ? interval : 0);

@@ -6,6 +6,8 @@
 /* These end the loops that a torn read can describe. */
 enum { MOST_THREADS = 4096, MOST_FRAMES = 2048, MOST_CHARACTERS = 4096, MOST_LINE_BYTES = 1 << 20 };
 
+enum { PAGE_BYTES = 4096 };
+
 /* The same in every version that has a layout. */
 enum { OBJECT_LENGTH = 16, STRING_STATE = 32, BYTES_DATA = 32, FIRST_OWNER_IN_C = 3 };
 
@@ -162,6 +164,28 @@ void python_threads(const PythonMemory *memory, PythonThreads *threads)
     }
 }
 
+/* A caller's frame mostly lies just below, so one copy serves for many. */
+typedef struct {
+    uint64_t start;
+    size_t length;
+    char bytes[PAGE_BYTES + PYTHON_OBJECT_BYTES];
+} Window;
+
+static bool fetch_frame(const PythonMemory *memory, uint64_t address, Window *window, Object *frame)
+{
+    if (address < window->start || address - window->start + sizeof frame->bytes > window->length) {
+        window->start = address - address % PAGE_BYTES;
+        window->length = process_read(memory->pid, window->start, window->bytes,
+                                      address % PAGE_BYTES + sizeof frame->bytes);
+    }
+
+    Slice rest = slice_tail((Slice){ window->bytes, window->length }, address - window->start);
+
+    frame->length = MIN(rest.length, sizeof frame->bytes);
+    memcpy(frame->bytes, rest.data, frame->length);
+    return frame->length > 0;
+}
+
 bool python_stack(PythonFrames *frames, const PythonMemory *memory, PythonThread thread,
                   uint32_t *call)
 {
@@ -169,6 +193,7 @@ bool python_stack(PythonFrames *frames, const PythonMemory *memory, PythonThread
     struct {
         uint64_t code, instruction;
     } found[MOST_FRAMES];
+    Window window = { 0 };
     size_t depth = 0;
     uint64_t address = word_at(memory, thread.state + layout->thread_frame);
 
@@ -179,15 +204,18 @@ bool python_stack(PythonFrames *frames, const PythonMemory *memory, PythonThread
     for (size_t i = 0; address; i++) {
         Object frame;
 
-        if (i == MOST_FRAMES || !fetch(memory, address, &frame))
+        if (i == MOST_FRAMES || !fetch_frame(memory, address, &window, &frame))
             return false;
         found[depth].code = word(&frame, layout->frame_code);
         found[depth].instruction = word(&frame, layout->frame_instruction);
         depth += field(&frame, layout->frame_owner, 1) < FIRST_OWNER_IN_C;
         address = word(&frame, layout->frame_previous);
     }
-    for (*call = 0; depth-- > 0;) {
-        uint32_t code = code_at(frames, memory, found[depth].code);
+    *call = 0;
+    for (uint32_t code = 0; depth-- > 0;) {
+        if (!code || found[depth].code != found[depth + 1].code)
+            code = code_at(frames, memory, found[depth].code);
+
         int64_t offset =
             (int64_t)(found[depth].instruction - found[depth].code - layout->code_instructions);
 

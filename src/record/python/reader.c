@@ -16,7 +16,7 @@
 #define FURTHEST_BEFORE_FIRST (10 * MILLISECOND)
 #define PAUSE_WHILE_IDLE (5 * MILLISECOND)
 
-/* With many threads, reading slows down so as to take a tenth of a processor at most. */
+/* Reading may take the program's own processor, so it slows down to use a tenth at most. */
 enum { REST_PER_WORK = 9 };
 
 /* Readings in a row that found the same. */
