@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# What sampling costs Java, Node, Python and Go once they have started: the time that each program
-# measures for the same work, after a warm-up.
+# What sampling costs Java, Node, Python and Go once they have started: the least time that each
+# program measures for a piece of work, which is long enough to hold many samples.
 cat >Steady.java <<'END'
 public class Steady {
     static int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
@@ -8,26 +8,30 @@ public class Steady {
     public static void main(String[] arguments) throws InterruptedException {
         fibonacci(38);
         Thread.sleep(3000);
-        long start = System.nanoTime();
-        fibonacci(43);
-        System.out.println((System.nanoTime() - start) / 1e9);
+        for (int i = 0; i < 25; i++) {
+            long start = System.nanoTime();
+            fibonacci(36);
+            System.out.println((System.nanoTime() - start) / 1e6);
+        }
     }
 }
 END
 cat >steady.js <<'END'
 const fibonacci = n => (n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2));
-fibonacci(35);
-const start = performance.now();
-fibonacci(40);
-console.log((performance.now() - start) / 1000);
+for (let i = 0; i < 25; i++) {
+    const start = performance.now();
+    fibonacci(34);
+    console.log(performance.now() - start);
+}
 END
 cat >steady.py <<'END'
 import time
 def fibonacci(n): return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
-fibonacci(30)
-start = time.perf_counter()
-fibonacci(34)
-print(time.perf_counter() - start)
+time.sleep(0.5)
+for _ in range(25):
+    start = time.perf_counter()
+    fibonacci(28)
+    print((time.perf_counter() - start) * 1000)
 END
 cat >steady.go <<'END'
 package main
@@ -40,10 +44,11 @@ func fibonacci(n int) int {
 }
 
 func main() {
-	fibonacci(38)
-	start := time.Now()
-	fibonacci(42)
-	fmt.Println(time.Since(start).Seconds())
+	for i := 0; i < 25; i++ {
+		start := time.Now()
+		fibonacci(35)
+		fmt.Println(time.Since(start).Seconds() * 1000)
+	}
 }
 END
 java -m jdk.compiler/com.sun.tools.javac.Main Steady.java
@@ -58,10 +63,10 @@ slowdown() {
         "${@:3}" >>plain.times
         { "${wrapper[@]}" "${@:3}" 2>/dev/null || true; } | grep '^[0-9]' >>wrapped.times
     done
-    plain=$(LC_ALL=C sort -g plain.times | head -1)
-    wrapped=$(LC_ALL=C sort -g wrapped.times | head -1)
+    plain=$(LC_ALL=C sort -g plain.times | sed -n 1p)
+    wrapped=$(LC_ALL=C sort -g wrapped.times | sed -n 1p)
     row "runtimes: $1 / plain" "$(ratio "$wrapped" "$plain")" "$2" \
-        "$(ratio "$wrapped" 1) s, $(ratio "$plain" 1) s"
+        "$(ratio "$wrapped" 1) ms, $(ratio "$plain" 1) ms"
 }
 
 wrapper=("$prowl" record -q -o runtimes.prowl --)
