@@ -76,5 +76,5 @@ slowdown "Go, sampled" "<= 1.05" ./steady
 slowdown "Python, sampled" "<= 1.05" /usr/bin/python3 steady.py
 if peers=$("$root/scripts/conda" peers py-spy py-spy); then
     wrapper=("$peers/py-spy/bin/py-spy" record --rate 1000 --nonblocking -o spy.svg --)
-    slowdown "Python, py-spy at the same rate" "" /usr/bin/python3 steady.py
+    slowdown "Python, py-spy at 1 kHz" "" /usr/bin/python3 steady.py
 fi
