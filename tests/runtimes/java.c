@@ -29,6 +29,13 @@ Test(java, launched_it_has_time_lines_waits_and_allocations)
                        512e6, 50e6);
 }
 
+Test(java, allocations_can_be_had_alone)
+{
+    need_java();
+    cr_assert_eq(record("--mode alloc java -cp . Split 0 fill").status, 0);
+    cr_expect(has_row(ask("log.prowl --view allocations"), "long[] > Split.fill"));
+}
+
 Test(java, attached_in_a_container_it_prints_nothing)
 {
     need_java();

@@ -22,6 +22,7 @@ typedef struct {
     int ticker;
     uint16_t period;
     ARRAY(JavaProcess *) processes;
+    TidList claimed;
 } JavaDriver;
 
 static bool open_driver(Recorder *recorder, Error *err)
@@ -107,14 +108,20 @@ static bool is_followed(const JavaDriver *driver, pid_t pid)
     return false;
 }
 
+/* Whoever asks may then stop telling of the process, so one that is claimed is noted. */
 static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
 {
+    JavaDriver *driver = recorder->state;
+
     (void)mode;
     if (!process.pid || !is_java(process.program))
         return FIT_NONE;
-    return is_followed(recorder->state, process.pid) || !obstacle(recorder->context, process)
-               ? FIT_BEST
-               : FIT_NONE;
+    if (is_followed(driver, process.pid))
+        return FIT_BEST;
+    if (obstacle(recorder->context, process))
+        return FIT_NONE;
+    array_push(&driver->claimed, process.pid);
+    return FIT_BEST;
 }
 
 static FileRole role_of(const MappedFile *file)
@@ -122,26 +129,6 @@ static FileRole role_of(const MappedFile *file)
     return slice_ends(file->path, "/bin/java") || slice_ends(file->path, "/libjvm.so")
                ? FILE_RUNTIME
                : FILE_FOREIGN;
-}
-
-static void work(Recorder *recorder)
-{
-    JavaDriver *driver = recorder->state;
-
-    ticker_take(driver->ticker);
-    recorder->is_busy = false;
-    for (size_t i = driver->processes.count; i-- > 0;) {
-        JavaProcess *process = driver->processes.items[i];
-
-        if (java_process_work(process, driver->period)) {
-            recorder->is_busy |= java_process_is_busy(process, driver->period);
-        } else {
-            java_process_finish(process);
-            array_remove(&driver->processes, i);
-        }
-    }
-    ticker_set(driver->ticker,
-               recorder->is_busy || (driver->processes.count && driver->period) ? TICK : IDLE_TICK);
 }
 
 static void meet(Recorder *recorder, pid_t pid)
@@ -163,6 +150,28 @@ static void meet(Recorder *recorder, pid_t pid)
         }
     }
     free(program);
+}
+
+static void work(Recorder *recorder)
+{
+    JavaDriver *driver = recorder->state;
+
+    ticker_take(driver->ticker);
+    while (driver->claimed.count)
+        meet(recorder, driver->claimed.items[--driver->claimed.count]);
+    recorder->is_busy = false;
+    for (size_t i = driver->processes.count; i-- > 0;) {
+        JavaProcess *process = driver->processes.items[i];
+
+        if (java_process_work(process, driver->period)) {
+            recorder->is_busy |= java_process_is_busy(process, driver->period);
+        } else {
+            java_process_finish(process);
+            array_remove(&driver->processes, i);
+        }
+    }
+    ticker_set(driver->ticker,
+               recorder->is_busy || (driver->processes.count && driver->period) ? TICK : IDLE_TICK);
 }
 
 static void meet_runtime(Recorder *recorder, const MappedFile *file)
@@ -242,6 +251,7 @@ static void close_driver(Recorder *recorder)
 
     if (driver->ticker >= 0)
         close(driver->ticker);
+    array_free(&driver->claimed);
     free(driver);
 }
 
