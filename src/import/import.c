@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "import/formats.h"
+#include "import/late_symbols.h"
 #include "import/lines.h"
 #include "model/merge.h"
 #include "util/file.h"
@@ -114,13 +116,28 @@ static bool keep_going(void *context, uint64_t done, uint64_t size)
             watch->caller.keep_going(watch->caller.context, done, size));
 }
 
+static bool add_symbols(Builder *builder, const ImportOptions *options, Error *err)
+{
+    bool quiet = options->watcher.keep_going || !isatty(STDERR_FILENO);
+    size_t named = 0;
+
+    for (size_t i = 0; i < MOST_SYMBOL_PLACES && options->symbols[i]; i++)
+        if (!name_from_symbols(builder, options->symbols[i], quiet, &named, err))
+            return false;
+    if (options->symbols[0] && !named)
+        builder_warn(builder, "--symbols named nothing: no file there has the build id of a module "
+                              "that lacks names");
+    return true;
+}
+
 bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err)
 {
     Watch watch = { builder, options->watcher };
     char *inner = xformat("%s/data", path); /* perf record --threads writes a folder */
     Source *in = source_open(file_starts_with(inner, "PERFILE2") ? inner : path,
                              (Watcher){ keep_going, &watch }, err);
-    bool loaded = in && judge(in, builder, read_source(in, builder, options, err), err);
+    bool loaded = in && judge(in, builder, read_source(in, builder, options, err), err) &&
+                  add_symbols(builder, options, err);
 
     source_free(in);
     free(inner);

@@ -5,6 +5,8 @@
 #include "model/merge.h"
 #include "util/source.h"
 
+enum { MOST_SYMBOL_PLACES = 16 };
+
 /* All zeros gives the defaults. */
 typedef struct {
     size_t memory_limit;
@@ -15,8 +17,9 @@ typedef struct {
     bool count_down;       /* likewise */
     bool costs_only;       /* nothing else will be looked at, nor when they arose */
     int64_t from, to;      /* a range of time to be looked at, unless `to` is 0 */
-    Rigour rigour;         /* what is asked of a baseline */
-    Watcher watcher;       /* may look at the profile as it fills */
+    const char *symbols[MOST_SYMBOL_PLACES]; /* for name_from_symbols; NULL after the last */
+    Rigour rigour;                           /* what is asked of a baseline */
+    Watcher watcher;                         /* may look at the profile as it fills */
 } ImportOptions;
 
 typedef enum { MATCH_NONE, MATCH_POSSIBLE, MATCH_LIKELY, MATCH_CERTAIN } Match;

@@ -22,6 +22,18 @@ static bool take_bits(ImportOptions *options, const char *value, Error *err)
     return true;
 }
 
+static bool take_symbols(ImportOptions *options, const char *value, Error *err)
+{
+    for (size_t i = 0; i < MOST_SYMBOL_PLACES; i++) {
+        if (!options->symbols[i]) {
+            options->symbols[i] = value;
+            return true;
+        }
+    }
+    return fail(err, "it may be given at most %d times; name a folder above them",
+                MOST_SYMBOL_PLACES);
+}
+
 bool import_set(ImportOptions *options, const char *name, const char *value, Error *err)
 {
     if (strcmp(name, "count-down") == 0 && !value)
@@ -30,6 +42,8 @@ bool import_set(ImportOptions *options, const char *name, const char *value, Err
         options->rigour = RIGOUR_ALLOW_PARTIAL;
     else if (strcmp(name, "elf") == 0 && value)
         options->elf = value;
+    else if (strcmp(name, "symbols") == 0 && value)
+        return take_symbols(options, value, err);
     else if (strcmp(name, "max-memory") == 0 && value)
         return parse_size(slice_of(value), &options->memory_limit, err);
     else if (strcmp(name, "clock-hz") == 0 && value)
@@ -49,6 +63,10 @@ bool import_check_options(const ImportOptions *options, const Profile *profile, 
                             : options->count_down   ? "--count-down"
                                                     : NULL;
 
+    if (options->symbols[0] && !slice_is(format, prowl_importer.name) &&
+        !slice_is(format, perf_data_importer.name) && !slice_is(format, MIXED_FORMATS))
+        return fail(err, "--symbols is for prowl's logs and perf.data, and this is a %s file",
+                    profile->format);
     if (slice_is(format, cycles_importer.name) || slice_is(format, MIXED_FORMATS))
         return true;
     if (of_cycles)

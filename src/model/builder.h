@@ -38,6 +38,7 @@ void builder_fact(Builder *builder, const char *key, Slice value);
 
 StringId builder_string(Builder *builder, Slice text);
 ModuleId builder_module(Builder *builder, Slice path);
+void builder_set_build_id(Builder *builder, ModuleId module, Slice hex);
 TypeId builder_type(Builder *builder, Slice name, ModuleId module);
 
 /* Only `symbol` is needed. Functions are the same if symbol, module, file, column and (but in Mono)

@@ -39,6 +39,7 @@ static void match_modules(Builder *into, const Profile *from, Matches *matches)
         matches->modules[id] = namesake && only_candidate(&theirs, module.name)
                                    ? namesake
                                    : builder_module(into, from->strings.items[module.path]);
+        builder_set_build_id(into, matches->modules[id], from->strings.items[module.build_id]);
     }
     map_free(&ours);
     map_free(&theirs);

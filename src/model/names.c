@@ -112,6 +112,16 @@ ModuleId builder_module(Builder *builder, Slice path)
     return index_newest(&builder->modules, hash, profile->modules.count);
 }
 
+void builder_set_build_id(Builder *builder, ModuleId module, Slice hex)
+{
+    StringId id = builder_string(builder, hex),
+             known = builder->profile->modules.items[module].build_id;
+
+    if (module && id && id != known)
+        builder->profile->modules.items[module].build_id =
+            known ? builder_string(builder, slice_of(ANY_BUILD)) : id;
+}
+
 TypeId builder_type(Builder *builder, Slice name, ModuleId module)
 {
     Profile *profile = builder->profile;

@@ -20,7 +20,10 @@ enum { MOST_METRICS = 64, NO_METRIC = -1, USUAL_SPAN_BUDGET = 500000 };
 
 typedef struct {
     StringId name, path;
+    StringId build_id; /* in hex; ANY_BUILD where its functions are of several */
 } Module;
+
+#define ANY_BUILD "?"
 
 typedef struct {
     StringId symbol; /* as the file has it */

@@ -167,8 +167,12 @@ static LogId function_of(Stacks *stacks, const CodeModule *module, const Place *
 {
     KnownModule *known = known_module(stacks, module);
 
-    if (known->id == 0 && module->path)
-        known->id = log_module(stacks->log, slice_of(module->path));
+    if (known->id == 0 && module->path) {
+        stacks->key.count = 0;
+        if (module->file)
+            text_add_hex(&stacks->key, elf_file_build_id(module->file));
+        known->id = log_built_module(stacks->log, slice_of(module->path), text_slice(&stacks->key));
+    }
     return function_id(stacks, (LogFunction){ .symbol = slice_of(place->symbol),
                                               .module = known->id,
                                               .file = slice_of(place->file),

@@ -77,8 +77,7 @@ static void add_fetched(StringList *candidates, Slice build_id)
     if (!cache && !home)
         return;
     text_format(&path, "%s%s/debuginfod_client/", cache ? cache : home, cache ? "" : "/.cache");
-    for (size_t i = 0; i < build_id.length; i++)
-        text_format(&path, "%02x", (unsigned char)build_id.data[i]);
+    text_add_hex(&path, build_id);
     text_add(&path, slice_of("/debuginfo"));
     strings_add(candidates, text_string(&path));
     array_free(&path);

@@ -68,6 +68,7 @@ typedef enum {
     ACT_NEWER,
     ACT_SAVE,
     ACT_EXPORT,
+    ACT_SYMBOLS,
     ACT_START_PAGE,
 
     ACT_LOGGING,

@@ -90,6 +90,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACT_NEWER] = { SCOPE_FILES, "newer", "]", "logs", "The next newer recent log" },
     [ACT_SAVE] = { SCOPE_FILES, "save", "w", "save", "Save as a .prowl file" },
     [ACT_EXPORT] = { SCOPE_FILES, "export", "x", "export", "Export to another format" },
+    [ACT_SYMBOLS] = { SCOPE_FILES, "symbols", "Y", "symbols", "Name stripped code from a folder of symbols" },
     [ACT_START_PAGE] = { SCOPE_FILES, "start-page", "O", "start page", "The start page" },
 
     [ACT_LOGGING] = { SCOPE_LIVE, "logging", "r", "logging", "Turn logging on or off" },

@@ -147,3 +147,9 @@ void write_json(FILE *out, Slice text)
     }
     putc_unlocked('"', out);
 }
+
+void text_add_hex(Text *text, Slice bytes)
+{
+    for (size_t i = 0; i < bytes.length; i++)
+        text_format(text, "%02x", (uint8_t)bytes.data[i]);
+}

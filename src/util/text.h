@@ -12,6 +12,7 @@
 typedef ARRAY(char) Text;
 
 void text_add(Text *text, Slice part);
+void text_add_hex(Text *text, Slice bytes);
 void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void text_vformat(Text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));

@@ -207,8 +207,8 @@ void find_unnamed_code(Inquiry *inquiry)
                        (Finding){ .weight = HOT * MOSTLY * part_of(modules[worst], view->total) *
                                             inquiry->cost_weight,
                                   .evidence = SEE_STATS },
-                       "%s is in code of %s that has no symbols; install its debug package, or "
-                       "build it unstripped, and record again.",
+                       "%s is in code of %s that has no symbols; --symbols FOLDER names it from "
+                       "its debug package or an unstripped build.",
                        figure_share(modules[worst], view->total).text,
                        profile_string(profile, profile->modules.items[worst].name));
     free(selves);

@@ -51,6 +51,9 @@ static void note_waiting(Tree *tree, const View *view)
     int64_t running = times.in[THREAD_RUNNING], waiting = 0;
 
     times.in[THREAD_RUNNING] = times.in[THREAD_RUNNABLE] = times.in[THREAD_AWAITS_CHILD] = 0;
+    /* While some thread works, a wait of no known kind is most likely for that thread. */
+    if (running > view_logged_time(view, SIDE_AFTER) / 4)
+        times.in[THREAD_IN_OTHER_WAIT] = 0;
     for (int state = 0; state < THREAD_STATES; state++)
         waiting = add_capped(waiting, times.in[state]);
     if (waiting > running)

@@ -27,8 +27,9 @@ static char *cached_path(Slice build_id, const char *name)
     Text path = { 0 };
 
     text_format(&path, "%s/.build-id/", folder ? folder : "~/.debug");
-    for (size_t i = 0; i < build_id.length; i++)
-        text_format(&path, i ? "%02x" : "%02x/", (uint8_t)build_id.data[i]);
+    text_add_hex(&path, slice_head(build_id, 1));
+    text_add(&path, slice_of("/"));
+    text_add_hex(&path, slice_tail(build_id, 1));
     text_format(&path, "/%s", name);
 
     char *expanded = expand_home(text_string(&path));
@@ -130,9 +131,15 @@ static uint32_t add_site(Binaries *binaries, Location location)
     places->count = 0;
     if (module->kind != CODE_GENERATED)
         module_places(&binaries->modules, location, places);
-    if (places->count == 0 && module->file)
+    if (places->count == 0 && module->file) {
+        Builder *out = binaries->file->out;
+
+        text_add_hex(&name, elf_file_build_id(module->file));
+        builder_set_build_id(out, builder_module(out, slice_of(module->path)), text_slice(&name));
+        name.count = 0;
         text_format(&name, "%s+0x%" PRIx64, basename(module->path),
                     elf_file_function_start(module->file, location.address));
+    }
     if (places->count == 0)
         array_push(places, (Place){ .symbol = body         ? body->symbol
                                               : name.count ? text_string(&name)

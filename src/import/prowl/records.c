@@ -119,7 +119,10 @@ static void read_string(LogRecord *record)
 
 static void read_module(LogRecord *record)
 {
-    define(record, IDS_MODULE, builder_module(record->builder, take_text(record)));
+    ModuleId module = builder_module(record->builder, take_text(record));
+
+    builder_set_build_id(record->builder, module, take_text(record));
+    define(record, IDS_MODULE, module);
 }
 
 static void read_function(LogRecord *record)

@@ -118,6 +118,7 @@ bool opening_act(App *app, Action action);
 bool choices_act(App *app, Action action);
 bool reshape_act(App *app, Action action);
 bool saving_act(App *app, Action action);
+bool naming_act(App *app, Action action);
 bool selection_act(App *app, Action action);
 bool findings_act(App *app, Action action);
 bool help_act(App *app, Action action);

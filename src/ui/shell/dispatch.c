@@ -62,8 +62,8 @@ static bool pane_act(App *app, Action action)
 static void act_on_panes(App *app, Action action)
 {
     static bool (*const handlers[])(App *, Action) = {
-        pane_act,    tab_act,    terminal_act,  shell_act, opening_act, choices_act,
-        reshape_act, saving_act, selection_act, help_act,  running_act, findings_act,
+        pane_act,   tab_act,    terminal_act,  shell_act, opening_act, choices_act,  reshape_act,
+        saving_act, naming_act, selection_act, help_act,  running_act, findings_act,
     };
 
     for (size_t i = 0; i < LENGTH(handlers) && !handlers[i](app, action); i++)

@@ -1,0 +1,69 @@
+#include "programs.h"
+#include "support/screen.h"
+
+/* The program is gone afterwards, and its symbols lie under another name. */
+static void record_stripped(void)
+{
+    build("gcc -O1 -g", "tiny.c");
+    shell_ok("mkdir -p kept/deep && objcopy --only-keep-debug program kept/deep/x.debug && "
+             "strip program && cp program kept/stripped");
+    record("--mode calls -- ./program 6000");
+    build("gcc -O0 -g", "tiny.c");
+    shell_ok("mkdir other && mv program other");
+}
+
+Test(late_symbols, come_from_a_folder_and_are_saved)
+{
+    record_stripped();
+    expect_lacks(shell_ok("prowl report log.prowl"), "tiny");
+    expect_answer(ask("log.prowl --view tree --symbols other --symbols kept"), "main > many > tiny",
+                  "calls", 20000);
+    shell_ok("prowl export log.prowl --to prowl -o bare.prowl && "
+             "prowl export bare.prowl --symbols kept --to prowl -o named.prowl && rm -r kept");
+    expect_answer(ask("named.prowl --view tree"), "main > single", "calls", 20);
+    expect_contains(shell_ok("prowl report named.prowl --format quickfix"), "tiny.c:");
+}
+
+Test(late_symbols, another_build_names_nothing)
+{
+    record_stripped();
+
+    Result result = shell("prowl report log.prowl --symbols other");
+
+    expect_lacks(result.out, "tiny");
+    expect_contains(result.err, "--symbols named nothing");
+    expect_failure(shell("prowl report log.prowl --symbols missing"), 1,
+                   "cannot look for symbols in missing");
+    expect_failure(shell("DEBUGINFOD_URLS= prowl report log.prowl --symbols debuginfod"), 1,
+                   "DEBUGINFOD_URLS");
+}
+
+Test(late_symbols, come_by_a_key)
+{
+    record_stripped();
+
+    Screen *screen = screen_start(80, 24, "prowl log.prowl");
+
+    wait_for(screen, "program+0x");
+    screen_press(screen, "Y");
+    screen_type(screen, "kept\r");
+    wait_for(screen, "single");
+    screen_quit(screen);
+}
+
+/* The server listens on every interface, so it gets a network with only a loopback. */
+Test(late_symbols, come_from_debuginfod)
+{
+    need_program("debuginfod");
+    record_stripped();
+    scratch_text("fetch",
+                 "source \"$SOURCE/tests/support/script.sh\"\n"
+                 "ip link set lo up\n"
+                 "export DEBUGINFOD_CACHE_PATH=$PWD/cache no_proxy=127.0.0.1\n"
+                 "DEBUGINFOD_URLS= debuginfod -p 8002 -d :memory: -F kept >server.log 2>&1 &\n"
+                 "trap \"kill $!\" EXIT\n"
+                 "named() { rm -rf cache; DEBUGINFOD_URLS=http://127.0.0.1:8002 \\\n"
+                 "    prowl report log.prowl --symbols debuginfod | grep single; }\n"
+                 "await named\n");
+    shell_ok("\"$SOURCE/scripts/offline\" bash fetch");
+}
