@@ -1,5 +1,6 @@
 #include "programs.h"
 #include "support/screen.h"
+#include "support/script.h"
 
 /* The program is gone afterwards, and its symbols lie under another name. */
 static void record_stripped(void)
