@@ -61,7 +61,7 @@ static void save_code(LogWriter *log, const Profile *profile)
 
         log_stack(log, stack.parent,
                   (LogFrame){ frame.function, string_id(log, profile, frame.file), frame.line,
-                              frame.inlined });
+                              frame.inlined, frame.address });
     }
 }
 

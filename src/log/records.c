@@ -74,6 +74,9 @@ static uint64_t parent_distance(const LogWriter *log, LogId parent)
 
 LogId log_stack(LogWriter *log, LogId parent, LogFrame frame)
 {
+    if (frame.address)
+        return PUT(log, RECORD_STACK, parent_distance(log, parent), frame.function, frame.line,
+                   frame.file, frame.inlined, frame.address);
     return PUT(log, RECORD_STACK, parent_distance(log, parent), frame.function, frame.line,
                frame.file, frame.inlined);
 }

@@ -79,6 +79,7 @@ typedef struct {
     LogId function, file;
     uint32_t line;
     bool inlined;
+    uint32_t address;
 } LogFrame;
 
 typedef struct {

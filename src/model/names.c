@@ -24,13 +24,13 @@ static uint64_t hash_function(const Function *function)
 
 static uint64_t hash_frame(Frame frame)
 {
-    return hash_mix(pack_pair(frame.function, frame.file), frame.line);
+    return hash_mix(pack_pair(frame.function, frame.file), pack_pair(frame.address, frame.line));
 }
 
 static bool same_frame(Frame a, Frame b)
 {
     return a.function == b.function && a.file == b.file && a.line == b.line &&
-           a.inlined == b.inlined;
+           a.inlined == b.inlined && a.address == b.address;
 }
 
 void index_names(Builder *builder)

@@ -42,7 +42,8 @@ typedef struct {
     FunctionId function;
     StringId file;
     uint32_t line;
-    bool inlined; /* into its caller, where the file tells */
+    bool inlined;     /* into its caller, where the file tells */
+    uint32_t address; /* as linked, of the instruction that a sample met; 0 in its callers */
 } Frame;
 
 typedef struct {

@@ -82,7 +82,10 @@ static LogId function_id(Stacks *stacks, LogFunction function)
 
 static uint32_t frame_number(Stacks *stacks, KnownFrame frame)
 {
-    uint64_t key = pack_pair(frame.logged.function, frame.logged.line << 1 | frame.logged.inlined);
+    /* An address settles the line. */
+    uint64_t key = frame.logged.address ? pack_pair(~frame.logged.function, frame.logged.address)
+                                        : pack_pair(frame.logged.function,
+                                                    frame.logged.line << 1 | frame.logged.inlined);
 
     if (!map_get(&stacks->frame_numbers, key)) {
         map_put(&stacks->frame_numbers, key, (uint32_t)stacks->frames.count);
@@ -201,7 +204,7 @@ static void name_part(Stacks *stacks, Place *place)
     place->symbol = text_string(&stacks->name);
 }
 
-static uint32_t add_site(Stacks *stacks, const CodeModule *module, bool is_entry)
+static uint32_t add_site(Stacks *stacks, const CodeModule *module, bool is_entry, uint32_t address)
 {
     uint32_t site = (uint32_t)stacks->sites.count;
 
@@ -210,6 +213,7 @@ static uint32_t add_site(Stacks *stacks, const CodeModule *module, bool is_entry
         KnownFrame frame = {
             .logged.function = function_of(stacks, module, place),
             .logged.line = is_entry ? 0 : place->line,
+            .logged.address = i == 0 ? address : 0,
             .serves_allocation = serves_allocation(place, module->is_program),
         };
 
@@ -250,11 +254,14 @@ static LogId extend_as_told(Stacks *stacks, LogId stack, Location location, int6
     return child(stacks, stack, map_get(frames, key));
 }
 
-/* `entry` is NULL unless the function is being entered; then it is empty, or its name. */
-static LogId extend(Stacks *stacks, LogId stack, Location location, const char *entry, int64_t time)
+typedef enum { VISIT_CALLER, VISIT_SAMPLED, VISIT_ENTERED } Visit;
+
+/* `name` may be NULL. */
+static LogId extend(Stacks *stacks, LogId stack, Location location, Visit visit, const char *name,
+                    int64_t time)
 {
     const CodeModule *module = location.module;
-    bool is_entry = entry;
+    bool is_entry = visit == VISIT_ENTERED;
 
     if (!module && location.address == GAP_IN_TRACE.address)
         return stacks_incomplete(stacks, stack);
@@ -265,16 +272,17 @@ static LogId extend(Stacks *stacks, LogId stack, Location location, const char *
 
     const CodeBody *body =
         module->kind == CODE_GENERATED ? module_body(stacks->modules, location, time) : NULL;
-    uint64_t key = site_key(location, body) << 1 | is_entry;
+    uint64_t key = site_key(location, body) << 2 | visit;
     uint32_t site = map_get(&known_module(stacks, module)->sites, key);
 
     if (site == 0) {
         find_places(stacks, location, body);
-        if (is_entry && *entry)
-            stacks->places.items->symbol = entry;
+        if (name)
+            stacks->places.items->symbol = name;
         else if (is_entry && module->file && elf_file_starts_part(module->file, location.address))
             name_part(stacks, stacks->places.items);
-        site = add_site(stacks, module, is_entry);
+        site = add_site(stacks, module, is_entry,
+                        visit == VISIT_SAMPLED ? instruction_at(location) : 0);
         map_put(&known_module(stacks, module)->sites, key, site);
     }
     for (; stacks->sites.items[site]; site++)
@@ -284,12 +292,12 @@ static LogId extend(Stacks *stacks, LogId stack, Location location, const char *
 
 LogId stacks_at(Stacks *stacks, LogId parent, Location location, int64_t time)
 {
-    return extend(stacks, parent, location, NULL, time);
+    return extend(stacks, parent, location, VISIT_CALLER, NULL, time);
 }
 
 LogId stacks_enter(Stacks *stacks, LogId parent, Location entry, const char *name)
 {
-    return extend(stacks, parent, entry, name ? name : "", INT64_MAX);
+    return extend(stacks, parent, entry, VISIT_ENTERED, name, INT64_MAX);
 }
 
 const CodeNamer *backtrace_namer(const Backtrace *trace)
@@ -318,6 +326,7 @@ LogId stacks_of(Stacks *stacks, const Backtrace *trace, bool whole, int64_t time
 
     trace = tidied(stacks, trace, time);
     for (size_t i = trace->count; i-- > 0;)
-        stack = stacks_at(stacks, stack, trace->items[i], time);
+        stack =
+            extend(stacks, stack, trace->items[i], i ? VISIT_CALLER : VISIT_SAMPLED, NULL, time);
     return stack;
 }

@@ -39,6 +39,14 @@ typedef struct {
     uint64_t address;
 } Location;
 
+/* What a profile keeps of it to show the instruction later; 0 if that cannot be done. */
+static inline uint32_t instruction_at(Location location)
+{
+    return location.module && location.module->file && location.address <= UINT32_MAX
+               ? (uint32_t)location.address
+               : 0;
+}
+
 /* Innermost first. Each lies within its instruction, so a caller's is not the return address. */
 typedef ARRAY(Location) Backtrace;
 

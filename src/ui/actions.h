@@ -95,6 +95,7 @@ typedef enum {
     ACT_LATER_BASE,
     ACT_EVENT_LOG,
     ACT_SLOWEST_OF,
+    ACT_MACHINE_CODE,
 
     ACT_SUBJECT,
     ACT_MORE_DETAIL,
@@ -123,6 +124,7 @@ typedef enum {
     SCOPE_HEAP,
     SCOPE_EVENTS,
     SCOPE_SLOWEST,
+    SCOPE_SOURCE,
     SCOPE_PICTURE,
     SCOPE_GRAPH,
     SCOPE_TIMELINE,

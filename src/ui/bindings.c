@@ -17,6 +17,7 @@ const char *const scope_titles[SCOPE_COUNT] = {
     [SCOPE_HEAP] = "Heap",
     [SCOPE_EVENTS] = "Events",
     [SCOPE_SLOWEST] = "Slowest",
+    [SCOPE_SOURCE] = "Source",
     [SCOPE_PICTURE] = "Flame, Graph and Treemap",
     [SCOPE_GRAPH] = "Graph",
     [SCOPE_TIMELINE] = "Timeline",
@@ -124,6 +125,7 @@ const Binding bindings[ACTION_COUNT] = {
         "List the events by time, or sum them up" },
     [ACT_SLOWEST_OF] = { SCOPE_SLOWEST, "slowest-of", "v", "name",
         "Choose a function or request" },
+    [ACT_MACHINE_CODE] = { SCOPE_SOURCE, "machine-code", "v", "instructions", "Switch between source and machine code" },
 
     [ACT_SUBJECT] = { SCOPE_PICTURE, "subject", "v", "what",
         "Show calls, code, allocations or the heap" },

@@ -2,6 +2,7 @@
 
 #include "analysis/catalog/memory_trees.h"
 #include "analysis/catalog/summary.h"
+#include "analysis/costs/instructions.h"
 #include "analysis/costs/trees.h"
 #include "analysis/heap/heap.h"
 
@@ -31,6 +32,11 @@ static Tree *callers(const View *view, const TreeRequest *request, Error *err)
 static Tree *callees(const View *view, const TreeRequest *request, Error *err)
 {
     return view_neighbours_by_name(view, request->of, CALLEES, err);
+}
+
+static Tree *instructions(const View *view, const TreeRequest *request, Error *err)
+{
+    return view_instructions_by_name(view, request->of, err);
 }
 
 static Tree *allocations(const View *view, const TreeRequest *request, Error *err)
@@ -74,6 +80,7 @@ enum {
                  CHOICE_CALL | CHOICE_THRESHOLD | CHOICES_OF_BASELINES | CHOICE_SHARES |
                  CHOICE_PER_SECOND,
     OF_CODE = OF_SAMPLES | CHOICES_OF_FRAMES,
+    OF_INSTRUCTIONS = CHOICE_METRIC | CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICE_OF,
     OF_A_SNAPSHOT = CHOICES_OF_MOMENTS | CHOICE_SNAPSHOT | CHOICE_THRESHOLD,
     OF_GROWTH = OF_A_SNAPSHOT | CHOICE_SINCE | CHOICES_OF_BASELINES,
     OF_A_CLASS = OF_GROWTH | CHOICE_OF,
@@ -91,6 +98,7 @@ static const TreeKind kinds[] = {
     { "tree", call_tree, OF_CODE | CHOICE_INVERT, .costs_only = true },
     { "callers", callers, OF_CODE | CHOICE_OF, .needs_subject = true, .costs_only = true },
     { "callees", callees, OF_CODE | CHOICE_OF, .needs_subject = true, .costs_only = true },
+    { "instructions", instructions, OF_INSTRUCTIONS, .needs_subject = true, .costs_only = true },
     { "allocations", allocations, OF_CODE, .costs_only = true },
     { "threads", threads, OF_SAMPLES, .costs_only = true },
     { "slowest", slowest, .obeys = OF_SINGLE_CALLS },

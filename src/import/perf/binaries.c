@@ -97,8 +97,7 @@ Location binaries_in_kernel(Binaries *binaries, uint64_t address)
     return (Location){ kernel, address + binaries->kernel_shift };
 }
 
-static void add_frame(Binaries *binaries, const CodeModule *module, const Place *place,
-                      bool is_inlined)
+static void add_frame(Binaries *binaries, const CodeModule *module, const Place *place, Frame frame)
 {
     Builder *out = binaries->file->out;
     FunctionInfo info = {
@@ -110,15 +109,16 @@ static void add_frame(Binaries *binaries, const CodeModule *module, const Place 
         .language = module->kind == CODE_KERNEL ? LANGUAGE_KERNEL : LANGUAGE_UNKNOWN,
         .owner = owner_of_place(place, OWNER_UNKNOWN),
     };
-    Frame frame = { .function = builder_function(out, info),
-                    .line = place->line,
-                    .inlined = is_inlined };
+
+    frame.function = builder_function(out, info);
+    frame.line = place->line;
+
     FrameId id = builder_frame(out, frame);
 
     array_push(&binaries->frames, id);
 }
 
-static uint32_t add_site(Binaries *binaries, Location location)
+static uint32_t add_site(Binaries *binaries, Location location, bool is_sampled)
 {
     CodeModule *module = location.module;
     uint32_t site = (uint32_t)binaries->frames.count;
@@ -131,7 +131,7 @@ static uint32_t add_site(Binaries *binaries, Location location)
     places->count = 0;
     if (module->kind != CODE_GENERATED)
         module_places(&binaries->modules, location, places);
-    if (places->count == 0 && module->file) {
+    if (module->file) {
         Builder *out = binaries->file->out;
 
         text_add_hex(&name, elf_file_build_id(module->file));
@@ -145,13 +145,15 @@ static uint32_t add_site(Binaries *binaries, Location location)
                                               : name.count ? text_string(&name)
                                                            : "[unknown]" });
     for (size_t i = 0; i < places->count; i++)
-        add_frame(binaries, module, &places->items[i], i > 0);
+        add_frame(binaries, module, &places->items[i],
+                  (Frame){ .inlined = i > 0,
+                           .address = i == 0 && is_sampled ? instruction_at(location) : 0 });
     array_push(&binaries->frames, 0);
     array_free(&name);
     return site;
 }
 
-StackId binaries_extend(Binaries *binaries, StackId parent, Location location)
+StackId binaries_extend(Binaries *binaries, StackId parent, Location location, bool is_sampled)
 {
     Builder *out = binaries->file->out;
 
@@ -164,10 +166,11 @@ StackId binaries_extend(Binaries *binaries, StackId parent, Location location)
         array_push(&binaries->frames, 0);
 
     Map *sites = &binaries->sites.items[location.module->number];
-    uint32_t site = map_get(sites, location.address);
+    uint64_t key = location.address << 1 | is_sampled;
+    uint32_t site = map_get(sites, key);
 
     if (!site)
-        map_put(sites, location.address, site = add_site(binaries, location));
+        map_put(sites, key, site = add_site(binaries, location, is_sampled));
     for (; binaries->frames.items[site]; site++)
         parent = builder_stack(out, parent, binaries->frames.items[site]);
     return parent;

@@ -24,6 +24,6 @@ void binaries_warn(const Binaries *binaries);
 Location binaries_in_kernel(Binaries *binaries, uint64_t address);
 
 /* Adds the function there, and those that are inlined in it. */
-StackId binaries_extend(Binaries *binaries, StackId parent, Location location);
+StackId binaries_extend(Binaries *binaries, StackId parent, Location location, bool is_sampled);
 
 #endif

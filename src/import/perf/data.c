@@ -127,9 +127,10 @@ static StackId stack_of(DataReader *reader, const PerfSample *sample, bool is_ke
     if (reader->trace.count + reader->unwound.count == 0)
         add_address(reader, space, sample->address, is_kernels);
     for (size_t i = reader->unwound.count; i-- > 0;)
-        stack = binaries_extend(binaries, stack, reader->unwound.items[i]);
+        stack = binaries_extend(binaries, stack, reader->unwound.items[i],
+                                i + reader->trace.count == 0);
     for (size_t i = reader->trace.count; i-- > 0;)
-        stack = binaries_extend(binaries, stack, reader->trace.items[i]);
+        stack = binaries_extend(binaries, stack, reader->trace.items[i], i == 0);
     return stack;
 }
 

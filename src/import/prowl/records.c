@@ -146,6 +146,7 @@ static void read_stack(LogRecord *record)
     frame.line = take_up_to(record, UINT32_MAX);
     frame.file = take_id(record, IDS_STRING);
     frame.inlined = take_flag(record);
+    frame.address = take_up_to(record, UINT32_MAX);
     if (!frame.function)
         frame.function = builder_function(record->builder, (FunctionInfo){ 0 });
 

@@ -1,4 +1,4 @@
-/* Reads a module's instructions. Only this uses the disassembler. */
+/* Reads a module's instructions. */
 #ifndef PROWL_RECORD_PRELOAD_PATCH_DECODE_H
 #define PROWL_RECORD_PRELOAD_PATCH_DECODE_H
 

@@ -1,9 +1,10 @@
 /* The selected function's source, with the cost of each line. */
 #include "util/source.h"
+#include "analysis/costs/instructions.h"
 #include "analysis/costs/lines.h"
 #include "analysis/costs/trees.h"
 #include "ui/panes/panes.h"
-#include "ui/widgets/scroll.h"
+#include "ui/widgets/list.h"
 #include "user/sources.h"
 
 enum { MOST_SOURCE_BYTES = 16 << 20, TAB_WIDTH = 4, TOTAL_END = 8, SELF_END = 17, NUMBER_END = 24 };
@@ -17,6 +18,9 @@ typedef struct {
     StringList text;
     Scroll scroll;
     bool placed; /* the cursor has been put on the hottest line */
+    bool shows_code;
+    List code;
+    Error no_code;
 } Listing;
 
 static bool available(const Browser *browser)
@@ -27,7 +31,7 @@ static bool available(const Browser *browser)
         const Frame *frame = &profile->frames.items[i];
         const Function *function = &profile->functions.items[frame->function];
 
-        if ((frame->file || function->file) && (frame->line || function->line))
+        if (frame->address || ((frame->file || function->file) && (frame->line || function->line)))
             return true;
     }
     return false;
@@ -84,6 +88,36 @@ static void release(Pane *pane)
     strings_free(&listing->text);
     free(listing->path);
     listing->path = NULL;
+    list_release(&listing->code);
+}
+
+static void destroy(Pane *pane)
+{
+    list_free(&((Listing *)pane->state)->code);
+}
+
+static List *list(Pane *pane)
+{
+    Listing *listing = pane->state;
+
+    return listing->shows_code ? &listing->code : NULL;
+}
+
+static void show_code(Pane *pane, const StringList *source)
+{
+    Listing *listing = pane->state;
+    Tree *tree =
+        view_instructions(pane->browser->view, listing->function, source, &listing->no_code);
+    NodeId hottest = 0;
+
+    listing->code.notice = listing->no_code.message;
+    list_show(&listing->code, tree);
+    for (NodeId row = 0; tree && !listing->placed && (row = tree_next(tree, row, false));)
+        if (!hottest || tree_size(tree, row) > tree_size(tree, hottest))
+            hottest = row;
+    if (hottest)
+        list_select(&listing->code, hottest);
+    listing->placed = true;
 }
 
 static const Label *function_by_key(const View *view, uint64_t key)
@@ -122,6 +156,9 @@ static void build(Pane *pane)
     keep_one_file(listing);
     listing->path = listing->costs.count ? find_source(listing->file) : NULL;
     read_text(listing);
+    if (listing->shows_code)
+        show_code(pane,
+                  strcmp(listing->file, listing->function->file) == 0 ? &listing->text : NULL);
 }
 
 /* Without the file, or with one too short to be the same, only the lines that have a cost are
@@ -213,6 +250,11 @@ static void draw(Pane *pane, Canvas canvas)
     Listing *listing = pane->state;
     Scroll *scroll = &listing->scroll;
 
+    if (listing->shows_code) {
+        list_draw(&listing->code, pane->browser, canvas,
+                  (Rect){ 0, 0, canvas.width, canvas.height });
+        return;
+    }
     if (listing->costs.count == 0) {
         canvas_notice(canvas, "The profile has no source lines for this function. Follow the hot "
                               "path to one that has, or build it with debug information.");
@@ -259,6 +301,13 @@ static bool act(Pane *pane, Action action)
 {
     Listing *listing = pane->state;
 
+    if (action == ACT_MACHINE_CODE) {
+        listing->shows_code = !listing->shows_code;
+        show_function(pane, listing->function_key);
+        return true;
+    }
+    if (listing->shows_code)
+        return false;
     if (action == ACT_HOT_PATH && listing->costs.count)
         go_to_cost(listing, hottest_line(listing));
     else if (action == ACT_HOT_PATH)
@@ -273,14 +322,14 @@ static bool act(Pane *pane, Action action)
 static bool point(Pane *pane, Mouse mouse)
 {
     mouse.y--;
-    return scroll_point(&((Listing *)pane->state)->scroll, mouse);
+    return !list(pane) && scroll_point(&((Listing *)pane->state)->scroll, mouse);
 }
 
 static Selection selection(Pane *pane)
 {
     const Listing *listing = pane->state;
 
-    if (!listing->placed || listing->scroll.cursor >= row_count(listing))
+    if (listing->shows_code || !listing->placed || listing->scroll.cursor >= row_count(listing))
         return (Selection){ .label = listing->function };
     return (Selection){ listing->function, .file = listing->file,
                         .line = line_at(listing, listing->scroll.cursor) };
@@ -299,7 +348,9 @@ const PaneOps source_pane = {
     .help = "The lines of the function that is selected in the other tabs. Total includes what a "
             "line calls. Where the profile knows no lines within a function, its cost stands at "
             "its head. Files are looked for where they were built, and below the current folder.",
+    .scopes = IN(SCOPE_SOURCE),
     .hints = { { ACT_HOT_PATH, "hottest line" },
+               { ACT_MACHINE_CODE, NULL },
                { ACT_EDIT, NULL },
                { ACT_SEARCH, NULL },
                { ACT_SHARES, NULL } },
@@ -308,6 +359,8 @@ const PaneOps source_pane = {
     .available = available,
     .build = build,
     .release = release,
+    .destroy = destroy,
+    .list = list,
     .draw = draw,
     .act = act,
     .point = point,

@@ -1,0 +1,60 @@
+#include "programs.h"
+#include "support/screen.h"
+#include "support/script.h"
+
+#define LISTING " --view instructions --of single --format csv"
+
+static void record_tiny(void)
+{
+    need_event("cpu-time");
+    build("gcc -O1 -g", "tiny.c");
+    record("-- ./program");
+}
+
+static int64_t sum_of_instructions(const char *file)
+{
+    return atoll(shell_ok("prowl report %s" LISTING " | python3 -c 'import csv, sys\n"
+                          "print(sum(int(row[\"self\"]) for row in csv.DictReader(sys.stdin)))'",
+                          file));
+}
+
+Test(instructions, are_objdumps_and_hold_the_functions_cost)
+{
+    record_tiny();
+    shell_ok("objdump -d --no-show-raw-insn --disassemble=single program | "
+             "sed -n 's/^ *\\([0-9a-f]*\\):.*/0x\\1/p' >theirs && test -s theirs && "
+             "prowl report log.prowl" LISTING " | python3 -c 'import csv, sys\n"
+             "for row in csv.DictReader(sys.stdin): print(row[\"address\"])' | diff theirs -");
+    expect_contains(shell_ok("prowl report log.prowl" LISTING), ",up");
+
+    int64_t total = answer(ask("log.prowl"), "single", "total"),
+            sum = sum_of_instructions("log.prowl");
+
+    expect_between(sum, total / 2, total);
+    shell_ok("prowl export log.prowl --to prowl -o saved.prowl");
+    cr_expect_eq(sum_of_instructions("saved.prowl"), sum);
+
+    build("gcc -O2 -g", "tiny.c");
+    expect_failure(shell("prowl report log.prowl" LISTING), 1, "has changed since the recording");
+    expect_failure(shell("rm program; prowl report log.prowl" LISTING), 1,
+                   "the machine code is gone");
+}
+
+Test(instructions, come_by_a_key_with_the_source_between)
+{
+    record_tiny();
+
+    Screen *screen = screen_start(100, 40, "prowl log.prowl");
+
+    wait_for(screen, "single");
+    screen_type(screen, "/single\r");
+    wait_for_detail(screen, "single");
+    screen_press(screen, strstr(screen_text(screen), "7 Source") ? "7" : "8");
+    wait_for(screen, "v instructions");
+    screen_press(screen, "v");
+    wait_for(screen, "imul");
+    wait_for(screen, "// sink = work(sink, steps);");
+    screen_press(screen, "v");
+    wait_until_gone(screen, "imul");
+    screen_quit(screen);
+}
