@@ -251,7 +251,7 @@ static bool read_clock(Heaptrack *reader, Slice line)
         reader->time = time;
     }
     reader->slice_end = builder_reach(reader->out, time);
-    return builder_can_hold(reader->out, array_bytes(&reader->kinds));
+    return true;
 }
 
 static void begin_run(Heaptrack *reader)
@@ -328,12 +328,21 @@ static bool take_change(Heaptrack *reader, Slice *text)
     return true;
 }
 
+static size_t held_bytes(const Heaptrack *reader)
+{
+    return array_bytes(&reader->strings) + array_bytes(&reader->frames) +
+           array_bytes(&reader->addresses) + array_bytes(&reader->stacks) +
+           array_bytes(&reader->links) + array_bytes(&reader->kinds) +
+           map_bytes(&reader->further_children);
+}
+
 static void read_lines(Heaptrack *reader, Source *in)
 {
     enum { LONGEST_LINE = 2 * LIMIT_NAME_BYTES };
     size_t last;
 
-    while ((last = slice_find_last(source_peek(in, LONGEST_LINE), '\n')) != SLICE_NOT_FOUND) {
+    while (builder_can_hold(reader->out, held_bytes(reader)) &&
+           (last = slice_find_last(source_peek(in, LONGEST_LINE), '\n')) != SLICE_NOT_FOUND) {
         Slice text = slice_head(source_peek(in, 0), last + 1), line;
 
         while (text.length) {

@@ -73,11 +73,12 @@ bool import_check_options(const ImportOptions *options, const Profile *profile, 
         return fail(err, "%s is for cycle traces, and this is a %s file", of_cycles,
                     profile->format);
     return !options->elf || slice_is(format, gmon_importer.name) ||
+           slice_is(format, pprof_importer.name) ||
            slice_is(format, gperftools_cpu_importer.name) ||
            slice_is(format, gperftools_heap_importer.name) ||
            slice_is(format, jemalloc_importer.name) ||
            fail(err,
-                "--elf is for gmon.out, cycle traces, gperftools and jemalloc, and this is a %s "
-                "file",
+                "--elf is for gmon.out, cycle traces, pprof, gperftools and jemalloc, and this is "
+                "a %s file",
                 profile->format);
 }

@@ -173,15 +173,21 @@ static ElfFile *find_file(const CodeModule *module)
     return file;
 }
 
+void module_use_file(CodeModule *module, ElfFile *file)
+{
+    module->opened = true;
+    module->file = file;
+    if (file)
+        module->go = go_table_find(file);
+}
+
 ElfFile *module_file(Modules *modules, CodeModule *module)
 {
     if (module->opened || module->kind != CODE_FILE)
         return module->file;
-    module->opened = true;
-    module->file = strcmp(module->path, "[vdso]") == 0 ? elf_file_open_vdso() : find_file(module);
-    if (module->file)
-        module->go = go_table_find(module->file);
-    else
+    module_use_file(module,
+                    strcmp(module->path, "[vdso]") == 0 ? elf_file_open_vdso() : find_file(module));
+    if (!module->file)
         array_push(&modules->not_found, module->path);
     return module->file;
 }

@@ -113,3 +113,20 @@ Test(perf_data, says_what_is_wrong)
              "; head -c 3000 whole >cut");
     expect_contains(shell("prowl report cut").err, "cut short");
 }
+
+Test(perf_data, compiled_code_is_named_from_a_jitdump_or_a_map)
+{
+    static const char *const flags[] = { "--perf-prof", "--perf-basic-prof" };
+
+    need_program("node");
+    build_orders("-O0");
+    scratch_text("busy.js", "function grind() { let x = 1; for (let i = 0; i < 2e8; i++) x = x * 3 "
+                            "+ i | 0; return x; }\n"
+                            "grind(); console.log(process.pid);\n");
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        expect_contains(
+            shell_ok("pid=$(perf record -q -N -k mono -e cpu-clock:u -o data -- node %s busy.js); "
+                     "prowl report data --system --top 1; rm -f /tmp/perf-$pid.map",
+                     flags[i]),
+            "grind");
+}

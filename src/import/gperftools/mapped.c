@@ -29,8 +29,7 @@ static bool use_given_file(Mapped *mapped, const char *path, Error *err)
         if (slice_equal(slice_basename(slice_of(module->path)), slice_basename(slice_of(path))))
             chosen = module;
     }
-    chosen->opened = true;
-    chosen->file = elf_file_open(path, err);
+    module_use_file(chosen, elf_file_open(path, err));
     return chosen->file || fail_within(err, "--elf");
 }
 

@@ -48,13 +48,47 @@ void binaries_open(Binaries *binaries, CodeModule *module, uint64_t inode)
         return;
     if (!module->build_id.length && inode && stat(module->path, &status) == 0 &&
         status.st_ino != inode) {
-        module->opened = true;
+        module_use_file(module, NULL);
     } else if (!module_file(&binaries->modules, module) && module->build_id.length) {
         char *path = cached_path(module->build_id, "elf");
 
-        module->file = elf_file_open(path, &ignored);
+        module_use_file(module, elf_file_open(path, &ignored));
         free(path);
     }
+}
+
+/* After a header, each record is its type, its size and a time; a body's has its name after five
+ * words. */
+void binaries_read_jitdump(Binaries *binaries, CodeModule *generated, const char *path)
+{
+    enum { HEADER_BYTES = 40, PREFIX_BYTES = 16, RECORD_BODY = 0 };
+    Error problem;
+    Source *in =
+        file_starts_with(path, "DTiJ") ? source_open(path, (Watcher){ 0 }, &problem) : NULL;
+
+    if (!in)
+        builder_warn(binaries->file->out, "%s is missing, so compiled code has no names", path);
+    for (size_t size = HEADER_BYTES;
+         in && size >= PREFIX_BYTES && source_peek(in, size).length >= size;) {
+        source_skip(in, size);
+
+        Cursor prefix = cursor_over(source_peek(in, PREFIX_BYTES));
+        uint64_t type = cursor_fixed(&prefix, 4);
+
+        size = cursor_fixed(&prefix, 4);
+
+        int64_t time = (int64_t)take_word64(&prefix);
+        Cursor record = cursor_over(slice_head(source_peek(in, size), size));
+
+        cursor_bytes(&record, PREFIX_BYTES + 2 * sizeof(uint64_t));
+
+        uint64_t start = take_word64(&record), length = take_word64(&record) & UINT32_MAX;
+
+        take_word64(&record);
+        if (type == RECORD_BODY && !record.overrun)
+            generated_add(&generated->generated, start, length, time, cursor_string(&record));
+    }
+    source_free(in);
 }
 
 void binaries_warn(const Binaries *binaries)
@@ -123,7 +157,7 @@ static uint32_t add_site(Binaries *binaries, Location location, bool is_sampled)
     CodeModule *module = location.module;
     uint32_t site = (uint32_t)binaries->frames.count;
     const CodeBody *body = module->kind == CODE_GENERATED
-                               ? module_body(&binaries->modules, location, INT64_MAX)
+                               ? module_body(&binaries->modules, location, binaries->time)
                                : NULL;
     Places *places = &binaries->places;
     Text name = { 0 };
@@ -153,6 +187,17 @@ static uint32_t add_site(Binaries *binaries, Location location, bool is_sampled)
     return site;
 }
 
+/* Generated code goes by its body, since addresses are used again. */
+static uint64_t site_key(Binaries *binaries, Location location, bool is_sampled)
+{
+    if (location.module->kind != CODE_GENERATED)
+        return location.address << 1 | is_sampled;
+
+    const CodeBody *body = module_body(&binaries->modules, location, binaries->time);
+
+    return body ? (uint64_t)(body - location.module->generated.bodies.items) + 1 : 0;
+}
+
 StackId binaries_extend(Binaries *binaries, StackId parent, Location location, bool is_sampled)
 {
     Builder *out = binaries->file->out;
@@ -166,7 +211,7 @@ StackId binaries_extend(Binaries *binaries, StackId parent, Location location, b
         array_push(&binaries->frames, 0);
 
     Map *sites = &binaries->sites.items[location.module->number];
-    uint64_t key = location.address << 1 | is_sampled;
+    uint64_t key = site_key(binaries, location, is_sampled);
     uint32_t site = map_get(sites, key);
 
     if (!site)

@@ -162,6 +162,8 @@ static void on_sample(DataReader *reader, OpenRecord record, uint64_t time)
         reader->events[number] = event_define(reader->file.out, name_of(event), true);
     reader->is_defined[number] = true;
 
+    reader->machine.binaries.time = event->attr.use_clockid ? (int64_t)time : INT64_MAX;
+
     Sample where = {
         .time = event->attr.sample_type & PERF_SAMPLE_TIME ? (int64_t)time : TIME_NONE,
         .stack = stack_of(reader, &sample, is_kernels),

@@ -103,6 +103,11 @@ static void on_mapping(Machine *machine, OpenRecord record)
     where.module = is_generated_code(file.path) ? modules_generated(&binaries->modules, (pid_t)pid)
                                                 : modules_file(&binaries->modules, file);
     binaries_open(binaries, where.module, file.inode);
+    /* A runtime maps its jitdump for no other reason than to be seen doing so. */
+    if (where.module->path && slice_starts(slice_basename(file.path), "jit-") &&
+        slice_ends(file.path, ".dump"))
+        binaries_read_jitdump(binaries, modules_generated(&binaries->modules, (pid_t)pid),
+                              where.module->path);
     space_map(&task_of(machine, pid)->space, where);
     machine->mappings += 2;
 }
