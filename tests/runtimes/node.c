@@ -71,3 +71,13 @@ Test(node, one_that_has_ended_before_prowl_notices_has_names)
         "(await test -e done) || true; kill -CONT $pid; wait $pid");
     cr_expect(has_row(ask("log.prowl"), "heavy"));
 }
+
+Test(node, only_options_before_the_script_are_nodes_own)
+{
+    need_runtime(NULL, "node");
+    cr_assert_eq(record("node " PROGRAMS "split.js 0.4 0 --log-level=info --profile").status, 0);
+    cr_expect(has_row(ask("log.prowl"), "heavy"));
+    shell_ok("rm log.prowl");
+    cr_assert_eq(record("node -r fs --prof " PROGRAMS "split.js 0").status, 0);
+    shell_ok("test -s isolate-*.log");
+}

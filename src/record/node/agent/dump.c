@@ -43,6 +43,25 @@ static bool logs_already(const char *words)
     return false;
 }
 
+static bool takes_next_word(const char *option)
+{
+    static const char valued[] =
+        " -C -e -p -pe -r --conditions --cpu-prof-dir --cpu-prof-interval --cpu-prof-name"
+        " --diagnostic-dir --disable-warning --dns-result-order --env-file --env-file-if-exists"
+        " --eval --experimental-loader --heap-prof-dir --heap-prof-name --icu-data-dir --import"
+        " --input-type --inspect-port --loader --max-http-header-size --openssl-config --print"
+        " --redirect-warnings --report-dir --require --title --unhandled-rejections --watch-path ";
+    char word[32];
+
+    return snprintf(word, sizeof word, " %s ", option) < (int)sizeof word && strstr(valued, word);
+}
+
+/* What follows the script's name, or a `-` or `--`, is the script's. */
+static bool is_nodes_option(const char *word)
+{
+    return word[0] == '-' && strcmp(word, "-") != 0 && strcmp(word, "--") != 0;
+}
+
 __attribute__((constructor)) static void start(int count, char **arguments, char **environment)
 {
     void (*set_flags)(const char *flags);
@@ -52,9 +71,12 @@ __attribute__((constructor)) static void start(int count, char **arguments, char
         dlerror();
         return;
     }
-    for (int i = 1; i < count; i++)
-        if (arguments[i][0] == '-' && logs_already(arguments[i]))
+    for (int i = 1; i < count && is_nodes_option(arguments[i]); i++) {
+        if (logs_already(arguments[i]))
             return;
+        if (takes_next_word(arguments[i]) && i + 1 < count && arguments[i + 1][0] != '-')
+            i++;
+    }
     for (; *environment; environment++)
         if (strncmp(*environment, "NODE_OPTIONS=", strlen("NODE_OPTIONS=")) == 0 &&
             logs_already(*environment))
