@@ -81,3 +81,29 @@ Test(node, only_options_before_the_script_are_nodes_own)
     cr_assert_eq(record("node -r fs --prof " PROGRAMS "split.js 0").status, 0);
     shell_ok("test -s isolate-*.log");
 }
+
+static void expect_no_patterns(const char *runtime)
+{
+    need_runtime(runtime, "node");
+    shell_ok("echo 'const text = \"ab\".repeat(500);"
+             "while (process.cpuUsage().user < 4e5) /(a|b)*(hunter2|c)$/.test(text)' >match.js");
+    cr_assert_eq(record("node match.js").status, 0);
+
+    const char *report = shell_ok("prowl report log.prowl --system --top 1000");
+
+    expect_contains(report, "(regular expression)");
+    expect_lacks(report, "hunter2");
+    shell_ok("rm log.prowl");
+    cr_assert_eq(record("--keep-arguments node match.js").status, 0);
+    expect_contains(shell_ok("prowl report log.prowl --system"), "hunter2");
+}
+
+Test(node, a_regular_expression_is_named_only_on_request)
+{
+    expect_no_patterns(NULL);
+}
+
+Test(node, so_is_that_of_a_newer_one)
+{
+    expect_no_patterns("node");
+}

@@ -124,12 +124,22 @@ static bool take_tier(Slice *symbol)
     return false;
 }
 
+/* V8 names it by its source, in one of these ways. */
+static bool is_regular_expression(Slice symbol)
+{
+    return slice_starts(symbol, "RegExp:") || slice_starts(symbol, "RegExp.");
+}
+
 uint32_t script_code_update(ScriptCode *code)
 {
     uint32_t file = 0;
 
     while (code->bodies.count < code->generated.bodies.count) {
         Slice symbol = slice_of(code->generated.bodies.items[code->bodies.count].symbol);
+
+        if (!code->keeps_patterns && is_regular_expression(symbol))
+            symbol = slice_of("(regular expression)");
+
         bool is_optimized = take_tier(&symbol);
         uint32_t *number = dictionary_at(&code->function_numbers, symbol);
 

@@ -36,6 +36,7 @@ typedef ARRAY(ScriptMark) ScriptMarks;
 
 /* All zeros is empty. */
 typedef struct {
+    bool keeps_patterns; /* of regular expressions, which may be secrets */
     GeneratedCode generated;
     ARRAY(struct ScriptBody) bodies; /* one for each of those */
     ARRAY(ScriptFunction) functions;

@@ -132,6 +132,7 @@ NodeProcess *node_process_new(RecordContext *context, pid_t pid)
         .module = modules_generated(&context->modules, pid),
         .namer = { is_ready, shape, add_inlined_frames, find, frame, describe, .context = process },
         .map.pid = pid,
+        .code.keeps_patterns = context->settings->keep_arguments,
     };
     return process;
 }
