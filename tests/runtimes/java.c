@@ -4,12 +4,14 @@
 static void need_java(void)
 {
     need_runtime(NULL, "java");
-    shell_ok("built='%s/java-programs' source=" PROGRAMS "Split.java\n"
-             "mkdir -p \"$built\" && exec 9>\"$built.lock\" && flock 9 &&\n"
-             "{ [[ $built/Split.class -nt $source ]] ||\n"
-             "  java -m jdk.compiler/com.sun.tools.javac.Main -d \"$built\" \"$source\"; } &&\n"
-             "cp \"$built\"/* .",
-             plain_build_dir());
+    shell_ok(
+        "built='%s/java-programs' sources=" PROGRAMS "\n"
+        "mkdir -p \"$built\" && exec 9>\"$built.lock\" && flock 9 &&\n"
+        "{ [[ $built/Pool.class -nt $sources/Split.java &&\n"
+        "     $built/Pool.class -nt $sources/Pool.java ]] ||\n"
+        "  java -m jdk.compiler/com.sun.tools.javac.Main -d \"$built\" \"$sources\"/*.java; } &&\n"
+        "cp \"$built\"/* .",
+        plain_build_dir());
 }
 
 Test(java, launched_it_has_time_lines_waits_and_allocations)
@@ -68,4 +70,14 @@ Test(java, one_that_is_killed_leaves_nothing)
         "ls -d /tmp/.java_pid$pid /tmp/2*_$pid >files\n"
         "kill -KILL $pid; wait; rm /tmp/hsperfdata_*/$pid");
     cr_expect_str_eq(shell("xargs ls -d <files").out, "");
+}
+
+Test(java, lightly_loaded_threads_keep_their_time)
+{
+    need_java();
+    cr_assert_eq(record("java -cp . Pool light").status, 0);
+
+    Answers stats = ask("log.prowl --system --thread Thread-");
+
+    cr_expect_gt(answer(stats, "Pool.serve", "total"), answer(stats, "", "total") / 2);
 }

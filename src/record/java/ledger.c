@@ -3,13 +3,20 @@
 #include "util/clock.h"
 #include "util/process.h"
 
+#define OUTSIDE_JAVA "[outside Java code]"
+
+/* Of sampling intervals. A thread that runs so long without a sample is not running Java. */
+enum { MOST_CARRIED = 100, MOST_CARRIED_UNSAMPLED = 20 };
+
 typedef struct JavaThread {
     pid_t tid;
     LogId id; /* 0 until it has a cost */
     char name[16];
     bool is_renamed; /* as Java calls it, which the kernel cuts short */
     int64_t counted, owed;
+    int64_t carried, carried_since, carried_until; /* time that awaits a sample */
     int64_t samples;
+    LogSample last_sample;
 } JavaThread;
 
 void java_ledger_free(JavaLedger *ledger)
@@ -163,33 +170,85 @@ void java_ledger_read(JavaLedger *ledger, JfrChunk *chunk)
     }
 }
 
-void java_ledger_settle(JavaLedger *ledger, const char *reason)
+static void log_unsampled(JavaLedger *ledger, JavaThread *thread, const char *reason, int64_t time,
+                          int64_t since, int64_t until)
 {
-    int64_t now = ledger->until ? ledger->until : clock_now();
+    LogSample where = { .time = since,
+                        .duration = until - since,
+                        .stack = java_placeholder(&ledger->flight.names, 0, reason, OWNER_SYSTEM),
+                        .thread = thread_id(ledger, thread),
+                        .period = ledger->period };
 
+    log_time(ledger, where, time, 0);
+}
+
+static void log_carried(JavaLedger *ledger, JavaThread *thread, const char *reason)
+{
+    log_unsampled(ledger, thread, reason, thread->carried, thread->carried_since,
+                  thread->carried_until);
+    thread->carried = 0;
+}
+
+static void log_samples(JavaLedger *ledger)
+{
     for (size_t i = 0; i < ledger->samples.count; i++) {
         JavaThread *thread = &ledger->threads.items[ledger->samplers.items[i]];
+
+        thread->owed += thread->carried;
+        thread->carried = 0;
+
         int64_t share = thread->owed / thread->samples--;
+        bool ended_uncounted = thread->tid && !thread->counted;
 
         thread->owed -= share;
-        log_time(ledger, ledger->samples.items[i], share, 1);
+        thread->last_sample = ledger->samples.items[i];
+        log_time(ledger, thread->last_sample, ended_uncounted ? ledger->interval : share, 1);
     }
     ledger->samples.count = ledger->samplers.count = 0;
+}
+
+static bool was_sampled(const JavaLedger *ledger, const JavaThread *thread)
+{
+    return thread->last_sample.period == ledger->period;
+}
+
+void java_ledger_share(JavaLedger *ledger)
+{
+    int64_t now = ledger->until ? ledger->until : clock_now();
+    int64_t interval = MAX(ledger->interval, 10 * MILLISECOND); /* a busy JVM does no better */
+
+    log_samples(ledger);
     for (size_t i = 0; i < ledger->threads.count; i++) {
         JavaThread *thread = &ledger->threads.items[i];
 
         if (!thread->owed)
             continue;
-
-        LogSample where = { .time = ledger->settled_at,
-                            .duration = now - ledger->settled_at,
-                            .stack =
-                                java_placeholder(&ledger->flight.names, 0, reason, OWNER_SYSTEM),
-                            .thread = thread_id(ledger, thread),
-                            .period = ledger->period };
-
-        log_time(ledger, where, thread->owed, 0);
+        if (!thread->carried)
+            thread->carried_since = ledger->settled_at;
+        thread->carried_until = now;
+        thread->carried += thread->owed;
         thread->owed = 0;
+        if (thread->carried >
+            interval * (was_sampled(ledger, thread) ? MOST_CARRIED : MOST_CARRIED_UNSAMPLED))
+            log_carried(ledger, thread, OUTSIDE_JAVA);
+    }
+    ledger->settled_at = now;
+}
+
+void java_ledger_settle(JavaLedger *ledger, const char *reason)
+{
+    int64_t now = ledger->until ? ledger->until : clock_now();
+
+    for (size_t i = 0; i < ledger->threads.count; i++) {
+        JavaThread *thread = &ledger->threads.items[i];
+
+        if (thread->carried && was_sampled(ledger, thread))
+            log_time(ledger, thread->last_sample, thread->carried, 0);
+        else if (thread->carried)
+            log_carried(ledger, thread, thread->is_renamed ? NOT_SAMPLED : OUTSIDE_JAVA);
+        if (thread->owed)
+            log_unsampled(ledger, thread, reason, thread->owed, ledger->settled_at, now);
+        thread->carried = thread->owed = 0;
     }
     ledger->settled_at = now;
 }

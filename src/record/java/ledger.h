@@ -11,11 +11,14 @@
 #include "record/journal.h"
 #include "record/modes.h"
 
+#define NOT_SAMPLED "[not sampled]"
+
 /* All zeros but for the first group and the flight's log is empty. */
 typedef struct {
     pid_t pid;
     Modes modes;
     Journal *journal;
+    int64_t interval; /* between samples */
 
     Flight flight;
     uint16_t period;
@@ -39,7 +42,10 @@ void java_ledger_count(JavaLedger *ledger);
 
 void java_ledger_read(JavaLedger *ledger, JfrChunk *chunk);
 
-/* Logs the time that has been counted; that of a thread with no samples, under `reason`. */
+/* Shares each thread's time among the samples read. With none, it is carried to the next. */
+void java_ledger_share(JavaLedger *ledger);
+
+/* Logs all that is carried, and under `reason` what has been counted since the last sharing. */
 void java_ledger_settle(JavaLedger *ledger, const char *reason);
 
 #endif

@@ -14,7 +14,6 @@
 #define REACH_AFTER (250 * MILLISECOND) /* which spares the shortest runs the cost */
 #define PATIENCE (20 * SECOND)
 
-#define OUTSIDE_JAVA "[outside Java code]"
 #define NOT_RECORDED "[before Flight Recorder]"
 
 typedef enum {
@@ -54,7 +53,8 @@ JavaProcess *java_process_new(const RecordContext *context, pid_t pid, Modes mod
         .connection = -1,
         .folder = process_open(pid, "root/tmp"),
         .socket_file = xformat(".java_pid%d", process_inner_id(pid)),
-        .ledger = { pid, modes, context->journal, .flight.names.log = context->journal->log },
+        .ledger = { pid, modes, context->journal, java_sampling_interval(context->settings->rate),
+                    .flight.names.log = context->journal->log },
     };
     return process;
 }
@@ -217,15 +217,14 @@ static void read_events(JavaProcess *process)
         has_read = true;
     }
     if (has_read)
-        java_ledger_settle(ledger, OUTSIDE_JAVA);
+        java_ledger_share(ledger);
 }
 
 static void close_period(JavaProcess *process)
 {
     java_ledger_end(&process->ledger);
     read_events(process);
-    java_ledger_settle(&process->ledger,
-                       process->repository.folder ? "[not sampled]" : NOT_RECORDED);
+    java_ledger_settle(&process->ledger, process->repository.folder ? NOT_SAMPLED : NOT_RECORDED);
     process->ledger.period = 0;
 }
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/clock.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -19,12 +20,17 @@ static void add_event(Text *text, const char *event, const char *setting, const 
         event, setting, value);
 }
 
+int64_t java_sampling_interval(uint32_t rate)
+{
+    return (int64_t)(1000 / (rate ? MIN(rate, 1000) : DEFAULT_RATE)) * MILLISECOND;
+}
+
 static void add_sampling(Text *text, uint32_t rate)
 {
     static const char *const waits[] = { "JavaMonitorEnter", "JavaMonitorWait", "ThreadPark",
                                          "ThreadSleep",      "SocketRead",      "SocketWrite",
                                          "FileRead",         "FileWrite" };
-    char *period = xformat("%u ms", 1000 / (rate ? MIN(rate, 1000) : DEFAULT_RATE));
+    char *period = xformat("%d ms", (int)(java_sampling_interval(rate) / MILLISECOND));
 
     add_event(text, "ExecutionSample", "period", period);
     for (size_t i = 0; i < LENGTH(waits); i++)
