@@ -58,6 +58,7 @@ static bool read_chunk(Reader *reader, Source *in, Builder *out, JfrHeader heade
     Slice bytes = slice_head(source_peek(in, header.size), header.size);
     bool is_sound = jfr_chunk_take(&chunk, header, bytes) && bytes.length == header.size;
 
+    flight_survey(&reader->flight, &chunk);
     for (FlightCost cost; builder_can_hold(out, bytes.length + dictionary_bytes(&chunk.pools)) &&
                           flight_next(&reader->flight, &chunk, &cost);)
         log_cost(reader, &cost);

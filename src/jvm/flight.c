@@ -2,6 +2,9 @@
 
 #include "util/clock.h"
 
+#define WEIGHT_EVENT "jdk.ObjectAllocationSample"
+#define BUFFER_EVENT "jdk.ObjectAllocationInNewTLAB"
+
 typedef struct {
     const char *name;
     FlightKind kind;
@@ -11,8 +14,8 @@ typedef struct {
 
 static const KnownEvent known_events[] = {
     { "jdk.ExecutionSample", FLIGHT_SAMPLE, THREAD_RUNNING, NULL },
-    { "jdk.ObjectAllocationSample", FLIGHT_ALLOCATION, THREAD_RUNNING, "weight" },
-    { "jdk.ObjectAllocationInNewTLAB", FLIGHT_ALLOCATION, THREAD_RUNNING, "tlabSize" },
+    { WEIGHT_EVENT, FLIGHT_ALLOCATION, THREAD_RUNNING, "weight" },
+    { BUFFER_EVENT, FLIGHT_ALLOCATION, THREAD_RUNNING, "tlabSize" },
     { "jdk.ObjectAllocationOutsideTLAB", FLIGHT_ALLOCATION, THREAD_RUNNING, "allocationSize" },
     { "jdk.JavaMonitorEnter", FLIGHT_WAIT, THREAD_IN_LOCK, NULL },
     { "jdk.JavaMonitorWait", FLIGHT_WAIT, THREAD_IN_OTHER_WAIT, NULL },
@@ -80,13 +83,29 @@ static FlightCost read_cost(Flight *flight, JfrChunk *chunk, JfrValue event,
     return cost;
 }
 
-/* It weighs all that its thread has allocated, also before the recording. */
-static bool is_first_weight(Flight *flight, const KnownEvent *known, const FlightCost *cost)
+void flight_survey(Flight *flight, JfrChunk *chunk)
 {
-    if (!slice_is(slice_of(known->bytes), "weight") || map_get(&flight->allocating, cost->tid))
-        return false;
+    size_t first = chunk->next_event;
+    bool has_weights = false, has_buffers = false;
+
+    for (JfrValue event; !has_buffers && jfr_next_event(chunk, &event);) {
+        has_weights |= strcmp(event.type->name, WEIGHT_EVENT) == 0;
+        has_buffers = strcmp(event.type->name, BUFFER_EVENT) == 0;
+    }
+    chunk->next_event = first;
+    flight->uses_weights = has_weights && !has_buffers;
+}
+
+static bool counts(Flight *flight, const KnownEvent *known, const FlightCost *cost)
+{
+    if (strcmp(known->name, WEIGHT_EVENT) != 0)
+        return known->kind != FLIGHT_ALLOCATION || !flight->uses_weights;
+
+    /* The first weighs all that its thread has allocated, also before the recording. */
+    bool is_first = !map_get(&flight->allocating, cost->tid);
+
     map_put(&flight->allocating, cost->tid, true);
-    return true;
+    return flight->uses_weights && !is_first;
 }
 
 bool flight_next(Flight *flight, JfrChunk *chunk, FlightCost *cost)
@@ -97,7 +116,7 @@ bool flight_next(Flight *flight, JfrChunk *chunk, FlightCost *cost)
             if (strcmp(event.type->name, known->name) != 0)
                 continue;
             *cost = read_cost(flight, chunk, event, known);
-            if (cost->amount >= 0 && !is_first_weight(flight, known, cost))
+            if (cost->amount >= 0 && counts(flight, known, cost))
                 return true;
         }
     }

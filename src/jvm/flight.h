@@ -18,10 +18,14 @@ typedef struct {
 typedef struct {
     JavaNames names;
     Text thread_name;
-    Map allocating; /* threads */
+    bool uses_weights; /* of sampled allocations, and not the buffers that tell of the same bytes */
+    Map allocating;    /* threads */
 } Flight;
 
 void flight_free(Flight *flight);
+
+/* Chooses which events tell of a whole chunk's allocations. Without this, the buffers do. */
+void flight_survey(Flight *flight, JfrChunk *chunk);
 
 /* False after the last so far. The thread's name holds until the next call. */
 bool flight_next(Flight *flight, JfrChunk *chunk, FlightCost *cost);

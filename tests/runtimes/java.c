@@ -81,3 +81,18 @@ Test(java, lightly_loaded_threads_keep_their_time)
 
     cr_expect_gt(answer(stats, "Pool.serve", "total"), answer(stats, "", "total") / 2);
 }
+
+Test(java, allocations_count_once_beside_a_recording_of_its_own)
+{
+    need_java();
+    shell_ok("echo \"<configuration version='2.0'><event name='jdk.ObjectAllocationSample'>"
+             "<setting name='enabled'>true</setting></event></configuration>\" >own.jfc");
+    cr_assert_eq(record("--mode alloc java -XX:StartFlightRecording=settings=own.jfc,"
+                        "filename=own.jfr -Drecordings=2 -cp . Split 0 fill")
+                     .status,
+                 0);
+    cr_expect_float_eq((double)answer(ask("log.prowl --view allocations"), "long[]", "total"),
+                       512e6, 50e6);
+    cr_expect_float_eq((double)answer(ask("own.jfr --view allocations"), "long[]", "total"), 512e6,
+                       50e6);
+}

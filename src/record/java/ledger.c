@@ -87,7 +87,6 @@ void java_ledger_begin(JavaLedger *ledger, uint16_t period, bool from_birth)
     ledger->period = period;
     ledger->since = ledger->settled_at = clock_now();
     ledger->until = 0;
-    map_free(&ledger->flight.allocating);
     count_threads(ledger, from_birth && (ledger->modes & MODE_SAMPLE));
 }
 

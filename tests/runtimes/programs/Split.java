@@ -30,8 +30,9 @@ public class Split {
     // Flight Recorder takes a while to start, and the figures are of what comes after.
     static void awaitRecorder() throws InterruptedException {
         while (!jdk.jfr.FlightRecorder.isInitialized()
-               || jdk.jfr.FlightRecorder.getFlightRecorder().getRecordings().stream().noneMatch(
-                   recording -> recording.getState() == jdk.jfr.RecordingState.RUNNING))
+               || jdk.jfr.FlightRecorder.getFlightRecorder().getRecordings().stream().filter(
+                   recording -> recording.getState() == jdk.jfr.RecordingState.RUNNING)
+                   .count() < Integer.getInteger("recordings", 1))
             Thread.sleep(20);
     }
 
