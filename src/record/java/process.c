@@ -150,6 +150,9 @@ static void start(JavaProcess *process)
                        name));
     else
         give_up(process, slice_of("its /tmp cannot be written"));
+
+    /* It may start long after prowl has stopped waiting for the reply. */
+    process->is_recording = process->stage == STAGE_STARTING;
 }
 
 static char *stop_command(void)
