@@ -96,3 +96,11 @@ Test(java, allocations_count_once_beside_a_recording_of_its_own)
     cr_expect_float_eq((double)answer(ask("own.jfr --view allocations"), "long[]", "total"), 512e6,
                        50e6);
 }
+
+Test(java, one_that_crashes_leaves_only_its_own_report)
+{
+    need_java();
+    cr_expect_neq(record("java -XX:-CreateCoredumpOnCrash -cp . Pool crash").status, 0);
+    expect_contains(shell_ok("ls hs_*"), ".log");
+    expect_lacks(shell_ok("ls hs_*"), ".jfr");
+}

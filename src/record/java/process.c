@@ -27,6 +27,9 @@ typedef enum {
     STAGE_FAILED, /* its time is still counted */
 } Stage;
 
+/* A JVM that dies of these saves its recording as hs_KIND_pidN.jfr. */
+static const char *const crash_kinds[] = { "err", "oom", "soe" };
+
 struct JavaProcess {
     const RecordContext *context;
     pid_t pid;
@@ -37,6 +40,8 @@ struct JavaProcess {
     bool is_signalled, is_recording, has_others_recordings;
     int folder; /* its /tmp, which can be reached this way after it has gone */
     char *signal_file, *settings_file, *socket_file; /* there, to be removed */
+    int working_folder;
+    char *crash_files[LENGTH(crash_kinds)]; /* there; NULL if one was there before */
     char *repository_path, *complaint;
     Repository repository;
     JavaLedger ledger;
@@ -52,10 +57,19 @@ JavaProcess *java_process_new(const RecordContext *context, pid_t pid, Modes mod
         .met_at = clock_now(),
         .connection = -1,
         .folder = process_open(pid, "root/tmp"),
+        .working_folder = process_open(pid, "cwd"),
         .socket_file = xformat(".java_pid%d", process_inner_id(pid)),
         .ledger = { pid, modes, context->journal, java_sampling_interval(context->settings->rate),
                     .flight.names.log = context->journal->log },
     };
+    for (size_t i = 0; i < LENGTH(crash_kinds); i++) {
+        char *name = xformat("hs_%s_pid%d.jfr", crash_kinds[i], process_inner_id(pid));
+
+        if (faccessat(process->working_folder, name, F_OK, 0) == 0)
+            free(name);
+        else
+            process->crash_files[i] = name;
+    }
     return process;
 }
 
@@ -240,7 +254,7 @@ static void on_reply(JavaProcess *process)
     } else if (process->stage == STAGE_LOCATING) {
         on_located(process);
     } else {
-        process->is_recording = false;
+        process->is_recording = process->reply.count == 0; /* as when it has crashed */
         close_period(process);
         enter_stage(process, STAGE_OFF);
     }
@@ -301,6 +315,20 @@ bool java_process_is_busy(const JavaProcess *process, uint16_t period)
            process->connection >= 0;
 }
 
+static void clear_crash_files(JavaProcess *process)
+{
+    bool are_prowls =
+        process->is_recording && !process->has_others_recordings && !process_is_alive(process->pid);
+
+    for (size_t i = 0; i < LENGTH(crash_kinds); i++) {
+        if (are_prowls && process->crash_files[i])
+            unlinkat(process->working_folder, process->crash_files[i], 0);
+        free(process->crash_files[i]);
+    }
+    if (process->working_folder >= 0)
+        close(process->working_folder);
+}
+
 void java_process_finish(JavaProcess *process)
 {
     const struct timespec pause = timespec_of(5 * MILLISECOND);
@@ -314,6 +342,7 @@ void java_process_finish(JavaProcess *process)
         ask(process, STAGE_STOPPING, stop_command());
     if (!process_is_alive(process->pid) && !process->has_others_recordings)
         repository_remove(&process->repository, process->repository_path);
+    clear_crash_files(process);
     enter_stage(process, STAGE_OFF);
     remove_file(process, &process->signal_file);
     remove_file(process, &process->settings_file);
