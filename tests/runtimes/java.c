@@ -104,3 +104,11 @@ Test(java, one_that_crashes_leaves_only_its_own_report)
     expect_contains(shell_ok("ls hs_*"), ".log");
     expect_lacks(shell_ok("ls hs_*"), ".jfr");
 }
+
+Test(java, another_launcher_is_warned_of)
+{
+    need_java();
+    need_program("keytool");
+    record("sh -c 'sleep 1 | keytool -printcert'");
+    expect_contains(warnings_of(ask("log.prowl")), "no names in keytool");
+}

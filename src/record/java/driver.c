@@ -37,9 +37,15 @@ static bool open_driver(Recorder *recorder, Error *err)
     return driver->ticker >= 0;
 }
 
+/* An upgrade replaces the files of a JVM that runs on. */
+static Slice former_path(Slice path)
+{
+    return slice_head(path, slice_find(path, " (deleted)"));
+}
+
 static bool is_java(const char *program)
 {
-    return slice_ends(slice_of(program), "/bin/java");
+    return slice_ends(former_path(slice_of(program)), "/bin/java");
 }
 
 static bool runs(pid_t pid)
@@ -85,7 +91,7 @@ static bool can_be_reached(pid_t pid, bool is_attaching)
 /* NULL if there is none. */
 static const char *obstacle(const RecordContext *context, ProcessImage process)
 {
-    int home = (int)(strlen(process.program) - strlen("/bin/java"));
+    int home = (int)(former_path(slice_of(process.program)).length - strlen("/bin/java"));
     char *path = xformat("/proc/%d/root%.*s/lib/jfr", process.pid, home, process.program);
     bool has_recorder = access(path, F_OK) == 0;
 
@@ -126,9 +132,10 @@ static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode
 
 static FileRole role_of(const MappedFile *file)
 {
-    return slice_ends(file->path, "/bin/java") || slice_ends(file->path, "/libjvm.so")
-               ? FILE_RUNTIME
-               : FILE_FOREIGN;
+    Slice path = former_path(file->path);
+
+    return slice_ends(path, "/bin/java") || slice_ends(path, "/libjvm.so") ? FILE_RUNTIME
+                                                                           : FILE_FOREIGN;
 }
 
 static void meet(Recorder *recorder, pid_t pid)
@@ -176,6 +183,14 @@ static void work(Recorder *recorder)
 
 static void meet_runtime(Recorder *recorder, const MappedFile *file)
 {
+    char *program = process_program(file->pid);
+
+    if (!file->is_program && slice_of(program).length && !is_java(program))
+        journal_warn(recorder->context->journal,
+                     "only a JVM that is started as bin/java is recorded; so Java's methods have "
+                     "no names in %.*s",
+                     SLICE_SHOWN(slice_basename(slice_of(program))));
+    free(program);
     meet(recorder, file->pid);
 }
 
