@@ -170,11 +170,6 @@ static void warn_of_no_names(const Recorder *recorder)
                  "run -- node, or with --perf-basic-prof --interpreted-frames-native-stack");
 }
 
-static bool has_names(const NodeProcess *process)
-{
-    return process->module->namer == &process->namer;
-}
-
 static int descriptor(const Recorder *recorder)
 {
     return ((const NodeDriver *)recorder->state)->ticker;
@@ -196,12 +191,11 @@ static void work(Recorder *recorder)
         }
         if (process->gone_at && now - process->gone_at > KEEP_NAMES_FOR) {
             drop_process(recorder, i);
-        } else if (has_names(process)) {
-            node_process_read(process);
-        } else if (!process->gone_at && now - process->met_at < patience) {
-            is_searching |= !node_process_read(process);
-        } else if (!process->gone_at) {
-            warn_of_no_names(recorder);
+        } else if (!node_process_read(process) && !process->gone_at) {
+            if (now - process->met_at < patience)
+                is_searching = true;
+            else
+                warn_of_no_names(recorder);
         }
     }
     ticker_set(driver->ticker, is_searching ? SEARCH_TICK : TICK);

@@ -15,10 +15,7 @@ bool node_process_read(NodeProcess *process)
         perf_map_read(&process->map, &process->code.generated);
         script_code_update(&process->code);
     }
-    if (!process->dump.is_open && !process->map.file)
-        return false;
-    process->module->namer = &process->namer;
-    return true;
+    return process->dump.is_open || process->map.file;
 }
 
 /* V8 tells of its code before it runs it. */
@@ -134,6 +131,7 @@ NodeProcess *node_process_new(RecordContext *context, pid_t pid)
         .map.pid = pid,
         .code.keeps_patterns = context->settings->keep_arguments,
     };
+    process->module->namer = &process->namer; /* samples may come before the dump is found */
     return process;
 }
 
