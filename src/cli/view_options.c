@@ -26,7 +26,9 @@ enum {
 
 static const char *group_name(size_t index)
 {
-    return index == 0 ? "module" : index == 1 ? "class" : NULL;
+    static const char *const names[] = { "module", "class", "process" };
+
+    return index < LENGTH(names) ? names[index] : NULL;
 }
 
 static const Option options[] = {

@@ -73,6 +73,13 @@ static void save_subjects(LogWriter *log, const Profile *profile)
         log_thread(log, (LogThread){ text(profile, thread->name), text(profile, thread->process),
                                      thread->tid, thread->pid, thread->hidden, false });
     }
+    for (size_t i = 0; i < profile->processes.count; i++) {
+        const ProcessLife *life = &profile->processes.items[i];
+
+        log_process(log, (LogProcess){ life->pid, life->parent, life->start, life->end,
+                                       text(profile, life->program), text(profile, life->command),
+                                       life->ending });
+    }
     for (size_t i = 1; i < profile->types.count; i++)
         log_type(log, text(profile, profile->types.items[i].name), profile->types.items[i].module);
     for (int i = 0; i < profile->metric_count; i++) {

@@ -68,6 +68,7 @@ typedef enum {
     RECORD_CALL_PART,
     RECORD_KEPT_CALL,
     RECORD_STRETCH,
+    RECORD_PROCESS,
     RECORD_KINDS
 } RecordKind;
 

@@ -329,6 +329,15 @@ void log_ending(LogWriter *log, ProgramEnding ending)
     PUT(log, RECORD_ENDING, ending.kind, (uint64_t)ending.code);
 }
 
+void log_process(LogWriter *log, LogProcess process)
+{
+    LogId program = log_string(log, process.program), command = log_string(log, process.command);
+
+    PUT(log, RECORD_PROCESS, process.pid, process.parent, with_sign(process.start),
+        with_sign(process.end), program, command, process.ending.kind,
+        (uint64_t)process.ending.code);
+}
+
 void log_traits(LogWriter *log, LogTraits traits)
 {
     PUT(log, RECORD_TRAITS, with_sign(traits.start), with_sign(traits.end),

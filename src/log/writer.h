@@ -218,6 +218,16 @@ void log_warning(LogWriter *log, Slice text);
 /* How the program ended. Of several, a crash counts, or else the last. */
 void log_ending(LogWriter *log, ProgramEnding ending);
 
+typedef struct {
+    uint64_t pid, parent;
+    int64_t start, end;
+    Slice program, command;
+    ProgramEnding ending;
+} LogProcess;
+
+/* Replaces what was said of the process with that pid and start. */
+void log_process(LogWriter *log, LogProcess process);
+
 /* For saved profiles, before any sample. A recording has nanoseconds, resolved to 250 ms. */
 typedef struct {
     int64_t start, end, resolution, shortest_span;

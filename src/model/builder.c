@@ -44,6 +44,7 @@ void builder_free(Builder *builder)
     for (size_t i = 0; i < LENGTH(indexes); i++)
         index_free(indexes[i]);
     array_free(&builder->timeless);
+    map_free(&builder->processes);
     free(builder);
 }
 
@@ -137,6 +138,20 @@ void builder_set_ending(Builder *builder, ProgramEnding ending)
 {
     if (ending.kind != ENDING_UNKNOWN && !ending_is_crash(builder->profile->ending))
         builder->profile->ending = ending;
+}
+
+void builder_set_process(Builder *builder, ProcessLife process)
+{
+    Profile *profile = builder->profile;
+    uint64_t key = hash_mix(hash_mix(0, process.pid), (uint64_t)process.start);
+    uint32_t known = map_get(&builder->processes, key);
+
+    if (known) {
+        profile->processes.items[known - 1] = process;
+    } else if (process.pid && process.start != TIME_NONE && builder_may_grow(builder)) {
+        array_push(&profile->processes, process);
+        map_put(&builder->processes, key, (uint32_t)profile->processes.count);
+    }
 }
 
 void builder_fact(Builder *builder, const char *key, Slice value)

@@ -77,6 +77,9 @@ StackId builder_call(Builder *builder, StackId parent, FunctionId function);
 /* Always a new thread, since ids get reused. Its fields may be set later, through the profile. */
 ThreadId builder_thread(Builder *builder, Thread thread);
 
+/* Replaces what was known of the process with that pid and start. */
+void builder_set_process(Builder *builder, ProcessLife process);
+
 /* The metric of that name, made if it is new; NO_METRIC if there are too many. */
 int builder_metric(Builder *builder, Slice name, Unit unit, MetricRole role);
 int builder_standard_metric(Builder *builder, StandardMetric metric);

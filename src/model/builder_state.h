@@ -17,6 +17,7 @@ struct Builder {
     Error error;
     Index strings, modules, functions, frames, stacks, types, samples, edges, events, lifetimes;
     ARRAY(uint32_t) timeless; /* by stack: its latest new sample without a time; only a hint */
+    Map processes;            /* 1 + an index, by pid and start */
     size_t sample_budget;     /* slices are reconsidered when there are more samples than this */
     unsigned widenings;       /* of the slices, on request */
     bool has_many_slices;

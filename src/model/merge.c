@@ -253,6 +253,25 @@ static void disown_differing_fact(Merge *merge, const char *key)
         builder_fact(merge->builder, key, slice_of("differs among the files"));
 }
 
+/* A process may outlast the profile at either end. */
+static int64_t moved(const Merge *merge, int64_t time)
+{
+    return time == TIME_NONE ? time : add_capped(time, merge->shift);
+}
+
+static void merge_processes(Merge *merge)
+{
+    for (size_t i = 0; merge->keeps_times && i < merge->from->processes.count; i++) {
+        ProcessLife process = merge->from->processes.items[i];
+
+        process.start = moved(merge, process.start);
+        process.end = moved(merge, process.end);
+        process.program = merge->ids.strings[process.program];
+        process.command = merge->ids.strings[process.command];
+        builder_set_process(merge->builder, process);
+    }
+}
+
 static void merge_remarks(Merge *merge)
 {
     Profile *into = merge->into;
@@ -309,6 +328,7 @@ bool profile_merge(Builder *into, const Profile *from, bool as_baseline, Error *
         merge_spans(&merge);
         merge_kept_calls(&merge);
         merge_runtime(&merge);
+        merge_processes(&merge);
     }
     matches_free(&merge.ids);
     return builder_ok(into, err);

@@ -26,7 +26,7 @@ Profile *profile_new(void)
 #define EACH_TABLE(DO)                                                                      \
     DO(strings) DO(modules) DO(functions) DO(frames) DO(stacks) DO(threads) DO(types)       \
     DO(samples) DO(timings) DO(edges) DO(periods) DO(spans) DO(events) DO(lifetimes)        \
-    DO(kept_calls) DO(snapshots) DO(facts) DO(warnings) DO(baseline_periods)
+    DO(kept_calls) DO(snapshots) DO(facts) DO(warnings) DO(baseline_periods) DO(processes)
 /* clang-format on */
 
 void profile_free(Profile *profile)

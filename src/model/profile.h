@@ -139,6 +139,14 @@ typedef struct {
     StringId cause; /* the trigger that began it, if one did */
 } Period;
 
+/* A pid and a start name one process. `end` is TIME_NONE unless it is known. */
+typedef struct {
+    uint64_t pid, parent;
+    int64_t start, end;
+    StringId program, command;
+    ProgramEnding ending;
+} ProcessLife;
+
 /* A line for the summary, such as the command or the sampling rate. */
 typedef struct {
     StringId key, value;
@@ -184,6 +192,7 @@ typedef struct Profile {
     ARRAY(KeptCall) kept_calls;
     size_t kept_parts; /* of them all */
 
+    ARRAY(ProcessLife) processes; /* only where the file tells of them */
     ARRAY(Event) events;
     ARRAY(Lifetime) lifetimes;
     ARRAY(Snapshot *) snapshots;

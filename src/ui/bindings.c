@@ -80,7 +80,7 @@ const Binding bindings[ACTION_COUNT] = {
     [ACT_DROP] = { SCOPE_TRANSFORM, "drop", "d", "drop", "Drop the stacks that hold it" },
     [ACT_INVERT] = { SCOPE_TRANSFORM, "invert", "i", "invert", "Invert: callers beneath callees" },
     [ACT_COLLAPSE] = { SCOPE_TRANSFORM, "collapse", "c", "recursion", "Collapse recursion" },
-    [ACT_GROUP] = { SCOPE_TRANSFORM, "group", "B", "group", "Group by module or class" },
+    [ACT_GROUP] = { SCOPE_TRANSFORM, "group", "B", "group", "Group by module, class or process" },
     [ACT_THRESHOLD] = { SCOPE_TRANSFORM, "threshold", "T", "threshold",
         "Hide rows under a threshold" },
     [ACT_RECLASSIFY] = { SCOPE_TRANSFORM, "reclassify", "U", "module",

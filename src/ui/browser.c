@@ -1,5 +1,8 @@
 #include "ui/browser.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include <stdarg.h>
 
 void browser_reshape(Browser *browser)
@@ -15,6 +18,15 @@ void browser_narrow(Browser *browser, uint64_t call_key)
     options->call = options->baseline_period = 0;
     options->call_of = NULL;
     options->compare = options->ranged = false;
+    browser_reshape(browser);
+}
+
+void browser_choose_process(Browser *browser, uint64_t pid)
+{
+    snprintf(browser->pid, sizeof browser->pid, "%" PRIu64, pid);
+    browser->options.process = pid ? browser->pid : NULL;
+    browser->options.thread = NULL;
+    browser->options.thread_id = 0;
     browser_reshape(browser);
 }
 

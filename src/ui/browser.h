@@ -18,6 +18,7 @@ typedef struct {
 
     Findings findings; /* private */
     bool has_findings;
+    char pid[sizeof "18446744073709551615"]; /* what options.process may point to */
 
     struct Dialogs *dialogs; /* for menus and prompts */
     struct Live *live;       /* the running program, or NULL */
@@ -35,6 +36,9 @@ void browser_reshape(Browser *browser);
 
 /* To the call of that call_key, or with 0 to none. */
 void browser_narrow(Browser *browser, uint64_t call_key);
+
+/* To the threads of that process, or with 0 to all. */
+void browser_choose_process(Browser *browser, uint64_t pid);
 
 /* Goes to that pane, and there to the row of that Label.key, unless it is 0. Esc comes back. */
 void browser_go(Browser *browser, const PaneOps *pane, uint64_t label_key);

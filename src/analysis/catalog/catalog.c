@@ -70,6 +70,12 @@ static Tree *threads(const View *view, const TreeRequest *request, Error *err)
     return view_threads(view);
 }
 
+static Tree *processes(const View *view, const TreeRequest *request, Error *err)
+{
+    (void)request, (void)err;
+    return view_processes(view);
+}
+
 static Tree *slowest(const View *view, const TreeRequest *request, Error *err)
 {
     return view_slowest(view, request->of, err);
@@ -89,6 +95,8 @@ enum {
     OF_LIVE_BLOCKS = OF_GROWTH | CHOICES_OF_THREADS | OF_ORIGINS, /* a native program's heap */
     OF_EVENTS =
         CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICES_OF_FRAMES | CHOICE_CALL | CHOICE_OF,
+    OF_PROCESSES =
+        OF_SAMPLES & ~(CHOICES_OF_BASELINES | CHOICE_SHARES | CHOICE_PER_SECOND | CHOICE_CALL),
     OF_SINGLE_CALLS = CHOICES_OF_THREADS | CHOICES_OF_MOMENTS | CHOICE_CALL | CHOICE_OF,
 };
 
@@ -101,6 +109,7 @@ static const TreeKind kinds[] = {
     { "instructions", instructions, OF_INSTRUCTIONS, .needs_subject = true, .costs_only = true },
     { "allocations", allocations, OF_CODE, .costs_only = true },
     { "threads", threads, OF_SAMPLES, .costs_only = true },
+    { "processes", processes, OF_PROCESSES, .costs_only = true },
     { "slowest", slowest, .obeys = OF_SINGLE_CALLS },
     { "heap", build_heap, .obeys = OF_GROWTH },
     { "retainers", build_retainers, OF_A_CLASS, .needs_subject = true },

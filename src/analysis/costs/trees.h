@@ -40,6 +40,9 @@ Tree *view_allocations(const View *view);
  */
 Tree *view_slowest(const View *view, const char *name, Error *err);
 
+/* Each process beneath the one that started it. Not for a comparison. */
+Tree *view_processes(const View *view);
+
 /* A row per thread. */
 Tree *view_threads(const View *view);
 

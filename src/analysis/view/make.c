@@ -142,6 +142,9 @@ static bool shape_view(View *view, const ViewOptions *options, Error *err)
 {
     if (!view_select(view, options, err))
         return false;
+    for (size_t i = 0; i < options->transforms.count && !view->programs; i++)
+        if (options->transforms.items[i].kind == TRANSFORM_BY_PROCESS)
+            view_split_programs(view);
     view_flatten(view, options);
     view_tell_namesakes_apart(view);
     for (size_t i = 0; i < options->transforms.count; i++)
@@ -156,7 +159,7 @@ static View *empty_view(const Profile *profile, const ViewOptions *options)
 {
     View *view = xcalloc(1, sizeof *view);
 
-    view->profile = profile;
+    view->profile = view->given = profile;
     view->options = *options;
     view->options.metric = view->options.thread = view->options.process = view->options.call_of =
         NULL;
@@ -217,6 +220,7 @@ static void free_one(View *view)
         return;
     view_free_profile(view->reshaped_profile);
     view_free_profile(view->narrowed_profile);
+    program_stacks_free(view->programs);
     strings_free(&view->warnings);
     array_free(&view->labels);
     costs_free(view->costs, view->shape.places.count);

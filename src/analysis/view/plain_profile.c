@@ -22,6 +22,7 @@ Profile *profile_without_samples(const Profile *from)
     COPY_TABLE(to, from, frames);
     COPY_TABLE(to, from, stacks);
     COPY_TABLE(to, from, threads);
+    COPY_TABLE(to, from, processes);
     COPY_TABLE(to, from, types);
     COPY_TABLE(to, from, periods);
     COPY_TABLE(to, from, lifetimes);

@@ -321,6 +321,9 @@ bool view_apply(View *view, const Transform *transform, Error *err)
     case TRANSFORM_INVERT:
         view->inverted = !view->inverted;
         break;
+    case TRANSFORM_BY_PROCESS:
+        view_group_by_program(view);
+        break;
     case TRANSFORM_THRESHOLD:
         view->threshold = transform->percent;
         break;

@@ -52,9 +52,13 @@ static bool take_group(ViewOptions *view, const char *value, Error *err)
 {
     bool by_class = strcmp(value, "class") == 0;
 
-    if (!by_class && strcmp(value, "module") != 0)
-        return fail(err, "'%s' is not one of module, class", value);
-    transforms_add(&view->transforms, by_class ? TRANSFORM_BY_CLASS : TRANSFORM_BY_MODULE, NULL);
+    if (strcmp(value, "process") == 0)
+        transforms_add(&view->transforms, TRANSFORM_BY_PROCESS, NULL);
+    else if (by_class || strcmp(value, "module") == 0)
+        transforms_add(&view->transforms, by_class ? TRANSFORM_BY_CLASS : TRANSFORM_BY_MODULE,
+                       NULL);
+    else
+        return fail(err, "'%s' is not one of module, class, process", value);
     return true;
 }
 

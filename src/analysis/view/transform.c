@@ -66,11 +66,12 @@ void transforms_free(Transforms *list)
 void transform_describe(const Transform *transform, Text *out)
 {
     static const char *const words[] = {
-        [TRANSFORM_FOCUS] = "focus ",        [TRANSFORM_SUBTREE] = "subtree ",
-        [TRANSFORM_MERGE] = "merge ",        [TRANSFORM_DROP] = "drop ",
-        [TRANSFORM_INVERT] = "inverted",     [TRANSFORM_COLLAPSE] = "recursion collapsed",
-        [TRANSFORM_BY_MODULE] = "by module", [TRANSFORM_BY_CLASS] = "by class",
-        [TRANSFORM_SYSTEM] = "system: ",     [TRANSFORM_MINE] = "mine: ",
+        [TRANSFORM_FOCUS] = "focus ",          [TRANSFORM_SUBTREE] = "subtree ",
+        [TRANSFORM_MERGE] = "merge ",          [TRANSFORM_DROP] = "drop ",
+        [TRANSFORM_INVERT] = "inverted",       [TRANSFORM_COLLAPSE] = "recursion collapsed",
+        [TRANSFORM_BY_MODULE] = "by module",   [TRANSFORM_BY_CLASS] = "by class",
+        [TRANSFORM_BY_PROCESS] = "by process", [TRANSFORM_SYSTEM] = "system: ",
+        [TRANSFORM_MINE] = "mine: ",
     };
 
     if (transform->kind == TRANSFORM_THRESHOLD)

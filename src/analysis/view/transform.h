@@ -13,7 +13,8 @@ typedef enum {
     TRANSFORM_COLLAPSE, /* recursion, direct or not */
     TRANSFORM_BY_MODULE,
     TRANSFORM_BY_CLASS,
-    TRANSFORM_THRESHOLD, /* hide rows under `percent`; the last one counts */
+    TRANSFORM_BY_PROCESS, /* functions go under their program */
+    TRANSFORM_THRESHOLD,  /* hide rows under `percent`; the last one counts */
     TRANSFORM_SYSTEM, /* treat the modules that match the glob `text` as system; before all else */
     TRANSFORM_MINE,   /* likewise as the user's */
 } TransformKind;

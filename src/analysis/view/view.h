@@ -54,8 +54,11 @@ typedef struct {
 
 typedef enum { SIDE_AFTER, SIDE_BEFORE, SIDE_NONE } Side;
 
+typedef struct ProgramStacks ProgramStacks;
+
 typedef struct View {
     const Profile *profile; /* if it is narrowed, one that holds just that call */
+    const Profile *given;   /* to view_new, and so the one that outlasts the view */
     ViewOptions options;    /* without its strings and transforms */
     int metric;             /* NO_METRIC if the profile has none */
     bool metric_was_named;
@@ -82,6 +85,7 @@ typedef struct View {
     PlaceId *allocators; /* likewise: the nearest user function, if flattened */
     Profile *reshaped_profile;
     Profile *narrowed_profile;
+    ProgramStacks *programs; /* holds the profile, if it is grouped by process */
     struct View *unnarrowed; /* only selects */
     SingleCall call;
     Arena arena;

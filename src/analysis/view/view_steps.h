@@ -17,6 +17,11 @@ bool view_narrow(View *view, const ViewOptions *options, Error *err);
 
 bool view_select(View *view, const ViewOptions *options, Error *err);
 
+/* For TRANSFORM_BY_PROCESS: the first replaces the view's profile, before it is flattened. */
+void view_split_programs(View *view);
+void view_group_by_program(View *view);
+void program_stacks_free(ProgramStacks *split);
+
 /* Makes the labels, and the first shape: flattened or not. */
 void view_flatten(View *view, const ViewOptions *options);
 void view_tell_namesakes_apart(View *view);

@@ -608,12 +608,31 @@ static void read_traits(LogRecord *record)
     profile->damaged |= take_flag(record);
 }
 
-static void read_ending(LogRecord *record)
+static ProgramEnding take_ending(LogRecord *record)
 {
     ProgramEnding ending = { .kind = take_term(record, ENDING_KINDS) };
 
     ending.code = (int)take_up_to(record, INT32_MAX);
-    builder_set_ending(record->builder, ending);
+    return ending;
+}
+
+static void read_ending(LogRecord *record)
+{
+    builder_set_ending(record->builder, take_ending(record));
+}
+
+static void read_process(LogRecord *record)
+{
+    ProcessLife process = { .pid = take_number(record) };
+
+    process.parent = take_number(record);
+    process.start = take_signed(record);
+    process.end = take_signed(record);
+    process.program = take_id(record, IDS_STRING);
+    process.command = take_id(record, IDS_STRING);
+    process.ending = take_ending(record);
+    if (is_sound(record))
+        builder_set_process(record->builder, process);
 }
 
 static void read_claim(LogRecord *record)
@@ -691,6 +710,7 @@ static void (*const readers[RECORD_KINDS])(LogRecord *record) = {
     [RECORD_CALL_PART] = read_call_part,
     [RECORD_KEPT_CALL] = read_kept_call,
     [RECORD_STRETCH] = read_stretch,
+    [RECORD_PROCESS] = read_process,
 };
 
 bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records)

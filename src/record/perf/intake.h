@@ -2,6 +2,7 @@
 #ifndef PROWL_RECORD_PERF_INTAKE_H
 #define PROWL_RECORD_PERF_INTAKE_H
 
+#include "record/family.h"
 #include "record/perf/deep_stacks.h"
 #include "record/perf/early.h"
 #include "record/perf/lookout.h"
@@ -17,6 +18,8 @@ struct PerfSampler {
     Lookout *lookout;
     ARRAY(SampleTally) tallies; /* one for each probe but the fine one */
     Tasks tasks;
+    Witness witness;
+    Family family;
     DeepStacks deep;
     Waits *waits; /* NULL unless time is sampled */
     KernelRecords waiting;

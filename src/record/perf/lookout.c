@@ -31,17 +31,19 @@ typedef struct {
 
 struct Lookout {
     Probes *probes;
+    Witness *witness;
     int64_t periods_owed;
     ARRAY(DeepThread) deep;
     int64_t glimpse_at;
     _Atomic uint64_t outermost[STACK_SLOTS]; /* by tid; threads may share a slot */
 };
 
-Lookout *lookout_new(Probes *probes)
+Lookout *lookout_new(Probes *probes, Witness *witness)
 {
     Lookout *lookout = xcalloc(1, sizeof *lookout);
 
     lookout->probes = probes;
+    lookout->witness = witness;
     return lookout;
 }
 
@@ -112,6 +114,14 @@ static KernelRecord *new_note(uint32_t type, int64_t time, LookoutNote note, siz
     return record;
 }
 
+KernelRecord *lookout_text_note(uint32_t type, int64_t time, LookoutNote note, const char *text)
+{
+    KernelRecord *record = new_note(type, time, note, strlen(text) + 1);
+
+    memcpy(record->body + sizeof note, text, strlen(text) + 1);
+    return record;
+}
+
 static void note_root(const KernelRecord *mapping, KernelRecords *added)
 {
     Cursor body = record_body(mapping);
@@ -121,10 +131,8 @@ static void note_root(const KernelRecord *mapping, KernelRecords *added)
     LookoutNote note = { .tid = take_id(&body) };
     char *root = process_link(note.tid, "root");
 
-    if (strlen(root) > 1) {
-        array_push(added, new_note(RECORD_ROOT, mapping->time - 1, note, strlen(root) + 1));
-        strcpy((*array_last(added))->body + sizeof note, root);
-    }
+    if (strlen(root) > 1)
+        array_push(added, lookout_text_note(RECORD_ROOT, mapping->time - 1, note, root));
     free(root);
 }
 
@@ -143,6 +151,10 @@ static void see(void *context, const KernelRecord *record, KernelRecords *added)
         break;
     case PERF_RECORD_FORK:
         owe_periods(lookout, PERIODS_PER_THREAD);
+        witness_see(lookout->witness, record);
+        break;
+    case PERF_RECORD_COMM:
+        witness_see(lookout->witness, record);
         break;
     case PERF_RECORD_MMAP2:
         note_root(record, added);
@@ -154,7 +166,7 @@ static void see(void *context, const KernelRecord *record, KernelRecords *added)
 
 static void glimpse(const DeepThread *thread, KernelRecords *added)
 {
-    LookoutNote note = { thread->tid, thread->lowest };
+    LookoutNote note = { .tid = thread->tid, .address = thread->lowest };
     size_t room = thread->end - thread->lowest;
     KernelRecord *record = new_note(RECORD_GLIMPSE, clock_now(), note, room);
 
@@ -166,7 +178,7 @@ static void glimpse(const DeepThread *thread, KernelRecords *added)
 static int64_t act(void *context, KernelRecords *added)
 {
     Lookout *lookout = context;
-    int64_t now = clock_now();
+    int64_t due = witness_report(lookout->witness, added), now = clock_now();
 
     if (now >= lookout->glimpse_at) {
         for (size_t i = lookout->deep.count; i-- > 0;) {
@@ -180,7 +192,8 @@ static int64_t act(void *context, KernelRecords *added)
         }
         lookout->glimpse_at = now + jittered(GLIMPSE_INTERVAL);
     }
-    return lookout->deep.count > 0 ? lookout->glimpse_at : 0;
+    return lookout->deep.count > 0 && (!due || lookout->glimpse_at < due) ? lookout->glimpse_at
+                                                                          : due;
 }
 
 RingWatcher lookout_watcher(Lookout *lookout)

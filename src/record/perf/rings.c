@@ -21,7 +21,7 @@ enum {
     SMALLEST_STACK = 16 << 10,
     FREQUENT_STACK = 8 << 10,
     SAMPLES_PER_WAKING = 4,
-    TASK_BYTES_PER_WAKING = 64,
+    TASK_BYTES_PER_WAKING = 32, /* less than the record of a fork */
     LARGEST_BACKLOG = 256 << 20,
 };
 

@@ -19,7 +19,8 @@ PerfSampler *sampler_new(const Recorder *recorder, Error *err)
         .journal = context->journal,
         .modules = &context->modules,
         .probes.may_refine = true,
-        .lookout = lookout_new(probes),
+        .lookout = lookout_new(probes, &sampler->witness),
+        .witness = witness_new(context->settings->keep_arguments),
         .tasks = { .recorder = recorder },
     };
     if (!probes_choose(probes, context->settings, lookout_watcher(sampler->lookout), err)) {
@@ -69,12 +70,31 @@ static bool fail_to_open(pid_t pid, Error *err)
     return fail_errno(err, "cannot sample process %d", pid);
 }
 
+/* Of a process that runs already. */
+static void adopt_life(PerfSampler *sampler, pid_t pid, size_t threads)
+{
+    const Task *task = tasks_find(&sampler->tasks, pid);
+    ProcessVitals vitals;
+
+    if (!task || !process_vitals(pid, &vitals))
+        return;
+    family_adopt(&sampler->family, pid, clock_now() - vitals.age, slice_of(task->name), threads);
+    rings_lock(sampler->probes.rings);
+    witness_await_command(&sampler->witness, pid, clock_now());
+    witness_await_status(&sampler->witness, pid);
+    rings_unlock(sampler->probes.rings);
+}
+
 bool sampler_follow(PerfSampler *sampler, pid_t pid, Error *err)
 {
     probes_set_rate(&sampler->probes, sampler->context->rate);
     if (!probes_open(&sampler->probes, pid))
         return fail_to_open(pid, err);
     tasks_add_process(&sampler->tasks, pid, slice_of(""));
+    family_adopt(&sampler->family, pid, TIME_NONE, slice_of(""), 1);
+    rings_lock(sampler->probes.rings);
+    witness_await_status(&sampler->witness, pid);
+    rings_unlock(sampler->probes.rings);
     return true;
 }
 
@@ -91,6 +111,8 @@ bool sampler_attach(PerfSampler *sampler, pid_t pid, Error *err)
     sound = sound && running_adopt(&sampler->tasks, pid, &threads, err);
     for (size_t i = 0; sound && i < threads.count; i++)
         watch_for_waits(sampler, threads.items[i]);
+    if (sound)
+        adopt_life(sampler, pid, threads.count);
     array_free(&threads);
     return sound;
 }
@@ -106,6 +128,10 @@ static void on_note(PerfSampler *sampler, const KernelRecord *record)
 
     if (record->header.type == RECORD_GLIMPSE) {
         deep_add_glimpse(&sampler->deep, note.tid, record->time, (StackCopy){ note.address, rest });
+    } else if (record->header.type == RECORD_COMMAND) {
+        family_set_command(&sampler->family, note.tid, rest.data);
+    } else if (record->header.type == RECORD_STATUS) {
+        family_set_status(&sampler->family, note.tid, note.status);
     } else if (task) {
         free(task->process->root);
         task->process->root = xstrdup(rest.data);
@@ -141,32 +167,34 @@ static void on_map(PerfSampler *sampler, Cursor body, bool has_build_id)
     tasks_map(&sampler->tasks, task->process, where, file);
 }
 
-static void on_name(PerfSampler *sampler, Cursor body, bool is_exec)
+static void on_name(PerfSampler *sampler, Cursor body, int64_t time, bool is_exec)
 {
     pid_t pid = take_id(&body), tid = take_id(&body);
+    Slice name = cursor_string(&body);
 
     if (!is_exec) {
-        tasks_rename(&sampler->tasks, tid, cursor_string(&body));
+        tasks_rename(&sampler->tasks, tid, name);
         return;
     }
     deep_end_thread(&sampler->deep, pid);
     lookout_know_stack(sampler->lookout, pid, 0);
-    tasks_add_process(&sampler->tasks, pid, cursor_string(&body));
+    tasks_add_process(&sampler->tasks, pid, name);
+    family_exec(&sampler->family, pid, name, time);
 }
 
 static void on_fork_or_exit(PerfSampler *sampler, Cursor body, int64_t time, bool is_fork)
 {
-    pid_t pid = take_id(&body);
-
-    take_id(&body); /* the parent process */
-
+    pid_t pid = take_id(&body), parent = take_id(&body);
     pid_t tid = take_id(&body), parent_tid = take_id(&body);
 
     deep_end_thread(&sampler->deep, tid);
-    if (is_fork)
+    if (is_fork) {
         tasks_fork(&sampler->tasks, parent_tid, pid, tid, time);
-    else
+        family_fork(&sampler->family, pid == tid ? parent : pid, pid, time);
+    } else {
         tasks_exit(&sampler->tasks, tid);
+        family_end_thread(&sampler->family, pid, time);
+    }
     watch_for_waits(sampler, tid);
 }
 
@@ -190,13 +218,15 @@ static void on_record(PerfSampler *sampler, const KernelRecord *record)
         break;
     case RECORD_GLIMPSE:
     case RECORD_ROOT:
+    case RECORD_COMMAND:
+    case RECORD_STATUS:
         on_note(sampler, record);
         break;
     case PERF_RECORD_MMAP2:
         on_map(sampler, body, record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID);
         break;
     case PERF_RECORD_COMM:
-        on_name(sampler, body, record->header.misc & PERF_RECORD_MISC_COMM_EXEC);
+        on_name(sampler, body, record->time, record->header.misc & PERF_RECORD_MISC_COMM_EXEC);
         break;
     case PERF_RECORD_FORK:
     case PERF_RECORD_EXIT:
@@ -251,6 +281,9 @@ void sampler_work(PerfSampler *sampler)
     uint64_t lost = sampler->lost;
     size_t kept = 0;
 
+    rings_lock(sampler->probes.rings);
+    witness_report(&sampler->witness, waiting);
+    rings_unlock(sampler->probes.rings);
     rings_collect(sampler->probes.rings, waiting);
     if (sampler->waits)
         waits_collect(sampler->waits);
@@ -285,6 +318,7 @@ void sampler_flush(PerfSampler *sampler, bool all)
         samples_flush(&sampler->tallies.items[i], all);
     if (sampler->waits)
         waits_flush(sampler->waits, all);
+    family_flush(&sampler->family, sampler->journal->log, clock_now());
     if (!sampler->is_described && sampler->taken > 0)
         describe(sampler);
     sampler->is_described = sampler->taken > 0;
@@ -313,6 +347,7 @@ void sampler_set_period(PerfSampler *sampler, uint16_t period)
     sampler_work(sampler);
     sampler_flush(sampler, true);
     sampler->period = period;
+    family_set_logging(&sampler->family, period != 0);
     probes_enable(&sampler->probes, period != 0);
     if (sampler->waits)
         waits_set_period(sampler->waits, period);
@@ -349,6 +384,8 @@ void sampler_free(PerfSampler *sampler)
     probes_free(&sampler->probes);
     lookout_free(sampler->lookout);
     tasks_free(&sampler->tasks);
+    witness_free(&sampler->witness);
+    family_free(&sampler->family);
     for (size_t i = 0; i < sampler->waiting.count; i++)
         free(sampler->waiting.items[i]);
     array_free(&sampler->waiting);

@@ -5,7 +5,7 @@
 #include "ui/pane.h"
 
 extern const PaneOps calls_pane, stats_pane, slowest_pane, allocations_pane, output_pane;
-extern const PaneOps heap_pane, blocks_pane, lifetime_pane, events_pane;
+extern const PaneOps heap_pane, blocks_pane, lifetime_pane, events_pane, processes_pane;
 extern const PaneOps flame_pane, graph_pane, treemap_pane, timeline_pane, source_pane, summary_pane;
 
 /* In the order of their tabs, and then NULL. */

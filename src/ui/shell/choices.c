@@ -27,10 +27,8 @@ static void thread_chosen(void *context, const MenuItem *item)
 
     options->thread = options->process = NULL;
     options->thread_id = item->value > 0 ? (ThreadId)item->value : 0;
-    if (item->value < 0) {
-        snprintf(app->tabs.process, sizeof app->tabs.process, "%lld", (long long)-item->value);
-        options->process = app->tabs.process;
-    }
+    if (item->value < 0)
+        browser_choose_process(app_browser(app), (uint64_t)-item->value);
 }
 
 typedef struct {

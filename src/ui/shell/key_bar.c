@@ -38,7 +38,7 @@ static void add_pane_hints(App *app, Hints *hints)
     if (browser->live && app->tabs.current && app->tabs.current->pane.ops != &output_pane)
         array_push(hints, (Hint){ ACT_LAST_TAB, "output" });
     if (browser->options.transforms.count > app->tabs.fixed_transforms || browser->options.ranged ||
-        is_narrowed(&browser->options))
+        browser->options.process || is_narrowed(&browser->options))
         array_push(hints, (Hint){ .action = ACT_UNDO });
     if (is_narrowed(&browser->options))
         array_push(hints, (Hint){ ACT_BASELINE,

@@ -64,7 +64,8 @@ static void reclassify_module(App *app)
 
 static void grouping_chosen(void *context, const MenuItem *item)
 {
-    if (is_last(context, TRANSFORM_BY_CLASS) || is_last(context, TRANSFORM_BY_MODULE))
+    if (is_last(context, TRANSFORM_BY_CLASS) || is_last(context, TRANSFORM_BY_MODULE) ||
+        is_last(context, TRANSFORM_BY_PROCESS))
         transforms_undo(change_transforms(context));
     transforms_add(change_transforms(context), (TransformKind)item->value, NULL);
 }
@@ -75,6 +76,7 @@ static void choose_grouping(App *app)
 
     menu_add(menu, (MenuItem){ .value = TRANSFORM_BY_MODULE, .text = "Module" });
     menu_add(menu, (MenuItem){ .value = TRANSFORM_BY_CLASS, .text = "Class" });
+    menu_add(menu, (MenuItem){ .value = TRANSFORM_BY_PROCESS, .text = "Process" });
 }
 
 static void threshold_typed(void *context, const char *text)
@@ -103,6 +105,8 @@ static void undo(App *app)
     } else if (is_narrowed(&browser->options)) {
         browser_narrow(browser, 0);
         browser->options.compare = app->document->baseline != NULL;
+    } else if (browser->options.process) {
+        browser_choose_process(browser, 0);
     } else {
         browser_say(browser, "There is nothing to undo");
     }

@@ -29,7 +29,7 @@ static void release_view(Tabs *tabs)
         tab->built = false;
     }
     if (tabs->browser.view)
-        tabs->browser.profile = view_unnarrowed(tabs->browser.view)->profile;
+        tabs->browser.profile = tabs->browser.view->given;
     browser_forget_findings(&tabs->browser);
     view_free(tabs->browser.view);
     tabs->browser.view = NULL;

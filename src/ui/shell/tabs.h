@@ -27,7 +27,7 @@ typedef struct {
     uint64_t carried;          /* the key of the label that goes from tab to tab */
     bool filling;              /* the profile may yet gain what the options name */
     size_t fixed_transforms;   /* the first ones, which come from the settings */
-    char *metric, process[24]; /* what the options point to, once the user has chosen */
+    char *metric; /* what the options point to, once the user has chosen */
 } Tabs;
 
 /* Takes over the options' transforms. The caller fills in the rest of the browser. */
