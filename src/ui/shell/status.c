@@ -112,8 +112,10 @@ static void add_process(const Profile *profile, const char *process, Text *out)
     text_format(out, " · process %s", process);
     if (!parse_unsigned(slice_of(process), &pid))
         return;
-    for (size_t i = 1; i < profile->threads.count; i++) {
-        if (profile->threads.items[i].pid == pid) {
+    /* The first may be from before an exec. */
+    for (size_t i = profile->threads.count; i-- > 1;) {
+        if (profile->threads.items[i].pid == pid &&
+            (profile->threads.items[i].process || profile->threads.items[i].tid == pid)) {
             text_format(out, " %s", process_name(profile, &profile->threads.items[i]));
             return;
         }
