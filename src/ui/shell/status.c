@@ -112,14 +112,18 @@ static void add_process(const Profile *profile, const char *process, Text *out)
     text_format(out, " · process %s", process);
     if (!parse_unsigned(slice_of(process), &pid))
         return;
-    /* The first may be from before an exec. */
-    for (size_t i = profile->threads.count; i-- > 1;) {
-        if (profile->threads.items[i].pid == pid &&
-            (profile->threads.items[i].process || profile->threads.items[i].tid == pid)) {
-            text_format(out, " %s", process_name(profile, &profile->threads.items[i]));
-            return;
-        }
+
+    const Thread *named = NULL;
+
+    /* Each exec gives it a new main thread. */
+    for (size_t i = 1; i < profile->threads.count; i++) {
+        const Thread *thread = &profile->threads.items[i];
+
+        if (thread->pid == pid && (!named || thread->tid == pid))
+            named = thread;
     }
+    if (named)
+        text_format(out, " %s", process_name(profile, named));
 }
 
 static void add_periods(const Browser *browser, Choices obeyed, Text *out)
