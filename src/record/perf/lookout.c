@@ -105,23 +105,6 @@ static void watch_if_deep(Lookout *lookout, const SampleFields *sample)
     thread->has_run = true;
 }
 
-static KernelRecord *new_note(uint32_t type, int64_t time, LookoutNote note, size_t room)
-{
-    KernelRecord *record = xresize(NULL, 1, sizeof *record + sizeof note + room);
-
-    *record = (KernelRecord){ .time = time, .header.type = type, .length = sizeof note + room };
-    memcpy(record->body, &note, sizeof note);
-    return record;
-}
-
-KernelRecord *lookout_text_note(uint32_t type, int64_t time, LookoutNote note, const char *text)
-{
-    KernelRecord *record = new_note(type, time, note, strlen(text) + 1);
-
-    memcpy(record->body + sizeof note, text, strlen(text) + 1);
-    return record;
-}
-
 static void note_root(const KernelRecord *mapping, KernelRecords *added)
 {
     Cursor body = record_body(mapping);
@@ -132,7 +115,7 @@ static void note_root(const KernelRecord *mapping, KernelRecords *added)
     char *root = process_link(note.tid, "root");
 
     if (strlen(root) > 1)
-        array_push(added, lookout_text_note(RECORD_ROOT, mapping->time - 1, note, root));
+        array_push(added, note_with_text(RECORD_ROOT, mapping->time - 1, note, root));
     free(root);
 }
 
@@ -168,7 +151,7 @@ static void glimpse(const DeepThread *thread, KernelRecords *added)
 {
     LookoutNote note = { .tid = thread->tid, .address = thread->lowest };
     size_t room = thread->end - thread->lowest;
-    KernelRecord *record = new_note(RECORD_GLIMPSE, clock_now(), note, room);
+    KernelRecord *record = note_new(RECORD_GLIMPSE, clock_now(), note, room);
 
     record->length =
         sizeof note + process_read(note.tid, note.address, record->body + sizeof note, room);

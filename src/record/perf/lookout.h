@@ -5,24 +5,9 @@
 #ifndef PROWL_RECORD_PERF_LOOKOUT_H
 #define PROWL_RECORD_PERF_LOOKOUT_H
 
+#include "record/perf/notes.h"
 #include "record/perf/probes.h"
 #include "record/perf/witness.h"
-
-/* Records of its own. Each body starts with a LookoutNote. */
-enum {
-    RECORD_GLIMPSE = 0x10000, /* then a live stack, from `address` on */
-    RECORD_ROOT,              /* then the folder that the next mapping's path starts from */
-    RECORD_COMMAND,           /* then what the process runs */
-    RECORD_STATUS,
-};
-
-typedef struct {
-    pid_t tid;
-    uint64_t address;
-    int status; /* as wait gives it */
-} LookoutNote;
-
-KernelRecord *lookout_text_note(uint32_t type, int64_t time, LookoutNote note, const char *text);
 
 typedef struct Lookout Lookout;
 

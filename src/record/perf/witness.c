@@ -6,7 +6,7 @@
 
 #include "record/arguments.h"
 #include "record/perf/fields.h"
-#include "record/perf/lookout.h"
+#include "record/perf/notes.h"
 #include "util/clock.h"
 #include "util/process.h"
 
@@ -89,8 +89,8 @@ static bool report_command(const Witness *witness, UnreadExec exec, KernelRecord
     for (size_t i = 0; i < words.count; i++)
         text_format(&line, "%s%s", i ? " " : "", words.items[i]);
     if (is_read)
-        array_push(added, lookout_text_note(RECORD_COMMAND, exec.time + 1,
-                                            (LookoutNote){ .tid = exec.pid }, text_string(&line)));
+        array_push(added, note_with_text(RECORD_COMMAND, exec.time + 1,
+                                         (LookoutNote){ .tid = exec.pid }, text_string(&line)));
     array_free(&line);
     strings_free(&words);
     return is_read;
@@ -110,7 +110,7 @@ static void report_statuses(Witness *witness, KernelRecords *added)
         if (ioctl(handle.fd, GET_HANDLE_INFO, &info) == 0 && info.mask & INFO_HAS_STATUS) {
             LookoutNote note = { .tid = witness->pids.items[i], .status = info.status };
 
-            array_push(added, lookout_text_note(RECORD_STATUS, clock_now(), note, ""));
+            array_push(added, note_with_text(RECORD_STATUS, clock_now(), note, ""));
         }
         close(handle.fd);
         array_remove(&witness->handles, i);

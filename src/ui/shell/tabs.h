@@ -19,15 +19,15 @@ typedef struct {
     ARRAY(Tab *) offered; /* in the order of their numbers */
     bool numbered;        /* for good: later tabs get later numbers */
     bool loading;
-    size_t next_finding;       /* to go to */
-    Tab *current;              /* NULL if none is offered */
-    Tab *chosen;               /* by the user; without one on offer, the tab that suits is shown */
-    Tab *origin;               /* that a jump came from */
-    const PaneOps *awaited;    /* to go to as soon as it is offered */
-    uint64_t carried;          /* the key of the label that goes from tab to tab */
-    bool filling;              /* the profile may yet gain what the options name */
-    size_t fixed_transforms;   /* the first ones, which come from the settings */
-    char *metric; /* what the options point to, once the user has chosen */
+    size_t next_finding;     /* to go to */
+    Tab *current;            /* NULL if none is offered */
+    Tab *chosen;             /* by the user; without one on offer, the tab that suits is shown */
+    Tab *origin;             /* that a jump came from */
+    const PaneOps *awaited;  /* to go to as soon as it is offered */
+    uint64_t carried;        /* the key of the label that goes from tab to tab */
+    bool filling;            /* the profile may yet gain what the options name */
+    size_t fixed_transforms; /* the first ones, which come from the settings */
+    char *metric;            /* what the options point to, once the user has chosen */
 } Tabs;
 
 /* Takes over the options' transforms. The caller fills in the rest of the browser. */
