@@ -17,6 +17,9 @@
 /* The thread that stands for many minor ones. */
 #define POOLED_THREADS "[other threads]"
 
+/* The frame of what a JVM did before it could be sampled. */
+#define BEFORE_FLIGHT_RECORDER "[before Flight Recorder]"
+
 typedef enum { UNIT_COUNT, UNIT_NS, UNIT_BYTES, UNIT_PERCENT, UNIT_KINDS } Unit;
 
 static inline const char *unit_name(Unit unit)

@@ -112,3 +112,10 @@ Test(java, another_launcher_is_warned_of)
     record("sh -c 'sleep 1 | keytool -printcert'");
     expect_contains(warnings_of(ask("log.prowl")), "no names in keytool");
 }
+
+Test(java, a_recording_that_is_too_short_says_so)
+{
+    scratch_text("short.folded", "[before Flight Recorder] 720\nSplit.work 280\n");
+    expect_contains(shell_ok("prowl report short.folded --view summary"),
+                    "72.0% is Java's from before");
+}

@@ -243,3 +243,25 @@ void find_change(Inquiry *inquiry)
     }
     tree_free(stats);
 }
+
+void find_late_start(Inquiry *inquiry)
+{
+    const View *view = inquiry->view;
+
+    if (!has_telling_costs(view))
+        return;
+
+    int64_t *selves = self_costs(view), early = 0;
+
+    for (FunctionId id = 1; id < view->profile->functions.count; id++)
+        if (strcmp(view->labels.items[id].name, BEFORE_FLIGHT_RECORDER) == 0)
+            early = add_capped(early, selves[id]);
+    if (part_of(early, view->total) >= UNNAMED_PART)
+        report_finding(inquiry,
+                       (Finding){ .weight = part_of(early, view->total) * inquiry->cost_weight,
+                                  .evidence = SEE_STATS },
+                       "%s is Java's from before Flight Recorder had started, which takes a second "
+                       "or more; record for longer.",
+                       figure_share(early, view->total).text);
+    free(selves);
+}

@@ -9,7 +9,7 @@ static const struct {
 } rules[] = {
     { find_waits, false },        { find_hot_functions, false }, { find_collector, false },
     { find_exceptions, false },   { find_growing_class, false }, { find_unfreed_blocks, false },
-    { find_unnamed_code, false }, { find_change, true },
+    { find_unnamed_code, false }, { find_late_start, false },    { find_change, true },
 };
 
 Findings view_findings(const View *view, FigureStyle style)

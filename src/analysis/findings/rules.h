@@ -15,7 +15,7 @@ typedef struct {
 typedef void FindingRule(Inquiry *inquiry);
 
 /* code.c */
-FindingRule find_hot_functions, find_unnamed_code, find_change;
+FindingRule find_hot_functions, find_unnamed_code, find_late_start, find_change;
 
 /* runtime.c */
 FindingRule find_waits, find_collector, find_exceptions, find_growing_class, find_unfreed_blocks;

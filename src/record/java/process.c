@@ -14,8 +14,6 @@
 #define REACH_AFTER (250 * MILLISECOND) /* which spares the shortest runs the cost */
 #define PATIENCE (20 * SECOND)
 
-#define NOT_RECORDED "[before Flight Recorder]"
-
 typedef enum {
     STAGE_OFF,
     STAGE_REACHING,
@@ -192,7 +190,7 @@ static void on_started(JavaProcess *process)
     process->has_others_recordings |=
         !process->repository_path && !slice_contains(reply, "Started recording 1.");
     java_ledger_count(&process->ledger);
-    java_ledger_settle(&process->ledger, NOT_RECORDED);
+    java_ledger_settle(&process->ledger, BEFORE_FLIGHT_RECORDER);
     if (process->is_recording)
         insist(process, STAGE_LOCATING, xstrdup("JFR.configure"));
     else
@@ -241,7 +239,8 @@ static void close_period(JavaProcess *process)
 {
     java_ledger_end(&process->ledger);
     read_events(process);
-    java_ledger_settle(&process->ledger, process->repository.folder ? NOT_SAMPLED : NOT_RECORDED);
+    java_ledger_settle(&process->ledger,
+                       process->repository.folder ? NOT_SAMPLED : BEFORE_FLIGHT_RECORDER);
     process->ledger.period = 0;
 }
 
@@ -303,7 +302,7 @@ bool java_process_work(JavaProcess *process, uint16_t period)
     if (process->stage == STAGE_ON)
         read_events(process);
     if (process->stage == STAGE_FAILED && process->ledger.period)
-        java_ledger_settle(&process->ledger, NOT_RECORDED);
+        java_ledger_settle(&process->ledger, BEFORE_FLIGHT_RECORDER);
     if (now - process->staged_at > SECOND)
         complain(process);
     return process_is_alive(process->pid);
