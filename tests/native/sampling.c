@@ -74,9 +74,10 @@ Test(sampling, stock_gzip)
     expect_agreement_with_perf("gzip", "-c input");
 }
 
-Test(sampling, stock_python)
+Test(sampling, stock_perl)
 {
-    expect_agreement_with_perf("python3", "-c 'f = lambda n: n < 2 or f(n - 1) + f(n - 2); f(32)'");
+    expect_agreement_with_perf("perl",
+                               "-e 'sub f { $_[0] < 2 or f($_[0] - 1) + f($_[0] - 2) } f(29)'");
 }
 
 Test(sampling, stock_xz_with_threads)

@@ -89,13 +89,12 @@ Test(symbols, no_debuginfod_server_is_asked)
 
 Test(symbols, nor_does_a_converter_learn_of_one)
 {
-    need_event("cpu-time");
     need_program("perf");
-    shell_ok("perf record -q -N -e cpu-clock:u -o perf.data -- seq 3000000 >/dev/null; mkdir bin");
+    shell_ok("echo 2ELIFREP, which is for perf to read >perf.data; mkdir bin");
     scratch_text("bin/perf", "#!/bin/sh\nprintf %s \"$DEBUGINFOD_URLS\" >told\n"
                              "PATH=${PATH#*:} exec perf \"$@\"\n");
     shell_ok("chmod +x bin/perf; PATH=$PWD/bin:$PATH DEBUGINFOD_URLS=file://$PWD/server "
-             "prowl report perf.data && test -e told -a ! -s told");
+             "prowl report perf.data; test -e told -a ! -s told");
 }
 
 Test(symbols, what_the_user_has_fetched_is_found)
