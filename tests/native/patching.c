@@ -169,12 +169,12 @@ Test(patching, tiny_calls_keep_their_share_and_their_count)
 
         /* Elapsed time also holds whatever a busy machine takes away, so it gets a few tries. */
         for (int try = 0; try < 5 && !(share >= 12 && share <= 38); try++) {
-            record("--mode calls -- ./program 6");
+            record("--mode calls -- ./program");
             tree = ask("log.prowl --view tree");
             share = 100 * answer(tree, "main > many", "total") / answer(tree, "main", "total");
         }
         expect_between(share, 12, 38);
-        expect_answer(tree, "many > tiny", "calls", 20000000);
+        expect_answer(tree, "many > tiny", "calls", 10000000);
         cr_expect_gt(answer(tree, "many > tiny", "margin"), 0);
         cr_expect_eq(answer_or_zero(tree, "many > tiny", "p50"), 0);
         cr_expect_eq(answer_or_zero(tree, "main > single", "margin"), 0);

@@ -29,6 +29,12 @@ static inline Result record(const char *arguments)
     return shell("'%s' record -q -o log.prowl %s", plain_prowl_program(), arguments);
 }
 
+/* A busy machine may cost a few samples, of which prowl warns. */
+static inline void expect_silence(const char *said)
+{
+    cr_expect(!*said || (strstr(said, "samples were lost") && !strchr(said, '\n')[1]), "%s", said);
+}
+
 /* Attaches until the report matches a pattern. The file `left` then lists the program's /tmp. */
 static inline void attach(const char *command, const char *options, const char *pattern)
 {

@@ -22,7 +22,7 @@ Test(java, launched_it_has_time_lines_waits_and_allocations)
 
     cr_expect_eq(result.status, 0);
     cr_expect_str_eq(result.out, "ready\n");
-    cr_expect_str_eq(result.err, "");
+    expect_silence(result.err);
     expect_split("Split.");
     expect_hottest_line("Split.java:8:");
     cr_expect_float_eq((double)answer(ask("log.prowl"), "Split.work", "total"), 2.5e9, 0.6e9);

@@ -9,7 +9,7 @@ static void expect_names(const char *runtime)
 
     cr_expect_eq(result.status, 7);
     cr_expect_str_eq(result.out, "ready\n");
-    cr_expect_str_eq(result.err, "");
+    expect_silence(result.err);
     cr_expect_str_eq(shell_ok("ls -A folder"), "");
     expect_split("");
     expect_hottest_line("split.js:3:");

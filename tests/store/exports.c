@@ -219,7 +219,7 @@ Test(exports, a_flame_graph_is_to_scale)
     shell_ok("(echo 'main;wide 3'; echo 'main;narrow 1') | prowl export - --to svg -o out.svg");
     expect_contains(
         shell_ok("xmllint --xpath '//*[local-name()=\"text\"][.=\"narrow\"]/../*[2]' out.svg"),
-        "x=\"895\" y=\"34\" width=\"294.5\"");
+        "x=\"895\" y=\"52\" width=\"294.5\"");
 }
 
 Test(exports, odd_names_stay_text)

@@ -117,7 +117,9 @@ static inline RecordedThread *begin_hook(void *function, const void *position)
     RecordedThread *thread =
         !*agent_options.only || only_includes(function) ? current_thread() : NULL;
 
-    if (!thread)
+    if (thread) /* so that a look takes the hook's own work for a probe's */
+        atomic_store_explicit(&thread->tracks[TRACK_CALLS].running, NULL, memory_order_relaxed);
+    else
         hook_position = 0;
     return thread;
 }
