@@ -23,7 +23,7 @@ static void write_names(LogWriter *log)
     log_function(log, (LogFunction){ slice_of("_ZN4zlib7inflateEv"), .language = LANGUAGE_NATIVE,
                                      .owner = OWNER_SYSTEM });
     log_stack(log, 0, (LogFrame){ .function = MAIN });
-    log_stack(log, MAIN, (LogFrame){ INFLATE, log_string(log, slice_of("inline.h")), 12, false });
+    log_stack(log, MAIN, (LogFrame){ INFLATE, log_string(log, slice_of("inline.h")), .line = 12 });
     log_thread(log, (LogThread){ slice_of("unnamed"), slice_of("shop"), 41, 40, .hidden = false });
     log_thread(log, (LogThread){ slice_of("profiler"), slice_of(""), 42, 40, .hidden = true });
     log_rename_thread(log, WORKER, slice_of("worker"));

@@ -118,5 +118,6 @@ Test(recording, a_session_keeps_its_conditions)
 Test(recording, the_time_of_short_lived_children_counts)
 {
     shell_ok("prowl record --when 'cpu>15%%' -o x.prowl -- sh -c "
-             "'for i in $(seq 400); do timeout 0.05 yes >/dev/null; grep -q cpu\\> said && exit; done; exit 1' 2>said");
+             "'for i in $(seq 400); do timeout 0.05 yes >/dev/null; grep -q cpu\\> said && exit; "
+             "done; exit 1' 2>said");
 }

@@ -1,6 +1,4 @@
-/*
- * The histograms of all of a batch's tallies: one hash table of counts, by tally and bucket. As its
- * collisions would slow the probes by a third, a busy tally's short calls go to a plain array.
+/* The histograms of a batch's tallies: a list of calls, and an array for each tally that has many.
  */
 #ifndef PROWL_RECORD_AGENT_BINS_H
 #define PROWL_RECORD_AGENT_BINS_H
@@ -20,10 +18,14 @@ typedef struct {
     uint32_t counts[BUCKETS_IN_ARRAY];
 } BinArray;
 
+/* One call. */
+typedef struct {
+    uint32_t tally, bucket;
+} BinEntry;
+
 /* All zeros is empty. */
 typedef struct {
-    Region slots;
-    size_t mask, used;
+    LIST(BinEntry) entries; /* only appended to, since a table that large would miss the cache */
     LIST(BinArray) arrays;
 } BinTable;
 
@@ -51,8 +53,8 @@ static inline void bins_add_call(BinTable *table, uint32_t tally, uint32_t *arra
     }
 }
 
-/* For the control thread. Sorts the table by tally, after which it can only be read and cleared. */
-void bins_prepare(BinTable *table, size_t tallies, double tick_length);
+/* For the control thread. Sorts the entries by tally. */
+void bins_prepare(const BinTable *table, size_t tallies, double tick_length);
 
 /* In nanoseconds, as `timing` must be. They hold until the next call. */
 Bins bins_of_tally(const BinTable *table, size_t tally, uint32_t array, const Timing *timing);

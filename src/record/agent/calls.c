@@ -17,6 +17,9 @@ static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node)
 {
     uint32_t offers = atomic_load_explicit(&slow_offers, memory_order_relaxed);
 
+    /* Both are needed soon, and load while the clock is read. */
+    __builtin_prefetch(node->children);
+    __builtin_prefetch(track->batch.tallies.items + node->tally, 1);
     frame->node = node;
     frame->self = frame->stretches = 0;
     frame->counted = frame->is_piece = false;
