@@ -37,6 +37,6 @@ compare Rust "" ./words-rust
 gcc -O2 "$programs/tiny.c" -o tiny
 "$prowl" record --mode calls -o calls.prowl -- ./tiny >/dev/null 2>&1
 row "calls: % for ten million 20 ns calls" \
-    "$("$prowl" report calls.prowl --format csv |
+    "$("$prowl" report calls.prowl --format csv 2>/dev/null |
         awk -F, '{ total[$1] = $4 } END { printf "%.0f", 100 * total["many"] / total["main"] }')" "within 8" \
     "in truth $(./tiny)"

@@ -11,7 +11,7 @@ import time
 
 from screen import Session
 
-prowl, runs, source = sys.argv[1], int(sys.argv[2]), sys.argv[3]
+prowl, runs, logs = sys.argv[1], int(sys.argv[2]), sys.argv[3]
 root = os.environ["DOTNET_ROOT"]
 REQUESTS = 50_000
 
@@ -26,10 +26,10 @@ def cpu_seconds(child):
     return waited_for if child.args[0] == prowl else own, own + waited_for
 
 
-def compile_source(wrapper):
+def compile_source(wrapper, name="large.cs"):
     compiler = glob.glob(f"{root}/sdk/*/Roslyn/bincore/csc.dll")[0]
     references = [f"-r:{path}" for path in glob.glob(f"{root}/packs/Microsoft.NETCore.App.Ref/*/ref/*/*.dll")]
-    command = ["dotnet", compiler, "-nologo", "-target:library", "-out:shop.dll", *references, source]
+    command = ["dotnet", compiler, "-nologo", "-target:library", "-out:shop.dll", *references, f"{logs}/{name}"]
     return cpu_seconds(subprocess.Popen(wrapper + command, stderr=subprocess.DEVNULL))
 
 
@@ -60,14 +60,17 @@ def serve_requests(wrapper):
     return cpu_seconds(server)
 
 
-def compare(title, work):
-    record = [prowl, "record", "-o", "dotnet.prowl"]
-    sampler = ["env", "DOTNET_EnableEventPipe=1", "DOTNET_EventPipeOutputPath=own.nettrace",
-               "DOTNET_EventPipeConfig=Microsoft-DotNETCore-SampleProfiler:0:5"]
-    ways = {"plain": ([], ""), "paused": ([*record, "--paused"], "<= 1.02"), "sample": (record, "<= 1.05"),
-            "alloc": ([*record, "--mode", "alloc"], "<= 1.1"),
-            "calls, paused": ([*record, "--mode", "calls", "--paused"], "<= 2.5"),
-            "calls": ([*record, "--mode", "calls"], "<= 3.5"), "the runtime's sampler": (sampler, "")}
+record = [prowl, "record", "-o", "dotnet.prowl"]
+sampler = ["env", "DOTNET_EnableEventPipe=1", "DOTNET_EventPipeOutputPath=own.nettrace",
+           "DOTNET_EventPipeConfig=Microsoft-DotNETCore-SampleProfiler:0:5"]
+SAMPLING = {"paused": ([*record, "--paused"], "<= 1.02"), "sample": (record, "<= 1.05"),
+            "alloc": ([*record, "--mode", "alloc"], "<= 1.1"), "the runtime's sampler": (sampler, "")}
+COUNTING = {"calls, paused": ([*record, "--mode", "calls", "--paused"], "<= 2.5"),
+            "calls": ([*record, "--mode", "calls"], "<= 3.5")}
+
+
+def compare(title, work, ways):
+    ways = {"plain": ([], ""), **ways}
     rounds = [{way: work(wrapper) for way, (wrapper, _) in ways.items()} for _ in range(runs)]
     for way, (_, target) in list(ways.items())[1:]:
         alone, whole = ([times[way][part] / times["plain"][part] for times in rounds] for part in (0, 1))
@@ -110,7 +113,8 @@ def time_snapshot():
     holder.communicate()
 
 
-compare("C# compiler", compile_source)
-compare("web service", serve_requests)
+compare("C# compiler", compile_source, SAMPLING)
+compare("C# compiler, less source", lambda wrapper: compile_source(wrapper, "small.cs"), COUNTING)
+compare("web service", serve_requests, SAMPLING)
 time_attaching()
 time_snapshot()

@@ -10,7 +10,7 @@ export PATH=$DOTNET_ROOT:$PATH DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 
 "$root/scripts/csc" Store.dll "$root/samples/store/Store.cs"
 "$root/scripts/csc" Loads.dll "$root/scripts/bench.d/Loads.cs"
-python3 -B "$root/scripts/bench.d/dotnet.py" "$prowl" "$runs" "$logs/large.cs" | rows .NET
+python3 -B "$root/scripts/bench.d/dotnet.py" "$prowl" "$runs" "$logs" | rows .NET
 
 # The events that dotnet-trace asks for by default.
 DOTNET_EnableEventPipe=1 DOTNET_EventPipeOutputPath=big.nettrace DOTNET_EventPipeOutputStreaming=1 \
