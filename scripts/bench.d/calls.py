@@ -1,4 +1,4 @@
-"""Prints a figure of a log of calls. Usage: calls.py PROWL calls LOG, or PROWL misplaced LOG SAMPLED"""
+"""Prints a figure of a log of calls. Usage: calls.py PROWL calls LOG [MODULE], or PROWL misplaced LOG SAMPLED"""
 import collections
 import csv
 import subprocess
@@ -22,7 +22,7 @@ def shares(log):
 
 
 if question == "calls":
-    print(sum(int(row["calls"] or 0) for row in rows(logs[0])))
+    print(sum(int(row["calls"] or 0) for row in rows(logs[0]) if logs[1:] in ([], [row["module"]])))
 else:
     ours, truth = map(shares, logs)
     print(round(50 * sum(abs(ours.get(name, 0) - truth.get(name, 0)) for name in {*ours, *truth})))

@@ -34,6 +34,12 @@ compare lua "" /usr/bin/lua5.4 "$programs/strings.lua"
 compare C++ "" ./words-cpp
 compare Rust "" ./words-rust
 
+# Callgrind sees every call, and a few jumps into cold code besides.
+valgrind -q --tool=callgrind --callgrind-out-file=truth.callgrind ./words-cpp >/dev/null
+"$prowl" record -q --mode calls -o calls.prowl -- ./words-cpp >/dev/null
+row "calls: C++, % of Callgrind's count" \
+    "$(ratio "$(ask calls calls.prowl words-cpp)00" "$(ask calls truth.callgrind words-cpp)")" ">= 99.9"
+
 gcc -O2 "$programs/tiny.c" -o tiny
 "$prowl" record --mode calls -o calls.prowl -- ./tiny >/dev/null 2>&1
 row "calls: % for ten million 20 ns calls" \
