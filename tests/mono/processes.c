@@ -61,7 +61,7 @@ Test(processes, a_full_disk_stops_the_logging_and_not_the_program)
 {
     compile("Busy");
 
-    const char *out = script("mkfifo in; (ulimit -f 16; exec prowl record --mode calls,alloc "
+    const char *out = script("mkfifo in; (ulimit -f 80; exec prowl record --mode calls,alloc "
                              "-o x.prowl Busy.exe <in >out 2>err) & exec 3>in\n"
                              "await grep 'Logging has stopped' err; exec 3>&-; wait $!\n"
                              "cat out");

@@ -91,7 +91,7 @@ static const char *attach_to(const char *command)
 
 Test(managed, attaching_uses_the_perf_map)
 {
-    attach_to("mono --jitmap");
+    attach_to("mono --jitmap -O=-aot");
     cr_expect(has_row(ask("log.prowl --view tree"), "Mixed:Main (string[]) > Mixed:Busy ()"));
 }
 

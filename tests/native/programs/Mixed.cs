@@ -23,6 +23,8 @@ class Mixed
     [MethodImpl(MethodImplOptions.NoInlining)]
     static void Busy()
     {
+        // Mono writes its map in blocks, so more must be compiled for this method to appear.
+        new System.Text.RegularExpressions.Regex("a+b").IsMatch("aab");
         Console.WriteLine("ready");
         while (!done) { }
     }
