@@ -109,14 +109,21 @@ static void thin(SlowCalls *kept, int wish, uint32_t most)
     kept->calls.count = count;
 }
 
-/* The wish that has the most calls gives way. False if none can. */
+/* Of the wishes with several calls, the one that takes the most room gives way. False if none can.
+ */
 static bool make_room(SlowCalls *kept, size_t parts)
 {
     while (kept->parts.count + parts > MOST_PARTS_IN_BATCH) {
+        size_t taken[MOST_SLOW_NAMES] = { 0 };
         int fullest = 0;
 
+        for (size_t i = 0; i < kept->calls.count; i++) {
+            SlowCall call = kept->calls.items[i];
+
+            taken[call.wish] += kept->counts[call.wish] > 1 ? call.part_count : 0;
+        }
         for (int wish = 1; wish < MOST_SLOW_NAMES; wish++)
-            fullest = kept->counts[wish] > kept->counts[fullest] ? wish : fullest;
+            fullest = taken[wish] > taken[fullest] ? wish : fullest;
         if (kept->counts[fullest] < 2)
             return false;
         thin(kept, fullest, kept->counts[fullest] / 2);
