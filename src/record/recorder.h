@@ -5,8 +5,8 @@
 #include "record/agents.h"
 #include "record/journal.h"
 #include "record/launch.h"
+#include "record/naming/stacks.h"
 #include "record/settings.h"
-#include "record/stacks.h"
 
 typedef struct RecorderOps RecorderOps;
 typedef struct RecordContext RecordContext;

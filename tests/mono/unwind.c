@@ -7,6 +7,6 @@ Test(unwind, agrees_with_the_c_library_and_stops_at_a_bad_stack)
 #endif
     need_program("cc");
     cr_expect_str_eq(shell_ok("cc -O2 -D_GNU_SOURCE -I\"$SOURCE/src\" " PROGRAMS "/unwinding.c "
-                              "\"$SOURCE\"/src/record/agent/{cfi,unwind}.c && ./a.out"),
+                              "\"$SOURCE\"/src/record/agent/unwind/{cfi,unwind}.c && ./a.out"),
                      "agreed, signal 10\nstopped\n");
 }

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "record/agent/protocol.h"
-#include "record/arguments.h"
+#include "record/processes/arguments.h"
 #include "user/history.h"
 #include "util/file.h"
 

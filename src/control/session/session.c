@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "control/session/words.h"
-#include "record/arguments.h"
+#include "record/processes/arguments.h"
 #include "record/recorders.h"
 #include "record/slow.h"
 #include "user/settings.h"

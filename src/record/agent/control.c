@@ -9,9 +9,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "record/agent/calls.h"
+#include "record/agent/calls/calls.h"
+#include "record/agent/calls/looks.h"
 #include "record/agent/channel.h"
-#include "record/agent/looks.h"
 #include "record/agent/sampling.h"
 #include "record/agent/ticks.h"
 #include "util/error.h"

@@ -4,8 +4,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "record/agent/calls/looks.h"
 #include "record/agent/channel.h"
-#include "record/agent/looks.h"
 #include "record/agent/ticks.h"
 
 /* How long to wait for a thread that has lost its core inside a probe. */

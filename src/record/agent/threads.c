@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/agent/calls.h"
+#include "record/agent/calls/calls.h"
 #include "util/clock.h"
 
 enum { ENDED_BEFORE_POOLING = 100 };

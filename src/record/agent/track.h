@@ -11,8 +11,8 @@
 
 #include <stdatomic.h>
 
-#include "record/agent/bins.h"
-#include "record/agent/slow_calls.h"
+#include "record/agent/calls/bins.h"
+#include "record/agent/calls/slow_calls.h"
 #include "util/limits.h"
 #include "util/terms.h"
 

@@ -7,7 +7,7 @@
 #ifndef PROWL_RECORD_PERF_DEEP_STACKS_H
 #define PROWL_RECORD_PERF_DEEP_STACKS_H
 
-#include "record/samples.h"
+#include "record/naming/samples.h"
 #include "symbols/unwind.h"
 
 typedef struct {

@@ -2,9 +2,9 @@
 #ifndef PROWL_RECORD_PERF_EARLY_H
 #define PROWL_RECORD_PERF_EARLY_H
 
+#include "record/naming/samples.h"
 #include "record/perf/fields.h"
-#include "record/samples.h"
-#include "record/tasks.h"
+#include "record/processes/tasks.h"
 
 typedef struct {
     TakenSample sample;

@@ -2,10 +2,10 @@
 #ifndef PROWL_RECORD_PERF_INTAKE_H
 #define PROWL_RECORD_PERF_INTAKE_H
 
-#include "record/family.h"
 #include "record/perf/deep_stacks.h"
 #include "record/perf/early.h"
 #include "record/perf/lookout.h"
+#include "record/processes/family.h"
 #include "record/waits/waits.h"
 
 typedef struct PerfSampler PerfSampler;

@@ -5,7 +5,7 @@
 
 #include "record/perf/intake.h"
 #include "record/perf/switches.h"
-#include "record/running.h"
+#include "record/processes/running.h"
 #include "util/clock.h"
 
 PerfSampler *sampler_new(const Recorder *recorder, Error *err)

@@ -4,9 +4,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "record/arguments.h"
 #include "record/perf/fields.h"
 #include "record/perf/notes.h"
+#include "record/processes/arguments.h"
 #include "util/clock.h"
 #include "util/process.h"
 

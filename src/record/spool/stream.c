@@ -1,6 +1,6 @@
 #include "record/spool/stream.h"
 
-#include "record/code_map.h"
+#include "record/naming/code_map.h"
 #include "record/owners.h"
 #include "symbols/imports.h"
 #include "symbols/namer.h"

@@ -2,8 +2,8 @@
 #ifndef PROWL_RECORD_SPOOL_STREAM_H
 #define PROWL_RECORD_SPOOL_STREAM_H
 
+#include "record/naming/samples.h"
 #include "record/recorder.h"
-#include "record/samples.h"
 #include "record/spool/messages.h"
 #include "util/text.h"
 

@@ -2,8 +2,8 @@
 #ifndef PROWL_RECORD_WAITS_ACCOUNTS_H
 #define PROWL_RECORD_WAITS_ACCOUNTS_H
 
-#include "record/samples.h"
-#include "record/tasks.h"
+#include "record/naming/samples.h"
+#include "record/processes/tasks.h"
 #include "record/waits/watch.h"
 
 /* News, with what was known of its thread at the time. */

@@ -4,7 +4,7 @@
  */
 #include <unistd.h>
 
-#include "record/running.h"
+#include "record/processes/running.h"
 #include "record/waits/waits.h"
 #include "util/ticker.h"
 

@@ -2,7 +2,7 @@
 #ifndef PROWL_RECORD_WAITS_LOCKS_H
 #define PROWL_RECORD_WAITS_LOCKS_H
 
-#include "record/tasks.h"
+#include "record/processes/tasks.h"
 #include "record/waits/site.h"
 
 /* Logs a wait that is over as an event, if its holder is known. `event` has time and thread. */

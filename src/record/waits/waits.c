@@ -1,6 +1,6 @@
 #include "record/waits/waits.h"
 
-#include "record/running.h"
+#include "record/processes/running.h"
 #include "record/waits/accounts.h"
 #include "record/waits/locks.h"
 #include "symbols/namer.h"

@@ -2,7 +2,7 @@
 #ifndef PROWL_RECORD_WAITS_WAITS_H
 #define PROWL_RECORD_WAITS_WAITS_H
 
-#include "record/tasks.h"
+#include "record/processes/tasks.h"
 #include "record/waits/watch.h"
 
 typedef struct Waits Waits;

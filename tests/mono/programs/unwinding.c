@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "record/agent/unwind.h"
+#include "record/agent/unwind/unwind.h"
 
 #define APART __attribute__((noinline))
 

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "record/agent/calls.h"
+#include "record/agent/calls/calls.h"
 #include "record/agent/track_frames.h"
 #include "record/dotnet/agent/adoption.h"
 

@@ -1,5 +1,5 @@
 /* Compiled without vector registers. */
-#include "record/agent/quick_calls.h"
+#include "record/agent/calls/quick_calls.h"
 #include "record/dotnet/agent/hooks.h"
 
 __attribute__((flatten)) bool hook_enter_quickly(Method *method)

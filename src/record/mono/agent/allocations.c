@@ -1,7 +1,7 @@
 #include "record/mono/agent/allocations.h"
 
 #include "record/mono/agent/callers.h"
-#include "record/mono/agent/objects.h"
+#include "record/mono/agent/heap/objects.h"
 #include "record/mono/agent/overflow.h"
 
 static void count_object(Track *track, ThreadData *data, TrackedObject object)

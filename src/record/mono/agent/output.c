@@ -2,8 +2,8 @@
 
 #include <mono/metadata/assembly.h>
 
-#include "record/agent/log_calls.h"
-#include "record/mono/agent/events.h"
+#include "record/agent/calls/log_calls.h"
+#include "record/mono/agent/events/events.h"
 #include "record/mono/agent/probes.h"
 
 LogWriter *stream;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "record/agent/calls.h"
-#include "record/mono/agent/names.h"
+#include "record/agent/calls/calls.h"
+#include "record/mono/agent/names/names.h"
 #include "record/mono/agent/overflow.h"
 #include "util/memory.h"
 

@@ -1,7 +1,7 @@
 #include "record/mono/agent/samples.h"
 
 #include "record/agent/sampling.h"
-#include "record/mono/agent/compilations.h"
+#include "record/mono/agent/events/compilations.h"
 #include "record/mono/agent/walk.h"
 
 static sigset_t taken_before;

@@ -6,8 +6,8 @@
 
 #include "log/writer.h"
 #include "record/agent/control.h"
-#include "record/agent/known_stack.h"
-#include "record/agent/unwind.h"
+#include "record/agent/unwind/known_stack.h"
+#include "record/agent/unwind/unwind.h"
 
 /* For callbacks, most of whose parameters are of no use. */
 #define UNUSED __attribute__((unused))

@@ -2,7 +2,7 @@
 
 #include <sys/prctl.h>
 
-#include "record/preload/agent/last_thread.h"
+#include "record/preload/agent/process/last_thread.h"
 #include "record/spool/messages.h"
 
 _Atomic uint32_t active_modes;

@@ -2,8 +2,8 @@
 #ifndef PROWL_RECORD_PRELOAD_AGENT_WALK_H
 #define PROWL_RECORD_PRELOAD_AGENT_WALK_H
 
-#include "record/agent/known_stack.h"
-#include "record/agent/unwind.h"
+#include "record/agent/unwind/known_stack.h"
+#include "record/agent/unwind/unwind.h"
 
 /* The root of a stack whose outer frames could not be found. */
 enum { KEY_INCOMPLETE = KEY_OWN };
