@@ -127,13 +127,9 @@ static void write_markdown(void)
 {
     Text text = { 0 };
 
-    puts(
-        "# Commands\n\n`prowl manual markdown` writes this page. [Reports](reports.md) explains "
-        "the "
-        "views and their fields.\n\nExit status: 0 done, with any warnings on standard error; 1 a "
-        "file or "
-        "program failed; 2 wrong usage;\n3 the threshold of `diff --fail-above` was passed. `prowl "
-        "record` exits with the program's status.");
+    puts("# Commands\n\nExit status: 0 done, with any warnings on standard error; 1 a file or "
+         "program failed; 2 wrong usage;\n3 the threshold of `diff --fail-above` was passed. "
+         "`prowl record` exits with the program's status.");
     for (const Command *const *each = commands; *each; each++) {
         const Command *command = *each;
         const char *blank = *command->name ? " " : "";

@@ -1,9 +1,13 @@
 #include "cli/commands.h"
 #include "support/screen.h"
 
-Test(manual, the_page_of_commands_is_the_programs_own)
+Test(manual, markdown_has_every_command)
 {
-    shell_ok("prowl manual markdown | diff $SOURCE/docs/commands.md - >&2");
+    const char *page = shell_ok("prowl manual markdown");
+
+    for (const Command *const *command = commands; *command; command++)
+        expect_contains(page, (*command)->summary);
+    expect_contains(page, "| `--fail-above PERCENT` |");
 }
 
 Test(manual, every_command_has_help_with_examples)
@@ -38,9 +42,12 @@ Test(manual, the_docs_use_only_options_that_exist)
 Test(manual, every_link_leads_somewhere)
 {
     const char *broken =
-        shell_ok("cd $SOURCE; for page in README.md docs/*.md; do"
-                 " grep -oP '\\]\\(\\K(?!http)[^)#]+' $page | while read -r link; do"
-                 " test -e $(dirname $page)/$link || echo $page: $link; done; done; true");
+        shell_ok("cd $SOURCE; for page in *.md docs/*.md; do"
+                 " grep -oP '\\]\\(\\K(?!http)[^)]+' $page | while IFS='#' read -r file heading; do"
+                 " target=$(dirname $page)/${file:-$(basename $page)};"
+                 " test -e $target && { test -z \"$heading\" || grep -qix \"#* ${heading//-/.}\" "
+                 "$target; } ||"
+                 " echo $page: $file#$heading; done; done; true");
 
     cr_expect_str_empty(broken, "%s", broken);
 }

@@ -30,7 +30,7 @@ Test(keys, no_key_or_name_is_taken_twice)
 
 static void add_table(Text *out, Scope scope)
 {
-    text_format(out, "\n### %s\n\n| Keys | Action | |\n|---|---|---|\n", scope_titles[scope]);
+    text_format(out, "\n## %s\n\n| Keys | Action | |\n|---|---|---|\n", scope_titles[scope]);
     for (Action action = ACT_NONE + 1; action < ACTION_COUNT; action++) {
         Slice keys = slice_of(bindings[action].keys);
 
@@ -49,7 +49,7 @@ Test(keys, the_manual_ends_with_the_key_table)
     Slice manual = file_content(path);
     Text wanted = { 0 };
 
-    text_add(&wanted, slice_head(manual, slice_find(manual, "\n### ")));
+    text_add(&wanted, slice_head(manual, slice_find(manual, "\n## ")));
     for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
         add_table(&wanted, scope);
     if (getenv("PROWL_REWRITE_DOCS"))
