@@ -1,4 +1,4 @@
-/* The options that select and transform a profile, and those that say how to print it. */
+/* The options that select and transform a profile. */
 #ifndef PROWL_CLI_VIEW_OPTIONS_H
 #define PROWL_CLI_VIEW_OPTIONS_H
 

@@ -1,4 +1,4 @@
-#include "cli/record_options.h"
+#include "cli/record/options.h"
 
 #include "control/session/file.h"
 #include "control/session/keys.h"

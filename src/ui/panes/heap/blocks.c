@@ -1,5 +1,5 @@
 /* The Heap tab of a native program: the blocks still live at the end of a period. */
-#include "ui/panes/moments.h"
+#include "ui/panes/heap/moments.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 

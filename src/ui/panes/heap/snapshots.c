@@ -1,6 +1,6 @@
 /* Heap snapshots: pages about the whole heap, from which Enter opens pages about one class. */
-#include "ui/panes/heap_clues.h"
-#include "ui/panes/moments.h"
+#include "ui/panes/heap/clues.h"
+#include "ui/panes/heap/moments.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
 #include "ui/widgets/pages.h"

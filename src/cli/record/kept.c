@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/record_headless.h"
+#include "cli/record/headless.h"
 #include "control/keeper/run.h"
 #include "control/session/log_place.h"
 #include "control/supervisor/signals.h"

@@ -2,8 +2,8 @@
 #include <fcntl.h>
 
 #include "cli/commands.h"
-#include "cli/record_headless.h"
-#include "cli/record_options.h"
+#include "cli/record/headless.h"
+#include "cli/record/options.h"
 #include "control/keeper/keeper.h"
 #include "control/keeper/run.h"
 #include "control/supervisor/signals.h"
@@ -114,10 +114,8 @@ const Command attach_command = {
     .name = "attach",
     .usage = "[PID] [OPTION...]",
     .summary = "Profile a running process, or take up one that prowl left running. Any can be "
-               "sampled, and "
-               "one on .NET has the other modes but calls, and --trace. With no PID, pick from a "
-               "list. With -o there is "
-               "no screen. Detaching leaves the process as it was.",
+               "sampled; .NET has the other modes but calls, and Java has alloc. With no PID, pick "
+               "from a list. With -o there is no screen. Detaching leaves the process as it was.",
     .examples = "prowl attach\n"
                 "prowl attach 4242 --mode sample,alloc\n"
                 "prowl attach 4242 --duration 10 -o server.prowl",

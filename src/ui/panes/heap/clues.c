@@ -1,4 +1,4 @@
-#include "ui/panes/heap_clues.h"
+#include "ui/panes/heap/clues.h"
 
 enum { TEXT_START = 16, ARROW_WIDTH = 3, GAP_WIDTH = ARROW_WIDTH + 1 };
 

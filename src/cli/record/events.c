@@ -1,6 +1,6 @@
 /* `prowl events`: what can be sampled on here, and why not the rest. */
-#include "cli/commands.h"
 #include "record/perf/events.h"
+#include "cli/commands.h"
 #include "util/text.h"
 
 static void list_offers(const EventOffer *offers, size_t count, bool available, const char *title)

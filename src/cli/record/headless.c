@@ -1,4 +1,4 @@
-#include "cli/record_headless.h"
+#include "cli/record/headless.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 /* Moves the two moments that the Heap tabs compare. */
-#ifndef PROWL_UI_PANES_MOMENTS_H
-#define PROWL_UI_PANES_MOMENTS_H
+#ifndef PROWL_UI_PANES_HEAP_MOMENTS_H
+#define PROWL_UI_PANES_HEAP_MOMENTS_H
 
 #include "analysis/heap/heap.h"
 #include "ui/actions.h"

@@ -1,4 +1,4 @@
-#include "ui/panes/moments.h"
+#include "ui/panes/heap/moments.h"
 
 bool step_moments(HeapQuery *moments, Action action, uint32_t least, uint32_t last)
 {
