@@ -212,6 +212,11 @@ bool enters_kernel(Slice name)
     return matches_any(name, system_code[LANGUAGE_KERNEL].names);
 }
 
+bool is_interrupt(Slice name)
+{
+    return matches_any(name, interrupt_names);
+}
+
 bool is_collector(Slice name)
 {
     return matches_any(name, collector_names);

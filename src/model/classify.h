@@ -11,6 +11,9 @@ Owner classify(Language language, Slice name, Slice module, Slice file);
 /* Whether it is a way into Linux, so that all it calls is the kernel's too. */
 bool enters_kernel(Slice name);
 
+/* Whether it breaks in on whatever runs, which did not call it. */
+bool is_interrupt(Slice name);
+
 /* Whether a system function only starts a program or a thread, and so says nothing of its work. */
 bool only_starts(Slice name);
 

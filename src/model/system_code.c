@@ -40,6 +40,10 @@ const char *const starter_names[] = {
     "std::__invoke*", NULL,
 };
 
+const char *const interrupt_names[] = {
+    "asm_sysvec_*", "asm_common_interrupt", "apic_timer_interrupt", "reschedule_interrupt", NULL,
+};
+
 const char *const collector_names[] = {
     "(garbage collector)", "[garbage collector]", "Garbage Collection",
     "v8::internal::Heap::CollectGarbage*",

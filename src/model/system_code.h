@@ -32,6 +32,9 @@ extern const char *const embedded_names[], *const rust_crates[];
 /* System functions that only start a program or a thread. */
 extern const char *const starter_names[];
 
+/* Where Linux takes an interrupt. */
+extern const char *const interrupt_names[];
+
 /* Where a garbage collector starts its work. */
 extern const char *const collector_names[];
 

@@ -17,6 +17,18 @@ static void write_shop(void)
 
 TestSuite(report, .init = write_shop);
 
+Test(report, an_interrupt_is_no_callee_but_a_page_fault_is)
+{
+    scratch_text("kernel", "main;work 90\n"
+                           "main;work;asm_sysvec_apic_timer_interrupt;irq_exit_rcu 4\n"
+                           "main;work;asm_exc_page_fault;handle_mm_fault 6\n");
+
+    Answers tree = ask("kernel --view tree");
+    expect_answer(tree, "main > work", "self", 94);
+    expect_answer(tree, "main > work > asm_exc_page_fault", "self", 6);
+    expect_answer(ask("kernel --system"), "irq_exit_rcu", "self", 4);
+}
+
 Test(report, flattens_by_default)
 {
     Answers tree = ask("shop --view tree");

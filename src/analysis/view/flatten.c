@@ -3,6 +3,7 @@
  *
  *  1. Plumbing vanishes.
  *  2. A run of system frames shrinks to its first, the library call that the user's code made.
+ *     An interrupt is no such call, and vanishes whole.
  *  3. System frames above the outermost user frame vanish. A stack with no user frame keeps its
  *     outermost frame that does more than start a thread, under [system].
  *     The frame that names a kind of wait stays in any case.
@@ -126,6 +127,8 @@ static Move flatten_frame(View *view, StackId stack, PlaceId above, Zone *zone)
         *zone = only_starts(name_at(profile, stack)) ? ZONE_STARTING : ZONE_SYSTEM_ONLY;
         return (Move){ shape_child(&view->shape, view->stacks[0].place, label), true };
     }
+    if (*zone == ZONE_USER && is_interrupt(name_at(profile, stack)))
+        *zone = ZONE_LIBRARY;
     if ((*zone == ZONE_SYSTEM_ONLY || *zone == ZONE_LIBRARY) && !names_wait(profile, label))
         return (Move){ above, false };
     *zone = *zone < ZONE_USER ? ZONE_SYSTEM_ONLY : ZONE_LIBRARY;
