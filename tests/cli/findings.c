@@ -97,3 +97,11 @@ Test(findings, name_a_class_that_grows)
     write_rich_log("heap", 20);
     expect_contains(findings_of("heap"), "of the heap is new: Item grew by");
 }
+
+Test(findings, a_hot_function_is_placed_at_its_hottest_line)
+{
+    scratch_text("lines",
+                 "main (app.py:3);scan (app.py:11) 10\nmain (app.py:3);scan (app.py:14) 80\n"
+                 "main (app.py:3);scan (app.py:19) 10\n");
+    expect_contains(findings_of("lines"), "100.0% is in scan (app.py:14)");
+}

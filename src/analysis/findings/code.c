@@ -114,7 +114,7 @@ static void report_hot(Inquiry *inquiry, LabelId id, int64_t self)
                        figure_share(self, view->total).text, name_and_place(inquiry, label));
     else
         report_finding(inquiry, finding, "%s %s %s%s%s.", figure_share(self, view->total).text,
-                       verb_for(view), name_and_place(inquiry, label),
+                       verb_for(view), name_and_hottest_line(inquiry, label),
                        caller ? ", mostly from " : "", caller ? name_of(inquiry, caller) : "");
 }
 
@@ -149,7 +149,7 @@ static void report_spread(Inquiry *inquiry, const Label *costliest, int64_t self
     else
         report_finding(inquiry, finding, "%s %s %s; no named function has more.",
                        figure_share(self, view->total).text, verb_for(view),
-                       name_and_place(inquiry, costliest));
+                       name_and_hottest_line(inquiry, costliest));
     tree_free(stats);
 }
 

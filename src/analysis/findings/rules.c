@@ -1,5 +1,7 @@
 #include "analysis/findings/rules.h"
 
+#include "analysis/costs/lines.h"
+
 enum { NAME_WIDTH = 50 };
 
 void report_finding(Inquiry *inquiry, Finding finding, const char *format, ...)
@@ -47,6 +49,26 @@ const char *name_of(Inquiry *inquiry, const Label *label)
 const char *name_and_place(Inquiry *inquiry, const Label *label)
 {
     return describe(inquiry, label, true);
+}
+
+const char *name_and_hottest_line(Inquiry *inquiry, const Label *label)
+{
+    LineCosts costs =
+        label->kind == LABEL_FUNCTION ? view_lines(inquiry->view, label->id) : (LineCosts){ 0 };
+    Label placed = *label;
+    int64_t most = 0;
+
+    for (size_t i = 0; i < costs.count; i++) {
+        const LineCost *cost = &costs.items[i];
+
+        if (cost->line && *cost->file && cost->self > most) {
+            most = cost->self;
+            placed.file = cost->file;
+            placed.line = cost->line;
+        }
+    }
+    array_free(&costs);
+    return name_and_place(inquiry, &placed);
 }
 
 int64_t *new_tally(const View *view)

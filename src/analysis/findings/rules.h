@@ -23,9 +23,10 @@ FindingRule find_waits, find_collector, find_exceptions, find_growing_class, fin
 void report_finding(Inquiry *inquiry, Finding finding, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* These last as long as the inquiry. The second adds the source line, where that is known. */
+/* These last as long as the inquiry. The others add a source line, where one is known. */
 const char *name_of(Inquiry *inquiry, const Label *label);
 const char *name_and_place(Inquiry *inquiry, const Label *label);
+const char *name_and_hottest_line(Inquiry *inquiry, const Label *label);
 
 /* Amounts by LabelId, with one more at the end for their sum. */
 int64_t *new_tally(const View *view);
