@@ -1,3 +1,4 @@
+#include "support/screen.h"
 #include <signal.h>
 
 #include "logs.h"
@@ -140,6 +141,16 @@ Test(comparing, a_change_within_its_margin_comes_last_and_fails_nothing)
     Result real = shell("prowl diff a c --view tree --fail-above 1");
     expect_failure(real, 3, "+1,990  small");
     expect_lacks(real.err, "big");
+}
+
+Test(comparing, a_narrow_screen_has_the_margin_and_unchanged_rows_last)
+{
+    scratch_text("a", "main;big 10000\n");
+    scratch_text("b", "main;big 10150\n");
+
+    Screen *screen = screen_browse(80, 24, "diff a b");
+    wait_for_match(screen, "Margin +Function *\n +\\+150 .* ±279 +big *\n.* main");
+    screen_quit(screen);
 }
 
 Test(comparing, the_margin_of_time_follows_the_rate)

@@ -46,7 +46,7 @@ bool tree_is_noise(const Tree *tree, NodeId node, int column)
     return tree->margin_column && column <= COLUMN_SELF &&
            tree->columns[column].kind == CELL_CHANGE &&
            llabs(tree_value(tree, node, column)) <=
-               tree_value(tree, node, tree->margin_column + column);
+               MAX(tree_value(tree, node, tree->margin_column + column), 0);
 }
 
 /* The columns before the margins derive from the values, but for counted calls and their times. */

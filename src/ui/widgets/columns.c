@@ -65,8 +65,8 @@ static void add_fields(Columns *columns, const Browser *browser, Sheet sheet, in
     int spare = index == tree->sort_column            ? 0
                 : sheet.brief && index == COLUMN_SELF ? SPARE_SECOND_FORM
                                                       : 2 * column->spare;
-    /* Where only one fits beside a change, the present says more than the past. */
-    spare += sheet.brief && spare && strcmp(column->key, "before") == 0;
+    /* Beside a change, the present and the margin say more than the past. */
+    spare -= spare && (column->kind == CELL_MARGIN || strcmp(column->key, "after") == 0);
 
     /* Memory is best known in bytes, and time as a share. */
     bool amounts = browser->amounts != (column->scale.unit == UNIT_BYTES);
