@@ -70,18 +70,12 @@ static int write_export(const Destination *target, const Job *job)
         return failure(&err);
     }
     if (!exporter_fits(target->exporter, view->profile, &err) ||
-        !job_open_output(job, &output, target->output, target->exporter->name, &err))
+        !job_open_output(job, &output, target->output, target->exporter->name, &err) ||
+        !export_view(target->exporter, view, &output, &err))
         return failure(&err);
-    if (target->exporter->is_picture)
-        output_share(&output);
-    if (!export_view(target->exporter, view, output.stream, &err)) {
-        fail_within(&err, "%s", output.path);
-        output_abandon(&output);
-        return failure(&err);
-    }
     for (size_t i = earlier; i < view->warnings.count; i++)
         warn(view->warnings.items[i]);
-    return output_commit(&output, &err) ? EXIT_DONE : failure(&err);
+    return EXIT_DONE;
 }
 
 static int convert(Job *job, Destination *target)

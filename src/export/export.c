@@ -78,7 +78,7 @@ bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err)
     return true;
 }
 
-bool export_view(const Exporter *exporter, View *view, FILE *out, Error *err)
+static bool write_view(const Exporter *exporter, View *view, FILE *out, Error *err)
 {
     if (!exporter_fits(exporter, view->profile, err))
         return false;
@@ -87,4 +87,15 @@ bool export_view(const Exporter *exporter, View *view, FILE *out, Error *err)
                                      "estimates; callgrind keeps the exact figures");
     return (exporter->is_picture || view_make_profile(view, err)) &&
            exporter->write(view, out, err);
+}
+
+bool export_view(const Exporter *exporter, View *view, Output *output, Error *err)
+{
+    if (exporter->is_picture)
+        output_share(output);
+    if (write_view(exporter, view, output->stream, err))
+        return output_commit(output, err);
+    fail_within(err, "%s", output->path);
+    output_abandon(output);
+    return false;
 }

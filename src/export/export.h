@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "analysis/view/choices.h"
+#include "util/file.h"
 
 typedef enum {
     NEEDS_NOTHING,
@@ -41,7 +42,7 @@ Choices exporter_obeys(const Exporter *exporter, bool flattened);
 /* Whether the profile holds what the format needs. */
 bool exporter_fits(const Exporter *exporter, const Profile *profile, Error *err);
 
-/* May add to the view's warnings. The caller checks `out` for failed writes. */
-bool export_view(const Exporter *exporter, View *view, FILE *out, Error *err);
+/* May add to the view's warnings. Ends the output, whether or not it succeeds. */
+bool export_view(const Exporter *exporter, View *view, Output *output, Error *err);
 
 #endif

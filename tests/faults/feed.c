@@ -47,8 +47,8 @@ static void use_profile(const Profile *profile, size_t choice)
     static const TransformKind transforms[] = { TRANSFORM_MINE, TRANSFORM_INVERT,
                                                 TRANSFORM_COLLAPSE };
     ViewOptions options = { .system = choice % 5 == 0 };
-    FILE *out = fopen("/dev/null", "we");
     size_t exporter_count = 0;
+    Output output;
     Error err;
 
     while (exporters[exporter_count].name)
@@ -56,13 +56,14 @@ static void use_profile(const Profile *profile, size_t choice)
     transforms_add(&options.transforms, transforms[choice / 9 % LENGTH(transforms)], NULL);
 
     View *view = view_new(profile, &options, &err);
-    print_view(view, choice, out);
-    export_view(&exporters[choice % MAX(exporter_count, 1)], view, out, &err);
+    if (!output_open(&output, "/dev/null", &err))
+        abort();
+    print_view(view, choice, output.stream);
+    export_view(&exporters[choice % MAX(exporter_count, 1)], view, &output, &err);
     if (profile->end > profile->start)
         free(timeline_calls(view, (Window){ profile->start, profile->end, 80 }, 1, 0, 20));
     view_free(view);
     transforms_free(&options.transforms);
-    fclose(out);
 }
 
 static bool is_named(const Importer *importer, const char *target)

@@ -31,16 +31,9 @@ static bool write_file(App *app, Error *err)
     View *view = view_to_write(app, err);
     size_t earlier = view ? view->warnings.count : 0;
     Output output;
-    bool written = view && output_open(&output, app->saving.path, err);
+    bool written = view && output_open(&output, app->saving.path, err) &&
+                   export_view(app->saving.exporter, view, &output, err);
 
-    if (written && app->saving.exporter->is_picture)
-        output_share(&output);
-    if (written && !export_view(app->saving.exporter, view, output.stream, err)) {
-        fail_within(err, "%s", output.path);
-        output_abandon(&output);
-        written = false;
-    }
-    written = written && output_commit(&output, err);
     if (written)
         fail(err, "%s", view->warnings.count > earlier ? view->warnings.items[earlier] : "");
     view_free(view);
