@@ -1,5 +1,6 @@
 /* Seeded random keys, clicks and resizes. PROWL_RANDOM_STEPS and PROWL_RANDOM_SEED vary them. */
 #include "support/screen.h"
+#include "support/script.h"
 #include "ui/keymap.h"
 #include "util/hash.h"
 
@@ -112,7 +113,8 @@ static void step(Monkey *monkey)
         press_or_point(monkey);
 }
 
-static void run_monkey(const char *arguments)
+/* `make_files` leaves profiles whose names start with sample, calls and heap, for the errands. */
+static void run_monkey(const char *make_files, const char *arguments)
 {
     Monkey monkey = { .state =
                           number_from("PROWL_RANDOM_SEED", 1) + hash_slice(slice_of(arguments)),
@@ -121,7 +123,7 @@ static void run_monkey(const char *arguments)
     Error err;
 
     enter_scratch();
-    shell_ok("cp $SOURCE/samples/shop/*.gz .; mkdir -p config/prowl");
+    shell_ok("%s; mkdir -p config/prowl", make_files);
     scratch_text("config/prowl/config", settings);
     cr_assert(keymap_init(&monkey.keymap, &(Settings){ 0 }, &err));
     monkey.screen = screen_browse(monkey.columns, monkey.rows, arguments);
@@ -135,17 +137,32 @@ static void run_monkey(const char *arguments)
     screen_expect_clean_end(monkey.screen);
 }
 
+static const char shop_logs[] = "cp $SOURCE/samples/shop/*.gz .";
+
 Test(random, on_calls)
 {
-    run_monkey("calls.mlpd.gz");
+    run_monkey(shop_logs, "calls.mlpd.gz");
 }
 
 Test(random, on_a_heap)
 {
-    run_monkey("heap.mlpd.gz");
+    run_monkey(shop_logs, "heap.mlpd.gz");
 }
 
 Test(random, on_a_comparison)
 {
-    run_monkey("diff sample.mlpd.gz sample.mlpd.gz");
+    run_monkey(shop_logs, "diff sample.mlpd.gz sample.mlpd.gz");
+}
+
+/* Processes, waits, instructions, kept calls, and .NET's events and heap. */
+Test(random, on_recordings)
+{
+    need_perf_events();
+    run_monkey(
+        "mkdir bin; cc -O2 -g -pthread $SOURCE/samples/native/bank.c -o bin/bank;"
+        "cc -O2 -g $SOURCE/samples/native/words.c -o bin/words;"
+        "prowl record --mode sample,alloc -o sample.prowl -- sh -c 'bin/bank & bin/words; wait';"
+        "prowl record --slow deposit -o calls.prowl -- bin/bank;"
+        "cp $SOURCE/tests/dotnet/files/events.nettrace.gz heap.nettrace.gz",
+        "sample.prowl");
 }
