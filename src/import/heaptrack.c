@@ -22,11 +22,17 @@ typedef struct {
     int64_t size;
     StackId stack;
     bool is_changed;
-    int64_t made, freed; /* in this slice of time */
+    int64_t made; /* in this slice of time */
     int64_t live;
     int64_t at_peak; /* `live` at the peak numbered `peak`; at any later one it was `live` */
     uint64_t peak;
 } Kind;
+
+/* Of a kind, in this slice of time. */
+typedef struct {
+    size_t kind;
+    int64_t live_before;
+} Change;
 
 typedef struct {
     StackId child, sibling;
@@ -42,7 +48,7 @@ typedef struct {
     ARRAY(Links) links;   /* by stack, for the first few children of each */
     Map further_children; /* by parent and frame */
     ARRAY(Kind) kinds;
-    ARRAY(size_t) changed; /* kinds, in this slice of time */
+    ARRAY(Change) changes;
     int64_t time, slice_end;
     int64_t live, most_live;
     uint64_t peaks;
@@ -58,9 +64,23 @@ static const uint8_t hex_values[UINT8_MAX + 1] = {
     ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16,
 };
 
-static bool take_hex(Slice *line, uint64_t *value)
+/* A blank and a number. There are millions, so this is quicker than take_digits. */
+static inline bool take_hex(Slice *line, uint64_t *value)
 {
-    return take_prefix(line, " ") && take_digits(line, 16, value);
+    enum { MOST_DIGITS = 16 };
+    size_t length = 1;
+    uint64_t number = 0;
+
+    if (line->length < 2 || line->data[0] != ' ')
+        return false;
+    for (uint8_t digit; length < line->length && (digit = hex_values[(uint8_t)line->data[length]]);
+         length++)
+        number = number << 4 | (digit - 1U);
+    if (length == 1 || length > 1 + MOST_DIGITS)
+        return false;
+    *value = number;
+    *line = (Slice){ line->data + length, line->length - length };
+    return true;
 }
 
 static bool parse_version(Slice line, uint64_t *format)
@@ -197,11 +217,10 @@ static inline bool add_change(Heaptrack *reader, uint64_t number, bool is_made)
 
     Kind *kind = &reader->kinds.items[number];
     if (!kind->is_changed)
-        array_push(&reader->changed, number);
+        array_push(&reader->changes, (Change){ number, kind->live });
     kind->is_changed = true;
     remember_peak(kind, reader->peaks);
     kind->made += is_made;
-    kind->freed += !is_made;
     kind->live += is_made ? 1 : -1;
     reader->live = add_capped(reader->live, is_made ? kind->size : -kind->size);
     if (reader->live > reader->most_live) {
@@ -219,23 +238,32 @@ static int64_t bytes_of(const Kind *kind, int64_t count)
     return __builtin_mul_overflow(kind->size, count, &bytes) ? INT64_MAX : bytes;
 }
 
+/* Without times, a sample is found by its stack and needs no search. */
+static size_t sample_of(const Heaptrack *reader, const Kind *kind)
+{
+    Sample where = { .time = reader->is_timeless ? TIME_NONE : reader->time, .stack = kind->stack };
+
+    return reader->is_timeless ? builder_new_sample(reader->out, &where)
+                               : builder_sample(reader->out, where);
+}
+
 static void end_slice(Heaptrack *reader)
 {
     Builder *out = reader->out;
 
-    for (size_t i = 0; i < reader->changed.count; i++) {
-        Kind *kind = &reader->kinds.items[reader->changed.items[i]];
-        size_t sample = builder_sample(out, (Sample){ .time = reader->time, .stack = kind->stack });
-        int64_t grown = kind->made - kind->freed;
+    for (size_t i = 0; i < reader->changes.count; i++) {
+        Kind *kind = &reader->kinds.items[reader->changes.items[i].kind];
+        size_t sample = sample_of(reader, kind);
+        int64_t grown = kind->live - reader->changes.items[i].live_before;
 
         builder_add_value(out, sample, reader->metrics[METRIC_BYTES], bytes_of(kind, kind->made));
         builder_add_value(out, sample, reader->metrics[METRIC_OBJECTS], kind->made);
         builder_add_value(out, sample, reader->metrics[METRIC_LIVE], bytes_of(kind, grown));
         builder_add_value(out, sample, reader->metrics[METRIC_LIVE_OBJECTS], grown);
-        kind->made = kind->freed = 0;
+        kind->made = 0;
         kind->is_changed = false;
     }
-    reader->changed.count = 0;
+    reader->changes.count = 0;
 }
 
 static bool read_clock(Heaptrack *reader, Slice line)
@@ -272,8 +300,8 @@ static void end_run(Heaptrack *reader)
 
         remember_peak(kind, reader->peaks);
         if (kind->at_peak)
-            builder_add(reader->out, (Sample){ .time = reader->time, .stack = kind->stack },
-                        reader->metrics[METRIC_PEAK], bytes_of(kind, kind->at_peak));
+            builder_add_value(reader->out, sample_of(reader, kind), reader->metrics[METRIC_PEAK],
+                              bytes_of(kind, kind->at_peak));
     }
 }
 
@@ -312,19 +340,17 @@ static bool read_line(Heaptrack *reader, Slice line)
     }
 }
 
-/* Nearly all lines are these, so they go without a search for their end. `text` ends with LF. */
+/* Most lines are these, so they go without a search for their end. `text` ends with LF. */
 static bool take_change(Heaptrack *reader, Slice *text)
 {
-    const char *at = text->data;
-    uint64_t number = 0;
+    char sign = text->data[0];
+    Slice rest = { text->data + 1, text->length - 1 };
+    uint64_t number;
 
-    if ((at[0] != '+' && at[0] != '-') || at[1] != ' ' || at[2] == '\n')
+    if ((sign != '+' && sign != '-') || !take_hex(&rest, &number) || rest.data[0] != '\n' ||
+        !add_change(reader, number, sign == '+'))
         return false;
-    for (at += 2; hex_values[(uint8_t)*at] && number <= UINT32_MAX; at++)
-        number = number << 4 | (hex_values[(uint8_t)*at] - 1U);
-    if (*at != '\n' || !add_change(reader, number, text->data[0] == '+'))
-        return false;
-    *text = slice_tail(*text, (size_t)(at + 1 - text->data));
+    *text = (Slice){ rest.data + 1, rest.length - 1 };
     return true;
 }
 
@@ -333,7 +359,7 @@ static size_t held_bytes(const Heaptrack *reader)
     return array_bytes(&reader->strings) + array_bytes(&reader->frames) +
            array_bytes(&reader->addresses) + array_bytes(&reader->stacks) +
            array_bytes(&reader->links) + array_bytes(&reader->kinds) +
-           map_bytes(&reader->further_children);
+           array_bytes(&reader->changes) + map_bytes(&reader->further_children);
 }
 
 static void read_lines(Heaptrack *reader, Source *in)
@@ -385,16 +411,17 @@ static bool read_heaptrack(Source *in, Builder *out, const ImportOptions *option
     array_resize(&reader.links, builder_profile(out)->stacks.count);
     builder_set_resolution(out, MILLISECOND);
     read_lines(&reader, in);
+    /* These make room for the samples. */
+    array_free(&reader.stacks);
+    array_free(&reader.links);
+    map_free(&reader.further_children);
     end_run(&reader);
     warn_of_skipped(&reader.skipped, out, "a record of heaptrack's");
     array_free(&reader.strings);
     array_free(&reader.frames);
     array_free(&reader.addresses);
-    array_free(&reader.stacks);
-    array_free(&reader.links);
-    map_free(&reader.further_children);
     array_free(&reader.kinds);
-    array_free(&reader.changed);
+    array_free(&reader.changes);
     return builder_profile(out)->samples.count ||
            fail(err, "heaptrack saw no allocation; is the program linked statically?");
 }
