@@ -15,7 +15,9 @@ runs=1 measure perf report --stdio -i dwarf.data
 row "perf.data: the same / perf report --stdio" "$(ratio "${best[ours]}" "$seconds" 4)" "<= 0.01" "$seconds s"
 
 g++ -O1 -fno-inline -fno-omit-frame-pointer "$root/scripts/bench.d/words.cpp" -o words
-"${record[@]}" -g -F 50000 -o many.data -- timeout 20 sh -c 'while ./words; do :; done' >/dev/null || true
+# perf stops at that size, which is a million samples, however slow or busy the machine is.
+"${record[@]}" -g -F 50000 -m 4M --max-size 125M -o many.data -- \
+    timeout 300 sh -c 'while ./words; do :; done' >/dev/null 2>&1 || true
 runs=1 measure perf report --stdio -i many.data
 peer=$seconds peers_memory=$megabytes
 measure "$prowl" report many.data

@@ -48,14 +48,21 @@ AddressSpace space_copy(const AddressSpace *space)
     return copy;
 }
 
-Location space_locate(const AddressSpace *space, Modules *modules, uint64_t address)
+const Mapping *space_find(const AddressSpace *space, uint64_t address)
 {
     size_t index = first_ending_after(space, address);
 
-    if (index == space->count || space->items[index].start > address)
+    return index < space->count && space->items[index].start <= address ? &space->items[index]
+                                                                        : NULL;
+}
+
+Location space_locate(const AddressSpace *space, Modules *modules, uint64_t address)
+{
+    const Mapping *mapping = space_find(space, address);
+
+    if (!mapping)
         return (Location){ NULL, address };
 
-    const Mapping *mapping = &space->items[index];
     const CodeNamer *namer = mapping->generated ? mapping->generated->namer : NULL;
 
     if (namer && namer->find(namer->context, address, INT64_MAX))

@@ -17,6 +17,9 @@ typedef ARRAY(Mapping) AddressSpace;
 /* Takes the place of whatever it overlaps. */
 void space_map(AddressSpace *space, Mapping mapping);
 AddressSpace space_copy(const AddressSpace *space);
+
+/* NULL where nothing is mapped. */
+const Mapping *space_find(const AddressSpace *space, uint64_t address);
 Location space_locate(const AddressSpace *space, Modules *modules, uint64_t address);
 
 /* Whether the kernel's name for a mapping is that of no file. */

@@ -4,6 +4,13 @@
 
 enum { LONGEST_TEXT = 256 };
 
+static bool is_x86_64(const ElfFile *file)
+{
+    GElf_Ehdr header;
+
+    return gelf_getehdr(elf_file_elf(file), &header) && header.e_machine == EM_X86_64;
+}
+
 bool disassemble(ElfFile *file, uint64_t address, Disassembled *out)
 {
     Slice code = elf_file_code(file, address, ZYDIS_MAX_INSTRUCTION_LENGTH);
@@ -11,7 +18,6 @@ bool disassemble(ElfFile *file, uint64_t address, Disassembled *out)
     ZydisDecodedInstruction instruction;
     ZydisDecoder decoder;
     ZydisFormatter formatter;
-    GElf_Ehdr header;
     char text[LONGEST_TEXT];
 
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
@@ -19,7 +25,7 @@ bool disassemble(ElfFile *file, uint64_t address, Disassembled *out)
     ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
     ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
                               ZYDIS_PADDING_DISABLED);
-    if (!gelf_getehdr(elf_file_elf(file), &header) || header.e_machine != EM_X86_64 ||
+    if (!is_x86_64(file) ||
         ZYAN_FAILED(
             ZydisDecoderDecodeFull(&decoder, code.data, code.length, &instruction, operands)) ||
         ZYAN_FAILED(ZydisFormatterFormatInstruction(&formatter, &instruction, operands,
@@ -38,4 +44,27 @@ bool disassemble(ElfFile *file, uint64_t address, Disassembled *out)
     out->text.count = 0;
     text_format(&out->text, name ? "%s <%s>" : "%s", text, name);
     return true;
+}
+
+Landing landing_at(const ElfFile *file, uint64_t address)
+{
+    enum { MOST_DECODED_BYTES = 1 << 15 };
+    uint64_t at = elf_file_function_start(file, address - 1);
+    ZydisDecodedInstruction instruction = { 0 };
+    ZydisDecoder decoder;
+
+    if (!is_x86_64(file) || at >= address - 1 || address - at > MOST_DECODED_BYTES ||
+        elf_file_function_start(file, address) == address)
+        return LANDS_UNKNOWN;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    for (; at < address; at += instruction.length) {
+        Slice code = elf_file_code(file, at, ZYDIS_MAX_INSTRUCTION_LENGTH);
+
+        if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, NULL, code.data, code.length,
+                                                      &instruction)))
+            return LANDS_UNKNOWN;
+    }
+    if (at > address)
+        return LANDS_WITHIN_INSTRUCTION;
+    return instruction.mnemonic == ZYDIS_MNEMONIC_CALL ? LANDS_AFTER_CALL : LANDS_ON_INSTRUCTION;
 }

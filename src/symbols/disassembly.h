@@ -14,4 +14,14 @@ typedef struct {
 /* False if there is no instruction there. */
 bool disassemble(ElfFile *file, uint64_t address, Disassembled *out);
 
+typedef enum {
+    LANDS_UNKNOWN, /* for lack of x86-64 code, or of unwind tables to tell where to begin */
+    LANDS_AFTER_CALL,
+    LANDS_ON_INSTRUCTION,
+    LANDS_WITHIN_INSTRUCTION,
+} Landing;
+
+/* Decodes its function as far as the address. */
+Landing landing_at(const ElfFile *file, uint64_t address);
+
 #endif

@@ -197,6 +197,21 @@ bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address
     return false;
 }
 
+Range elf_file_code_extent(const ElfFile *file)
+{
+    Range extent = { .start = UINT64_MAX };
+
+    for (size_t i = 0; i < file->segments.count; i++) {
+        const GElf_Phdr *segment = &file->segments.items[i];
+
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X) {
+            extent.start = MIN(extent.start, segment->p_offset);
+            extent.end = MAX(extent.end, segment->p_offset + segment->p_filesz);
+        }
+    }
+    return extent;
+}
+
 const char *elf_file_symbol(ElfFile *file, uint64_t address)
 {
     if (!file->has_symbols)

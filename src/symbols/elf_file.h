@@ -9,6 +9,7 @@
 #include <gelf.h>
 
 #include "symbols/place.h"
+#include "symbols/ranges.h"
 #include "util/error.h"
 #include "util/slice.h"
 
@@ -38,6 +39,9 @@ Slice elf_file_build_id(const ElfFile *file);
 
 /* The address at which a byte of the file is loaded. */
 bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address);
+
+/* From the first byte of its executable segments to the last, as offsets in the file. */
+Range elf_file_code_extent(const ElfFile *file);
 
 /* The function's symbol alone, or NULL. ARM's Thumb bit is ignored here and below. */
 const char *elf_file_symbol(ElfFile *file, uint64_t address);

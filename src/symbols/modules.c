@@ -177,8 +177,7 @@ void module_use_file(CodeModule *module, ElfFile *file)
 {
     module->opened = true;
     module->file = file;
-    if (file)
-        module->go = go_table_find(file);
+    module->go = file ? go_table_find(file) : (GoTable){ 0 };
 }
 
 ElfFile *module_file(Modules *modules, CodeModule *module)

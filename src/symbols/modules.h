@@ -96,7 +96,7 @@ void modules_forget_process(Modules *modules, const CodeModule *generated);
 /* Takes in what the perf maps have gained. Call it often, and before naming new samples. */
 void modules_read_maps(Modules *modules);
 
-/* For one that has no file yet. Takes it over; NULL says that there is none to be had. */
+/* Takes it over, and does not free an earlier one. NULL says that there is none to be had. */
 void module_use_file(CodeModule *module, ElfFile *file);
 
 /* Opens it at the first call. NULL if the file has gone or has changed. */

@@ -48,6 +48,32 @@ static inline uint8_t cursor_byte(Cursor *cursor)
     return (uint8_t)cursor_fixed(cursor, 1);
 }
 
+/* These two are in this machine's byte order, as what its kernel and its programs write is. */
+static inline uint64_t cursor_u64(Cursor *cursor)
+{
+    uint64_t value = 0;
+    Slice bytes = cursor_bytes(cursor, sizeof value);
+
+    if (bytes.length)
+        memcpy(&value, bytes.data, sizeof value);
+    return value;
+}
+
+static inline uint32_t cursor_u32(Cursor *cursor)
+{
+    uint32_t value = 0;
+    Slice bytes = cursor_bytes(cursor, sizeof value);
+
+    if (bytes.length)
+        memcpy(&value, bytes.data, sizeof value);
+    return value;
+}
+
+static inline Slice cursor_rest(Cursor *cursor)
+{
+    return cursor_bytes(cursor, cursor_left(cursor));
+}
+
 /* Unsigned LEB128. */
 static inline uint64_t cursor_varint(Cursor *cursor)
 {

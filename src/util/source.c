@@ -112,6 +112,23 @@ void source_skip(Source *source, size_t count)
     source->offset += count;
 }
 
+void source_pass(Source *source, uint64_t count)
+{
+    while (count && source_peek(source, 1).length) {
+        size_t seen = MIN(count, unread(source).length);
+        uint64_t unseen =
+            source->size > source->done ? MIN(count - seen, source->size - source->done) : 0;
+
+        source_skip(source, seen);
+        count -= seen;
+        if (unseen && lseek(source->fd, (off_t)unseen, SEEK_CUR) >= 0) {
+            source->done += unseen;
+            source->offset += unseen;
+            count -= unseen;
+        }
+    }
+}
+
 void source_take(Source *source, size_t count, Text *into)
 {
     Text spare = *into;

@@ -50,7 +50,10 @@ Slice source_peek(Source *source, size_t wanted);
 /* Consumes bytes that a peek has shown. */
 void source_skip(Source *source, size_t count);
 
-/* The same, and keeps them: `into` trades its storage for the source's, which saves a copy. */
+/* Consumes bytes unseen, or all that are left. In a plain file they are not even read. */
+void source_pass(Source *source, uint64_t count);
+
+/* Consumes bytes that a peek has shown, and keeps them: `into` trades storage with the source. */
 void source_take(Source *source, size_t count, Text *into);
 
 /* The next line without its LF, CRLF or CR. False at the end. */

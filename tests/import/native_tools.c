@@ -84,15 +84,34 @@ Test(gperftools, heap_agrees_with_pprof)
     expect_answer(ask("run.0001.heap --metric objects"), "churn", "self", 500);
 }
 
-Test(gperftools, takes_no_names_from_a_newer_build)
+Test(gperftools, takes_no_names_from_another_build_however_old)
 {
-    record("google-pprof", "HEAPPROFILE=run LD_PRELOAD=libtcmalloc.so.4");
-    shell_ok("cp blocks kept && touch -d '1 hour' blocks");
+    static const char *const changes[] = { "-O1", "-O0 -fstack-protector-all",
+                                           "-O0 -fpatchable-function-entry=3", "-O0 -static" };
 
-    Answers stats = ask("run.0001.heap");
-    cr_expect_not(has_row(stats, "leak"));
-    expect_contains(warnings_of(stats), "--elf");
+    record("google-pprof", "HEAPPROFILE=run LD_PRELOAD=libtcmalloc.so.4");
+    shell_ok("cp blocks kept");
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        shell_ok("gcc -g %s " PROGRAMS "blocks.c -o other && cat other > blocks && "
+                 "touch -d '1 hour ago' blocks",
+                 changes[i]);
+
+        Answers stats = ask("run.0001.heap");
+        cr_expect_not(has_row(stats, "main"), "%s", changes[i]);
+        expect_contains(warnings_of(stats), "--elf");
+    }
     expect_answer(ask("run.0001.heap --elf kept"), "leak", "total", 1000000);
+    expect_contains(warnings_of(ask("run.0001.heap --elf other")), "does not fit");
+}
+
+Test(gperftools, takes_names_from_a_newer_copy_of_the_same_build)
+{
+    record("google-pprof", "CPUPROFILE=run LD_PRELOAD=libprofiler.so.0");
+    shell_ok("cp blocks copy && mv copy blocks && touch -d '1 hour' blocks");
+
+    Answers stats = ask("run");
+    cr_expect(has_row(stats, "spin"));
+    cr_expect_str_eq(warnings_of(stats), "");
 }
 
 Test(jemalloc, scales_its_samples_as_jeprof_does)

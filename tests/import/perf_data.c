@@ -63,6 +63,26 @@ Test(perf_data, dwarf_stacks_compressed_piped_and_in_a_folder)
     }
 }
 
+/* The records are several times what prowl may hold. */
+Test(perf_data, holds_only_a_few_rounds_of_records)
+{
+    static const char *const ways[] = { "-o data", "-z -o data", "-o - >data",
+                                        "--threads -o data" };
+
+    build_orders("-O1 -fno-inline");
+    scratch_text("deep.c", "#include <time.h>\n"
+                           "int main(void) { volatile char room[65000]; while (clock() < 400000)\n"
+                           "    for (int i = 0; i < 65000; i++) room[i] = 0; }\n");
+    shell_ok("gcc deep.c -o deep");
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        shell_ok("rm -rf data; perf record -q -N --call-graph dwarf,65000 -e cpu-clock:u -F 4000 "
+                 "%s -- ./deep",
+                 ways[i]);
+        expect_answer(ask("data --system --max-memory 24M --metric cpu-clock:u.samples"), "",
+                      "total", perfs_own("data", "sample", ".*"));
+    }
+}
+
 Test(perf_data, each_event_has_its_own_weights)
 {
     build_orders("-O0");

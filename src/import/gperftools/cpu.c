@@ -53,15 +53,21 @@ static size_t record_length(Words words, size_t at)
     return RECORD_HEAD_WORDS + word_at(words, at + 1);
 }
 
+static void check_record(Mapped *mapped, Words words, size_t at)
+{
+    for (size_t i = 0; i < word_at(words, at + 1); i++)
+        mapped_check(mapped, word_at(words, at + RECORD_HEAD_WORDS + i), i == 0);
+}
+
 static void add_record(Mapped *mapped, Words words, size_t at)
 {
-    Builder *out = mapped->out;
+    Builder *out = mapped->binaries.out;
     Sample where = { .time = TIME_NONE };
     int64_t count = (int64_t)MIN(word_at(words, at), INT64_MAX), time;
 
     for (size_t i = word_at(words, at + 1); i--;)
         where.stack =
-            mapped_call(mapped, where.stack, word_at(words, at + RECORD_HEAD_WORDS + i) - (i > 0));
+            mapped_call(mapped, where.stack, word_at(words, at + RECORD_HEAD_WORDS + i), i == 0);
     if (__builtin_mul_overflow(count, word_at(words, PERIOD_WORD) * MICROSECOND, &time))
         time = INT64_MAX;
     builder_add(out, where, builder_standard_metric(out, METRIC_CPU), time);
@@ -91,6 +97,9 @@ static bool read_cpu(Source *in, Builder *out, const ImportOptions *options, Err
         while (record_length(words, end) && word_at(words, end))
             end += record_length(words, end);
         opened = mapped_open(&mapped, take_maps(words, end, &rest), in, out, options, err);
+        for (size_t at = HEADER_WORDS; opened && at < end; at += record_length(words, at))
+            check_record(&mapped, words, at);
+        mapped_choose_files(&mapped);
         for (size_t at = HEADER_WORDS; opened && at < end; at += record_length(words, at))
             add_record(&mapped, words, at);
         mapped_close(&mapped);

@@ -68,11 +68,11 @@ static bool is_allocator(const Profile *profile, StackId stack)
 /* Ends at the allocator's caller. */
 static StackId stack_of(Heap *heap, Slice addresses)
 {
-    const Profile *profile = builder_profile(heap->mapped.out);
+    const Profile *profile = builder_profile(heap->mapped.binaries.out);
     StackId stack = 0;
 
     for (uint64_t address; parse_unsigned(take_last_word(&addresses), &address);) {
-        StackId caller = stack, deepest = mapped_call(&heap->mapped, caller, address - 1);
+        StackId caller = stack, deepest = mapped_call(&heap->mapped, caller, address, false);
 
         stack = deepest;
         for (StackId at = deepest; at && at != caller; at = profile->stacks.items[at].parent)
@@ -108,8 +108,8 @@ static void add_blocks(const Heap *heap, size_t sample, Blocks blocks, StandardM
     if (heap->interval && blocks.bytes)
         weight =
             -1 / expm1(-(double)blocks.bytes / (double)blocks.objects / (double)heap->interval);
-    add_figure(heap->mapped.out, sample, bytes, blocks, weight);
-    add_figure(heap->mapped.out, sample, objects, blocks, weight);
+    add_figure(heap->mapped.binaries.out, sample, bytes, blocks, weight);
+    add_figure(heap->mapped.binaries.out, sample, objects, blocks, weight);
 }
 
 static bool take_blocks(Slice *line, Blocks *blocks, char end)
@@ -138,23 +138,36 @@ static bool read_line(Heap *heap, Slice line)
 
     Sample where = { .time = TIME_NONE,
                      .stack = stack_of(heap, line.length ? line : heap->addresses) };
-    size_t sample = builder_sample(heap->mapped.out, where);
+    size_t sample = builder_sample(heap->mapped.binaries.out, where);
     add_blocks(heap, sample, live, METRIC_LIVE, METRIC_LIVE_OBJECTS);
     add_blocks(heap, sample, all, METRIC_BYTES, METRIC_OBJECTS);
     heap->addresses = (Slice){ 0 };
     return true;
 }
 
+static void check_addresses(Mapped *mapped, Slice text)
+{
+    uint64_t address;
+
+    for (Slice line; take_line(&text, &line);)
+        for (Slice word; slice_starts(word = take_last_word(&line), "0x");)
+            if (parse_unsigned(word, &address))
+                mapped_check(mapped, address, false);
+    mapped_choose_files(mapped);
+}
+
 static void read_stacks(Heap *heap, Slice text)
 {
     Slice line = { 0 };
 
+    check_addresses(&heap->mapped, text);
     take_line(&text, &line);
     if (slice_contains(line, "_v2/"))
         parse_unsigned(slice_trim(slice_basename(line)), &heap->interval);
-    while (take_line(&text, &line) && builder_ok(heap->mapped.out, NULL))
+    while (take_line(&text, &line) && builder_ok(heap->mapped.binaries.out, NULL))
         if (!read_line(heap, slice_trim(line)))
-            builder_warn_of_damage(heap->mapped.out, "the line `%.*s` is no stack, and was skipped",
+            builder_warn_of_damage(heap->mapped.binaries.out,
+                                   "the line `%.*s` is no stack, and was skipped",
                                    SLICE_SHOWN(line));
 }
 

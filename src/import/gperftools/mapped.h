@@ -1,17 +1,22 @@
-/* Names addresses from the binaries in a profile's copy of /proc/PID/maps. */
+/*
+ * Names addresses from the binaries in a profile's copy of /proc/PID/maps.
+ *
+ * These profiles have no build ids. Whether a file is still the one that ran shows in how it was
+ * mapped, and in whether the profile's addresses fit its instructions. So a reader passes over them
+ * twice: mapped_check for each, mapped_choose_files, and then mapped_call for each.
+ */
 #ifndef PROWL_IMPORT_GPERFTOOLS_MAPPED_H
 #define PROWL_IMPORT_GPERFTOOLS_MAPPED_H
 
+#include "import/binaries.h"
 #include "import/importer.h"
 #include "symbols/address_space.h"
 
 typedef struct {
-    Builder *out;
-    Modules modules;
+    Binaries binaries;
     AddressSpace space;
-    Places places;
-    Map by_address;        /* 1 + an index into `frames` */
-    ARRAY(FrameId) frames; /* those of each address, outermost first, and then 0 */
+    ARRAY(struct Evidence) evidence; /* for each module */
+    Map checked;                     /* addresses */
 } Mapped;
 
 /* --elf takes the place of the file with its name, or else of the program. Close it either way. */
@@ -19,7 +24,9 @@ bool mapped_open(Mapped *mapped, Slice maps, const Source *in, Builder *out,
                  const ImportOptions *options, Error *err);
 void mapped_close(Mapped *mapped);
 
-/* Adds the frames at an address, which for a caller is one less than the return address. */
-StackId mapped_call(Mapped *mapped, StackId parent, uint64_t address);
+/* An address is either that of the instruction which was sampled, or one that a call returns to. */
+void mapped_check(Mapped *mapped, uint64_t address, bool is_sampled);
+void mapped_choose_files(Mapped *mapped);
+StackId mapped_call(Mapped *mapped, StackId parent, uint64_t address, bool is_sampled);
 
 #endif

@@ -3,10 +3,10 @@
 #include "import/formats.h"
 #include "import/perf/event.h"
 #include "import/perf/machine.h"
-#include "import/whole.h"
+#include "import/perf/order.h"
 #include "symbols/unwind.h"
 
-enum { RECORDS_BETWEEN_LOOKS = 512 };
+enum { RECORDS_BETWEEN_CHECKS = 64 };
 
 typedef struct {
     uint64_t address, period;
@@ -33,12 +33,12 @@ static Match probe_data(Slice head)
 static void take_registers(Cursor *body, uint64_t mask, PerfSample *sample)
 {
     static const uint8_t order[] = { REGISTER_ORDER };
-    uint64_t abi = take_word64(body);
+    uint64_t abi = cursor_u64(body);
 
     sample->has_registers = abi == PERF_SAMPLE_REGS_ABI_64;
     sample->registers = (Registers){ .unknown = REGISTER_BIT(REGISTER_COUNT) - 1 };
     for (; abi != PERF_SAMPLE_REGS_ABI_NONE && mask; mask &= mask - 1) {
-        uint64_t bit = mask & -mask, value = take_word64(body);
+        uint64_t bit = mask & -mask, value = cursor_u64(body);
 
         if (!(REGISTER_MASK & bit))
             continue;
@@ -52,7 +52,7 @@ static void take_registers(Cursor *body, uint64_t mask, PerfSample *sample)
 
 static uint64_t take_if(Cursor *body, uint64_t is_present)
 {
-    return is_present ? take_word64(body) : 0;
+    return is_present ? cursor_u64(body) : 0;
 }
 
 static void take_sample(Cursor *body, const struct perf_event_attr *attr, PerfSample *sample)
@@ -69,7 +69,7 @@ static void take_sample(Cursor *body, const struct perf_event_attr *attr, PerfSa
     sample->pid = (uint32_t)ids;
     sample->tid = (uint32_t)(ids >> 32);
     cursor_bytes(body, (uint64_t)__builtin_popcountll(type & unused) * sizeof(uint64_t));
-    sample->period = type & PERF_SAMPLE_PERIOD ? take_word64(body) : attr->sample_period;
+    sample->period = type & PERF_SAMPLE_PERIOD ? cursor_u64(body) : attr->sample_period;
     sample->chain =
         cursor_bytes(body, take_if(body, type & PERF_SAMPLE_CALLCHAIN) * sizeof(uint64_t));
     if (type & PERF_SAMPLE_RAW)
@@ -84,9 +84,9 @@ static void take_sample(Cursor *body, const struct perf_event_attr *attr, PerfSa
 static void add_address(DataReader *reader, const AddressSpace *space, uint64_t address,
                         bool is_kernels)
 {
-    Binaries *binaries = &reader->machine.binaries;
-    Location location = is_kernels ? binaries_in_kernel(binaries, address)
-                                   : space_locate(space, &binaries->modules, address);
+    Machine *machine = &reader->machine;
+    Location location = is_kernels ? machine_in_kernel(machine, address)
+                                   : space_locate(space, &machine->binaries.modules, address);
 
     array_push(&reader->trace, location);
 }
@@ -98,7 +98,7 @@ static void add_chain(DataReader *reader, const AddressSpace *space, Slice chain
     bool is_first = true;
 
     for (Cursor words = cursor_over(chain); cursor_left(&words);) {
-        uint64_t word = take_word64(&words);
+        uint64_t word = cursor_u64(&words);
 
         if (word >= (uint64_t)PERF_CONTEXT_MAX)
             is_kernels = word == (uint64_t)PERF_CONTEXT_KERNEL;
@@ -146,7 +146,7 @@ static Slice name_of(const FileEvent *event)
     return slice_of(attr->type == PERF_TYPE_HARDWARE && attr->config == 0 ? "cycles" : "event");
 }
 
-static void on_sample(DataReader *reader, OpenRecord record, uint64_t time)
+static void on_sample(DataReader *reader, PerfRecord record, uint64_t time)
 {
     const FileEvent *event = event_of_record(&reader->file, record);
     size_t number = (size_t)(event - reader->file.events.items);
@@ -189,29 +189,37 @@ static void add_facts(const PerfFile *file)
             builder_fact(file->out, facts[i].key, facts[i].value);
 }
 
-static bool take_records(DataReader *reader, Watcher watcher, Error *err)
+static bool take_records(DataReader *reader, Source *in, Watcher watcher, Error *err)
 {
     PerfFile *file = &reader->file;
-    size_t held = file->held_bytes + array_bytes(&file->records), count = file->records.count;
+    RecordOrder *order = order_new(file, in, watcher, err);
+    PerfRecord record;
+    uint64_t time = 0;
 
-    add_facts(file);
-    for (size_t i = 0; i < count; i++) {
-        OpenRecord record = record_open(file->records.items[i].start);
-
-        if (i % RECORDS_BETWEEN_LOOKS == 0) {
-            if (!builder_can_hold(file->out, held + machine_bytes(&reader->machine)))
-                return true;
-            if (watcher.keep_going && !watcher.keep_going(watcher.context, i, count)) {
-                builder_warn_of_damage(file->out, "reading was stopped before the end");
-                return true;
-            }
-        }
+    for (size_t count = 0; order && order_next(order, &record, &time); count++) {
+        if (count % RECORDS_BETWEEN_CHECKS == 0 &&
+            !builder_can_hold(file->out, order_bytes(order) + machine_bytes(&reader->machine)))
+            break;
         if (record.type == PERF_RECORD_SAMPLE)
-            on_sample(reader, record, file->records.items[i].time);
+            on_sample(reader, record, time);
         else
             machine_take(&reader->machine, record);
     }
-    binaries_warn(&reader->machine.binaries);
+
+    bool is_read = order && order_ok(order, err);
+
+    order_free(order);
+    return is_read;
+}
+
+static bool read_samples(DataReader *reader, Source *in, Watcher watcher, Error *err)
+{
+    const PerfFile *file = &reader->file;
+
+    add_facts(file);
+    if (!take_records(reader, in, watcher, err))
+        return false;
+    binaries_warn(&reader->machine.binaries, "perf archive brings the files along");
     if (file->is_damaged)
         builder_warn_of_damage(file->out,
                                "it is cut short or damaged, as when perf is killed; what "
@@ -223,23 +231,21 @@ static bool take_records(DataReader *reader, Watcher watcher, Error *err)
                     : "perf took no samples; record for longer, or more often with -F");
 }
 
-/* The names of its events come last, so nothing can be read before all is there. */
 static bool read_data(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    /* Without --force, perf refuses a file that a colleague recorded. Its inlining takes minutes.
-     */
+    /* Without --force, perf refuses a colleague's file. Its inlining takes minutes. */
     static const char *const arguments[] = { "perf",     "script",        "--force",
                                              "--header", "--ns",          "--no-inline",
                                              "--input",  CONVERTER_INPUT, NULL };
     static const Converter perf = { arguments, "linux-perf", &perf_script_importer };
     DataReader *reader = xcalloc(1, sizeof *reader);
 
-    reader->file.out = out;
-    reader->machine.binaries.file = &reader->file;
+    reader->file.out = reader->machine.binaries.out = out;
+    reader->machine.file = &reader->file;
 
-    bool is_read = perf_file_read(&reader->file, peek_whole(in, out, 1), source_path(in), err) &&
+    bool is_read = perf_file_describe(&reader->file, in, options->watcher, err) &&
                    (reader->file.needs_perf ? read_converted(&perf, in, out, options, err)
-                                            : take_records(reader, options->watcher, err));
+                                            : read_samples(reader, in, options->watcher, err));
 
     array_free(&reader->trace);
     array_free(&reader->unwound);

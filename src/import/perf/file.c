@@ -1,23 +1,11 @@
 #include "import/perf/file.h"
 
 #include <sys/utsname.h>
-#include <zstd.h>
 
 #include "import/formats.h"
+#include "import/whole.h"
 
-enum { PIPE_HEADER_BYTES = 16, SECTION_BYTES = 16, BUILD_ID_BYTES = 20 };
-
-/* perf's own records, after the kernel's. */
-enum {
-    RECORD_ATTR = 64,
-    RECORD_TRACING_DATA = 66,
-    RECORD_BUILD_ID = 67,
-    RECORD_TRACE_INFO = 70,
-    RECORD_EVENT_UPDATE = 78,
-    RECORD_FEATURE = 80,
-    RECORD_COMPRESSED = 81,
-    RECORD_COMPRESSED_ALIGNED = 83,
-};
+enum { FILE_HEADER_BYTES = 104, PIPE_HEADER_BYTES = 16, SECTION_BYTES = 16, BUILD_ID_BYTES = 20 };
 
 enum {
     FEATURE_BUILD_IDS = 2,
@@ -30,39 +18,29 @@ enum {
     FEATURE_FOLDER = 24,
 };
 
-/* The records inside compressed ones form one stream. */
+/* What comes before a file's records, and what follows them. */
 typedef struct {
-    ZSTD_DCtx *context;
-    Text records;
-} Inflation;
+    Slice head, tail;
+    uint64_t tail_at;
+} Ends;
 
-static Slice rest_of(Cursor *cursor)
+static Slice keep(PerfFile *file, Slice text)
 {
-    return cursor_bytes(cursor, cursor_left(cursor));
+    return (Slice){ arena_copy(&file->texts, text), text.length };
 }
 
 static Slice take_text(Cursor *cursor)
 {
-    return padded_text(cursor_bytes(cursor, cursor_fixed(cursor, 4)));
+    return padded_text(cursor_bytes(cursor, cursor_u32(cursor)));
 }
 
-static Slice take_section(Cursor *cursor, Slice whole)
+static Slice take_section(Cursor *cursor, const Ends *ends)
 {
-    uint64_t offset = take_word64(cursor);
+    uint64_t offset = cursor_u64(cursor);
+    Slice rest = offset < ends->tail_at ? slice_tail(ends->head, offset)
+                                        : slice_tail(ends->tail, offset - ends->tail_at);
 
-    return slice_head(slice_tail(whole, offset), take_word64(cursor));
-}
-
-static bool hold(PerfFile *file, size_t bytes)
-{
-    return builder_can_hold(file->out, file->held_bytes + bytes + array_bytes(&file->records));
-}
-
-static Slice keep(PerfFile *file, Text buffer)
-{
-    file->held_bytes += buffer.capacity;
-    array_push(&file->buffers, buffer);
-    return text_slice(&buffer);
+    return slice_head(rest, cursor_u64(cursor));
 }
 
 static void add_event(PerfFile *file, Slice attr, Slice ids)
@@ -78,19 +56,10 @@ static void add_event(PerfFile *file, Slice attr, Slice ids)
         (event.attr.sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK)) != 0;
     array_push(&file->events, event);
     for (Cursor each = cursor_over(ids); cursor_left(&each);)
-        map_put(&file->event_numbers, take_word64(&each), (uint32_t)file->events.count);
+        map_put(&file->event_numbers, cursor_u64(&each), (uint32_t)file->events.count);
 }
 
-/* Returns its length, or 0 if there is no whole record there. */
-static size_t record_length(Slice bytes)
-{
-    struct perf_event_header header = { 0 };
-
-    memcpy(&header, bytes.data, MIN(bytes.length, sizeof header));
-    return header.size >= sizeof header && header.size <= bytes.length ? header.size : 0;
-}
-
-static void add_build_id(PerfFile *file, OpenRecord record)
+void perf_file_add_build_id(PerfFile *file, PerfRecord record)
 {
     enum { TELLS_SIZE = 1 << 15 };
 
@@ -99,8 +68,8 @@ static void add_build_id(PerfFile *file, OpenRecord record)
     Slice id = cursor_bytes(&record.body, BUILD_ID_BYTES);
     uint8_t size = (uint8_t)cursor_fixed(&record.body, 4);
 
-    array_push(&file->build_ids, record.misc & TELLS_SIZE ? slice_head(id, size) : id);
-    *dictionary_at(&file->build_id_numbers, padded_text(rest_of(&record.body))) =
+    array_push(&file->build_ids, keep(file, record.misc & TELLS_SIZE ? slice_head(id, size) : id));
+    *dictionary_at(&file->build_id_numbers, padded_text(cursor_rest(&record.body))) =
         (uint32_t)file->build_ids.count;
 }
 
@@ -120,7 +89,7 @@ static void name_events(PerfFile *file, Cursor cursor)
 
         uint64_t ids = cursor_fixed(&cursor, 4);
 
-        file->events.items[i].name = take_text(&cursor);
+        file->events.items[i].name = keep(file, take_text(&cursor));
         cursor_bytes(&cursor, ids * sizeof(uint64_t));
     }
 }
@@ -133,7 +102,11 @@ static Slice join_command(PerfFile *file, Cursor cursor)
         text_add(&command, take_text(&cursor));
         text_add(&command, slice_of(count > 1 ? " " : ""));
     }
-    return keep(file, command);
+
+    Slice kept = keep(file, text_slice(&command));
+
+    array_free(&command);
+    return kept;
 }
 
 static void read_feature(PerfFile *file, uint64_t feature, Slice bytes)
@@ -142,14 +115,14 @@ static void read_feature(PerfFile *file, uint64_t feature, Slice bytes)
     struct utsname own;
 
     if (feature == FEATURE_BUILD_IDS)
-        for (size_t length; (length = record_length(bytes)); bytes = slice_tail(bytes, length))
-            add_build_id(file, record_open((const uint8_t *)bytes.data));
+        for (PerfRecord id; (id = first_record(bytes)).length; bytes = slice_tail(bytes, id.length))
+            perf_file_add_build_id(file, id);
     else if (feature == FEATURE_HOST)
-        file->host = take_text(&cursor);
+        file->host = keep(file, take_text(&cursor));
     else if (feature == FEATURE_RELEASE)
-        file->release = take_text(&cursor);
+        file->release = keep(file, take_text(&cursor));
     else if (feature == FEATURE_PROCESSOR)
-        file->processor = take_text(&cursor);
+        file->processor = keep(file, take_text(&cursor));
     else if (feature == FEATURE_ARCHITECTURE)
         file->needs_perf |= uname(&own) != 0 || !slice_is(take_text(&cursor), own.machine);
     else if (feature == FEATURE_COMMAND)
@@ -172,10 +145,10 @@ static uint64_t word_at(Cursor body, size_t index, bool from_end)
     if (index >= words)
         return 0;
     cursor_bytes(&body, (from_end ? words - 1 - index : index) * sizeof(uint64_t));
-    return take_word64(&body);
+    return cursor_u64(&body);
 }
 
-const FileEvent *event_of_record(const PerfFile *file, OpenRecord record)
+const FileEvent *event_of_record(const PerfFile *file, PerfRecord record)
 {
     uint64_t type = file->events.items->attr.sample_type;
     bool is_sample = record.type == PERF_RECORD_SAMPLE;
@@ -190,8 +163,7 @@ const FileEvent *event_of_record(const PerfFile *file, OpenRecord record)
     return &file->events.items[number ? number - 1 : 0];
 }
 
-/* One with no time keeps its place after the one before. */
-static uint64_t time_of(const PerfFile *file, OpenRecord record)
+void time_of_record(const PerfFile *file, PerfRecord record, uint64_t *time)
 {
     const struct perf_event_attr *attr = &event_of_record(file, record)->attr;
     bool is_sample = record.type == PERF_RECORD_SAMPLE;
@@ -199,31 +171,11 @@ static uint64_t time_of(const PerfFile *file, OpenRecord record)
                       (is_sample ? PERF_SAMPLE_IP | PERF_SAMPLE_TID
                                  : PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
 
-    if (!(attr->sample_type & PERF_SAMPLE_TIME) || !(is_sample || attr->sample_id_all))
-        return file->records.count ? array_last(&file->records)->time : 0;
-    return word_at(record.body, count_fields(attr->sample_type, before), !is_sample);
+    if (attr->sample_type & PERF_SAMPLE_TIME && (is_sample || attr->sample_id_all))
+        *time = word_at(record.body, count_fields(attr->sample_type, before), !is_sample);
 }
 
-static void inflate_record(PerfFile *file, Inflation *inflation, Slice bytes)
-{
-    ZSTD_inBuffer in = { bytes.data, bytes.length, 0 };
-    ZSTD_outBuffer out = { 0 };
-    Text *records = &inflation->records;
-
-    if (!inflation->context)
-        inflation->context = ZSTD_createDCtx();
-    do {
-        if (!hold(file, 2 * records->count))
-            return;
-        array_reserve(records, records->count + ZSTD_DStreamOutSize());
-        out = (ZSTD_outBuffer){ records->items, records->capacity, records->count };
-        file->is_damaged |= ZSTD_isError(ZSTD_decompressStream(inflation->context, &out, &in)) != 0;
-        records->count = out.pos;
-    } while (!file->is_damaged && (in.pos < in.size || out.pos == out.size));
-}
-
-/* Returns how many bytes follow it that are no record. */
-static uint64_t read_own_record(PerfFile *file, OpenRecord record, Inflation *inflation)
+static void read_description(PerfFile *file, PerfRecord record)
 {
     enum { UPDATES_NAME = 2 };
     Cursor *body = &record.body;
@@ -231,133 +183,128 @@ static uint64_t read_own_record(PerfFile *file, OpenRecord record, Inflation *in
     if (record.type == RECORD_ATTR) {
         Slice attr = cursor_bytes(body, word_at(*body, 0, false) >> 32);
 
-        add_event(file, attr, rest_of(body));
-    } else if (record.type == RECORD_BUILD_ID) {
-        add_build_id(file, record);
+        add_event(file, attr, cursor_rest(body));
     } else if (record.type == RECORD_FEATURE) {
-        uint64_t feature = take_word64(body);
+        uint64_t feature = cursor_u64(body);
 
-        read_feature(file, feature, rest_of(body));
-    } else if (record.type == RECORD_EVENT_UPDATE && take_word64(body) == UPDATES_NAME) {
-        uint32_t number = map_get(&file->event_numbers, take_word64(body));
+        read_feature(file, feature, cursor_rest(body));
+    } else if (record.type == RECORD_EVENT_UPDATE && cursor_u64(body) == UPDATES_NAME) {
+        uint32_t number = map_get(&file->event_numbers, cursor_u64(body));
 
         if (number)
-            file->events.items[number - 1].name = padded_text(rest_of(body));
-    } else if (record.type == RECORD_COMPRESSED && inflation) {
-        inflate_record(file, inflation, rest_of(body));
-    } else if (record.type == RECORD_COMPRESSED_ALIGNED && inflation) {
-        inflate_record(file, inflation, cursor_bytes(body, take_word64(body)));
+            file->events.items[number - 1].name = keep(file, padded_text(cursor_rest(body)));
     }
     file->needs_perf |= record.type == RECORD_TRACE_INFO;
-    return record.type == RECORD_TRACING_DATA ? cursor_fixed(body, 4) : 0;
 }
 
-static void list_records(PerfFile *file, Slice bytes, Inflation *inflation)
+/* Empty if it would take too much memory to see so far. */
+static Slice peek_up_to(const PerfFile *file, Source *in, uint64_t end)
 {
-    for (size_t length; !file->needs_perf && (length = record_length(bytes));
-         bytes = slice_tail(bytes, length)) {
-        const uint8_t *start = (const uint8_t *)bytes.data;
-        OpenRecord record = record_open(start);
+    Slice bytes = source_peek(in, 1);
 
-        if (record.type >= RECORD_ATTR) {
-            length += read_own_record(file, record, inflation);
-        } else if (file->events.count) {
-            FileRecord listed = { time_of(file, record), start };
-
-            array_push(&file->records, listed);
-        }
+    for (size_t had = 0; had < bytes.length && bytes.length < end;) {
+        if (!builder_can_hold(file->out, bytes.length + perf_file_bytes(file)))
+            return slice_of("");
+        had = bytes.length;
+        bytes = source_peek(in, had + 1);
     }
-    file->is_damaged |= bytes.length > 0;
+    return bytes;
 }
 
-static void read_records(PerfFile *file, Slice bytes)
+static void read_first_records(PerfFile *file, Source *in)
 {
-    Inflation inflation = { 0 };
+    for (uint64_t at = file->records_at; at - file->records_at < file->records_length;) {
+        PerfRecord record = first_record(slice_tail(peek_up_to(file, in, at + LONGEST_RECORD), at));
 
-    list_records(file, bytes, &inflation);
-    list_records(file, keep(file, inflation.records), NULL);
-    ZSTD_freeDCtx(inflation.context);
+        if (!record.length || record.type == PERF_RECORD_SAMPLE ||
+            record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED_ALIGNED)
+            return;
+        read_description(file, record);
+        at += record_extent(record);
+    }
 }
 
-/* perf fills in the size of the data, and adds the features, only as it ends. */
-static void read_sections(PerfFile *file, Cursor header, Slice whole)
+/* perf fills in the length of the records, and adds the features, only as it ends. */
+static void find_records(PerfFile *file, Slice head)
 {
-    uint64_t attr_bytes = take_word64(&header);
-    Cursor attrs = cursor_over(take_section(&header, whole));
-    uint64_t data_at = take_word64(&header), data_bytes = take_word64(&header);
-    Slice data = slice_tail(whole, data_at);
-    Cursor features = cursor_over(slice_tail(data, data_bytes ? data_bytes : data.length));
+    enum { RECORDS_SECTION_AT = 40 };
+    Cursor section = cursor_over(slice_tail(head, RECORDS_SECTION_AT));
+
+    file->records_at = cursor_u64(&section);
+    file->records_length = cursor_u64(&section);
+    if (!file->records_length || file->records_length > TO_THE_END - file->records_at)
+        file->records_length = TO_THE_END;
+}
+
+static void read_sections(PerfFile *file, const Ends *ends)
+{
+    Cursor header = cursor_over(slice_tail(ends->head, PIPE_HEADER_BYTES));
+    uint64_t attr_bytes = cursor_u64(&header);
+    Cursor attrs = cursor_over(take_section(&header, ends)), features = cursor_over(ends->tail);
 
     while (attr_bytes > SECTION_BYTES && cursor_left(&attrs) >= attr_bytes) {
         Slice attr = cursor_bytes(&attrs, attr_bytes - SECTION_BYTES);
 
-        add_event(file, attr, take_section(&attrs, whole));
+        add_event(file, attr, take_section(&attrs, ends));
     }
-    cursor_bytes(&header, SECTION_BYTES);
-    for (uint64_t present = take_word64(&header); present; present &= present - 1)
+    cursor_bytes(&header, 2 * SECTION_BYTES); /* the records', and one that is out of use */
+    for (uint64_t present = cursor_u64(&header); present; present &= present - 1)
         if (cursor_left(&features))
-            read_feature(file, (uint64_t)__builtin_ctzll(present), take_section(&features, whole));
-    file->is_damaged |= data_bytes == 0 || data_bytes >= data.length;
-    read_records(file, data_bytes ? slice_head(data, data_bytes) : data);
+            read_feature(file, (uint64_t)__builtin_ctzll(present), take_section(&features, ends));
+    file->is_damaged |= ends->tail.length == 0;
 }
 
-static bool read_siblings(PerfFile *file, const char *path, Error *err)
+/* The names of its events come last. A file is opened again for them; a pipe is held until then. */
+static void read_ends(PerfFile *file, Source *in, Watcher watcher)
 {
-    for (unsigned number = 0; path; number++) {
-        char *name = xformat("%s.%u", path, number);
-        Source *in = source_open(name, (Watcher){ 0 }, err);
-        Text bytes = { 0 };
+    bool is_finished = file->records_length != TO_THE_END;
+    Ends ends = { .tail = slice_of(""),
+                  .tail_at = is_finished ? file->records_at + file->records_length : TO_THE_END };
+    Error ignored;
+    Source *again =
+        is_finished && source_path(in) ? source_open(source_path(in), watcher, &ignored) : NULL;
 
-        free(name);
-        if (!in)
-            return number > 0;
-        for (Slice ahead; (ahead = source_peek(in, 1)).length && hold(file, 2 * bytes.count);) {
-            text_add(&bytes, ahead);
-            source_skip(in, ahead.length);
-        }
-        source_free(in);
-        read_records(file, keep(file, bytes));
+    if (again) {
+        source_pass(again, ends.tail_at);
+        ends.tail = peek_whole(again, file->out, 1);
+    } else if (is_finished) {
+        ends.tail = slice_tail(peek_whole(in, file->out, 1), ends.tail_at);
     }
-    return fail(err, "its samples are in the files beside it; name the folder that perf wrote");
+    ends.head = peek_up_to(file, in, file->records_at);
+    read_sections(file, &ends);
+    source_free(again);
 }
 
-static int compare_records(const void *left, const void *right)
+bool perf_file_describe(PerfFile *file, Source *in, Watcher watcher, Error *err)
 {
-    const FileRecord *a = left, *b = right;
+    Slice head = source_peek(in, FILE_HEADER_BYTES);
+    Cursor header = cursor_over(head);
 
-    return a->time != b->time ? ORDER(a->time, b->time)
-                              : ORDER((uintptr_t)a->start, (uintptr_t)b->start);
-}
-
-bool perf_file_read(PerfFile *file, Slice bytes, const char *path, Error *err)
-{
-    Cursor header = cursor_over(bytes);
-
-    file->held_bytes = bytes.length;
     file->needs_perf = !slice_is(cursor_bytes(&header, sizeof(uint64_t)), "PERFILE2");
     if (file->needs_perf)
         return true;
-    if (take_word64(&header) == PIPE_HEADER_BYTES)
-        read_records(file, rest_of(&header));
-    else
-        read_sections(file, header, bytes);
-    if (file->events.count == 0)
-        return fail(err, "it ends within perf's header" COPY_AGAIN);
-    if (file->is_folder && !file->needs_perf && !read_siblings(file, path, err))
-        return false;
-    if (hold(file, array_bytes(&file->records)))
-        array_sort(&file->records, compare_records);
-    return true;
+    if (cursor_u64(&header) == PIPE_HEADER_BYTES) {
+        file->records_at = PIPE_HEADER_BYTES;
+        file->records_length = TO_THE_END;
+    } else {
+        find_records(file, head);
+        read_ends(file, in, watcher);
+    }
+    read_first_records(file, in);
+    return file->events.count || fail(err, "it ends within perf's header" COPY_AGAIN);
+}
+
+size_t perf_file_bytes(const PerfFile *file)
+{
+    return file->texts.bytes + map_bytes(&file->event_numbers) + array_bytes(&file->build_ids) +
+           dictionary_bytes(&file->build_id_numbers);
 }
 
 void perf_file_free(PerfFile *file)
 {
-    for (size_t i = 0; i < file->buffers.count; i++)
-        array_free(&file->buffers.items[i]);
-    array_free(&file->buffers);
     array_free(&file->events);
-    array_free(&file->records);
     array_free(&file->build_ids);
     map_free(&file->event_numbers);
     dictionary_free(&file->build_id_numbers);
+    arena_free(&file->texts);
 }

@@ -1,7 +1,12 @@
 #include "import/perf/machine.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "import/perf/cache.h"
+#include "symbols/jitdump.h"
+#include "util/file.h"
 
 void machine_free(Machine *machine)
 {
@@ -15,8 +20,7 @@ void machine_free(Machine *machine)
 size_t machine_bytes(const Machine *machine)
 {
     return array_bytes(&machine->tasks) + 2 * machine->mappings * sizeof(Mapping) +
-           machine->binaries.modules.all.count * sizeof(CodeModule) +
-           8 * array_bytes(&machine->binaries.frames);
+           binaries_bytes(&machine->binaries);
 }
 
 /* It holds until the next call. */
@@ -27,11 +31,6 @@ static PerfTask *task_of(Machine *machine, uint32_t id)
         map_put(&machine->task_numbers, id, (uint32_t)machine->tasks.count);
     }
     return &machine->tasks.items[map_get(&machine->task_numbers, id) - 1];
-}
-
-static uint32_t take_id(Cursor *body)
-{
-    return (uint32_t)cursor_fixed(body, 4);
 }
 
 static void replace_space(Machine *machine, uint32_t pid, AddressSpace space)
@@ -52,67 +51,79 @@ static void rename_task(Machine *machine, uint32_t tid, StringId name)
     task->thread = 0;
 }
 
-static void on_name(Machine *machine, OpenRecord record)
+static void on_name(Machine *machine, PerfRecord record)
 {
-    uint32_t pid = take_id(&record.body), tid = take_id(&record.body);
-    Slice name = padded_text(cursor_bytes(&record.body, cursor_left(&record.body)));
+    uint32_t pid = cursor_u32(&record.body), tid = cursor_u32(&record.body);
+    Slice name = padded_text(cursor_rest(&record.body));
 
-    rename_task(machine, tid, builder_string(machine->binaries.file->out, name));
+    rename_task(machine, tid, builder_string(machine->file->out, name));
     if (record.misc & PERF_RECORD_MISC_COMM_EXEC)
         replace_space(machine, pid, (AddressSpace){ 0 });
 }
 
 /* perf makes one up for each process that ran already, which shares nothing with its parent. */
-static void on_fork(Machine *machine, OpenRecord record)
+static void on_fork(Machine *machine, PerfRecord record)
 {
-    uint32_t pid = take_id(&record.body), parent = take_id(&record.body);
-    uint32_t tid = take_id(&record.body), parent_tid = take_id(&record.body);
+    uint32_t pid = cursor_u32(&record.body), parent = cursor_u32(&record.body);
+    uint32_t tid = cursor_u32(&record.body), parent_tid = cursor_u32(&record.body);
 
     rename_task(machine, tid, task_of(machine, parent_tid)->name);
     if (pid != parent && !(record.misc & PERF_RECORD_MISC_FORK_EXEC))
         replace_space(machine, pid, space_copy(&task_of(machine, parent)->space));
 }
 
-static void on_mapping(Machine *machine, OpenRecord record)
+static void read_jitdump(Builder *out, CodeModule *generated, const char *path)
+{
+    Jitdump dump = { 0 };
+    uint64_t start;
+
+    if (!file_starts_with(path, JITDUMP_MAGIC) || !jitdump_open(&dump, path, O_RDONLY))
+        builder_warn(out, "%s is missing, so compiled code has no names", path);
+    while (dump.is_open && jitdump_add_body(&dump, &generated->generated, &start))
+        continue;
+    jitdump_close(&dump);
+}
+
+static void on_mapping(Machine *machine, PerfRecord record)
 {
     enum { IDENTITY_BYTES = 24, BUILD_ID_AT = 4, HAS_BUILD_ID = 1 << 14 };
-    Binaries *binaries = &machine->binaries;
+    Modules *modules = &machine->binaries.modules;
     Cursor *body = &record.body;
-    uint32_t pid = (uint32_t)take_word64(body);
-    Mapping where = { .start = take_word64(body) };
+    uint32_t pid = (uint32_t)cursor_u64(body);
+    Mapping where = { .start = cursor_u64(body) };
     MappedFile file = { .pid = getpid() };
 
-    where.end = where.start + take_word64(body);
-    where.offset = take_word64(body);
+    where.end = where.start + cursor_u64(body);
+    where.offset = cursor_u64(body);
 
     Slice identity = cursor_bytes(body, record.type == PERF_RECORD_MMAP2 ? IDENTITY_BYTES : 0);
-    bool is_code = identity.length ? take_word64(body) & PROT_EXEC
+    bool is_code = identity.length ? cursor_u64(body) & PROT_EXEC
                                    : !(record.misc & PERF_RECORD_MISC_MMAP_DATA);
 
-    file.path = padded_text(cursor_bytes(body, cursor_left(body)));
+    file.path = padded_text(cursor_rest(body));
     if (slice_is(file.path, "[kernel.kallsyms]_text"))
-        binaries->anchor_address = where.offset;
+        machine->kernel_start = where.offset;
     if (!is_code || where.end <= where.start ||
         (record.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL)
         return;
-    file.build_id = perf_file_build_id(binaries->file, file.path);
+    file.build_id = perf_file_build_id(machine->file, file.path);
     if (identity.length && (record.misc & HAS_BUILD_ID))
         file.build_id = slice_head(slice_tail(identity, BUILD_ID_AT), (uint8_t)identity.data[0]);
     else if (identity.length)
         memcpy(&file.inode, identity.data + sizeof(uint64_t), sizeof file.inode);
-    where.module = is_generated_code(file.path) ? modules_generated(&binaries->modules, (pid_t)pid)
-                                                : modules_file(&binaries->modules, file);
-    binaries_open(binaries, where.module, file.inode);
+    where.module = is_generated_code(file.path) ? modules_generated(modules, (pid_t)pid)
+                                                : modules_file(modules, file);
+    cache_open_file(modules, where.module, file.inode);
     /* A runtime maps its jitdump for no other reason than to be seen doing so. */
     if (where.module->path && slice_starts(slice_basename(file.path), "jit-") &&
         slice_ends(file.path, ".dump"))
-        binaries_read_jitdump(binaries, modules_generated(&binaries->modules, (pid_t)pid),
-                              where.module->path);
+        read_jitdump(machine->file->out, modules_generated(modules, (pid_t)pid),
+                     where.module->path);
     space_map(&task_of(machine, pid)->space, where);
     machine->mappings += 2;
 }
 
-void machine_take(Machine *machine, OpenRecord record)
+void machine_take(Machine *machine, PerfRecord record)
 {
     if (record.type == PERF_RECORD_MMAP || record.type == PERF_RECORD_MMAP2)
         on_mapping(machine, record);
@@ -121,13 +132,12 @@ void machine_take(Machine *machine, OpenRecord record)
     else if (record.type == PERF_RECORD_FORK)
         on_fork(machine, record);
     else if (record.type == PERF_RECORD_LOST)
-        builder_warn(machine->binaries.file->out,
-                     "perf lost some samples; record with a larger -m");
+        builder_warn(machine->file->out, "perf lost some samples; record with a larger -m");
 }
 
 ThreadId machine_thread(Machine *machine, uint32_t pid, uint32_t tid)
 {
-    Builder *out = machine->binaries.file->out;
+    Builder *out = machine->file->out;
     PerfTask *task = task_of(machine, tid);
 
     if (task->thread)
@@ -139,6 +149,17 @@ ThreadId machine_thread(Machine *machine, uint32_t pid, uint32_t tid)
 
     thread.process = task_of(machine, pid)->name;
     return task_of(machine, tid)->thread = builder_thread(out, thread);
+}
+
+Location machine_in_kernel(Machine *machine, uint64_t address)
+{
+    CodeModule *kernel = modules_kernel(&machine->binaries.modules);
+
+    if (!kernel->opened)
+        cache_open_kernel(machine->file, kernel);
+    if (machine->kernel_start && kernel->kernel_symbols.text_start)
+        address += kernel->kernel_symbols.text_start - machine->kernel_start;
+    return (Location){ kernel, address };
 }
 
 const AddressSpace *machine_space(Machine *machine, uint32_t pid)

@@ -2,7 +2,8 @@
 #ifndef PROWL_IMPORT_PERF_MACHINE_H
 #define PROWL_IMPORT_PERF_MACHINE_H
 
-#include "import/perf/binaries.h"
+#include "import/binaries.h"
+#include "import/perf/file.h"
 #include "symbols/address_space.h"
 
 typedef struct {
@@ -11,10 +12,12 @@ typedef struct {
     AddressSpace space; /* of a process's first thread */
 } PerfTask;
 
-/* Set the binaries' `file` and zero the rest. */
+/* Set `file` and the binaries' `out`, and zero the rest. */
 typedef struct {
+    PerfFile *file;
     Binaries binaries;
-    Map task_numbers; /* from 1, by id */
+    uint64_t kernel_start; /* where its _text lay: the kernel moves at each boot */
+    Map task_numbers;      /* from 1, by id */
     ARRAY(PerfTask) tasks;
     size_t mappings;
 } Machine;
@@ -23,9 +26,11 @@ void machine_free(Machine *machine);
 size_t machine_bytes(const Machine *machine);
 
 /* Any record but a sample. */
-void machine_take(Machine *machine, OpenRecord record);
+void machine_take(Machine *machine, PerfRecord record);
 
 ThreadId machine_thread(Machine *machine, uint32_t pid, uint32_t tid);
+
+Location machine_in_kernel(Machine *machine, uint64_t address);
 
 /* It holds until the next call. */
 const AddressSpace *machine_space(Machine *machine, uint32_t pid);

@@ -22,10 +22,11 @@ static inline Cursor record_body(const KernelRecord *record)
     return cursor_over((Slice){ record->body, record->length });
 }
 
-uint64_t take_u64(Cursor *cursor);
-
 /* Of a process or a thread. */
-pid_t take_id(Cursor *cursor);
+static inline pid_t take_id(Cursor *cursor)
+{
+    return (pid_t)cursor_u32(cursor);
+}
 
 /* False if none of the probes took it. */
 bool sample_fields(const Probes *probes, const KernelRecord *record, SampleFields *fields);

@@ -8,7 +8,7 @@ enum { SAMPLES_OF_YOUTH = 16 };
 static void add_kernel_frames(PerfSampler *sampler, Slice frames)
 {
     for (Cursor rest = cursor_over(frames); cursor_left(&rest) > 0;) {
-        uint64_t address = take_u64(&rest);
+        uint64_t address = cursor_u64(&rest);
         bool is_return = sampler->trace.count > 0;
 
         if (address < PERF_CONTEXT_MAX)

@@ -142,10 +142,10 @@ static void on_map(PerfSampler *sampler, Cursor body, bool has_build_id)
 {
     MappedFile file = { .pid = take_id(&body) };
     const Task *task = tasks_find(&sampler->tasks, take_id(&body));
-    Mapping where = { .start = take_u64(&body) };
+    Mapping where = { .start = cursor_u64(&body) };
 
-    where.end = where.start + take_u64(&body);
-    where.offset = take_u64(&body);
+    where.end = where.start + cursor_u64(&body);
+    where.offset = cursor_u64(&body);
 
     Cursor identity = cursor_over(cursor_bytes(&body, 3 * sizeof(uint64_t)));
 
@@ -155,10 +155,10 @@ static void on_map(PerfSampler *sampler, Cursor body, bool has_build_id)
         cursor_bytes(&identity, 3);
         file.build_id = cursor_bytes(&identity, length);
     } else {
-        take_u64(&identity); /* the device */
-        file.inode = take_u64(&identity);
+        cursor_u64(&identity); /* the device */
+        file.inode = cursor_u64(&identity);
     }
-    take_u64(&body); /* protection and flags */
+    cursor_u64(&body); /* protection and flags */
     file.path = cursor_string(&body);
     if (!task)
         return;
@@ -200,9 +200,9 @@ static void on_fork_or_exit(PerfSampler *sampler, Cursor body, int64_t time, boo
 
 static void on_lost(PerfSampler *sampler, Cursor body, RingKind ring)
 {
-    take_u64(&body);
+    cursor_u64(&body);
     if (ring == RING_SAMPLES)
-        sampler->lost += take_u64(&body);
+        sampler->lost += cursor_u64(&body);
     else
         journal_warn(sampler->journal, "the program started threads or loaded code faster than "
                                        "prowl could follow, so some are missing");

@@ -9,7 +9,7 @@ static void take_record(void *context, uint16_t flags, Slice bytes)
     ContextSwitch change = { .pid = take_id(&body) };
 
     change.tid = take_id(&body);
-    change.time = (int64_t)take_u64(&body);
+    change.time = (int64_t)cursor_u64(&body);
     change.kind = !(flags & PERF_RECORD_MISC_SWITCH_OUT)        ? SWITCH_IN
                   : flags & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? SWITCH_PREEMPTED
                                                                 : SWITCH_BLOCKED;

@@ -8,14 +8,14 @@
 bool node_process_read(NodeProcess *process)
 {
     process->read_at = clock_now();
-    if (process->dump.is_open ||
-        (!process->map.file && jitdump_find(&process->dump, process->pid, process->dump_folder))) {
-        jitdump_read(&process->dump, &process->code);
+    if (process->dump.file.is_open ||
+        (!process->map.file && dump_find(&process->dump, process->pid, process->dump_folder))) {
+        dump_follow(&process->dump, &process->code);
     } else {
         perf_map_read(&process->map, &process->code.generated);
         script_code_update(&process->code);
     }
-    return process->dump.is_open || process->map.file;
+    return process->dump.file.is_open || process->map.file;
 }
 
 /* V8 tells of its code before it runs it. */
@@ -139,7 +139,7 @@ void node_process_free(NodeProcess *process)
 {
     if (process->module->namer == &process->namer)
         process->module->namer = NULL;
-    jitdump_close(&process->dump);
+    jitdump_close(&process->dump.file);
     perf_map_close(&process->map);
     script_code_free(&process->code);
     map_free(&process->logged);

@@ -3,7 +3,7 @@
 #define PROWL_RECORD_RUNTIMES_NODE_PROCESS_H
 
 #include "record/recorder.h"
-#include "record/runtimes/node/jitdump.h"
+#include "record/runtimes/node/dump.h"
 #include "symbols/namer.h"
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     LogWriter *log;
     CodeModule *module;
     CodeNamer namer;
-    Jitdump dump;
+    NodeDump dump;
     PerfMap map; /* serves if there is no dump */
     int64_t read_at;
     ScriptCode code;
