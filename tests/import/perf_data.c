@@ -83,6 +83,21 @@ Test(perf_data, holds_only_a_few_rounds_of_records)
     }
 }
 
+/* A sample has no name unless it is taken after its process's mapping, on whichever processor. */
+Test(perf_data, records_of_many_processes_come_in_order)
+{
+    static const char *const ways[] = { "", "-z", "--threads" };
+
+    build_orders("-O0");
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        shell_ok("rm -rf data; perf record -q -N -g -m 16 -e cpu-clock:u -F 10000 %s -o data -- "
+                 "sh -c 'seq 60 | xargs -P3 -I. ./orders 20000' >/dev/null",
+                 ways[i]);
+        expect_answer(ask("data --system --metric cpu-clock:u.samples"), "spin", "self",
+                      perfs_own("data", "sample", "spin"));
+    }
+}
+
 Test(perf_data, each_event_has_its_own_weights)
 {
     build_orders("-O0");

@@ -22,6 +22,7 @@ typedef struct {
     PerfEvent events[MOST_METRICS];
     bool is_defined[MOST_METRICS];
     Backtrace trace, unwound;
+    bool is_timeless; /* samples are not kept apart by time */
 } DataReader;
 
 static Match probe_data(Slice head)
@@ -170,6 +171,9 @@ static void on_sample(DataReader *reader, PerfRecord record, uint64_t time)
         .idle = sample.tid == 0 && (event->attr.sample_type & PERF_SAMPLE_TID),
     };
 
+    builder_reach(reader->file.out, where.time);
+    if (reader->is_timeless)
+        where.time = TIME_NONE;
     where.thread = machine_thread(&reader->machine, sample.pid, sample.tid);
     event_count(reader->file.out, reader->events[number], where, (int64_t)sample.period);
 }
@@ -242,6 +246,7 @@ static bool read_data(Source *in, Builder *out, const ImportOptions *options, Er
 
     reader->file.out = reader->machine.binaries.out = out;
     reader->machine.file = &reader->file;
+    reader->is_timeless = options->costs_only;
 
     bool is_read = perf_file_describe(&reader->file, in, options->watcher, err) &&
                    (reader->file.needs_perf ? read_converted(&perf, in, out, options, err)
