@@ -215,10 +215,8 @@ static void expect_fine_times(const char *prefix)
     int64_t burst = answer(cpu, "burst", "total"), slices = 0, sum = 0;
     long start = atol(shell_ok("grep -m1 '\"burst\"' log.trace.json | sed 's/.*\"ts\"://'")) / 1000;
 
-    int64_t wall = answer(ask("log.prowl --metric wall"), "", "total");
-
-    /* On a busy machine the timer's trace has come out 2 % longer. */
-    expect_between(answer(trace, "", "total"), wall * 95 / 100, wall * 105 / 100);
+    /* An export holds idle time too, such as the wait for the agent as the program exits. */
+    expect_answer(trace, "", "total", answer(ask("log.prowl --metric wall --idle"), "", "total"));
     for (long from = start - 30; sum < burst && from < start + 1000; from += 10) {
         Answers slice = ask("log.prowl --time %lde-3:%lde-3", from, from + 10);
         int64_t part = has_row(slice, "burst") ? answer(slice, "burst", "total") : 0;
