@@ -46,8 +46,8 @@ static void save_remarks(LogWriter *log, const Profile *profile)
 static void save_code(LogWriter *log, const Profile *profile)
 {
     for (size_t i = 1; i < profile->modules.count; i++)
-        log_built_module(log, text(profile, profile->modules.items[i].path),
-                         text(profile, profile->modules.items[i].build_id));
+        log_module(log, text(profile, profile->modules.items[i].path),
+                   text(profile, profile->modules.items[i].build_id));
     for (size_t i = 1; i < profile->functions.count; i++) {
         const Function *function = &profile->functions.items[i];
 

@@ -49,12 +49,7 @@ LogId log_string(LogWriter *log, Slice text)
     return id;
 }
 
-LogId log_module(LogWriter *log, Slice path)
-{
-    return PUT(log, RECORD_MODULE, log_string(log, path));
-}
-
-LogId log_built_module(LogWriter *log, Slice path, Slice build_id_in_hex)
+LogId log_module(LogWriter *log, Slice path, Slice build_id_in_hex)
 {
     return PUT(log, RECORD_MODULE, log_string(log, path), log_string(log, build_id_in_hex));
 }

@@ -100,8 +100,7 @@ typedef struct {
 } LogMetric;
 
 LogId log_string(LogWriter *log, Slice text);
-LogId log_module(LogWriter *log, Slice path);
-LogId log_built_module(LogWriter *log, Slice path, Slice build_id_in_hex);
+LogId log_module(LogWriter *log, Slice path, Slice build_id_in_hex); /* which may be empty */
 LogId log_function(LogWriter *log, LogFunction function);
 LogId log_stack(LogWriter *log, LogId parent, LogFrame frame);
 LogId log_thread(LogWriter *log, LogThread thread);

@@ -8,6 +8,7 @@
 #include "record/recorders.h"
 #include "util/environment.h"
 #include "util/process.h"
+#include "util/ticker.h"
 
 /* A configure script runs and removes hundreds of programs. */
 enum { MOST_FILES_WARNED_OF = 5 };
@@ -30,19 +31,30 @@ static bool watch(const RecordContext *context, int fd, Recorder *recorder, Erro
            fail_errno(err, "cannot wait for the recorders");
 }
 
+static bool open_recorder(Recorder *recorder, Error *err)
+{
+    const RecordContext *context = recorder->context;
+    const RecorderOps *ops = recorder->ops;
+
+    recorder->modes = settings_modes(context->settings) &
+                      (context->is_attaching ? ops->attach_modes : ops->modes);
+    if (!ops->open(recorder, err))
+        return false;
+    if (!recorder->state)
+        return true;
+    if (ops->descriptor && !watch(context, ops->descriptor(recorder), recorder, err))
+        return false;
+    if (!ops->tick)
+        return true;
+    recorder->ticker = ticker_open(ops->tick, err);
+    return recorder->ticker >= 0 && watch(context, recorder->ticker, recorder, err);
+}
+
 static bool open_recorders(RecordContext *context, Error *err)
 {
-    for (size_t i = 0; i < context->recorders.count; i++) {
-        Recorder *recorder = &context->recorders.items[i];
-        const RecorderOps *ops = recorder->ops;
-
-        recorder->modes = settings_modes(context->settings) &
-                          (context->is_attaching ? ops->attach_modes : ops->modes);
-        if (!ops->open(recorder, err) ||
-            (recorder->state && ops->descriptor &&
-             !watch(context, ops->descriptor(recorder), recorder, err)))
+    for (size_t i = 0; i < context->recorders.count; i++)
+        if (!open_recorder(&context->recorders.items[i], err))
             return false;
-    }
     return true;
 }
 
@@ -106,7 +118,8 @@ static void warn_of_unmet_wishes(RecordContext *context)
 bool context_open(RecordContext *context, const LaunchList *launches, Error *err)
 {
     for (const RecorderOps *const *row = recorder_table; *row; row++)
-        array_push(&context->recorders, (Recorder){ .ops = *row, .context = context });
+        array_push(&context->recorders,
+                   (Recorder){ .ops = *row, .context = context, .ticker = -1 });
     if (context->settings->wall_clock && (settings_modes(context->settings) & MODE_SAMPLE))
         log_standard_metric(context->journal->log, METRIC_WALL, true);
     context->stacks = stacks_new(&context->modules, context->journal->log);
@@ -143,6 +156,10 @@ void context_close(RecordContext *context)
     }
     EACH_RECORDER (recorder, context, close)
         recorder->ops->close(recorder);
+    EACH_RECORDER (recorder, context, tick) {
+        if (recorder->ticker >= 0)
+            close(recorder->ticker);
+    }
     warn_of_missing_files(context);
     warn_of_unmet_wishes(context);
     array_free(&context->recorders);
@@ -269,18 +286,6 @@ LongestEvent context_take_longest(RecordContext *context, EventKind kind)
     return own.duration > told.duration ? own : told;
 }
 
-bool context_has_events(const RecordContext *context, const LaunchList *launches, pid_t attached)
-{
-    for (size_t i = 0; i < launches->count; i++)
-        if (launches->items[i]->runtime || launch_is_script(launches->items[i]))
-            return true;
-    EACH_RECORDER (recorder, context, runs) {
-        if (attached && (recorder->ops->attach_modes & MODE_HEAP) && recorder->ops->runs(attached))
-            return true;
-    }
-    return false;
-}
-
 bool context_snapshot(RecordContext *context, uint32_t number)
 {
     Order order = { ORDER_SNAPSHOT, number };
@@ -366,8 +371,11 @@ bool context_work(RecordContext *context)
 
     /* What an agent has passed to its recorder must be in the log before its answer counts. */
     EACH_RECORDER (recorder, context, work) {
-        if (heard || is_among(recorder, ready, count))
-            recorder->ops->work(recorder);
+        if (!heard && !is_among(recorder, ready, count))
+            continue;
+        if (recorder->ticker >= 0)
+            ticker_take(recorder->ticker);
+        recorder->ops->work(recorder);
     }
     warn_of_missing_files(context);
     return can_write;

@@ -4,8 +4,6 @@
 
 #include "record/recorder.h"
 
-typedef ARRAY(Launch *) LaunchList;
-
 /*
  * Opens every recorder, given the context's first group and its agents. `launches` are the
  * programs that will be profiled. Close it whatever the result.
@@ -34,9 +32,6 @@ void context_release(RecordContext *context, int64_t since);
 /* Agents tell only of events that are longer than the limit. */
 void context_watch_events(RecordContext *context, EventKind kind, int64_t limit);
 LongestEvent context_take_longest(RecordContext *context, EventKind kind);
-
-/* Whether a runtime may tell of its events: that of a program to be started, or of the process. */
-bool context_has_events(const RecordContext *context, const LaunchList *launches, pid_t attached);
 
 /* False if no process could take one. */
 bool context_snapshot(RecordContext *context, uint32_t number);

@@ -7,15 +7,18 @@
 #include "record/launch.h"
 #include "record/naming/stacks.h"
 #include "record/settings.h"
+#include "util/clock.h"
 
 typedef struct RecorderOps RecorderOps;
 typedef struct RecordContext RecordContext;
+typedef ARRAY(Launch *) LaunchList;
 
 typedef struct {
     const RecorderOps *ops;
     RecordContext *context;
     void *state; /* its own; while this is NULL, it gets no more calls after `open` */
     Modes modes; /* that it can record here */
+    int ticker;  /* if its row has a `tick`; ticker_set changes the pace */
 
     bool is_heard;    /* it has met a process; announcing an agent counts */
     bool is_busy;     /* it has yet to carry out an order, other than through an agent */
@@ -74,7 +77,7 @@ struct RecorderOps {
     bool (*prepare)(Launch *launch, const char *scratch, Chore *chore, Error *err);
     bool (*is_site)(const char *path); /* which takes no arguments */
 
-    bool (*runs)(pid_t pid); /* whether that is a process of its runtime */
+    bool (*runs)(ProcessImage process); /* whether that is a process of its runtime */
 
     /* Recording. `modes` comes set to what the row and the user's wishes have in common. */
     bool (*open)(Recorder *recorder, Error *err);
@@ -93,7 +96,8 @@ struct RecorderOps {
     bool (*order)(Recorder *recorder, Order order);
     /* Answers a NOTICE_REQUEST of its agent in that process, with agents_reply. */
     void (*answer)(Recorder *recorder, pid_t pid, const Notice *request);
-    /* `work` is called when this is readable, and whenever an agent has spoken. */
+    /* `work` is called at this interval, when that is readable, and when an agent has spoken. */
+    int64_t tick;
     int (*descriptor)(const Recorder *recorder);
     void (*work)(Recorder *recorder);
     /* Logs what is left. All have finished before any frees its state. */

@@ -1,14 +1,23 @@
 #include "record/recorders.h"
 
-extern const RecorderOps perf_recorder, preload_recorder, mono_recorder, dotnet_recorder,
-    java_recorder, python_recorder, node_recorder, waits_recorder;
+#include "util/process.h"
 
 /* They open in this order, so one that stands in for perf events comes after those. */
-const RecorderOps *const recorder_table[] = {
-    &perf_recorder,   &preload_recorder, &mono_recorder,
-    &dotnet_recorder, &java_recorder,    &python_recorder,
-    &node_recorder,   &waits_recorder,   NULL,
-};
+#define RECORDERS(ROW)    \
+    ROW(perf_recorder)    \
+    ROW(preload_recorder) \
+    ROW(mono_recorder)    \
+    ROW(dotnet_recorder)  \
+    ROW(java_recorder)    \
+    ROW(python_recorder)  \
+    ROW(node_recorder)    \
+    ROW(waits_recorder)
+
+#define DECLARATION(name) extern const RecorderOps name;
+#define ADDRESS(name) &(name),
+
+RECORDERS(DECLARATION)
+const RecorderOps *const recorder_table[] = { RECORDERS(ADDRESS) NULL };
 
 Modes recorders_attach_modes(void)
 {
@@ -19,12 +28,26 @@ Modes recorders_attach_modes(void)
     return modes;
 }
 
-const char *recorders_runtime_of(pid_t pid)
+const RecorderOps *recorders_running(pid_t pid)
 {
-    for (const RecorderOps *const *row = recorder_table; *row; row++)
-        if ((*row)->runs && (*row)->runs(pid))
-            return (*row)->runtime;
-    return "native";
+    char *program = process_program(pid);
+    const RecorderOps *const *row = recorder_table;
+
+    while (*row && !((*row)->runs && (*row)->runs((ProcessImage){ pid, program })))
+        row++;
+    free(program);
+    return *row;
+}
+
+bool recorders_tell_of_events(const LaunchList *launches, pid_t attached)
+{
+    for (size_t i = 0; i < launches->count; i++)
+        if (launches->items[i]->runtime || launch_is_script(launches->items[i]))
+            return true;
+
+    const RecorderOps *runtime = attached ? recorders_running(attached) : NULL;
+
+    return runtime && (runtime->attach_modes & MODE_HEAP);
 }
 
 bool recorders_know_site(const char *path)

@@ -10,8 +10,11 @@ extern const RecorderOps *const recorder_table[];
 /* Those that some recorder can give without a restart. */
 Modes recorders_attach_modes(void);
 
-/* What a running process is written for, as users call it. */
-const char *recorders_runtime_of(pid_t pid);
+/* That of the process's runtime; NULL for a native one. */
+const RecorderOps *recorders_running(pid_t pid);
+
+/* Whether a runtime may: that of a program to be started, or of the process. */
+bool recorders_tell_of_events(const LaunchList *launches, pid_t attached);
 
 bool recorders_know_site(const char *path);
 

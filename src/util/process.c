@@ -156,6 +156,13 @@ char *process_link(pid_t pid, const char *name)
     return xstrndup(path, (size_t)MAX(length, 0));
 }
 
+Slice former_path(Slice path)
+{
+    static const char mark[] = " (deleted)";
+
+    return slice_ends(path, mark) ? slice_head(path, path.length - strlen(mark)) : path;
+}
+
 char *process_program(pid_t pid)
 {
     return process_link(process_live_thread(pid), "exe");

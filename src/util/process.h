@@ -34,6 +34,9 @@ size_t process_read(pid_t tid, uint64_t address, void *to, size_t length);
 pid_t process_outer_id(uint64_t pid_space, pid_t inner);
 pid_t thread_outer_id(pid_t pid, pid_t inner);
 
+/* Without the kernel's mark on a file that has been removed or replaced, as by an upgrade. */
+Slice former_path(Slice path);
+
 /* The caller frees the rest. */
 
 typedef ARRAY(pid_t) TidList;

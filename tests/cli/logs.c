@@ -24,7 +24,8 @@ LogId stack_in(LogWriter *log, const char *functions)
         const char *module = is_system                   ? "mscorlib.dll"
                              : slice_starts(name, "Lib") ? "lib.dll"
                                                          : "app.exe";
-        LogFunction function = { name, log_module(log, slice_of(module)), .language = LANGUAGE_MONO,
+        LogFunction function = { name, log_module(log, slice_of(module), slice_of("")),
+                                 .language = LANGUAGE_MONO,
                                  .owner = is_system ? OWNER_SYSTEM : OWNER_USER };
 
         stack = log_stack(log, stack, (LogFrame){ .function = log_function(log, function) });

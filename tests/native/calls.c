@@ -39,25 +39,7 @@ Test(calls, clang)
 
 Test(calls, follow_threads_forks_libraries_and_execs)
 {
-    build("gcc -O2 -finstrument-functions", "family.c");
-    build_plugins("-finstrument-functions");
-    record("--mode calls -- ./program");
-
-    Answers tree = ask("log.prowl --view tree");
-
-    expect_answer(tree, "main", "calls", 2);
-    expect_answer(tree, "run_thread > in_thread", "calls", 1);
-    expect_answer(tree, "main > before_fork", "calls", 1);
-    expect_answer(tree, "main > in_fork", "calls", 1);
-    expect_answer(tree, "main > on_signal", "calls", 1);
-    expect_answer(tree, "plugin_run > in_one", "calls", 1);
-    expect_answer(tree, "plugin_run > in_two", "calls", 1);
-
-    record("--mode calls --only libtwo -- ./program");
-    tree = ask("log.prowl --view tree");
-    expect_answer(tree, "plugin_run > in_two", "calls", 1);
-    cr_expect_not(has_row(tree, "in_one"));
-    cr_expect_not(has_row(tree, "main"));
+    expect_calls_of_family("-finstrument-functions");
 }
 
 Test(calls, the_standard_library_in_the_program_is_system_code)

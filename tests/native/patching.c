@@ -73,23 +73,7 @@ Test(patching, rust_panics)
 
 Test(patching, follows_threads_forks_libraries_and_execs)
 {
-    build("gcc -O2 -fno-optimize-sibling-calls", "family.c");
-    build_plugins("-fno-optimize-sibling-calls");
-    record("--mode calls -- ./program");
-
-    Answers tree = ask("log.prowl --view tree");
-
-    expect_answer(tree, "main", "calls", 2);
-    expect_answer(tree, "run_thread > in_thread", "calls", 1);
-    expect_answer(tree, "main > in_fork", "calls", 1);
-    expect_answer(tree, "plugin_run > in_one", "calls", 1);
-    expect_answer(tree, "plugin_run > in_two", "calls", 1);
-
-    record("--mode calls --only libtwo -- ./program");
-    tree = ask("log.prowl --view tree");
-    expect_answer(tree, "plugin_run > in_two", "calls", 1);
-    cr_expect_not(has_row(tree, "in_one"));
-    cr_expect_not(has_row(tree, "main"));
+    expect_calls_of_family("-fno-optimize-sibling-calls");
 }
 
 Test(patching, a_call_from_one_patched_module_to_another_counts_once)

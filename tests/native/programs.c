@@ -45,3 +45,26 @@ const char *record(const char *arguments)
 {
     return shell_ok("prowl record -o log.prowl %s 2>&1 >/dev/null", arguments);
 }
+
+void expect_calls_of_family(const char *flags)
+{
+    build(formatted("gcc -O2 %s", flags), "family.c");
+    build_plugins(flags);
+    record("--mode calls -- ./program");
+
+    Answers tree = ask("log.prowl --view tree");
+
+    expect_answer(tree, "main", "calls", 2);
+    expect_answer(tree, "run_thread > in_thread", "calls", 1);
+    expect_answer(tree, "main > before_fork", "calls", 1);
+    expect_answer(tree, "main > in_fork", "calls", 1);
+    expect_answer(tree, "main > on_signal", "calls", 1);
+    expect_answer(tree, "plugin_run > in_one", "calls", 1);
+    expect_answer(tree, "plugin_run > in_two", "calls", 1);
+
+    record("--mode calls --only libtwo -- ./program");
+    tree = ask("log.prowl --view tree");
+    expect_answer(tree, "plugin_run > in_two", "calls", 1);
+    cr_expect_not(has_row(tree, "in_one"));
+    cr_expect_not(has_row(tree, "main"));
+}

@@ -27,6 +27,9 @@ void need_event(const char *name);
 /* Records into log.prowl, which must succeed. Returns what prowl said. */
 const char *record(const char *arguments);
 
+/* Builds family.c and the plugins with these flags, and checks their calls. */
+void expect_calls_of_family(const char *flags);
+
 #define expect_between(value, low, high)                                                     \
     cr_expect((value) >= (low) && (value) <= (high), "%s is %lld, not %lld to %lld", #value, \
               (long long)(value), (long long)(low), (long long)(high))

@@ -16,7 +16,7 @@ enum { MAIN = 1, INFLATE, WORKER = 1, PROFILER, CART = 1, TIME = 1, BYTES };
 
 static void write_names(LogWriter *log)
 {
-    LogId module = log_module(log, slice_of("/srv/shop/Shop.exe"));
+    LogId module = log_module(log, slice_of("/srv/shop/Shop.exe"), slice_of(""));
 
     log_function(log, (LogFunction){ slice_of("Shop:Main ()"), module, slice_of("Shop.cs"), 7,
                                      LANGUAGE_MONO, OWNER_USER, .column = 0 });

@@ -114,9 +114,10 @@ ProcessList processes_list(void)
         if (vitals.resident == 0 || !may_attach(vitals.pid))
             continue;
 
+        const RecorderOps *runtime = recorders_running(vitals.pid);
         char *keeper = process_keeper(vitals.pid);
         array_push(&list, (ProcessInfo){ vitals.pid, process_command(vitals.pid),
-                                         recorders_runtime_of(vitals.pid), vitals.cpu_time,
+                                         runtime ? runtime->runtime : "native", vitals.cpu_time,
                                          vitals.resident, keeper != NULL });
         free(keeper);
     }

@@ -1,6 +1,7 @@
 /* What each order does to a run, and the orders that the supervisor gives by itself. */
 #include "control/supervisor/state.h"
 #include "control/supervisor/supervisor.h"
+#include "record/recorders.h"
 
 #define READING_INTERVAL (500 * MILLISECOND / METER_STEPS)
 
@@ -117,7 +118,7 @@ bool orders_arm_triggers(Supervisor *supervisor, const LaunchList *profiled, Err
 
         if (!gauge_events(trigger->condition.gauge))
             continue;
-        if (!context_has_events(context, profiled, (pid_t)supervisor->session->attach))
+        if (!recorders_tell_of_events(profiled, (pid_t)supervisor->session->attach))
             return fail(err,
                         "this program cannot tell of '%s'; the conditions cpu and rss work on any",
                         trigger->text);

@@ -320,7 +320,7 @@ static void define_function(ManagedCode *code, ManagedMethod *method)
     Slice file = text_slice(&code->scratch);
 
     if (!module->id && module->path.length)
-        module->id = log_module(code->log, module->path);
+        module->id = log_module(code->log, module->path, slice_of(""));
     method->file = log_string(code->log, file);
     method->function = log_function(code->log, (LogFunction){ .symbol = method->name,
                                                               .module = module->id,

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+#include "record/agent/linkage.h"
 #include "util/region.h"
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -315,7 +315,7 @@ static bool start_control_thread(void)
 }
 
 /* Keeps the control thread off the one shadow stack that the child inherits. */
-static _Thread_local bool holds_calls __attribute__((tls_model("initial-exec")));
+static PER_THREAD bool holds_calls;
 
 static void before_fork(void)
 {

@@ -37,7 +37,7 @@ typedef struct {
 } AgentHooks;
 
 /* Valid once agent_configure has succeeded. */
-extern AgentOptions agent_options __attribute__((visibility("hidden")));
+extern AgentOptions agent_options INTERNAL;
 
 /* Reads the environment. False if prowl did not start this program. */
 bool agent_configure(void);

@@ -11,7 +11,7 @@
 enum { ENDED_BEFORE_POOLING = 100 };
 #define POOL_AGE SECOND
 
-_Thread_local RecordedThread *this_thread __attribute__((tls_model("initial-exec")));
+PER_THREAD RecordedThread *this_thread;
 
 static _Atomic(RecordedThread *) records;
 static atomic_int free_records;

@@ -40,8 +40,7 @@ typedef struct RecordedThread {
 } RecordedThread;
 
 /* NULL for a thread that is not attached. */
-extern _Thread_local RecordedThread *this_thread
-    __attribute__((tls_model("initial-exec"), visibility("hidden")));
+extern PER_THREAD RecordedThread *this_thread INTERNAL;
 
 /* Sets this_thread, even before agent_start. NULL if memory has run out. */
 RecordedThread *thread_attach(void);

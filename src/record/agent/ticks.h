@@ -4,9 +4,10 @@
 
 #include <stdbool.h>
 
+#include "record/agent/linkage.h"
 #include "util/clock.h"
 
-extern bool ticks_are_cycles __attribute__((visibility("hidden")));
+extern bool ticks_are_cycles INTERNAL;
 
 /* Picks the clock. Call it before any thread reads ticks. */
 void ticks_choose(void);

@@ -82,11 +82,11 @@ typedef struct {
 } Track;
 
 /* What a batch that begins now belongs to. */
-extern _Atomic uint16_t current_period __attribute__((visibility("hidden")));
-extern _Atomic uint32_t current_generation __attribute__((visibility("hidden")));
+extern _Atomic uint16_t current_period INTERNAL;
+extern _Atomic uint32_t current_generation INTERNAL;
 
 /* Set where the kernel has no membarrier. */
-extern bool tracks_need_fences __attribute__((visibility("hidden")));
+extern bool tracks_need_fences INTERNAL;
 
 /* Carries out the handover if it is still asked for. For the control thread. */
 void track_hand_over(Track *track);

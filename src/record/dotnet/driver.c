@@ -13,7 +13,6 @@
 #include "record/installed.h"
 #include "record/spool/spool.h"
 #include "util/process.h"
-#include "util/ticker.h"
 
 #define TICK (125 * MILLISECOND)
 
@@ -23,7 +22,7 @@
 typedef enum { UNSEEN, IS_PROGRAM, IS_TOOL } Standing;
 
 typedef struct {
-    int epoll, ticker;
+    int epoll;
     Gate gate;
     SpoolShared counts;
     Spool *spool; /* NULL unless the profiler is wanted */
@@ -42,14 +41,9 @@ static bool open_driver(Recorder *recorder, Error *err)
     DotnetDriver *driver = xcalloc(1, sizeof *driver);
 
     *driver = (DotnetDriver){ .epoll = epoll_create1(EPOLL_CLOEXEC),
-                              .ticker = ticker_open(TICK, err),
                               .gate.listener = -1,
                               .events = context->settings->trace };
     recorder->state = driver;
-    if (driver->ticker < 0)
-        return false;
-    epoll_ctl(driver->epoll, EPOLL_CTL_ADD, driver->ticker,
-              &(struct epoll_event){ .events = EPOLLIN });
     driver->counts = (SpoolShared){ .recorder = recorder, .spell_class = spell_type };
     if (!context->is_attaching && counting_is_wanted(context->settings) &&
         !(driver->spool = spool_new(&driver->counts, err)))
@@ -86,9 +80,14 @@ static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode
     return mode == MODE_SAMPLE ? FIT_POOR : FIT_BEST;
 }
 
+static bool runs(ProcessImage process)
+{
+    return runs_dotnet(process.pid);
+}
+
 static FileRole role_of(const MappedFile *file)
 {
-    Slice path = slice_head(file->path, slice_find(file->path, " (deleted)"));
+    Slice path = former_path(file->path);
 
     if (slice_ends(path, ".dll"))
         return FILE_GENERATED;
@@ -305,7 +304,6 @@ static void work(Recorder *recorder)
     DotnetDriver *driver = recorder->state;
     int64_t now = clock_now();
 
-    ticker_take(driver->ticker);
     serve_gate(recorder);
     for (size_t i = 0; i < driver->processes.count; i++)
         link_work(driver->processes.items[i]->link);
@@ -341,8 +339,6 @@ static void close_driver(Recorder *recorder)
         dotnet_process_free(driver->processes.items[i]);
     array_free(&driver->processes);
     map_free(&driver->standings);
-    if (driver->ticker >= 0)
-        close(driver->ticker);
     close(driver->epoll);
     free(driver);
 }
@@ -359,7 +355,7 @@ const RecorderOps dotnet_recorder = {
                "version 8 or later, and DOTNET_EnableDiagnostics must not be 0",
     .recognise = dotnet_recognise,
     .prepare = dotnet_prepare,
-    .runs = runs_dotnet,
+    .runs = runs,
     .open = open_driver,
     .fit = fit,
     .role_of = role_of,
@@ -368,6 +364,7 @@ const RecorderOps dotnet_recorder = {
     .order = obey,
     .answer = answer,
     .descriptor = descriptor,
+    .tick = TICK,
     .work = work,
     .finish = finish,
     .close = close_driver,

@@ -61,13 +61,9 @@ static bool prepare(Launch *launch, const char *scratch, Chore *chore, Error *er
     return true;
 }
 
-static bool runs_mono(pid_t pid)
+static bool runs(ProcessImage process)
 {
-    char *program = process_program(pid);
-    bool runs = is_mono_runtime(slice_of(program));
-
-    free(program);
-    return runs;
+    return is_mono_runtime(slice_of(process.program));
 }
 
 static bool open_driver(Recorder *recorder, Error *err)
@@ -246,7 +242,7 @@ const RecorderOps mono_recorder = {
     .recognise = recognise,
     .prepare = prepare,
     .is_site = is_served,
-    .runs = runs_mono,
+    .runs = runs,
     .open = open_driver,
     .fit = fit,
     .role_of = role_of,

@@ -193,7 +193,7 @@ static LogId module_id(MonoNamer *namer, Slice path)
     uint32_t *id = dictionary_at(&namer->modules, path);
 
     if (!*id && path.length)
-        *id = log_module(namer->context->journal->log, path);
+        *id = log_module(namer->context->journal->log, path, slice_of(""));
     return *id;
 }
 

@@ -174,7 +174,7 @@ static LogId function_of(Stacks *stacks, const CodeModule *module, const Place *
         stacks->key.count = 0;
         if (module->file)
             text_add_hex(&stacks->key, elf_file_build_id(module->file));
-        known->id = log_built_module(stacks->log, slice_of(module->path), text_slice(&stacks->key));
+        known->id = log_module(stacks->log, slice_of(module->path), text_slice(&stacks->key));
     }
     return function_id(stacks, (LogFunction){ .symbol = slice_of(place->symbol),
                                               .module = known->id,

@@ -10,7 +10,6 @@
 
 typedef struct {
     PerfSampler *sampler;
-    int ticker;
     int64_t flushed_at;
     bool is_on;
 } PerfDriver;
@@ -41,9 +40,9 @@ static bool open_driver(Recorder *recorder, Error *err)
 
     PerfDriver *driver = xcalloc(1, sizeof *driver);
 
-    *driver = (PerfDriver){ .sampler = sampler, .ticker = ticker_open(FLUSH_INTERVAL, err) };
+    driver->sampler = sampler;
     recorder->state = driver;
-    return driver->ticker >= 0;
+    return true;
 }
 
 static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
@@ -66,7 +65,8 @@ static void set_pace(Recorder *recorder)
     PerfDriver *driver = recorder->state;
 
     recorder->is_busy = sampler_owes_samples(driver->sampler);
-    ticker_set(driver->ticker, driver->is_on || recorder->is_busy ? LOGGING_TICK : FLUSH_INTERVAL);
+    ticker_set(recorder->ticker,
+               driver->is_on || recorder->is_busy ? LOGGING_TICK : FLUSH_INTERVAL);
 }
 
 static bool obey(Recorder *recorder, Order order)
@@ -82,17 +82,11 @@ static bool obey(Recorder *recorder, Order order)
     return true;
 }
 
-static int descriptor(const Recorder *recorder)
-{
-    return ((const PerfDriver *)recorder->state)->ticker;
-}
-
 static void work(Recorder *recorder)
 {
     PerfDriver *driver = recorder->state;
     int64_t now = clock_now();
 
-    ticker_take(driver->ticker);
     sampler_work(driver->sampler);
     if (now / FLUSH_INTERVAL != driver->flushed_at / FLUSH_INTERVAL) {
         sampler_flush(driver->sampler, false);
@@ -114,8 +108,6 @@ static void close_driver(Recorder *recorder)
     PerfDriver *driver = recorder->state;
 
     sampler_free(driver->sampler);
-    if (driver->ticker >= 0)
-        close(driver->ticker);
     free(driver);
 }
 
@@ -129,7 +121,7 @@ const RecorderOps perf_recorder = {
     .fit = fit,
     .follow = follow,
     .order = obey,
-    .descriptor = descriptor,
+    .tick = FLUSH_INTERVAL,
     .work = work,
     .finish = finish,
     .close = close_driver,

@@ -2,8 +2,6 @@
  * The row of the preloaded agent, which follows the calls and allocations of native programs, and
  * samples them where perf events cannot. It sends bare addresses, which get their names here.
  */
-#include <unistd.h>
-
 #include "record/installed.h"
 #include "record/owners.h"
 #include "record/preload/names.h"
@@ -11,7 +9,6 @@
 #include "record/preload/seccomp_level.h"
 #include "record/spool/spool.h"
 #include "util/environment.h"
-#include "util/ticker.h"
 
 #define TICK (125 * MILLISECOND)
 
@@ -19,7 +16,6 @@ typedef struct {
     SpoolShared shared;
     Spool *spool;
     Planner planner;
-    int ticker;
     bool has_native_target, has_logged, has_told_of_timer;
 } PreloadDriver;
 
@@ -39,9 +35,7 @@ static bool open_driver(Recorder *recorder, Error *err)
     driver->shared.recorder = recorder;
     driver->shared.samples =
         (SampleTally){ &context->modules, context->stacks, context->journal->log, .event = NULL };
-    driver->ticker = ticker_open(TICK, err);
-    if (driver->ticker >= 0)
-        driver->spool = spool_new(&driver->shared, err);
+    driver->spool = spool_new(&driver->shared, err);
     return driver->spool;
 }
 
@@ -89,11 +83,6 @@ static void answer(Recorder *recorder, pid_t pid, const Notice *request)
     planner_answer(&((PreloadDriver *)recorder->state)->planner, recorder, pid, request);
 }
 
-static int descriptor(const Recorder *recorder)
-{
-    return ((const PreloadDriver *)recorder->state)->ticker;
-}
-
 /* Said only once it matters, since a runtime's own recorder has no use for the timer. */
 static void tell_of_timer(PreloadDriver *driver, const RecordContext *context)
 {
@@ -121,7 +110,6 @@ static void take_spool(Recorder *recorder, bool is_last)
 
 static void work(Recorder *recorder)
 {
-    ticker_take(descriptor(recorder));
     take_spool(recorder, false);
 }
 
@@ -165,8 +153,6 @@ static void close_driver(Recorder *recorder)
 
     spool_free(driver->spool);
     samples_free(&driver->shared.samples);
-    if (driver->ticker >= 0)
-        close(driver->ticker);
     free(driver);
 }
 
@@ -180,7 +166,7 @@ const RecorderOps preload_recorder = {
     .equip = equip,
     .order = obey,
     .answer = answer,
-    .descriptor = descriptor,
+    .tick = TICK,
     .work = work,
     .finish = finish,
     .close = close_driver,

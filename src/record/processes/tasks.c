@@ -4,6 +4,7 @@
 
 #include "record/owners.h"
 #include "util/clock.h"
+#include "util/process.h"
 
 /* Each thread takes room in whoever reads the log, and a server may start one for each request. */
 enum { ENDED_BEFORE_POOLING = 100 };
@@ -133,7 +134,7 @@ bool tasks_may_be_owned(const Tasks *tasks)
 void tasks_map(Tasks *tasks, SampledProcess *process, Mapping where, MappedFile file)
 {
     if (file.is_program && !process->program) {
-        Slice path = slice_head(file.path, slice_find(file.path, " (deleted)"));
+        Slice path = former_path(file.path);
 
         process->program = xstrndup(path.data, path.length);
 

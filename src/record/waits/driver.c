@@ -2,18 +2,14 @@
  * The row that records waits where perf events are refused; otherwise their recorder does. It also
  * stands in for a sampler when attaching, with the time that each thread ran but no stacks for it.
  */
-#include <unistd.h>
-
 #include "record/processes/running.h"
 #include "record/waits/waits.h"
-#include "util/ticker.h"
 
 #define TICK (125 * MILLISECOND)
 
 typedef struct {
     Tasks tasks;
     Waits *waits;
-    int ticker;
     uint16_t period;
     bool is_described;
 } PollingDriver;
@@ -25,10 +21,9 @@ static bool open_driver(Recorder *recorder, Error *err)
 
     PollingDriver *driver = xcalloc(1, sizeof *driver);
 
-    *driver = (PollingDriver){ .tasks.recorder = recorder, .ticker = ticker_open(TICK, err) };
+    driver->tasks.recorder = recorder;
     recorder->state = driver;
-    if (driver->ticker >= 0)
-        driver->waits = waits_new(&driver->tasks, NULL, err);
+    driver->waits = waits_new(&driver->tasks, NULL, err);
     return driver->waits;
 }
 
@@ -98,14 +93,8 @@ static bool obey(Recorder *recorder, Order order)
     return true;
 }
 
-static int descriptor(const Recorder *recorder)
-{
-    return ((const PollingDriver *)recorder->state)->ticker;
-}
-
 static void work(Recorder *recorder)
 {
-    ticker_take(descriptor(recorder));
     take_waits(recorder, ((const PollingDriver *)recorder->state)->period == 0);
 }
 
@@ -123,8 +112,6 @@ static void close_driver(Recorder *recorder)
 
     waits_free(driver->waits);
     tasks_free(&driver->tasks);
-    if (driver->ticker >= 0)
-        close(driver->ticker);
     free(driver);
 }
 
@@ -136,7 +123,7 @@ const RecorderOps waits_recorder = {
     .fit = fit,
     .follow = follow,
     .order = obey,
-    .descriptor = descriptor,
+    .tick = TICK,
     .work = work,
     .finish = finish,
     .close = close_driver,

@@ -88,7 +88,7 @@ static void on_maps(Tasks *tasks, const ThreadNews *news)
 
     SampledProcess *process = task->process;
     Task before = *task;
-    Slice path = slice_head(program, slice_find(program, " (deleted)"));
+    Slice path = former_path(program);
 
     /* It has called exec. */
     if (news->tid == news->pid && !slice_is(path, process->program ? process->program : ""))

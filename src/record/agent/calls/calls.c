@@ -13,7 +13,7 @@ enum { NO_LONGER_BRIEF = 10 };
 ProbeCosts probe_costs;
 static int64_t brief_ticks;
 
-static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node)
+static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node, CallPiece piece)
 {
     uint32_t offers = atomic_load_explicit(&slow_offers, memory_order_relaxed);
 
@@ -22,7 +22,8 @@ static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node)
     __builtin_prefetch(track->batch.tallies.items + node->tally, 1);
     frame->node = node;
     frame->self = frame->stretches = 0;
-    frame->counted = frame->is_piece = false;
+    frame->counted = piece == PIECE_CALLED || piece == PIECE_RESUMED;
+    frame->is_piece = piece != PIECE_WHOLE;
     if (UNLIKELY(offers))
         slow_enter(&track->watched, frame->function, node, track->frames.count);
     if (!track->watched.count)
@@ -30,28 +31,47 @@ static void begin_timed_call(Track *track, OpenFrame *frame, ContextNode *node)
     frame->start = track->last_tick = ticks_now();
 }
 
-/* The clock is read again at the end of a probe, so that its own work is nobody's time. */
-static void push_frame(Track *track, uintptr_t function, uintptr_t position)
+/* If there is none, the call is only counted, so that its exit ends no other. */
+static inline bool make_room_for_frame(Track *track)
 {
-    OpenFrame *caller = top_frame(track), *frame = &track->frames.items[track->frames.count];
+    if (!track->unkept_frames && track->frames.count < MOST_FRAMES && list_room(&track->frames, 1))
+        return true;
+    track->unkept_frames++;
+    return false;
+}
+
+/* The clock is read again at the end of a probe, so that its own work is nobody's time. */
+static inline void begin_call(Track *track, OpenFrame *frame, OpenFrame *caller, CallPiece piece)
+{
+    charge(track, caller);
+    if (piece == PIECE_RESUMED && !track->watched.count)
+        caller = NULL;
+
+    ContextNode *node = callee_node(track, caller, frame->function);
+    NodeTally *tally =
+        piece == PIECE_WHOLE && is_brief(track, node) ? track_tally(track, node) : NULL;
+
+    if (tally) {
+        begin_brief_call(frame, node, tally);
+        track->batch.last_brief = caller ? caller->node : node;
+        track->last_tick = ticks_now();
+        atomic_store_explicit(&track->is_untimed, true, memory_order_relaxed);
+    } else {
+        begin_timed_call(track, frame, node, piece);
+    }
+}
+
+static inline void push_frame(Track *track, uintptr_t function, uintptr_t position, CallPiece piece)
+{
+    if (!make_room_for_frame(track))
+        return;
+
+    OpenFrame *frame = &track->frames.items[track->frames.count];
 
     frame->function = function;
     frame->position = position;
-    if (track->batch.period) {
-        charge(track, caller);
-
-        ContextNode *node = callee_node(track, caller, function);
-        NodeTally *tally = is_brief(track, node) ? track_tally(track, node) : NULL;
-
-        if (tally) {
-            begin_brief_call(frame, node, tally);
-            track->batch.last_brief = caller ? caller->node : node;
-            track->last_tick = ticks_now();
-            atomic_store_explicit(&track->is_untimed, true, memory_order_relaxed);
-        } else {
-            begin_timed_call(track, frame, node);
-        }
-    }
+    if (track->batch.period)
+        begin_call(track, frame, top_frame(track), piece);
     count_after_store(&track->frames.count);
 }
 
@@ -94,13 +114,8 @@ void probe_enter(Track *track, uintptr_t function, uintptr_t position)
 {
     if (!begin_probe(track))
         return;
-    if (UNLIKELY(track->unkept_frames || !quick_enter(track, function, position))) {
-        if (!track->unkept_frames && track->frames.count < MOST_FRAMES &&
-            list_room(&track->frames, 1))
-            push_frame(track, function, position);
-        else
-            track->unkept_frames++;
-    }
+    if (UNLIKELY(track->unkept_frames || !quick_enter(track, function, position)))
+        push_frame(track, function, position, PIECE_WHOLE);
     track_end_probe(track);
 }
 
@@ -108,24 +123,7 @@ void probe_enter_piece(Track *track, uintptr_t function, CallPiece piece)
 {
     if (!begin_probe(track))
         return;
-    if (track->unkept_frames || track->frames.count >= MOST_FRAMES ||
-        !list_room(&track->frames, 1)) {
-        track->unkept_frames++;
-    } else {
-        OpenFrame *caller = top_frame(track), *frame = &track->frames.items[track->frames.count];
-
-        *frame = (OpenFrame){ .function = function };
-        if (track->batch.period) {
-            charge(track, caller);
-            begin_timed_call(
-                track, frame,
-                callee_node(track, piece != PIECE_RESUMED || track->watched.count ? caller : NULL,
-                            function));
-            frame->counted = piece != PIECE_FIRST;
-            frame->is_piece = true;
-        }
-        count_after_store(&track->frames.count);
-    }
+    push_frame(track, function, 0, piece);
     track_end_probe(track);
 }
 
@@ -153,6 +151,18 @@ void probe_leave(Track *track, uintptr_t function)
     else
         leave_out_of_turn(track, function);
     track_end_probe(track);
+}
+
+__attribute__((noinline)) bool probe_leave_to(Track *track, size_t depth)
+{
+    if (!begin_probe(track))
+        return false;
+    while (track->frames.count > depth) {
+        track->unkept_frames = 0;
+        pop_frame(track);
+    }
+    track_end_probe(track);
+    return true;
 }
 
 void probe_take_back(Track *track)

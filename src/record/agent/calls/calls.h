@@ -12,12 +12,15 @@
 void probe_enter(Track *track, uintptr_t function, uintptr_t position);
 
 /* Of a call that runs in pieces, only the first counts. A resumed one has no caller. */
-typedef enum { PIECE_FIRST, PIECE_CALLED, PIECE_RESUMED } CallPiece;
+typedef enum { PIECE_WHOLE, PIECE_FIRST, PIECE_CALLED, PIECE_RESUMED } CallPiece;
 
 void probe_enter_piece(Track *track, uintptr_t function, CallPiece piece);
 
 /* Ends the innermost call of `function` and all inside it. Does nothing if there is none. */
 void probe_leave(Track *track, uintptr_t function);
+
+/* Ends calls until at most so many are open. False if the thread is within a probe already. */
+bool probe_leave_to(Track *track, size_t depth);
 
 /* Forgets the innermost call, which there must be, as if it had never begun. */
 void probe_take_back(Track *track);
@@ -44,7 +47,7 @@ typedef struct {
     double brief; /* that looks see on either side of a brief call */
 } ProbeCosts;
 
-extern ProbeCosts probe_costs __attribute__((visibility("hidden")));
+extern ProbeCosts probe_costs INTERNAL;
 
 /*
  * Once, before any probe; it takes half a millisecond. `outside` is what the recorder spends on

@@ -7,6 +7,7 @@
 
 #include <stdatomic.h>
 
+#include "record/agent/linkage.h"
 #include "record/slow.h"
 
 enum { NO_WISH = -1 };
@@ -23,7 +24,7 @@ bool slow_may_want(const char *symbol);
 bool slow_offer(uintptr_t function, const char *full_name);
 
 /* How many offers have been taken. */
-extern _Atomic uint32_t slow_offers __attribute__((visibility("hidden")));
+extern _Atomic uint32_t slow_offers INTERNAL;
 
 /* The index of the function's wish, or NO_WISH. */
 int slow_wish_for(uintptr_t function);

@@ -3,6 +3,7 @@
 
 #include <poll.h>
 
+#include "record/agent/linkage.h"
 #include "record/agent/protocol.h"
 
 #define CLASS_NOT_AVAILABLE 0x80040111U
@@ -11,9 +12,8 @@
 #define START_PATIENCE (5 * SECOND)
 #define EXIT_PATIENCE (60 * SECOND)
 
-__attribute__((visibility("default"))) uint32_t
-DllGetClassObject(const void *class, const void *interface, void **object);
-__attribute__((visibility("default"))) void prowl_before_exit(void);
+EXPORTED uint32_t DllGetClassObject(const void *class, const void *interface, void **object);
+EXPORTED void prowl_before_exit(void);
 
 static int connect_to_gate(void)
 {

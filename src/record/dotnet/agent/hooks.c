@@ -2,16 +2,16 @@
 
 #include <errno.h>
 
+#include "record/agent/adoption.h"
 #include "record/agent/calls/calls.h"
 #include "record/agent/track_frames.h"
-#include "record/dotnet/agent/adoption.h"
 
 /* The way through a thunk, fitted so that tiny methods get their sampled share. */
 #define THUNK_COSTS ((ProbeCosts){ .timed = 0.3, .brief = 0.15 })
 
 enum { UNWINDS_KEPT = 16 };
 
-__attribute__((visibility("hidden"))) AnyFunction thunk_enter, thunk_leave;
+INTERNAL AnyFunction thunk_enter, thunk_leave;
 
 /* An async method's stub has run, so the next body that does is a new call. */
 static PER_THREAD bool is_starting_async;
@@ -152,14 +152,6 @@ static uint32_t depth_of(FunctionId function, size_t search)
     return 0;
 }
 
-static void end_calls_beyond(size_t depth)
-{
-    Track *track = &this_thread->tracks[TRACK_CALLS];
-
-    for (size_t count = track->frames.count; count > depth; count--)
-        probe_leave(track, top_frame(track)->function);
-}
-
 Status hooks_on_unwinding(Interface *self, FunctionId function)
 {
     (void)self;
@@ -173,8 +165,14 @@ Status hooks_on_unwound(Interface *self)
     uint32_t depth = unwinds.depths[--unwinds.count % UNWINDS_KEPT];
 
     (void)self;
-    if (depth && this_thread)
-        end_calls_beyond(depth - 1);
+    if (!depth || !this_thread)
+        return 0;
+
+    Track *track = &this_thread->tracks[TRACK_CALLS];
+
+    /* The last goes by its name, since it may be one that was too deep to be kept. */
+    if (probe_leave_to(track, depth) && track->frames.count == depth)
+        probe_leave(track, top_frame(track)->function);
     return 0;
 }
 
@@ -186,6 +184,6 @@ Status hooks_on_catch(Interface *self, FunctionId function)
     (void)self;
     unwinds.count--;
     if (depth)
-        end_calls_beyond(depth);
+        probe_leave_to(&this_thread->tracks[TRACK_CALLS], depth);
     return 0;
 }

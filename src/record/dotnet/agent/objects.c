@@ -1,6 +1,6 @@
 #include "record/dotnet/agent/objects.h"
 
-#include "record/dotnet/agent/adoption.h"
+#include "record/agent/adoption.h"
 #include "record/dotnet/agent/metadata.h"
 
 enum { OBJECT_ALIGNMENT = 8, STOP_WALKING = 1 };

@@ -1,7 +1,8 @@
 /* The profiler that the runtime loads to count calls and objects: its entry point, and its life. */
+#include "record/agent/adoption.h"
 #include "record/agent/channel.h"
 #include "record/agent/control.h"
-#include "record/dotnet/agent/adoption.h"
+#include "record/agent/endings.h"
 #include "record/dotnet/agent/gate.h"
 #include "record/dotnet/agent/hooks.h"
 #include "record/dotnet/agent/objects.h"
@@ -84,27 +85,6 @@ static Status on_searching(Interface *self)
     return 0;
 }
 
-static struct sigaction runtimes_interrupt;
-
-static void on_interrupt(int number, siginfo_t *info, void *context)
-{
-    agent_flush_before_death();
-    runtimes_interrupt.sa_sigaction(number, info, context);
-}
-
-/* The runtime's own handler only passes it on to the default action. */
-static void flush_before_interrupt(void)
-{
-    struct sigaction action;
-
-    if (sigaction(SIGINT, NULL, &runtimes_interrupt) != 0 ||
-        !(runtimes_interrupt.sa_flags & SA_SIGINFO))
-        return;
-    action = runtimes_interrupt;
-    action.sa_sigaction = on_interrupt;
-    sigaction(SIGINT, &action, NULL);
-}
-
 static bool install(void)
 {
     if (((agent_options.modes & MODE_CALLS) && !hooks_install()) ||
@@ -112,7 +92,7 @@ static bool install(void)
         agent_warn("This .NET refuses prowl's profiler, so nothing is counted.");
         return false;
     }
-    flush_before_interrupt();
+    endings_flush_before_interrupt();
     return true;
 }
 
@@ -134,7 +114,7 @@ static Status on_initialize(Interface *self, Interface *offered)
 
     (void)self;
     if (CALL(offered, QUERY_INTERFACE, (const Guid *, Interface **), &info4, &runtime) < 0 ||
-        !agent_configure() || !prepare_adoption())
+        !agent_configure() || !prepare_adoption((AdoptionHooks){ 0 }))
         return CANCEL_QUIETLY;
     protocol_path(spool_path, agent_options.channel, DOTNET_RECORDER);
     if (agent_start(&hooks) && is_wanted() && install())
@@ -200,8 +180,7 @@ static void fill_slots(void)
     callback_slots[ON_CATCH] = (AnyFunction *)hooks_on_catch;
 }
 
-__attribute__((visibility("default"))) Status
-DllGetClassObject(const Guid *class, const Guid *wanted, Interface **found);
+EXPORTED Status DllGetClassObject(const Guid *class, const Guid *wanted, Interface **found);
 
 Status DllGetClassObject(const Guid *class, const Guid *wanted, Interface **found)
 {

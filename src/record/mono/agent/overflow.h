@@ -11,8 +11,7 @@
 typedef enum { OVERFLOW_IN_ENTRY, OVERFLOW_IN_ALLOCATION, OVERFLOW_PLACES } OverflowPlace;
 
 /* An address in each of Mono's functions that call the callbacks, which it does not export. */
-extern _Atomic(const void *) overflow_callers[OVERFLOW_PLACES]
-    __attribute__((visibility("hidden")));
+extern _Atomic(const void *) overflow_callers[OVERFLOW_PLACES] INTERNAL;
 
 /* Once Mono has its handlers. */
 void overflow_install(void);

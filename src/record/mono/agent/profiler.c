@@ -1,6 +1,7 @@
 /* The module's entry point, and the life of the recorder inside the runtime. */
 #include <mono/metadata/mono-debug.h>
 
+#include "record/agent/endings.h"
 #include "record/agent/standby.h"
 #include "record/mono/agent/allocations.h"
 #include "record/mono/agent/events/compilations.h"
@@ -173,21 +174,6 @@ static void on_shutdown(UNUSED MonoProfiler *self)
     finish();
 }
 
-/* Where Mono and the program leave them alone. A second one, as of Ctrl-C, ends it at once. */
-static void finish_before_ending_signals(void)
-{
-    static const int signals[] = { SIGHUP, SIGINT, SIGTERM };
-    const struct sigaction action = { .sa_handler = agent_finish_and_die,
-                                      .sa_flags = (int)SA_RESETHAND | SA_RESTART };
-
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction old;
-
-        if (getpid() != 1 && sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            sigaction(signals[i], &action, NULL);
-    }
-}
-
 static void on_runtime_ready(UNUSED MonoProfiler *self)
 {
     static AgentHooks hooks = {
@@ -208,7 +194,7 @@ static void on_runtime_ready(UNUSED MonoProfiler *self)
         overflow_install();
     if (agent_start(&hooks)) {
         atexit(finish);
-        finish_before_ending_signals();
+        endings_finish_first();
     }
     if (has_mode(MODE_SAMPLE) && !hooks.sample_signal)
         agent_warn("This Mono cannot be sampled. Try --mode calls.");

@@ -11,7 +11,6 @@
 
 /* For callbacks, most of whose parameters are of no use. */
 #define UNUSED __attribute__((unused))
-#define EXPORTED __attribute__((visibility("default")))
 
 /* The subject of a KEY_FUNCTION is a MonoMethod, and that of a KEY_LABEL a MonoClass. */
 enum {

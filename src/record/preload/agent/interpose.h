@@ -6,11 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define EXPORTED __attribute__((visibility("default")))
-#define INTERNAL __attribute__((visibility("hidden")))
-
-/* Other models may call malloc at a thread's first use. */
-#define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
+#include "record/agent/linkage.h"
 
 bool is_own_code(uintptr_t address);
 

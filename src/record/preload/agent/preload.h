@@ -2,6 +2,7 @@
 #ifndef PROWL_RECORD_PRELOAD_AGENT_PRELOAD_H
 #define PROWL_RECORD_PRELOAD_AGENT_PRELOAD_H
 
+#include "record/agent/adoption.h"
 #include "record/agent/control.h"
 #include "record/preload/agent/interpose.h"
 #include "record/preload/agent/walk.h"
@@ -41,18 +42,7 @@ static inline bool is_active(Mode mode)
 /* That of the probe that runs, or 0. A handler that interrupts one goes unrecorded. */
 extern PER_THREAD volatile uintptr_t hook_position INTERNAL;
 
-/* Once, before any thread is adopted. */
-bool prepare_adoption(void);
-
-/* Keeps the calling thread out of the recording. */
-void refuse_thread(void);
-
-/* Attaches the calling thread. NULL if it is ending, or is not to be recorded. */
-RecordedThread *adopt_thread(void);
-
-static inline RecordedThread *current_thread(void)
-{
-    return LIKELY(this_thread) ? this_thread : adopt_thread();
-}
+/* Gives it a NativeThread. False if memory has run out. */
+bool native_thread_furnish(RecordedThread *thread);
 
 #endif

@@ -8,6 +8,7 @@
 #include "record/preload/agent/preload.h"
 #include "record/preload/agent/process/children.h"
 #include "record/preload/agent/process/last_flush.h"
+#include "record/preload/agent/process/last_thread.h"
 #include "record/preload/agent/timer.h"
 #include "record/preload/names.h"
 #include "record/preload/seccomp_level.h"
@@ -100,7 +101,8 @@ __attribute__((constructor)) static void start(void)
     };
     int programs_errno = errno;
 
-    if (agent_configure() && prepare_adoption()) {
+    if (agent_configure() &&
+        prepare_adoption((AdoptionHooks){ native_thread_furnish, last_thread_watch })) {
         Modes modes = (Modes)protocol_number(ENV_PRELOAD_MODES);
 
         if (seccomp_level() > protocol_number(ENV_SECCOMP_LEVEL))

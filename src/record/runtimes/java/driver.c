@@ -19,7 +19,6 @@ static const char *const options[] = { "-XX:+UnlockDiagnosticVMOptions", "-XX:+D
                                        "-XX:+StartAttachListener" };
 
 typedef struct {
-    int ticker;
     uint16_t period;
     ARRAY(JavaProcess *) processes;
     TidList claimed;
@@ -27,20 +26,10 @@ typedef struct {
 
 static bool open_driver(Recorder *recorder, Error *err)
 {
-    if (!recorder->modes)
-        return true;
-
-    JavaDriver *driver = xcalloc(1, sizeof *driver);
-
-    driver->ticker = ticker_open(IDLE_TICK, err);
-    recorder->state = driver;
-    return driver->ticker >= 0;
-}
-
-/* An upgrade replaces the files of a JVM that runs on. */
-static Slice former_path(Slice path)
-{
-    return slice_head(path, slice_find(path, " (deleted)"));
+    (void)err;
+    if (recorder->modes)
+        recorder->state = xcalloc(1, sizeof(JavaDriver));
+    return true;
 }
 
 static bool is_java(const char *program)
@@ -48,13 +37,9 @@ static bool is_java(const char *program)
     return slice_ends(former_path(slice_of(program)), "/bin/java");
 }
 
-static bool runs(pid_t pid)
+static bool runs(ProcessImage process)
 {
-    char *program = process_program(pid);
-    bool found = is_java(program);
-
-    free(program);
-    return found;
+    return is_java(process.program);
 }
 
 static bool has_option(pid_t pid, const char *option)
@@ -151,7 +136,7 @@ static void meet(Recorder *recorder, pid_t pid)
         if (!problem) {
             array_push(&driver->processes, java_process_new(context, pid, recorder->modes));
             recorder->is_heard = true;
-            ticker_set(driver->ticker, TICK);
+            ticker_set(recorder->ticker, TICK);
         } else if (process_is_alive(pid)) {
             journal_warn(context->journal, "%s; so Java's methods have no names", problem);
         }
@@ -163,7 +148,6 @@ static void work(Recorder *recorder)
 {
     JavaDriver *driver = recorder->state;
 
-    ticker_take(driver->ticker);
     while (driver->claimed.count)
         meet(recorder, driver->claimed.items[--driver->claimed.count]);
     recorder->is_busy = false;
@@ -177,7 +161,7 @@ static void work(Recorder *recorder)
             array_remove(&driver->processes, i);
         }
     }
-    ticker_set(driver->ticker,
+    ticker_set(recorder->ticker,
                recorder->is_busy || (driver->processes.count && driver->period) ? TICK : IDLE_TICK);
 }
 
@@ -245,11 +229,6 @@ static bool obey(Recorder *recorder, Order order)
     return driver->processes.count > 0;
 }
 
-static int descriptor(const Recorder *recorder)
-{
-    return ((const JavaDriver *)recorder->state)->ticker;
-}
-
 static void finish(Recorder *recorder)
 {
     JavaDriver *driver = recorder->state;
@@ -264,8 +243,6 @@ static void close_driver(Recorder *recorder)
 {
     JavaDriver *driver = recorder->state;
 
-    if (driver->ticker >= 0)
-        close(driver->ticker);
     array_free(&driver->claimed);
     free(driver);
 }
@@ -286,7 +263,7 @@ const RecorderOps java_recorder = {
     .equip = equip,
     .follow = follow,
     .order = obey,
-    .descriptor = descriptor,
+    .tick = IDLE_TICK,
     .work = work,
     .finish = finish,
     .close = close_driver,

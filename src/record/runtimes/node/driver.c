@@ -23,36 +23,27 @@
 #define KEEP_NAMES_FOR (3 * SECOND)
 
 typedef struct {
-    int ticker;
     ARRAY(NodeProcess *) processes;
 } NodeDriver;
 
 static bool open_driver(Recorder *recorder, Error *err)
 {
-    if (!(settings_modes(recorder->context->settings) & MODE_SAMPLE))
-        return true;
-
-    NodeDriver *driver = xcalloc(1, sizeof *driver);
-
-    driver->ticker = ticker_open(TICK, err);
-    recorder->state = driver;
-    return driver->ticker >= 0;
+    (void)err;
+    if (settings_modes(recorder->context->settings) & MODE_SAMPLE)
+        recorder->state = xcalloc(1, sizeof(NodeDriver));
+    return true;
 }
 
 static bool is_node(Slice path)
 {
-    Slice name = slice_basename(slice_head(path, slice_find(path, " (deleted)")));
+    Slice name = slice_basename(former_path(path));
 
     return slice_is(name, "node") || slice_is(name, "nodejs");
 }
 
-static bool runs(pid_t pid)
+static bool runs(ProcessImage process)
 {
-    char *program = process_program(pid);
-    bool found = is_node(slice_of(program));
-
-    free(program);
-    return found;
+    return is_node(slice_of(process.program));
 }
 
 static FileRole role_of(const MappedFile *file)
@@ -160,7 +151,7 @@ static void meet_runtime(Recorder *recorder, const MappedFile *file)
     process->image = image;
     array_push(&driver->processes, process);
     if (!node_process_read(process))
-        ticker_set(driver->ticker, SEARCH_TICK);
+        ticker_set(recorder->ticker, SEARCH_TICK);
 }
 
 static void warn_of_no_names(const Recorder *recorder)
@@ -170,18 +161,12 @@ static void warn_of_no_names(const Recorder *recorder)
                  "run -- node, or with --perf-basic-prof --interpreted-frames-native-stack");
 }
 
-static int descriptor(const Recorder *recorder)
-{
-    return ((const NodeDriver *)recorder->state)->ticker;
-}
-
 static void work(Recorder *recorder)
 {
     NodeDriver *driver = recorder->state;
     int64_t now = clock_now(), patience = recorder->context->is_attaching ? 0 : SEARCH_FOR;
     bool is_searching = false;
 
-    ticker_take(driver->ticker);
     for (size_t i = driver->processes.count; i-- > 0;) {
         NodeProcess *process = driver->processes.items[i];
 
@@ -198,7 +183,7 @@ static void work(Recorder *recorder)
                 warn_of_no_names(recorder);
         }
     }
-    ticker_set(driver->ticker, is_searching ? SEARCH_TICK : TICK);
+    ticker_set(recorder->ticker, is_searching ? SEARCH_TICK : TICK);
 }
 
 static void finish(Recorder *recorder)
@@ -216,8 +201,6 @@ static void close_driver(Recorder *recorder)
     for (size_t i = 0; i < driver->processes.count; i++)
         node_process_free(driver->processes.items[i]);
     array_free(&driver->processes);
-    if (driver->ticker >= 0)
-        close(driver->ticker);
     free(driver);
 }
 
@@ -229,7 +212,7 @@ const RecorderOps node_recorder = {
     .role_of = role_of,
     .meet_runtime = meet_runtime,
     .equip = equip,
-    .descriptor = descriptor,
+    .tick = TICK,
     .work = work,
     .finish = finish,
     .close = close_driver,

@@ -34,13 +34,9 @@ static bool is_interpreter(Slice path)
     return take_prefix(&name, "python") && (!name.length || is_digit(name.data[0]));
 }
 
-static bool runs(pid_t pid)
+static bool runs(ProcessImage process)
 {
-    char *program = process_program(pid);
-    bool found = is_interpreter(slice_of(program));
-
-    free(program);
-    return found;
+    return is_interpreter(slice_of(process.program));
 }
 
 static FileRole role_of(const MappedFile *file)

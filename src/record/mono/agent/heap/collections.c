@@ -13,7 +13,7 @@ static struct {
 } stop;
 
 /* Another thread's collection may come between the request and the one that was asked for. */
-static _Thread_local HeapCopy *wanted_copy __attribute__((tls_model("initial-exec")));
+static PER_THREAD HeapCopy *wanted_copy;
 
 static void on_moves(UNUSED MonoProfiler *self, MonoObject *const *pairs, uint64_t count)
 {

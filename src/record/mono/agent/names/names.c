@@ -82,7 +82,7 @@ static LogId module_of(MonoClass *class)
         remembered(&modules, (TableKey){ .first = (uintptr_t)mono_class_get_image(class) });
 
     if (!name->id)
-        name->id = log_module(stream, slice_of(module_name(class)));
+        name->id = log_module(stream, slice_of(module_name(class)), slice_of(""));
     return name->id;
 }
 

@@ -79,7 +79,7 @@ static LogId define_function(uintptr_t start)
 
     Region file = map_file(exported.dli_fname);
     uintptr_t address = start - library->l_addr;
-    function.module = log_module(stream, slice_of(exported.dli_fname));
+    function.module = log_module(stream, slice_of(exported.dli_fname), slice_of(""));
     function.symbol =
         exported.dli_sname ? slice_of(exported.dli_sname) : find_symbol(file, address);
     if (function.symbol.length == 0) {

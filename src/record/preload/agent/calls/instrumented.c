@@ -62,13 +62,6 @@ static size_t live_depth(const Track *track, NativeThread *own, const uintptr_t 
     return live;
 }
 
-static __attribute__((noinline)) void end_calls_from(Track *track, size_t depth)
-{
-    track->unkept_frames = 0;
-    for (size_t count = track->frames.count; count > depth; count--)
-        probe_leave(track, track->frames.items[count - 1].function);
-}
-
 static void enter(RecordedThread *thread, uintptr_t function, const uintptr_t *position,
                   CallOrigin entry)
 {
@@ -81,7 +74,7 @@ static void enter(RecordedThread *thread, uintptr_t function, const uintptr_t *p
     size_t depth = live_depth(track, own, position, entry);
 
     if (UNLIKELY(depth < track->frames.count) && !is_on_signal_stack())
-        end_calls_from(track, depth);
+        probe_leave_to(track, depth);
     own->origins.count = track->frames.count;
     if (list_push(&own->origins, entry))
         probe_enter(track, function, (uintptr_t)position);
@@ -104,7 +97,7 @@ static void leave(RecordedThread *thread, uintptr_t function, uintptr_t position
         depth--;
     if (UNLIKELY(depth < track->frames.count) && depth > 0 &&
         frames[depth - 1].function == function)
-        end_calls_from(track, depth);
+        probe_leave_to(track, depth);
     probe_leave(track, function);
 }
 

@@ -1,7 +1,6 @@
 #include "record/preload/agent/calls/patch_probes.h"
 
 #include "record/agent/calls/calls.h"
-#include "record/agent/track_frames.h"
 #include "record/preload/agent/calls/coroutines.h"
 
 bool has_patches;
@@ -35,17 +34,9 @@ static bool follow(Track *track, NativeThread *own, uintptr_t sp, UnwindFrame fr
     return !track->frames.count || top_frame(track)->position > sp || !is_on_signal_stack();
 }
 
-static void end_calls(Track *track, uintptr_t sp, bool is_after_call)
+static bool leave_innermost(Track *track)
 {
-    for (const OpenFrame *top; (top = top_frame(track)) && top->position < sp + !is_after_call;) {
-        size_t depth = track->frames.count;
-        bool is_last = top->position == sp;
-
-        track->unkept_frames = 0;
-        probe_leave(track, top->function);
-        if (is_last || track->frames.count == depth)
-            break;
-    }
+    return probe_leave_to(track, track->frames.count - 1);
 }
 
 /* The import has led straight to a function that counts itself. Its slot is bound only now. */
@@ -75,7 +66,7 @@ static void probe(RecordedThread *thread, uintptr_t sp, const uint8_t *arguments
     if (kind == PROBE_ENTER)
         drop_direct_import(track, sp, place);
     if (follow(track, thread->own, sp, frame))
-        end_calls(track, sp, kind == PROBE_RETURN);
+        end_calls(track, sp, kind, leave_innermost);
     if ((kind == PROBE_ENTER || kind == PROBE_IMPORT) && track->frames.count < MOST_FRAMES)
         probe_enter(track, kind == PROBE_IMPORT ? place | IMPORTED : place, sp);
 }

@@ -5,6 +5,7 @@
 #ifndef PROWL_RECORD_PRELOAD_AGENT_CALLS_PATCH_PROBES_H
 #define PROWL_RECORD_PRELOAD_AGENT_CALLS_PATCH_PROBES_H
 
+#include "record/agent/track_frames.h"
 #include "record/preload/agent/preload.h"
 #include "record/preload/plan.h"
 #include "record/spool/agent/tallies.h"
@@ -44,6 +45,23 @@ static inline uintptr_t probe_argument(const uint8_t *arguments, size_t index)
 
     __builtin_memcpy(&distance, end - sizeof distance, sizeof distance);
     return (uintptr_t)(end + distance);
+}
+
+/* A call at `sp` itself has ended too, unless this is where one has returned to. */
+static inline __attribute__((always_inline)) bool end_calls(Track *track, uintptr_t sp,
+                                                            ProbeKind kind, bool (*leave)(Track *))
+{
+    uintptr_t limit = sp + (kind != PROBE_RETURN);
+
+    for (const OpenFrame *top; (top = top_frame(track)) && top->position < limit;) {
+        bool is_last = top->position == sp;
+
+        if (!leave(track))
+            return false;
+        if (is_last)
+            break;
+    }
+    return true;
 }
 
 #endif

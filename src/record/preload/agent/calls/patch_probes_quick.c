@@ -5,20 +5,6 @@
 
 #define IN_ONE_PIECE __attribute__((flatten))
 
-/* A call at `sp` itself has ended too, unless this is where one has returned to. */
-static inline bool end_calls(Track *track, uintptr_t sp, bool is_after_call)
-{
-    for (const OpenFrame *top; (top = top_frame(track)) && top->position < sp + !is_after_call;) {
-        bool is_last = top->position == sp;
-
-        if (!quick_leave(track))
-            return false;
-        if (is_last)
-            break;
-    }
-    return true;
-}
-
 static inline bool probe(uintptr_t sp, ProbeKind kind, uintptr_t function)
 {
     RecordedThread *thread = this_thread;
@@ -38,7 +24,7 @@ static inline bool probe(uintptr_t sp, ProbeKind kind, uintptr_t function)
             kind == PROBE_ENTER && top && top->position == sp && (top->function & IMPORTED);
 
         is_done = !may_be_direct && !may_have_switched(track, thread->own, sp) &&
-                  end_calls(track, sp, kind == PROBE_RETURN) &&
+                  end_calls(track, sp, kind, quick_leave) &&
                   (!function || quick_enter(track, function, sp));
         track_end_probe(track);
     }

@@ -27,7 +27,7 @@ void last_thread_watch(void)
     sigset_t all;
     pthread_t watcher;
 
-    if (!agent_is_running() || gettid() != getpid())
+    if (gettid() != getpid())
         return;
     if (access("/proc/self/task", F_OK) != 0) {
         agent_depart("a program's first thread has ended where there is no /proc, so its calls and "

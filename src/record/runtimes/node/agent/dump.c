@@ -19,9 +19,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "record/agent/linkage.h"
 #include "record/runtimes/node/dump_place.h"
-
-#define EXPORTED __attribute__((visibility("default")))
 
 /* v8::V8::SetFlagsFromString(const char *) and node::Start(int, char **) */
 #define SET_FLAGS "_ZN2v82V818SetFlagsFromStringEPKc"
