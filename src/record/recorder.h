@@ -60,6 +60,13 @@ typedef enum {
     FILE_PRECOMPILED, /* an ELF file, in which the runtime's own names count first */
 } FileRole;
 
+/* See leftovers.h. */
+typedef struct {
+    pid_t pid;
+    int64_t noted_at; /* by CLOCK_REALTIME */
+    Slice note;
+} Leftover;
+
 /* Any function but `open` may be NULL. */
 struct RecorderOps {
     const char *name;
@@ -103,6 +110,9 @@ struct RecorderOps {
     /* Logs what is left. All have finished before any frees its state. */
     void (*finish)(Recorder *recorder);
     void (*close)(Recorder *recorder);
+
+    /* Undoes what a prowl that was killed has noted. */
+    void (*clear_up)(const Leftover *leftover);
 };
 
 #endif

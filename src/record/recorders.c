@@ -1,5 +1,6 @@
 #include "record/recorders.h"
 
+#include "record/leftovers.h"
 #include "util/process.h"
 
 /* They open in this order, so one that stands in for perf events comes after those. */
@@ -48,6 +49,13 @@ bool recorders_tell_of_events(const LaunchList *launches, pid_t attached)
     const RecorderOps *runtime = attached ? recorders_running(attached) : NULL;
 
     return runtime && (runtime->attach_modes & MODE_HEAP);
+}
+
+void recorders_clear_up(const char *run_folder)
+{
+    for (const RecorderOps *const *row = recorder_table; *row; row++)
+        if ((*row)->clear_up)
+            leftovers_clear_up(*row, run_folder);
 }
 
 bool recorders_know_site(const char *path)

@@ -16,6 +16,9 @@ const RecorderOps *recorders_running(pid_t pid);
 /* Whether a runtime may: that of a program to be started, or of the process. */
 bool recorders_tell_of_events(const LaunchList *launches, pid_t attached);
 
+/* After a prowl that was killed. */
+void recorders_clear_up(const char *run_folder);
+
 bool recorders_know_site(const char *path);
 
 /*

@@ -221,10 +221,10 @@ Test(record, the_folder_of_a_killed_prowl_goes_at_the_next_start)
            "start() { prowl record sh -c \"printenv PROWL_RUN_FOLDER >$1; exec sleep 100\" &\n"
            "          await test -s $1; }\n"
            "start alive; start killed; killed=$!; start elsewhere\n"
-           "ln -sfn another-machine \"$(<elsewhere)/host\"\n"
+           "mv \"$(dirname \"$(<elsewhere)\")\" tmp/prowl-00000000-remote\n"
            "kill -KILL $killed $!; wait $killed $! || test -d \"$(<killed)\"\n"
            "swept() { prowl record true && test ! -e \"$(<killed)\"; }; await swept\n"
-           "ls \"$(<alive)\" \"$(<elsewhere)\" tmp/prowl-source/notices");
+           "ls \"$(<alive)\" tmp/prowl-00000000-remote tmp/prowl-source/notices");
 }
 
 Test(record, no_recorder_is_taken_from_a_shared_folder)

@@ -116,8 +116,9 @@ int record_kept(const Session *session, int signals, bool quiet)
     LogPlace place;
     Error err;
 
-    if (!log_place_create(&place, session, &err))
+    if (!log_place_create(&place, session, NULL, &err))
         return failure(&err);
+    log_place_add_to_history(&place);
     if (!visit_into(place.path, session, signals, quiet, &err)) {
         log_place_undo(&place);
         return failure(&err);

@@ -7,8 +7,8 @@
 
 /*
  * Returns the private part, which the caller frees, and opens `agents`. Keep those open for as long
- * as the folder is to stay: each call removes the folders that have neither a prowl nor a program
- * left. NULL on failure.
+ * as the folder is to stay: each call clears up after the prowls that were killed, and removes
+ * their folders once no program is left. NULL on failure.
  */
 char *run_folder_make(Agents *agents, Error *err);
 

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <dirent.h>
+#include <inttypes.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -9,8 +10,13 @@
 #include "record/processes/arguments.h"
 #include "user/history.h"
 #include "util/file.h"
+#include "util/hash.h"
 
 #define LOG_SUFFIX ".prowl"
+
+/* In the run folder, a symbolic link to the older log while that is set aside. */
+#define DISPLACED_LINK "displaced"
+#define DISPLACED_SUFFIX ".%08" PRIx32
 
 enum { LONGEST_STEM = 100 };
 
@@ -87,22 +93,39 @@ static bool may_replace(const char *path, Error *err)
            fail(err, "%s exists and is no prowl log; remove it or choose another name", path);
 }
 
-static bool displace(LogPlace *place, Error *err)
+static bool displace(LogPlace *place, const char *run_folder, Error *err)
 {
-    char *aside = xformat("%s.XXXXXX", place->path);
-    int fd = mkostemp(aside, O_CLOEXEC);
+    char link[PATH_MAX];
+    uint64_t unique = hash_mix((uint64_t)getpid(), (uint64_t)clock_now());
+    char *aside = xformat("%s" DISPLACED_SUFFIX, place->path, (uint32_t)unique);
 
-    if (fd >= 0 && rename(place->path, aside) == 0) {
+    if (run_folder)
+        (void)!symlink(aside, protocol_path(link, run_folder, DISPLACED_LINK));
+    if (rename(place->path, aside) == 0) {
         place->displaced = aside;
     } else {
         fail_errno(err, "cannot replace %s", place->path);
-        if (fd >= 0)
-            unlink(aside);
         free(aside);
     }
-    if (fd >= 0)
-        close(fd);
     return place->displaced;
+}
+
+/* The older log comes back, unless the new one has begun. */
+void log_place_clear_up(const char *run_folder)
+{
+    char link[PATH_MAX], aside[PATH_MAX] = "";
+
+    if (readlink(protocol_path(link, run_folder, DISPLACED_LINK), aside, sizeof aside - 1) <= 0)
+        return;
+
+    char *path = xstrndup(aside, slice_find_last(slice_of(aside), '.'));
+
+    if (file_has_content(path))
+        unlink(aside);
+    else
+        (void)rename(aside, path);
+    unlink(link);
+    free(path);
 }
 
 static bool is_terminal(const char *device)
@@ -115,7 +138,8 @@ static bool is_terminal(const char *device)
     return found;
 }
 
-static bool create_named(LogPlace *place, const Session *session, Error *err)
+static bool create_named(LogPlace *place, const Session *session, const char *run_folder,
+                         Error *err)
 {
     struct stat old;
 
@@ -126,25 +150,27 @@ static bool create_named(LogPlace *place, const Session *session, Error *err)
         return true;
     if (strcmp(session->output, "-") == 0 || (exists && !S_ISREG(old.st_mode)))
         return fail(err, "cannot record into %s: the log must be a file", session->output);
-    if (exists && !(may_replace(place->path, err) && displace(place, err)))
+    if (exists && !(may_replace(place->path, err) && displace(place, run_folder, err)))
         return false;
     return create_exclusively(place) || fail_errno(err, "cannot create %s", place->path);
 }
 
-bool log_place_create(LogPlace *place, const Session *session, Error *err)
+bool log_place_create(LogPlace *place, const Session *session, const char *run_folder, Error *err)
+{
+    *place = (LogPlace){ .lock = -1 };
+    if (session->output ? create_named(place, session, run_folder, err)
+                        : create_fresh(place, session, err))
+        return true;
+    log_place_undo(place);
+    return false;
+}
+
+void log_place_add_to_history(const LogPlace *place)
 {
     Error no_history; /* nothing that should stop or clutter a recording */
 
-    *place = (LogPlace){ .lock = -1 };
-    if (!(session->output ? create_named : create_fresh)(place, session, err)) {
-        log_place_undo(place);
-        return false;
-    }
-
-    /* This waits for the disk, which a running program's samples could not. */
     if (place->lock >= 0)
         history_add(HISTORY_LOG, place->path, &no_history);
-    return true;
 }
 
 void log_place_confirm(LogPlace *place)

@@ -12,8 +12,15 @@ typedef struct {
     char beginning[HEADER_BYTES];
 } LogPlace;
 
-/* The file is empty, private and in the recent list. `output` may replace a log, nothing else. */
-bool log_place_create(LogPlace *place, const Session *session, Error *err);
+/* The file is empty and private. `output` may replace a log, nothing else. The folder may be NULL.
+ */
+bool log_place_create(LogPlace *place, const Session *session, const char *run_folder, Error *err);
+
+/* This waits for the disk, which a running program's samples could not. */
+void log_place_add_to_history(const LogPlace *place);
+
+/* After a prowl that was killed while an older log was set aside. */
+void log_place_clear_up(const char *run_folder);
 
 /* The program has started: forgets the older log. */
 void log_place_confirm(LogPlace *place);

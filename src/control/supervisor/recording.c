@@ -94,7 +94,7 @@ bool recording_begin(Recording *recording, const LaunchList *profiled, Error *er
 {
     LogPlace *place = &recording->place;
 
-    if (!log_place_create(place, recording->session, err))
+    if (!log_place_create(place, recording->session, recording->run_folder, err))
         return false;
 
     LogWriter *log = recording->journal.log = log_open(place->path);
@@ -103,6 +103,7 @@ bool recording_begin(Recording *recording, const LaunchList *profiled, Error *er
         return fail_errno(err, "cannot write %s", place->path);
     write_facts(recording);
     log_place_note_beginning(place);
+    log_place_add_to_history(place);
     if (place->displaced && log_error(log))
         return fail(err, "cannot write %s: %s; the older log is kept", place->path,
                     explain_errno(log_error(log)));

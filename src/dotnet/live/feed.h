@@ -40,7 +40,7 @@ void feed_stop(Feed *feed);
 /* Feeds the trace with what has come, up to some megabytes. False if nothing had. */
 bool feed_read(Feed *feed);
 
-/* Finishes the trace, and leaves none. The runtime ends a trace whose connection closes. */
+/* Finishes the trace, and leaves none. The runtime ends it too, once a write to it fails. */
 TraceOutcome feed_close(Feed *feed);
 
 #endif

@@ -301,6 +301,17 @@ void link_flush(Link *link)
     period_flush(&link->main, link_named_until(link));
 }
 
+static uint64_t session_of(const Feed *feed)
+{
+    return feed->state == FEED_RUNNING ? feed->reply.value : 0;
+}
+
+LinkSessions link_sessions(const Link *link)
+{
+    return (LinkSessions){ { session_of(&link->main.names), session_of(&link->main.events),
+                             session_of(&link->side) } };
+}
+
 bool link_is_settled(const Link *link)
 {
     return link->lost || (main_is_as_asked(link) && link->errand == ERRAND_NONE &&

@@ -40,6 +40,13 @@ void link_work(Link *link);
 /* Logs what has names by now. */
 void link_flush(Link *link);
 
+/* The runtime's numbers for the traces that it has begun and not ended; 0 for none. */
+typedef struct {
+    uint64_t ids[3];
+} LinkSessions;
+
+LinkSessions link_sessions(const Link *link);
+
 /* Whether every order has been carried out. */
 bool link_is_settled(const Link *link);
 bool link_is_lost(const Link *link);

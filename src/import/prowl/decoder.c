@@ -280,6 +280,10 @@ void decoder_finish(Decoder *decoder, size_t unused, bool still_written)
                                "the log is cut short at byte %" PRIu64
                                "; what comes before is shown" COPY_AGAIN,
                                decoder->offset + unused);
+    else if (any_open && !decoder->ended && !decoder->profile->damaged &&
+             !profile_has_data(decoder->profile))
+        builder_warn(decoder->builder,
+                     "the recording was not closed, and had measured nothing yet");
     else if (any_open && !decoder->ended)
         builder_warn_of_damage(decoder->builder,
                                "the recording was not closed, so its last moments may be missing");

@@ -9,8 +9,10 @@
 #include "record/dotnet/gate.h"
 #include "record/dotnet/hosts.h"
 #include "record/dotnet/process.h"
+#include "record/dotnet/sessions.h"
 #include "record/dotnet/starting.h"
 #include "record/installed.h"
+#include "record/leftovers.h"
 #include "record/spool/spool.h"
 #include "util/process.h"
 
@@ -245,6 +247,7 @@ static void note_progress(Recorder *recorder)
     for (size_t i = 0; i < driver->processes.count; i++) {
         DotnetProcess *process = driver->processes.items[i];
 
+        sessions_note(recorder, process);
         if (link_is_settled(process->link))
             dotnet_process_release(process);
         else
@@ -281,8 +284,10 @@ static int descriptor(const Recorder *recorder)
     return ((const DotnetDriver *)recorder->state)->epoll;
 }
 
-static void flush(DotnetDriver *driver, int64_t now)
+static void flush(const Recorder *recorder, int64_t now)
 {
+    DotnetDriver *driver = recorder->state;
+
     driver->flushed_at = now;
     for (size_t i = driver->processes.count; i-- > 0;) {
         DotnetProcess *process = driver->processes.items[i];
@@ -293,6 +298,7 @@ static void flush(DotnetDriver *driver, int64_t now)
         if (!process->gone_at && !process_is_alive(process->pid))
             process->gone_at = now;
         if (process->gone_at && now - process->gone_at > KEEP_NAMES_FOR) {
+            leftovers_note(recorder, process->pid, slice_of(""));
             dotnet_process_free(process);
             array_remove(&driver->processes, i);
         }
@@ -308,7 +314,7 @@ static void work(Recorder *recorder)
     for (size_t i = 0; i < driver->processes.count; i++)
         link_work(driver->processes.items[i]->link);
     if (now / TICK != driver->flushed_at / TICK)
-        flush(driver, now);
+        flush(recorder, now);
     note_progress(recorder);
 }
 
@@ -368,4 +374,5 @@ const RecorderOps dotnet_recorder = {
     .work = work,
     .finish = finish,
     .close = close_driver,
+    .clear_up = sessions_clear_up,
 };

@@ -12,6 +12,7 @@ typedef struct {
     Journal *journal;
     Clr *clr;
     Link *link;
+    LinkSessions noted;
     DotnetNamer *namer;
     int root_fd;     /* its files may be needed after it has gone */
     int gate_fd;     /* while it waits there; else -1 */

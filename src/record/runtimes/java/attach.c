@@ -15,8 +15,8 @@ int attach_connect(pid_t pid)
     socklen_t length = sizeof peer;
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
-    snprintf(address.sun_path, sizeof address.sun_path, "/proc/%d/root/tmp/.java_pid%d", pid,
-             process_inner_id(pid));
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/%d/root/tmp/" ATTACH_SOCKET "%d",
+             pid, process_inner_id(pid));
     if (fd < 0 || (connect(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
                    getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &length) == 0 && peer.pid == pid))
         return fd;
@@ -109,18 +109,17 @@ bool attach_may_signal(pid_t pid)
     return catches_quit(pid) && says_it_can_attach(pid) && !has_thread(pid, "Attach Listener");
 }
 
-char *attach_signal(pid_t pid, int folder)
+bool attach_signal(pid_t pid, int folder)
 {
-    char *name = xformat(".attach_pid%d", process_inner_id(pid));
+    char *name = xformat(ATTACH_SIGNAL_FILE "%d", process_inner_id(pid));
     int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
-    if (fd < 0) {
-        free(name);
-        return NULL;
-    }
+    free(name);
+    if (fd < 0)
+        return false;
     close(fd);
     kill(pid, SIGQUIT);
-    return name;
+    return true;
 }
 
 /* The protocol's version, the operation and three arguments, each ended by a NUL. */

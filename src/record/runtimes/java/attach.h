@@ -7,6 +7,10 @@
 #include "util/error.h"
 #include "util/text.h"
 
+/* In its /tmp, each followed by the pid that it knows itself by. */
+#define ATTACH_SOCKET ".java_pid"
+#define ATTACH_SIGNAL_FILE ".attach_pid" /* says what the signal means */
+
 /* A connection to this very process, or -1. */
 int attach_connect(pid_t pid);
 
@@ -16,9 +20,8 @@ bool attach_is_ready(pid_t pid);
 /* Whether the JVM will take the signal as a request to listen, and not print its threads or end. */
 bool attach_may_signal(pid_t pid);
 
-/* Sends it, given a descriptor of the JVM's /tmp. Returns the name of the file there that explains
- * it, for the caller to remove and free; or NULL. */
-char *attach_signal(pid_t pid, int folder);
+/* Sends it, given a descriptor of the JVM's /tmp. If true, the caller removes the file there. */
+bool attach_signal(pid_t pid, int folder);
 
 bool attach_send(int connection, const char *command);
 

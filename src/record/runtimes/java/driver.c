@@ -6,6 +6,7 @@
 
 #include "record/runtimes/java/attach.h"
 #include "record/runtimes/java/process.h"
+#include "record/runtimes/java/traces.h"
 #include "util/clock.h"
 #include "util/environment.h"
 #include "util/process.h"
@@ -134,7 +135,7 @@ static void meet(Recorder *recorder, pid_t pid)
         const char *problem = obstacle(context, image);
 
         if (!problem) {
-            array_push(&driver->processes, java_process_new(context, pid, recorder->modes));
+            array_push(&driver->processes, java_process_new(recorder, pid));
             recorder->is_heard = true;
             ticker_set(recorder->ticker, TICK);
         } else if (process_is_alive(pid)) {
@@ -267,4 +268,5 @@ const RecorderOps java_recorder = {
     .work = work,
     .finish = finish,
     .close = close_driver,
+    .clear_up = java_traces_clear_up,
 };

@@ -3,10 +3,12 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "record/leftovers.h"
 #include "record/runtimes/java/attach.h"
 #include "record/runtimes/java/ledger.h"
 #include "record/runtimes/java/repository.h"
 #include "record/runtimes/java/settings.h"
+#include "record/runtimes/java/traces.h"
 #include "util/clock.h"
 #include "util/process.h"
 
@@ -29,37 +31,41 @@ typedef enum {
 static const char *const crash_kinds[] = { "err", "oom", "soe" };
 
 struct JavaProcess {
+    const Recorder *recorder;
     const RecordContext *context;
     pid_t pid;
     Stage stage;
     int64_t met_at, staged_at, counted_at;
     int connection;
     Text reply;
-    bool is_signalled, is_recording, has_others_recordings;
+    bool is_approached, is_signalled;
+    JavaTraces traces;
     int folder; /* its /tmp, which can be reached this way after it has gone */
-    char *signal_file, *settings_file, *socket_file; /* there, to be removed */
     int working_folder;
     char *crash_files[LENGTH(crash_kinds)]; /* there; NULL if one was there before */
-    char *repository_path, *complaint;
+    char *complaint;
     Repository repository;
     JavaLedger ledger;
 };
 
-JavaProcess *java_process_new(const RecordContext *context, pid_t pid, Modes modes)
+JavaProcess *java_process_new(const Recorder *recorder, pid_t pid)
 {
+    const RecordContext *context = recorder->context;
     JavaProcess *process = xcalloc(1, sizeof *process);
 
     *process = (JavaProcess){
+        .recorder = recorder,
         .context = context,
         .pid = pid,
         .met_at = clock_now(),
         .connection = -1,
         .folder = process_open(pid, "root/tmp"),
         .working_folder = process_open(pid, "cwd"),
-        .socket_file = xformat(".java_pid%d", process_inner_id(pid)),
-        .ledger = { pid, modes, context->journal, java_sampling_interval(context->settings->rate),
+        .ledger = { pid, recorder->modes, context->journal,
+                    java_sampling_interval(context->settings->rate),
                     .flight.names.log = context->journal->log },
     };
+    process->traces = java_traces_begin(pid, process->folder);
     for (size_t i = 0; i < LENGTH(crash_kinds); i++) {
         char *name = xformat("hs_%s_pid%d.jfr", crash_kinds[i], process_inner_id(pid));
 
@@ -76,12 +82,11 @@ pid_t java_process_id(const JavaProcess *process)
     return process->pid;
 }
 
-static void remove_file(const JavaProcess *process, char **name)
+/* Before each step that would leave something, since prowl may be killed right after it. */
+static void note_traces(const JavaProcess *process)
 {
-    if (*name)
-        unlinkat(process->folder, *name, 0);
-    free(*name);
-    *name = NULL;
+    leftovers_note(process->recorder, process->pid,
+                   (Slice){ (const char *)&process->traces, sizeof process->traces });
 }
 
 static void enter_stage(JavaProcess *process, Stage stage)
@@ -136,40 +141,44 @@ static void insist(JavaProcess *process, Stage stage, char *command)
 /* The depth counts only before Flight Recorder's first start; it is 64 otherwise. */
 static void reach(JavaProcess *process)
 {
+    JavaTraces *traces = &process->traces;
     bool is_attaching = process->context->is_attaching;
     int64_t age = clock_now() - process->met_at;
 
     if (!is_attaching && (age < REACH_AFTER || !attach_is_ready(process->pid)))
         return;
+    if (!process->is_approached)
+        traces->owns_repository = !java_traces_have_repository(traces, process->folder);
+    process->is_approached = true;
     if (ask(process, STAGE_DEEPENING, xstrdup("JFR.configure stackdepth=1024"))) {
-        remove_file(process, &process->signal_file);
+        java_traces_remove_signal_file(traces, process->folder);
+        note_traces(process);
     } else if (!process->is_signalled && attach_may_signal(process->pid)) {
-        process->signal_file = attach_signal(process->pid, process->folder);
-        process->is_signalled = true;
+        traces->has_signal_file = process->is_signalled = true;
+        note_traces(process);
+        traces->has_signal_file = attach_signal(process->pid, process->folder);
     }
 }
 
-/* If prowl is killed the recording goes on, so its size is bounded. */
+/* If prowl is killed the recording goes on until the next prowl, so its size is bounded. */
 static void start(JavaProcess *process)
 {
-    char *name = xformat(".prowl-%d-%" PRIx64 ".jfc", getpid(), (uint64_t)clock_now());
+    JavaTraces *traces = &process->traces;
 
-    process->settings_file = name;
-    if (java_settings_write(process->folder, name, process->ledger.modes,
+    snprintf(traces->settings_file, sizeof traces->settings_file, ".prowl-%d-%" PRIx64 ".jfc",
+             traces->prowl, (uint64_t)clock_now());
+    traces->is_recording = true;
+    note_traces(process);
+    if (java_settings_write(process->folder, traces->settings_file, process->ledger.modes,
                             process->context->settings->rate))
         insist(process, STAGE_STARTING,
-               xformat("JFR.start name=prowl-%d settings=/tmp/%s disk=true maxsize=64M", getpid(),
-                       name));
+               xformat("JFR.start name=prowl-%d settings=/tmp/%s disk=true maxsize=64M",
+                       traces->prowl, traces->settings_file));
     else
         give_up(process, slice_of("its /tmp cannot be written"));
 
     /* It may start long after prowl has stopped waiting for the reply. */
-    process->is_recording = process->stage == STAGE_STARTING;
-}
-
-static char *stop_command(void)
-{
-    return xformat("JFR.stop name=prowl-%d", getpid());
+    traces->is_recording = process->stage == STAGE_STARTING;
 }
 
 /* The first line is a status, which is 0 after most failures too. */
@@ -185,13 +194,14 @@ static void on_started(JavaProcess *process)
 {
     Slice reply = reply_text(process);
 
-    remove_file(process, &process->settings_file);
-    process->is_recording = slice_contains(reply, "Started recording");
-    process->has_others_recordings |=
-        !process->repository_path && !slice_contains(reply, "Started recording 1.");
+    java_traces_remove_settings(&process->traces, process->folder);
+    process->traces.is_recording = slice_contains(reply, "Started recording");
+    process->traces.owns_repository &=
+        *process->traces.repository || slice_contains(reply, "Started recording 1.");
+    note_traces(process);
     java_ledger_count(&process->ledger);
     java_ledger_settle(&process->ledger, BEFORE_FLIGHT_RECORDER);
-    if (process->is_recording)
+    if (process->traces.is_recording)
         insist(process, STAGE_LOCATING, xstrdup("JFR.configure"));
     else
         give_up(process, take_until(&reply, '\n'));
@@ -205,16 +215,17 @@ static void on_located(JavaProcess *process)
     take_until(&rest, ':');
 
     Slice inner = slice_trim(take_until(&rest, '\n'));
+    char *path = xformat("/proc/%d/%s%.*s", process->pid,
+                         slice_starts(inner, "/") ? "root" : "cwd/", (int)inner.length, inner.data);
 
-    free(process->repository_path);
-    process->repository_path =
-        xformat("/proc/%d/%s%.*s", process->pid, slice_starts(inner, "/") ? "root" : "cwd/",
-                (int)inner.length, inner.data);
-    if (process->repository.folder ||
-        (inner.length && repository_open(&process->repository, process->repository_path)))
+    snprintf(process->traces.repository, sizeof process->traces.repository, "%.*s",
+             (int)inner.length, inner.data);
+    note_traces(process);
+    if (process->repository.folder || (inner.length && repository_open(&process->repository, path)))
         enter_stage(process, STAGE_ON);
     else
         give_up(process, slice_of("the folder of its recordings cannot be read"));
+    free(path);
 }
 
 static void read_events(JavaProcess *process)
@@ -253,7 +264,8 @@ static void on_reply(JavaProcess *process)
     } else if (process->stage == STAGE_LOCATING) {
         on_located(process);
     } else {
-        process->is_recording = process->reply.count == 0; /* as when it has crashed */
+        process->traces.is_recording = process->reply.count == 0; /* as when it has crashed */
+        note_traces(process);
         close_period(process);
         enter_stage(process, STAGE_OFF);
     }
@@ -267,7 +279,7 @@ static void follow_order(JavaProcess *process, uint16_t period)
     if (ledger->period && ledger->period != period) {
         java_ledger_end(ledger);
         if (stage == STAGE_ON)
-            insist(process, STAGE_STOPPING, stop_command());
+            insist(process, STAGE_STOPPING, java_traces_stop_command(&process->traces));
         if (stage == STAGE_REACHING)
             enter_stage(process, STAGE_OFF);
         if (stage == STAGE_REACHING || stage == STAGE_FAILED)
@@ -316,8 +328,8 @@ bool java_process_is_busy(const JavaProcess *process, uint16_t period)
 
 static void clear_crash_files(JavaProcess *process)
 {
-    bool are_prowls =
-        process->is_recording && !process->has_others_recordings && !process_is_alive(process->pid);
+    bool are_prowls = process->traces.is_recording && process->traces.owns_repository &&
+                      !process_is_alive(process->pid);
 
     for (size_t i = 0; i < LENGTH(crash_kinds); i++) {
         if (are_prowls && process->crash_files[i])
@@ -337,22 +349,20 @@ void java_process_finish(JavaProcess *process)
     if (process->ledger.period)
         close_period(process);
     complain(process);
-    if (process_is_alive(process->pid) && process->is_recording)
-        ask(process, STAGE_STOPPING, stop_command());
-    if (!process_is_alive(process->pid) && !process->has_others_recordings)
-        repository_remove(&process->repository, process->repository_path);
-    clear_crash_files(process);
     enter_stage(process, STAGE_OFF);
-    remove_file(process, &process->signal_file);
-    remove_file(process, &process->settings_file);
-    if (!process_is_alive(process->pid))
-        remove_file(process, &process->socket_file);
-    free(process->socket_file);
+
+    bool is_alive = process_is_alive(process->pid);
+
+    /* Only the open folder reaches into a container that has gone. */
+    if (!is_alive && process->traces.owns_repository)
+        repository_remove(&process->repository, process->traces.repository);
+    clear_crash_files(process);
+    java_traces_undo(&process->traces, is_alive ? process->pid : 0, process->folder);
+    leftovers_note(process->recorder, process->pid, slice_of(""));
     if (process->folder >= 0)
         close(process->folder);
     repository_close(&process->repository);
     java_ledger_free(&process->ledger);
     array_free(&process->reply);
-    free(process->repository_path);
     free(process);
 }

@@ -6,7 +6,7 @@
 
 typedef struct JavaProcess JavaProcess;
 
-JavaProcess *java_process_new(const RecordContext *context, pid_t pid, Modes modes);
+JavaProcess *java_process_new(const Recorder *recorder, pid_t pid);
 
 /* Logs what is left, and stops a recording that still runs. */
 void java_process_finish(JavaProcess *process);
