@@ -53,6 +53,23 @@ Test(patching, clang)
     expect_every_way_out("clang++ -O2");
 }
 
+Test(patching, a_signal_handler_can_unwind_from_a_moved_instruction)
+{
+    static const char *const flags[] = { "-O2", "-Os -fno-plt", "-O0",
+                                         "-O2 -static-libgcc -static-libstdc++ -DSTATIC_UNWINDER" };
+
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+        build(formatted("g++ -fnon-call-exceptions %s", flags[i]), "faulting.cpp");
+        record_unchanged("", "./program");
+        expect_contains(shell_ok("cat probed"), "40 caught");
+
+        Answers tree = ask("log.prowl --view tree");
+
+        expect_answer(tree, "main > fault", "calls", 40);
+        expect_answer(tree, "fault > load", "calls", 10);
+    }
+}
+
 Test(patching, stripped_code_has_a_row_for_each_function)
 {
     build("g++ -O2 -s", "ways_out.cpp");

@@ -1,6 +1,7 @@
 /*
  * How to put probes into one module. prowl works it out, so that the program loads no disassembler,
- * and leaves it in the channel: a PlanHead, the patches, the fixups, and the stubs' code.
+ * and leaves it in the channel: a PlanHead, the patches, the fixups, and the stubs: their code,
+ * then its origins, then those of the islands.
  *
  * A patch is a jump to a stub, which calls a thunk and then runs the instructions that the jump
  * displaced. No return address is ever changed. Addresses are those that the module was linked at,
@@ -43,6 +44,7 @@ typedef struct {
     uint64_t image_start, image_end, code_start, code_end;
     uint32_t verdict; /* PlanVerdict */
     uint32_t patch_count, fixup_count, stub_bytes;
+    uint32_t origin_count, island_count;
     uint32_t wide_states; /* the WideState bits of the registers that it uses */
 } PlanHead;
 
@@ -57,5 +59,20 @@ typedef struct {
 
 /* The offset in the stubs of a four-byte distance to the module. */
 typedef uint32_t PlanFixup;
+
+/*
+ * Where the program would be, were it not in a patch's code: from one offset up to the next
+ * origin's. That is an offset in the stubs, or for an island's jump one from `code_start`. They are
+ * in order.
+ */
+typedef struct {
+    uint32_t offset;
+    uint32_t place;  /* from `code_start`; or ORIGIN_IMPORT, as at the entry of some function */
+    uint8_t pushed;  /* bytes that the stub has put on the stack */
+    bool keeps_step; /* the place advances with the offset */
+    uint16_t unused;
+} PlanOrigin;
+
+#define ORIGIN_IMPORT UINT32_MAX
 
 #endif

@@ -148,6 +148,8 @@ static void write_plan(Text *plan, const Survey *survey, const Stubs *stubs)
     head.patch_count = (uint32_t)stubs->patches.count;
     head.fixup_count = (uint32_t)stubs->fixups.count;
     head.stub_bytes = (uint32_t)stubs->code.count;
+    head.origin_count = (uint32_t)stubs->origins.count;
+    head.island_count = (uint32_t)stubs->islands.count;
     head.wide_states = survey->wide_states;
     add_bytes(plan, &head, 1, sizeof head);
     add_bytes(plan, stubs->patches.items, stubs->patches.count, sizeof(PlanPatch));
@@ -170,6 +172,7 @@ static bool make_plan(Planner *planner, Journal *journal, const char *path, ElfF
     if (is_surveyed) {
         stubs_begin(&stubs, &survey);
         place_probes(&survey, &stubs);
+        stubs_finish(&stubs);
         write_plan(plan, &survey, &stubs);
         take_stock(planner, journal, &survey, path);
         stubs_free(&stubs);

@@ -34,6 +34,29 @@ static void emit_address(Stubs *stubs, uint64_t address)
     emit_own(stubs, address);
 }
 
+static uint32_t place_of(const Stubs *stubs, uint64_t address)
+{
+    return (uint32_t)(address - stubs->survey->start);
+}
+
+/* Of all that is emitted next. */
+static void note_origin(Stubs *stubs, uint32_t place, uint8_t pushed)
+{
+    array_push(&stubs->origins,
+               (PlanOrigin){ (uint32_t)stubs->code.count, place, .pushed = pushed });
+}
+
+/* Of the one instruction that is emitted next. A run of copies needs only one. */
+static void note_step(Stubs *stubs, uint64_t address)
+{
+    PlanOrigin origin = { (uint32_t)stubs->code.count, place_of(stubs, address),
+                          .keeps_step = true };
+    const PlanOrigin *last = stubs->origins.count ? array_last(&stubs->origins) : NULL;
+
+    if (!last || !last->keeps_step || origin.offset - last->offset != origin.place - last->place)
+        array_push(&stubs->origins, origin);
+}
+
 static void emit_argument(Stubs *stubs, uint64_t address)
 {
     EMIT(stubs, 0x0f, 0x1f, 0x05); /* nopl ADDRESS(%rip) */
@@ -42,9 +65,14 @@ static void emit_argument(Stubs *stubs, uint64_t address)
 
 static void emit_probe(Stubs *stubs, ProbeKind kind, uint64_t address)
 {
+    uint32_t place = kind == PROBE_IMPORT ? ORIGIN_IMPORT : place_of(stubs, address);
+
+    note_origin(stubs, place, 0);
     EMIT(stubs, 0x48, 0x8d, 0x64, 0x24, (uint8_t)-RED_ZONE_BYTES); /* lea -128(%rsp), %rsp */
-    EMIT(stubs, 0xff, 0x15);                                       /* call *THUNK(%rip) */
+    note_origin(stubs, place, RED_ZONE_BYTES);
+    EMIT(stubs, 0xff, 0x15); /* call *THUNK(%rip) */
     emit_own(stubs, kind * sizeof(uint64_t));
+    note_origin(stubs, place, 0);
     if (kind != PROBE_LEAVE)
         emit_argument(stubs, address);
 }
@@ -80,20 +108,49 @@ void stubs_begin(Stubs *stubs, const Survey *survey)
             import_stub(stubs, &survey->steps.items[i]);
 }
 
+static int compare_origins(const void *left, const void *right)
+{
+    return ORDER(((const PlanOrigin *)left)->offset, ((const PlanOrigin *)right)->offset);
+}
+
+static void emit_origins(Stubs *stubs, const PlanOrigin *origins, size_t count)
+{
+    if (count)
+        emit(stubs, (const uint8_t *)origins, count * sizeof *origins);
+}
+
+void stubs_finish(Stubs *stubs)
+{
+    array_sort(&stubs->islands, compare_origins);
+    begin_stub(stubs);
+    emit_origins(stubs, stubs->origins.items, stubs->origins.count);
+    emit_origins(stubs, stubs->islands.items, stubs->islands.count);
+}
+
 void stubs_free(Stubs *stubs)
 {
     array_free(&stubs->code);
     array_free(&stubs->fixups);
     array_free(&stubs->patches);
+    array_free(&stubs->origins);
+    array_free(&stubs->islands);
     map_free(&stubs->import_stubs);
 }
 
 /* Pushes it as the call would have, and changes no register or flag. */
-static void emit_return_address(Stubs *stubs, uint64_t address)
+static void emit_return_address(Stubs *stubs, const CodeStep *call)
 {
-    EMIT(stubs, 0x50, 0x50, 0x48, 0x8d, 0x05); /* push %rax; push %rax; lea ADDRESS(%rip), %rax */
-    emit_address(stubs, address);
+    uint32_t place = place_of(stubs, call->address);
+
+    note_origin(stubs, place, 0);
+    EMIT(stubs, 0x50); /* push %rax */
+    note_origin(stubs, place, 8);
+    EMIT(stubs, 0x50);
+    note_origin(stubs, place, 16);
+    EMIT(stubs, 0x48, 0x8d, 0x05); /* lea ADDRESS(%rip), %rax */
+    emit_address(stubs, step_end(call));
     EMIT(stubs, 0x48, 0x89, 0x44, 0x24, 0x08, 0x58); /* mov %rax, 8(%rsp); pop %rax */
+    note_origin(stubs, place, 8);
 }
 
 static void emit_copy(Stubs *stubs, const CodeStep *step)
@@ -122,9 +179,11 @@ static uint8_t condition_of(const Survey *survey, const CodeStep *step)
 static void emit_step(Stubs *stubs, const CodeStep *step)
 {
     if (step->kind == STEP_RETURN)
-        emit_probe(stubs, PROBE_LEAVE, 0);
+        emit_probe(stubs, PROBE_LEAVE, step->address);
     if (step->kind == STEP_CALL || step->kind == STEP_CALL_INDIRECT)
-        emit_return_address(stubs, step_end(step));
+        emit_return_address(stubs, step);
+    else
+        note_step(stubs, step->address);
     if (step_is_import(stubs->survey, step)) {
         EMIT(stubs, JUMP);
         emit_own(stubs, import_stub(stubs, step));
@@ -169,6 +228,7 @@ void stubs_displace(Stubs *stubs, Displaced displaced)
     for (const CodeStep *step = displaced.first; step <= last; step++)
         emit_step(stubs, step);
     if (step_goes_on(last) && last->kind != STEP_CALL && last->kind != STEP_CALL_INDIRECT) {
+        note_step(stubs, step_end(last));
         EMIT(stubs, JUMP);
         emit_address(stubs, step_end(last));
     }
@@ -177,6 +237,8 @@ void stubs_displace(Stubs *stubs, Displaced displaced)
     if (displaced.island) {
         PlanPatch *patch = add_patch(stubs, start, SHORT_JUMP_BYTES);
 
+        array_push(&stubs->islands, (PlanOrigin){ .offset = place_of(stubs, displaced.island),
+                                                  .place = place_of(stubs, start) });
         patch->after[0] = SHORT_JUMP;
         patch->after[1] = (uint8_t)(displaced.island - start - SHORT_JUMP_BYTES);
     }

@@ -11,6 +11,7 @@ typedef struct {
     ARRAY(uint8_t) code;
     ARRAY(PlanFixup) fixups;
     ARRAY(PlanPatch) patches;
+    ARRAY(PlanOrigin) origins, islands;
     Map import_stubs; /* offsets, by slot */
 } Stubs;
 
@@ -23,6 +24,9 @@ typedef struct {
 } Displaced;
 
 void stubs_begin(Stubs *stubs, const Survey *survey);
+
+/* Puts the origins after the code. */
+void stubs_finish(Stubs *stubs);
 void stubs_free(Stubs *stubs);
 
 /* A ret among the steps gets its probe too. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "record/preload/agent/calls/stub_frames.h"
 #include "record/preload/agent/calls/thunks.h"
 
 #ifdef __x86_64__
@@ -109,7 +110,9 @@ const char *patch_module(const PlanHead *plan, size_t size, uintptr_t bias, Regi
                        plan->stub_bytes };
     if (!stubs->data)
         return "there is no room near it";
-    if (!make_stubs(plan, bias, stubs->data) || !allow_writing(start, end, true)) {
+    if (!make_stubs(plan, bias, stubs->data) || !stub_frames_add(plan, bias, stubs->data) ||
+        !allow_writing(start, end, true)) {
+        stub_frames_remove(stubs->data);
         munmap(stubs->data, stubs->size);
         stubs->data = NULL;
         return "this process may not change its code";

@@ -5,6 +5,7 @@
 #include "record/agent/channel.h"
 #include "record/preload/agent/calls/apply_plan.h"
 #include "record/preload/agent/calls/patch_probes.h"
+#include "record/preload/agent/calls/stub_frames.h"
 #include "record/preload/agent/preload.h"
 #include "util/hash.h"
 
@@ -94,6 +95,7 @@ static void update(bool is_wanted, bool libraries_may_be_running)
         region_free(&module->plan);
         if (module->map && !module->is_loaded) {
             patched_forget_imports();
+            stub_frames_remove(module->stubs.data);
             region_free(&module->stubs);
             module->map = NULL;
         }

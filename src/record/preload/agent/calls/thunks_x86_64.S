@@ -18,8 +18,8 @@
 .endm
 
 /*
- * Stubs have no unwind tables, so to an unwinder the thunk stands in for the function. After a call
- * there is no return address to go by.
+ * Only an unwinder inside the program knows the stubs (see stub_frames.h), so a thunk stands in for
+ * the function wherever a return address is there to go by.
  */
 .macro thunk name, kind, has_return_address
     .globl thunk_\name
@@ -28,9 +28,8 @@
     .p2align 5
 thunk_\name:
     .cfi_startproc
+    .if \has_return_address
     .cfi_adjust_cfa_offset RED_ZONE + 8
-    .if !\has_return_address
-    .cfi_undefined %rip
     .endif
     save %rax
     lahf
