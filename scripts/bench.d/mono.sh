@@ -20,4 +20,4 @@ compare() {
 
 compare sample 1.05 1.15 sample=1000 large.cs
 compare calls 1.5 2.8 calls small.cs -O=-aot
-compare alloc 1.1 3 alloc,maxframes=32 large.cs
+compare alloc 1.1 2 alloc,maxframes=32 large.cs

@@ -39,7 +39,7 @@ Test(calls, clang)
 
 Test(calls, follow_threads_forks_libraries_and_execs)
 {
-    expect_calls_of_family("-finstrument-functions");
+    expect_calls_of_family("-finstrument-functions", "main");
 }
 
 Test(calls, the_standard_library_in_the_program_is_system_code)

@@ -90,7 +90,7 @@ Test(patching, rust_panics)
 
 Test(patching, follows_threads_forks_libraries_and_execs)
 {
-    expect_calls_of_family("-fno-optimize-sibling-calls");
+    expect_calls_of_family("-fno-optimize-sibling-calls", "main > raise");
 }
 
 Test(patching, a_call_from_one_patched_module_to_another_counts_once)

@@ -46,7 +46,7 @@ const char *record(const char *arguments)
     return shell_ok("prowl record -o log.prowl %s 2>&1 >/dev/null", arguments);
 }
 
-void expect_calls_of_family(const char *flags)
+void expect_calls_of_family(const char *flags, const char *raiser)
 {
     build(formatted("gcc -O2 %s", flags), "family.c");
     build_plugins(flags);
@@ -58,7 +58,7 @@ void expect_calls_of_family(const char *flags)
     expect_answer(tree, "run_thread > in_thread", "calls", 1);
     expect_answer(tree, "main > before_fork", "calls", 1);
     expect_answer(tree, "main > in_fork", "calls", 1);
-    expect_answer(tree, "main > on_signal", "calls", 1);
+    expect_answer(tree, formatted("%s > on_signal", raiser), "calls", 1);
     expect_answer(tree, "plugin_run > in_one", "calls", 1);
     expect_answer(tree, "plugin_run > in_two", "calls", 1);
 

@@ -27,8 +27,8 @@ void need_event(const char *name);
 /* Records into log.prowl, which must succeed. Returns what prowl said. */
 const char *record(const char *arguments);
 
-/* Builds family.c and the plugins with these flags, and checks their calls. */
-void expect_calls_of_family(const char *flags);
+/* Checks family.c and the plugins, built with these flags. `raiser` is the handler's caller. */
+void expect_calls_of_family(const char *flags, const char *raiser);
 
 #define expect_between(value, low, high)                                                     \
     cr_expect((value) >= (low) && (value) <= (high), "%s is %lld, not %lld to %lld", #value, \
