@@ -61,7 +61,7 @@ WAYS = {"record": ["record"], "record-keep": ["record", "--keep"], "run": ["run"
         "run-keep": ["run", "--keep"], "attach": ["attach"]}
 
 # What a runtime leaves when a signal ends it, with or without prowl.
-RUNTIMES_OWN = re.compile(r"/(clr-debug-pipe-|dotnet-diagnostic-|hsperfdata_|mono\.\d+$)")
+RUNTIMES_OWN = re.compile(r"/(clr-debug-pipe-|dotnet-diagnostic-|hsperfdata_|CASESENSITIVE|mono\.\d+$)")
 
 
 class Fault(Exception):
