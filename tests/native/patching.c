@@ -66,7 +66,7 @@ Test(patching, a_signal_handler_can_unwind_from_a_moved_instruction)
         Answers tree = ask("log.prowl --view tree");
 
         expect_answer(tree, "main > fault", "calls", 40);
-        expect_answer(tree, "fault > dispatch", "calls", 10);
+        expect_answer(tree, "fault > catch_own", "calls", 10);
     }
 }
 
