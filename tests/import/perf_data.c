@@ -96,6 +96,7 @@ Test(perf_data, records_of_many_processes_come_in_order)
         expect_answer(ask("data --system --metric cpu-clock:u.samples"), "spin", "self",
                       perfs_own("data", "sample", "spin"));
     }
+    cr_expect_gt(answer(ask("data --view processes"), "orders", "start"), 0);
 }
 
 Test(perf_data, each_event_has_its_own_weights)

@@ -109,7 +109,7 @@ static const TreeKind kinds[] = {
     { "instructions", instructions, OF_INSTRUCTIONS, .needs_subject = true, .costs_only = true },
     { "allocations", allocations, OF_CODE, .costs_only = true },
     { "threads", threads, OF_SAMPLES, .costs_only = true },
-    { "processes", processes, OF_PROCESSES, .costs_only = true },
+    { "processes", processes, .obeys = OF_PROCESSES },
     { "slowest", slowest, .obeys = OF_SINGLE_CALLS },
     { "heap", build_heap, .obeys = OF_GROWTH },
     { "retainers", build_retainers, OF_A_CLASS, .needs_subject = true },
