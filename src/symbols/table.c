@@ -41,6 +41,8 @@ static Slice without_suffixes(Slice name)
         "@", ".cold", ".part.", ".isra.", ".constprop.", ".lto_priv.", ".localalias", ".llvm.",
     };
 
+    if (!memchr(name.data, '.', name.length) && !memchr(name.data, '@', name.length))
+        return name;
     for (size_t i = 0; i < LENGTH(marks); i++) {
         size_t at = slice_find(name, marks[i]);
 

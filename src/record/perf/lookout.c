@@ -12,6 +12,7 @@ enum {
     PERIODS_PER_THREAD = 16,
     FEWEST_SHORT_THREADS = 3,
     MOST_PERIODS_OWED = 2000,
+    MOST_PERIODS_SAVED = 1000,
 
     MOST_DEEP_THREADS = 8,
     GLIMPSE_BYTES = 512 << 10,
@@ -70,13 +71,16 @@ void lookout_pass_over(Lookout *lookout, pid_t tid)
     lookout_know_stack(lookout, tid, passed_over(tid));
 }
 
-/* Finer samples are taken for as long as threads come and go often, beside the work done. */
+/*
+ * Finer samples slow the program, so they are taken only while threads come and go often beside the
+ * work done. Recent work counts too: a build starts a few short processes with each long one.
+ */
 static void owe_periods(Lookout *lookout, int64_t periods)
 {
-    lookout->periods_owed = CLAMP(lookout->periods_owed + periods, 0, MOST_PERIODS_OWED);
+    lookout->periods_owed = CLAMP(lookout->periods_owed + periods, -MOST_PERIODS_SAVED, MOST_PERIODS_OWED);
     if (lookout->periods_owed >= (int64_t)FEWEST_SHORT_THREADS * PERIODS_PER_THREAD)
         probes_refine(lookout->probes, true);
-    else if (lookout->periods_owed == 0)
+    else if (lookout->periods_owed <= 0)
         probes_refine(lookout->probes, false);
 }
 
