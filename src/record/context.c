@@ -166,6 +166,7 @@ void context_close(RecordContext *context)
     stacks_free(context->stacks);
     context->stacks = NULL;
     modules_free(&context->modules);
+    dictionary_free(&context->known_programs);
     close(context->poller);
 }
 

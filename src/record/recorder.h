@@ -35,6 +35,7 @@ struct RecordContext {
     Error no_perf; /* why perf events do not sample, if they were wanted */
     Agents agents;
     Modules modules;
+    Dictionary known_programs; /* for is_runtimes_program */
     Stacks *stacks;
     ARRAY(Recorder) recorders; /* one for each row */
     int poller;                /* over the agents' and the recorders' descriptors */
@@ -90,6 +91,8 @@ struct RecorderOps {
     bool (*open)(Recorder *recorder, Error *err);
     /* The same answer whenever it is asked: see owners.h. */
     RecorderFit (*fit)(const Recorder *recorder, ProcessImage process, Mode mode);
+    /* Whether it is the runtime's executable, by its content. Ask through is_runtimes_program. */
+    bool (*is_program)(const char *path);
     FileRole (*role_of)(const MappedFile *file);
     /* A process has mapped a file that is FILE_RUNTIME to this recorder. */
     void (*meet_runtime)(Recorder *recorder, const MappedFile *file);

@@ -107,3 +107,13 @@ Test(node, so_is_that_of_a_newer_one)
 {
     expect_no_patterns("node");
 }
+
+Test(node, is_known_under_any_name)
+{
+    need_runtime(NULL, "node");
+    shell_ok("cp \"$(command -v node)\" engine");
+    cr_assert_eq(record("./engine " PROGRAMS "split.js 0.5").status, 0);
+    cr_expect(has_row(ask("log.prowl"), "heavy"));
+    attach("./engine " PROGRAMS "split.js 100", "", "warning");
+    expect_contains(warnings_of(ask("log.prowl")), "--perf-basic-prof");
+}

@@ -13,6 +13,7 @@
 #include "record/dotnet/starting.h"
 #include "record/installed.h"
 #include "record/leftovers.h"
+#include "record/owners.h"
 #include "record/spool/spool.h"
 #include "util/process.h"
 
@@ -74,7 +75,7 @@ static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode
 
     if (!process.pid)
         return FIT_NONE;
-    if (is_attaching ? !runs_dotnet(process.pid) : !is_dotnet_host(process.program, process.pid))
+    if (is_attaching ? !runs_dotnet(process.pid) : !is_runtimes_program(recorder, process))
         return FIT_NONE;
     if (!is_attaching && is_tool(recorder->state, process))
         return FIT_BEST;
@@ -96,11 +97,7 @@ static FileRole role_of(const MappedFile *file)
     if (slice_is(slice_basename(path), DOTNET_AGENT_FILE) ||
         slice_is(slice_basename(path), DOTNET_PROFILER_FILE))
         return FILE_AGENT;
-
-    char *program = file->is_program ? xstrndup(path.data, path.length) : NULL;
-    bool is_runtime = is_runtime_library(path) || (program && is_dotnet_host(program, file->pid));
-    free(program);
-    return is_runtime ? FILE_RUNTIME : FILE_FOREIGN;
+    return is_runtime_library(path) ? FILE_RUNTIME : FILE_FOREIGN;
 }
 
 static bool equip(Recorder *recorder, Launch *launch, Error *err)
@@ -364,6 +361,7 @@ const RecorderOps dotnet_recorder = {
     .runs = runs,
     .open = open_driver,
     .fit = fit,
+    .is_program = is_dotnet_host,
     .role_of = role_of,
     .equip = equip,
     .follow = follow,

@@ -35,17 +35,15 @@ static bool has_symbol(Slice content, const char *head, const char *tail)
 }
 
 /* A launcher looks up the first of these, and one that holds the runtime exports the second. */
-bool is_dotnet_host(const char *program, pid_t pid)
+bool is_dotnet_host(const char *program)
 {
-    char *inside = xformat("/proc/%d/root%s", (int)pid, program);
-    Text start = file_start(pid && access(inside, R_OK) == 0 ? inside : program);
+    Text start = file_start(program);
     Slice content = text_slice(&start);
     bool is_host =
         slice_starts(content, "\177ELF") && (has_symbol(content, "hostfxr_main", "_startupinfo") ||
                                              has_symbol(content, "DotNet", "RuntimeInfo"));
 
     array_free(&start);
-    free(inside);
     return is_host;
 }
 

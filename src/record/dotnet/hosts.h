@@ -6,8 +6,8 @@
 
 #include "util/text.h"
 
-/* `dotnet` itself, or the launcher that a build makes. `pid` runs it, or is 0. */
-bool is_dotnet_host(const char *program, pid_t pid);
+/* `dotnet` itself, or the launcher that a build makes. */
+bool is_dotnet_host(const char *program);
 
 /* A native library of the runtime, or one that it brings along. */
 bool is_runtime_library(Slice path);

@@ -35,7 +35,7 @@ static bool is_program_assembly(const char *path)
 RecorderFit dotnet_recognise(const Launch *launch)
 {
     char *project = sdk_project_at(launch->file);
-    bool is_ours = project || is_program_assembly(launch->file) || is_dotnet_host(launch->file, 0);
+    bool is_ours = project || is_program_assembly(launch->file) || is_dotnet_host(launch->file);
 
     free(project);
     return is_ours ? FIT_BEST : FIT_NONE;

@@ -1,5 +1,19 @@
 #include "record/naming/code_map.h"
 
+#include "record/owners.h"
+
+static FileRole role_for(const Recorder *recorder, const MappedFile *file)
+{
+    char *program = file->is_program ? xstrndup(file->path.data, file->path.length) : NULL;
+    bool is_runtime =
+        program && is_runtimes_program(recorder, (ProcessImage){ file->pid, program });
+
+    free(program);
+    if (is_runtime)
+        return FILE_RUNTIME;
+    return recorder->ops->role_of ? recorder->ops->role_of(file) : FILE_FOREIGN;
+}
+
 void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, MappedFile file)
 {
     Modules *modules = &context->modules;
@@ -9,7 +23,7 @@ void code_map_add(RecordContext *context, AddressSpace *space, Mapping where, Ma
         Recorder *recorder = &context->recorders.items[i];
         const RecorderOps *ops = recorder->ops;
 
-        role = ops->role_of ? ops->role_of(&file) : FILE_FOREIGN;
+        role = role_for(recorder, &file);
         if (role != FILE_RUNTIME)
             continue;
         file.owner = OWNER_SYSTEM;

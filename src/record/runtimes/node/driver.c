@@ -5,7 +5,7 @@
 
 #include "record/installed.h"
 #include "record/recorder.h"
-#include "record/runtimes/node/dump_place.h"
+#include "record/runtimes/node/agreed.h"
 #include "record/runtimes/node/process.h"
 #include "util/clock.h"
 #include "util/environment.h"
@@ -34,16 +34,23 @@ static bool open_driver(Recorder *recorder, Error *err)
     return true;
 }
 
-static bool is_node(Slice path)
+static bool is_node(const char *path)
 {
-    Slice name = slice_basename(former_path(path));
+    Error ignored;
+    ElfFile *file = path ? elf_file_open(path, &ignored) : NULL;
+    bool found = file && elf_file_links_to(file, START_NODE);
 
-    return slice_is(name, "node") || slice_is(name, "nodejs");
+    elf_file_free(file);
+    return found;
 }
 
 static bool runs(ProcessImage process)
 {
-    return is_node(slice_of(process.program));
+    char *program = xformat("/proc/%d/exe", process.pid);
+    bool found = is_node(program);
+
+    free(program);
+    return found;
 }
 
 static FileRole role_of(const MappedFile *file)
@@ -52,7 +59,8 @@ static FileRole role_of(const MappedFile *file)
 
     if (slice_is(name, AGENT_FILE))
         return FILE_AGENT;
-    return is_node(file->path) || slice_starts(name, "libnode.so") ? FILE_RUNTIME : FILE_FOREIGN;
+    /* By its usual name it is known even once its container has gone. */
+    return slice_is(name, "node") || slice_starts(name, "libnode.so") ? FILE_RUNTIME : FILE_FOREIGN;
 }
 
 static bool mentions_node(Slice text)
@@ -85,16 +93,27 @@ static bool is_script_for_node(const char *folder, const char *name)
            mentions_node((Slice){ head, (size_t)length });
 }
 
+static bool leads_to_node(const Launch *launch, const char *word)
+{
+    char *path =
+        strchr(word, '/') ? resolve_path(launch->folder, word) : launch_search(launch, word);
+    bool found = is_node(path);
+
+    free(path);
+    return found;
+}
+
 /* Other programs are sampled with nothing loaded into them. */
 static bool may_start_node(const Launch *launch)
 {
     bool is_script = launch_is_script(launch);
-    bool found = is_script && is_script_for_node(launch->folder, launch->executable);
+    bool found = is_script ? is_script_for_node(launch->folder, launch->executable)
+                           : is_node(launch->executable);
 
     for (size_t i = 0; !found && i < launch->arguments.count; i++) {
         const char *argument = launch->arguments.items[i];
 
-        found = is_node(slice_of(argument)) ||
+        found = leads_to_node(launch, argument) ||
                 (is_script && (mentions_node(slice_of(argument)) ||
                                (i == 1 && is_script_for_node(launch->folder, argument))));
     }
@@ -209,6 +228,7 @@ const RecorderOps node_recorder = {
     .runtime = "Node",
     .runs = runs,
     .open = open_driver,
+    .is_program = is_node,
     .role_of = role_of,
     .meet_runtime = meet_runtime,
     .equip = equip,

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "record/runtimes/node/dump_place.h"
+#include "record/runtimes/node/agreed.h"
 #include "util/cursor.h"
 #include "util/file.h"
 #include "util/process.h"

@@ -20,11 +20,10 @@
 #include <unistd.h>
 
 #include "record/agent/linkage.h"
-#include "record/runtimes/node/dump_place.h"
+#include "record/runtimes/node/agreed.h"
 
-/* v8::V8::SetFlagsFromString(const char *) and node::Start(int, char **) */
+/* v8::V8::SetFlagsFromString(const char *) */
 #define SET_FLAGS "_ZN2v82V818SetFlagsFromStringEPKc"
-#define START_NODE "_ZN4node5StartEiPPc"
 
 #define FLAGS "--perf-prof --interpreted-frames-native-stack --no-logfile-per-isolate --logfile=+"
 
