@@ -105,3 +105,10 @@ Test(findings, a_hot_function_is_placed_at_its_hottest_line)
                  "main (app.py:3);scan (app.py:19) 10\n");
     expect_contains(findings_of("lines"), "100.0% is in scan (app.py:14)");
 }
+
+Test(findings, a_leak_comes_before_the_function_that_allocates_most)
+{
+    expect_contains(shell_ok("prowl report \"$SOURCE\"/tests/import/samples/blocks.heaptrack "
+                             "--view summary | sed -n 2p"),
+                    "not freed was allocated in leak");
+}

@@ -304,6 +304,19 @@ void find_growing_class(Inquiry *inquiry)
     free(growth);
 }
 
+/* The first screen shows who allocates anyway, so a leak that is much of the peak goes first. */
+static double weight_of_unfreed(const View *view, int64_t largest, int64_t all)
+{
+    enum { PEAK_PER_LEAK = 10 };
+    int64_t *peak = view_scale(view).unit == UNIT_BYTES
+                        ? tally_of_memory(view, profile_standard_metric(view->profile, METRIC_PEAK))
+                        : NULL;
+    bool goes_first = peak && all >= tally_sum(view, peak) / PEAK_PER_LEAK;
+
+    free(peak);
+    return part_of(largest, all) / 2 + goes_first;
+}
+
 void find_unfreed_blocks(Inquiry *inquiry)
 {
     const View *view = inquiry->view;
@@ -315,7 +328,7 @@ void find_unfreed_blocks(Inquiry *inquiry)
         !view->options.ranged && !view->options.period)
         report_finding(
             inquiry,
-            (Finding){ .weight = part_of(live[id], tally_sum(view, live)) / 2,
+            (Finding){ .weight = weight_of_unfreed(view, live[id], tally_sum(view, live)),
                        .evidence = SEE_HEAP,
                        .label_key = view->labels.items[id].key },
             "%s of the %s not freed was allocated in %s.",
