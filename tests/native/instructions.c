@@ -58,3 +58,19 @@ Test(instructions, come_by_a_key_with_the_source_between)
     wait_until_gone(screen, "imul");
     screen_quit(screen);
 }
+
+Test(instructions, a_function_of_one_line_has_its_costs_there)
+{
+    need_event("cpu-time");
+    scratch_text("one.c", "int main(void) { for (volatile int i = 0; i < 100000000; i++) {} }\n");
+    shell_ok("gcc -g one.c -o program");
+    record("-- ./program");
+
+    Screen *screen = screen_start(160, 24, "prowl log.prowl");
+
+    wait_for(screen, "main");
+    screen_click_on(screen, "Source");
+    wait_for(screen, "volatile");
+    expect_lacks(screen_text(screen), "no costs by line");
+    screen_quit(screen);
+}

@@ -19,7 +19,11 @@ static LabelId line_of(const Profile *profile, Frame frame, Lines *found, Map *k
                    (LineCost){ .file = profile_string(profile, file), .line = line });
         map_put(known, pack_pair(file, line), (uint32_t)found->lines.count);
     }
-    return map_get(known, pack_pair(file, line)) - 1;
+
+    LabelId index = map_get(known, pack_pair(file, line)) - 1;
+
+    found->lines.items[index].is_told |= frame.line != 0;
+    return index;
 }
 
 /* Gives, for each stack, the place of its innermost call of the function, or 0. */

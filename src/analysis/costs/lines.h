@@ -7,6 +7,7 @@
 typedef struct {
     const char *file;
     uint32_t line;
+    bool is_told;        /* else it only stands for the whole function */
     int64_t self, total; /* the total includes what the line calls */
 } LineCost;
 

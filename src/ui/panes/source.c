@@ -227,7 +227,7 @@ static void draw_row(Pane *pane, Canvas row, size_t index)
 
 static bool only_at_head(const Listing *listing)
 {
-    return listing->costs.count == 1 && listing->costs.items[0].line == listing->function->line;
+    return listing->costs.count == 1 && !listing->costs.items[0].is_told;
 }
 
 static void draw_heading(const Listing *listing, Canvas canvas)
