@@ -14,7 +14,8 @@ void finish_log(LogWriter *log)
     cr_assert_eq(log_close(log), 0);
 }
 
-LogId stack_in(LogWriter *log, const char *functions)
+/* With an address, app.exe has a build id, and a stack that ends in it has met that instruction. */
+static LogId stack_at(LogWriter *log, const char *functions, uint32_t address)
 {
     LogId stack = 0;
 
@@ -24,13 +25,22 @@ LogId stack_in(LogWriter *log, const char *functions)
         const char *module = is_system                   ? "mscorlib.dll"
                              : slice_starts(name, "Lib") ? "lib.dll"
                                                          : "app.exe";
-        LogFunction function = { name, log_module(log, slice_of(module), slice_of("")),
-                                 .language = LANGUAGE_MONO,
-                                 .owner = is_system ? OWNER_SYSTEM : OWNER_USER };
+        bool has_code = address && strcmp(module, "app.exe") == 0;
+        LogFunction function = {
+            name, log_module(log, slice_of(module), slice_of(has_code ? APP_BUILD_ID : "")),
+            .language = LANGUAGE_MONO, .owner = is_system ? OWNER_SYSTEM : OWNER_USER
+        };
 
-        stack = log_stack(log, stack, (LogFrame){ .function = log_function(log, function) });
+        stack = log_stack(log, stack,
+                          (LogFrame){ .function = log_function(log, function),
+                                      .address = has_code && !rest.length ? address : 0 });
     }
     return stack;
+}
+
+LogId stack_in(LogWriter *log, const char *functions)
+{
+    return stack_at(log, functions, 0);
 }
 
 void write_sampled_log(const char *name, SampledLog about)
@@ -127,7 +137,7 @@ static size_t depth_of(const char *functions)
     return depth;
 }
 
-void write_rich_log(const char *name, int64_t weight)
+void write_rich_log_with_code(const char *name, int64_t weight, uint32_t address)
 {
     static const StandardMetric metrics[] = { METRIC_TIME, METRIC_CALLS, METRIC_BYTES,
                                               METRIC_OBJECTS };
@@ -140,7 +150,7 @@ void write_rich_log(const char *name, int64_t weight)
     for (size_t i = 0; i < CLASSES; i++)
         log_type(log, slice_of(classes[i]), 0);
     for (size_t i = 0; i < STACKS; i++)
-        stacks[i] = stack_in(log, rich_stacks[i]);
+        stacks[i] = stack_at(log, rich_stacks[i], address);
     log_thread(log, (LogThread){ slice_of("first"), slice_of("server"), 1, 1, .hidden = false });
     log_thread(log, (LogThread){ slice_of("second"), slice_of("client"), 2, 2, .hidden = false });
     for (uint16_t period = 1; period <= (uint16_t)PERIODS; period++) {
@@ -158,4 +168,9 @@ void write_rich_log(const char *name, int64_t weight)
     for (uint32_t number = 1; number <= SNAPSHOTS; number++)
         add_snapshot(log, number, stacks, (uint32_t)weight * STACKS);
     finish_log(log);
+}
+
+void write_rich_log(const char *name, int64_t weight)
+{
+    write_rich_log_with_code(name, weight, 0);
 }

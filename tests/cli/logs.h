@@ -29,4 +29,9 @@ void write_sampled_log(const char *name, SampledLog about);
 /* Has something for every view, and for every option to change. */
 void write_rich_log(const char *name, int64_t weight);
 
+#define APP_BUILD_ID "0123456789abcdef"
+
+/* The same, where samples in app.exe have met the instruction at `address`. */
+void write_rich_log_with_code(const char *name, int64_t weight, uint32_t address);
+
 #endif

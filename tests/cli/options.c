@@ -13,8 +13,14 @@ static const char *const view_options[] = {
 
 static void write_logs(void)
 {
-    write_rich_log("rich", 2);
-    write_rich_log("old", 1);
+    /* The view of instructions needs machine code. */
+    const char *main_at =
+        shell_ok("echo 'int main(void) {}' | cc -x c - -o app.exe -Wl,--build-id=0x" APP_BUILD_ID
+                 " && nm app.exe | grep ' main$'");
+    uint32_t address = (uint32_t)strtoul(main_at, NULL, 16);
+
+    write_rich_log_with_code("rich", 2, address);
+    write_rich_log_with_code("old", 1, address);
 }
 
 TestSuite(options, .init = write_logs);
@@ -63,8 +69,6 @@ Test(options, of_every_view)
             formatted("report rich --format json --view %s %s", kind->name, subject_of(kind));
         Result plain = outcome(arguments, "");
 
-        if (strcmp(kind->name, "instructions") == 0)
-            continue; /* it needs a real binary */
         cr_assert_eq(plain.status, 0, "%s: %s", arguments, plain.err);
         for (size_t i = 0; i < LENGTH(view_options); i++)
             expect_effect(arguments, plain, view_options[i]);
