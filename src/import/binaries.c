@@ -36,6 +36,14 @@ void binaries_warn(const Binaries *binaries, const char *cure)
     }
 }
 
+FunctionId function_of_place(Builder *out, ModuleId module, const Place *place, Language language)
+{
+    return builder_function(out,
+                            (FunctionInfo){ slice_of(place->symbol), module, slice_of(place->file),
+                                            place->function_line, language,
+                                            .owner = owner_of_place(place, OWNER_UNKNOWN) });
+}
+
 static ModuleId add_module(Builder *out, const CodeModule *code)
 {
     ModuleId module = code ? builder_module(out, slice_of(code->path)) : 0;
@@ -48,56 +56,48 @@ static ModuleId add_module(Builder *out, const CodeModule *code)
     return module;
 }
 
-/* The caller frees it. */
-static char *name_without_symbol(Binaries *binaries, Location location)
+static void name_without_symbol(Binaries *binaries, Location location, Text *name)
 {
     const CodeModule *code = location.module;
     const CodeBody *body = code && code->kind == CODE_GENERATED
                                ? module_body(&binaries->modules, location, binaries->time)
                                : NULL;
 
-    if (body)
-        return xstrdup(body->symbol);
     if (code && code->file)
-        return xformat("%s+0x%" PRIx64, slice_basename(slice_of(code->path)).data,
-                       elf_file_function_start(code->file, location.address));
-    return binaries->shows_addresses ? xformat("0x%" PRIx64, location.address)
-                                     : xstrdup("[unknown]");
+        module_invent_name(location, name);
+    else if (binaries->shows_addresses)
+        text_format(name, "0x%" PRIx64, location.address);
+    else
+        text_add(name, slice_of(body ? body->symbol : "[unknown]"));
 }
 
 static void add_frames(Binaries *binaries, Location location, bool is_sampled)
 {
     const CodeModule *code = location.module;
     Places *places = &binaries->places;
-    char *stand_in = NULL;
+    Text stand_in = { 0 };
 
     places->count = 0;
     if (code && code->kind != CODE_GENERATED)
         module_places(&binaries->modules, location, places);
     if (places->count == 0) {
-        stand_in = name_without_symbol(binaries, location);
-        array_push(places, (Place){ .symbol = stand_in });
+        name_without_symbol(binaries, location, &stand_in);
+        array_push(places, (Place){ .symbol = text_string(&stand_in) });
     }
 
     ModuleId module = add_module(binaries->out, code);
+    Language language = code && code->kind == CODE_KERNEL ? LANGUAGE_KERNEL : LANGUAGE_UNKNOWN;
 
     for (size_t i = 0; i < places->count; i++) {
         const Place *place = &places->items[i];
-        FunctionInfo info = { slice_of(place->symbol),
-                              module,
-                              slice_of(place->file),
-                              place->function_line,
-                              code && code->kind == CODE_KERNEL ? LANGUAGE_KERNEL
-                                                                : LANGUAGE_UNKNOWN,
-                              .owner = owner_of_place(place, OWNER_UNKNOWN) };
-        Frame frame = { builder_function(binaries->out, info), .line = place->line,
-                        .inlined = i > 0,
-                        .address = i == 0 && is_sampled ? instruction_at(location) : 0 };
+        Frame frame = { function_of_place(binaries->out, module, place, language),
+                        .line = place->line, .inlined = i > 0,
+                        .address = i == 0 ? kept_address(location, place, is_sampled) : 0 };
 
         array_push(&binaries->frames, builder_frame(binaries->out, frame));
     }
     array_push(&binaries->frames, 0);
-    free(stand_in);
+    array_free(&stand_in);
 }
 
 /* Generated code goes by its body, since addresses are used again. */

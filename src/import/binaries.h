@@ -25,4 +25,6 @@ StackId binaries_extend(Binaries *binaries, StackId parent, Location location, b
 /* Of each file that was needed and was not to be had. The reader knows the `cure`. */
 void binaries_warn(const Binaries *binaries, const char *cure);
 
+FunctionId function_of_place(Builder *out, ModuleId module, const Place *place, Language language);
+
 #endif

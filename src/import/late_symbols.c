@@ -5,84 +5,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "symbols/elf_file.h"
-#include "symbols/runtime_code.h"
+#include "import/late_names.h"
 #include "util/file.h"
 #include "util/text.h"
 
 enum { COMMAND_NOT_FOUND = 127 };
 
-/* Such a function is called MODULE+0xADDRESS. */
-static bool is_unnamed(const Profile *profile, FunctionId id, uint64_t *address)
-{
-    const Function *function = &profile->functions.items[id];
-    Slice rest = profile->strings.items[function->symbol];
-    size_t plus = slice_find_last(rest, '+');
-
-    rest = slice_tail(rest, plus);
-    return function->module && take_prefix(&rest, "+0x") && take_digits(&rest, 16, address) &&
-           rest.length == 0;
-}
-
 static bool is_wanted(const Profile *profile, ModuleId module)
 {
     const char *id = profile_string(profile, profile->modules.items[module].build_id);
-    uint64_t address;
 
-    for (FrameId i = 1; *id && !id[strspn(id, "0123456789abcdef")] && i < profile->frames.count;
-         i++) {
-        FunctionId function = profile->frames.items[i].function;
-
-        if (profile->functions.items[function].module == module &&
-            is_unnamed(profile, function, &address))
-            return true;
-    }
-    return false;
-}
-
-static FunctionId function_at(Builder *builder, ModuleId module, ElfFile *file, uint64_t address)
-{
-    Places places = { 0 };
-    FunctionId function = 0;
-
-    elf_file_places(file, address, &places);
-    if (places.count && places.items->symbol)
-        function = builder_function(
-            builder, (FunctionInfo){ .symbol = slice_of(places.items->symbol),
-                                     .module = module,
-                                     .file = slice_of(places.items->file),
-                                     .line = places.items->function_line,
-                                     .language = LANGUAGE_NATIVE,
-                                     .owner = owner_of_place(places.items, OWNER_UNKNOWN) });
-    array_free(&places);
-    return function;
-}
-
-static size_t name_module(Builder *builder, ModuleId module, ElfFile *file)
-{
-    const Profile *profile = builder_profile(builder);
-    size_t count = 0;
-    uint64_t address;
-
-    for (FrameId i = 1; i < profile->frames.count; i++) {
-        FunctionId old = profile->frames.items[i].function;
-
-        if (profile->functions.items[old].module != module || !is_unnamed(profile, old, &address))
-            continue;
-
-        FunctionId named = function_at(builder, module, file, address);
-
-        if (!named)
-            continue;
-        /* The recorder knew which file was the program, wherever that lay. */
-        if (!profile->functions.items[named].file ||
-            profile->functions.items[old].owner == OWNER_PLUMBING)
-            builder_profile(builder)->functions.items[named].owner =
-                profile->functions.items[old].owner;
-        builder_redirect_frame(builder, i, named);
-        count++;
-    }
-    return count;
+    return *id && !id[strspn(id, "0123456789abcdef")] && module_lacks_names(profile, module);
 }
 
 static size_t name_from_file(Builder *builder, const char *path)

@@ -1,4 +1,4 @@
-/* Names the functions that a recording knew only by their module's build id and their address. */
+/* Finds debug files by build id, for the code that a recording could not name or place. */
 #ifndef PROWL_IMPORT_LATE_SYMBOLS_H
 #define PROWL_IMPORT_LATE_SYMBOLS_H
 

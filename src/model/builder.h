@@ -62,6 +62,9 @@ void builder_place_function(Builder *builder, FunctionId function, ModuleId modu
 void builder_redirect_frame(Builder *builder, FrameId stand_in, FunctionId function);
 void builder_replace_types(Builder *builder, const Map *by_stand_in);
 
+/* Gives all that was at some stacks to others, but for the births of objects in snapshots. */
+void builder_replace_stacks(Builder *builder, const Map *by_stack);
+
 /* Gives all that some threads did to others, and hides them. */
 void builder_replace_threads(Builder *builder, const Map *by_thread);
 

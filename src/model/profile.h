@@ -42,8 +42,9 @@ typedef struct {
     FunctionId function;
     StringId file;
     uint32_t line;
-    bool inlined;     /* into its caller, where the file tells */
-    uint32_t address; /* as linked, of the instruction that a sample met; 0 in its callers */
+    bool inlined; /* into its caller, where the file tells */
+    uint32_t
+        address; /* as linked, of the instruction that a sample met, or of a call with no line */
 } Frame;
 
 typedef struct {

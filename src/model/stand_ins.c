@@ -79,6 +79,28 @@ void builder_replace_types(Builder *builder, const Map *by_stand_in)
         replace_in_snapshot(builder->profile->snapshots.items[i], by_stand_in);
 }
 
+void builder_replace_stacks(Builder *builder, const Map *by_stack)
+{
+    Profile *profile = builder->profile;
+
+    for (size_t i = 0; i < profile->events.count; i++)
+        replace(&profile->events.items[i].stack, by_stack);
+    for (size_t i = 0; i < profile->spans.count; i++)
+        replace(&profile->spans.items[i].stack, by_stack);
+    for (size_t i = 0; i < profile->lifetimes.count; i++)
+        replace(&profile->lifetimes.items[i].stack, by_stack);
+    for (size_t i = 0; i < profile->kept_calls.count; i++) {
+        KeptCall *call = &profile->kept_calls.items[i];
+
+        replace(&call->span.stack, by_stack);
+        for (size_t part = 0; part < call->parts.count; part++)
+            replace(&call->parts.items[part].stack, by_stack);
+    }
+    for (size_t i = 0; i < profile->samples.count; i++)
+        replace(&profile->samples.items[i].stack, by_stack);
+    refile_samples(builder, NULL, NULL);
+}
+
 void builder_replace_threads(Builder *builder, const Map *by_thread)
 {
     Profile *profile = builder->profile;

@@ -207,6 +207,18 @@ const char *module_symbol(Location location)
     return symbol || !module->file ? symbol : elf_file_symbol(module->file, location.address);
 }
 
+void module_invent_name(Location location, Text *name)
+{
+    const CodeModule *module = location.module;
+    uint64_t start = elf_file_function_start(module->file, location.address);
+
+    name->count = 0;
+    if (start == elf_file_entry(module->file))
+        text_add(name, slice_of("_start"));
+    else
+        text_format(name, "%s+0x%" PRIx64, slice_basename(slice_of(module->path)).data, start);
+}
+
 void module_places(Modules *modules, Location location, Places *places)
 {
     CodeModule *module = location.module;

@@ -8,6 +8,7 @@
 #include "symbols/table.h"
 #include "util/dictionary.h"
 #include "util/terms.h"
+#include "util/text.h"
 
 typedef enum { CODE_FILE, CODE_KERNEL, CODE_GENERATED } CodeKind;
 
@@ -39,10 +40,15 @@ typedef struct {
     uint64_t address;
 } Location;
 
-/* What a profile keeps of it to show the instruction later; 0 if that cannot be done. */
-static inline uint32_t instruction_at(Location location)
+/*
+ * The address that the outermost frame there keeps: a sample's, to show its instruction, and any
+ * that has no line yet, for a debug file to tell that later.
+ */
+static inline uint32_t kept_address(Location location, const Place *outermost, bool is_sampled)
 {
-    return location.module && location.module->file && location.address <= UINT32_MAX
+    bool is_wanted = is_sampled || !outermost->file;
+
+    return is_wanted && location.module && location.module->file && location.address <= UINT32_MAX
                ? (uint32_t)location.address
                : 0;
 }
@@ -107,6 +113,9 @@ const CodeBody *module_body(Modules *modules, Location location, int64_t time);
 
 /* Of the function there, if it lies in a file that is open; or NULL. */
 const char *module_symbol(Location location);
+
+/* For stripped code in a file that is open, such as gzip+0x4a20. Replaces `name`. */
+void module_invent_name(Location location, Text *name);
 
 /* In a file or the kernel. Replaces `places`, which is left empty for an address with no name. */
 void module_places(Modules *modules, Location location, Places *places);

@@ -25,6 +25,32 @@ Test(late_symbols, come_from_a_folder_and_are_saved)
     expect_contains(shell_ok("prowl report named.prowl --format quickfix"), "tiny.c:");
 }
 
+/* Both with no symbols at all, and with only the debug information taken out. */
+Test(late_symbols, bring_lines_and_inlined_functions)
+{
+    static const char *const strips[] = { "strip", "strip -g" };
+
+    need_event("cpu-time");
+    for (size_t i = 0; i < sizeof strips / sizeof *strips; i++) {
+        build("gcc -O1 -g", "tiny.c");
+        shell_ok("mkdir -p kept && cp program kept && %s program", strips[i]);
+        record("-- ./program 6000");
+        shell_ok("prowl export log.prowl --symbols kept --to prowl -o named.prowl");
+
+        Answers tree = ask("named.prowl --view tree");
+        int64_t total = answer(ask("log.prowl"), "", "total");
+
+        expect_answer(tree, "", "total", total);
+        expect_between(answer(tree, "main > single > work", "self"), total / 2, total);
+        expect_between(answer(tree, "main > many > tiny > work", "self"), total / 10, total / 2);
+
+        const char *places = shell_ok("prowl report log.prowl --symbols kept --format quickfix");
+
+        expect_contains(places, "tiny.c:14:"); /* in the loop of work */
+        expect_contains(places, "tiny.c:46:"); /* where main calls single */
+    }
+}
+
 Test(late_symbols, another_build_names_nothing)
 {
     record_stripped();

@@ -28,11 +28,16 @@ typedef struct {
 /* The function that was compiled, beneath those that are inlined in it. */
 static const Frame *sampled_frame(const Profile *profile, StackId stack)
 {
+    ModuleId module = profile->functions.items[stack_function(profile, stack)].module;
+
     for (int step = 0; stack && step < DEEPEST_INLINING; step++) {
         const Frame *frame = &profile->frames.items[profile->stacks.items[stack].frame];
+        const Function *function = &profile->functions.items[frame->function];
 
-        if (frame->address)
+        if (function->module == module && frame->address)
             return frame;
+        if (function->module != module || !function->file)
+            return NULL;
         stack = profile->stacks.items[stack].parent;
     }
     return NULL;

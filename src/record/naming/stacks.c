@@ -145,17 +145,9 @@ LogId stacks_wait(Stacks *stacks, LogId parent, ThreadActivity activity)
 /* Stripped code still gets a row for each function, such as gzip+0x4a20. */
 static const char *invent_name(Stacks *stacks, Location location)
 {
-    const CodeModule *module = location.module;
-
-    stacks->name.count = 0;
-    text_add(&stacks->name, slice_basename(slice_of(module->path)));
-    if (module->file) {
-        uint64_t start = elf_file_function_start(module->file, location.address);
-
-        if (start == elf_file_entry(module->file))
-            return "_start";
-        text_format(&stacks->name, "+0x%" PRIx64, start);
-    }
+    if (!location.module->file)
+        return slice_basename(slice_of(location.module->path)).data;
+    module_invent_name(location, &stacks->name);
     return text_string(&stacks->name);
 }
 
@@ -281,8 +273,9 @@ static LogId extend(Stacks *stacks, LogId stack, Location location, Visit visit,
             stacks->places.items->symbol = name;
         else if (is_entry && module->file && elf_file_starts_part(module->file, location.address))
             name_part(stacks, stacks->places.items);
-        site = add_site(stacks, module, is_entry,
-                        visit == VISIT_SAMPLED ? instruction_at(location) : 0);
+        site = add_site(
+            stacks, module, is_entry,
+            is_entry ? 0 : kept_address(location, stacks->places.items, visit == VISIT_SAMPLED));
         map_put(&known_module(stacks, module)->sites, key, site);
     }
     for (; stacks->sites.items[site]; site++)
