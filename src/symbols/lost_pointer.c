@@ -75,8 +75,7 @@ static uint64_t called_before(Location back)
     return 0;
 }
 
-/* The first frame from there up to `most` whose return address follows a call, of `entry` if any.
- */
+/* Finds the first frame in that range which returns to just after a call, of `entry` if given. */
 static bool search(Unwinding *state, uint64_t least, uint64_t most, const Location *entry)
 {
     uint64_t top = state->registers.value[REGISTER_SP];

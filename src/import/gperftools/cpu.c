@@ -6,6 +6,7 @@
 #include "import/gperftools/mapped.h"
 #include "import/whole.h"
 #include "util/clock.h"
+#include "util/cursor.h"
 
 enum { HEADER_WORDS = 5, PERIOD_WORD = 3, RECORD_HEAD_WORDS = 2, HELD_PER_BYTE = 4 };
 
@@ -21,11 +22,9 @@ static size_t word_count(Words words)
 
 static uint64_t word_at(Words words, size_t index)
 {
-    uint64_t word = 0;
+    Cursor word = cursor_over(slice_tail(words.bytes, index * words.width));
 
-    for (size_t i = words.width; i--;)
-        word = word << 8 | (uint8_t)words.bytes.data[index * words.width + i];
-    return word;
+    return cursor_fixed(&word, words.width);
 }
 
 /* Their width is 0 if there is no header. */

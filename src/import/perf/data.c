@@ -4,6 +4,7 @@
 #include "import/perf/event.h"
 #include "import/perf/machine.h"
 #include "import/perf/order.h"
+#include "symbols/perf_records.h"
 #include "symbols/unwind.h"
 
 enum { RECORDS_BETWEEN_CHECKS = 64 };
@@ -31,26 +32,6 @@ static Match probe_data(Slice head)
                                                                             : MATCH_NONE;
 }
 
-static void take_registers(Cursor *body, uint64_t mask, PerfSample *sample)
-{
-    static const uint8_t order[] = { REGISTER_ORDER };
-    uint64_t abi = cursor_u64(body);
-
-    sample->has_registers = abi == PERF_SAMPLE_REGS_ABI_64;
-    sample->registers = (Registers){ .unknown = REGISTER_BIT(REGISTER_COUNT) - 1 };
-    for (; abi != PERF_SAMPLE_REGS_ABI_NONE && mask; mask &= mask - 1) {
-        uint64_t bit = mask & -mask, value = cursor_u64(body);
-
-        if (!(REGISTER_MASK & bit))
-            continue;
-
-        uint8_t number = order[__builtin_popcountll(REGISTER_MASK & (bit - 1))];
-
-        sample->registers.value[number] = value;
-        sample->registers.unknown &= ~REGISTER_BIT(number);
-    }
-}
-
 static uint64_t take_if(Cursor *body, uint64_t is_present)
 {
     return is_present ? cursor_u64(body) : 0;
@@ -74,10 +55,13 @@ static void take_sample(Cursor *body, const struct perf_event_attr *attr, PerfSa
     sample->chain =
         cursor_bytes(body, take_if(body, type & PERF_SAMPLE_CALLCHAIN) * sizeof(uint64_t));
     if (type & PERF_SAMPLE_RAW)
-        cursor_bytes(body, cursor_fixed(body, 4));
-    sample->has_registers = false;
-    if (type & PERF_SAMPLE_REGS_USER)
-        take_registers(body, attr->sample_regs_user, sample);
+        cursor_bytes(body, cursor_u32(body));
+
+    uint64_t abi = take_if(body, type & PERF_SAMPLE_REGS_USER);
+
+    sample->has_registers = abi == PERF_SAMPLE_REGS_ABI_64;
+    if (abi != PERF_SAMPLE_REGS_ABI_NONE)
+        sample->registers = take_registers(body, attr->sample_regs_user);
     sample->stack = cursor_bytes(body, take_if(body, type & PERF_SAMPLE_STACK_USER));
     sample->stack = slice_head(sample->stack, take_if(body, sample->stack.length));
 }
@@ -92,8 +76,7 @@ static void add_address(DataReader *reader, const AddressSpace *space, uint64_t 
     array_push(&reader->trace, location);
 }
 
-/* Marks say whose addresses follow. The first after each was interrupted; the rest are returned to.
- */
+/* Marks say whose addresses follow. The first after each was running; the rest are returns. */
 static void add_chain(DataReader *reader, const AddressSpace *space, Slice chain, bool is_kernels)
 {
     bool is_first = true;

@@ -66,7 +66,7 @@ void perf_file_add_build_id(PerfFile *file, PerfRecord record)
     cursor_bytes(&record.body, sizeof(pid_t));
 
     Slice id = cursor_bytes(&record.body, BUILD_ID_BYTES);
-    uint8_t size = (uint8_t)cursor_fixed(&record.body, 4);
+    uint8_t size = (uint8_t)cursor_u32(&record.body);
 
     array_push(&file->build_ids, keep(file, record.misc & TELLS_SIZE ? slice_head(id, size) : id));
     *dictionary_at(&file->build_id_numbers, padded_text(cursor_rest(&record.body))) =
@@ -82,12 +82,12 @@ Slice perf_file_build_id(PerfFile *file, Slice path)
 
 static void name_events(PerfFile *file, Cursor cursor)
 {
-    uint64_t count = cursor_fixed(&cursor, 4), attr_bytes = cursor_fixed(&cursor, 4);
+    uint64_t count = cursor_u32(&cursor), attr_bytes = cursor_u32(&cursor);
 
     for (size_t i = 0; i < MIN(count, file->events.count); i++) {
         cursor_bytes(&cursor, attr_bytes);
 
-        uint64_t ids = cursor_fixed(&cursor, 4);
+        uint64_t ids = cursor_u32(&cursor);
 
         file->events.items[i].name = keep(file, take_text(&cursor));
         cursor_bytes(&cursor, ids * sizeof(uint64_t));
@@ -98,7 +98,7 @@ static Slice join_command(PerfFile *file, Cursor cursor)
 {
     Text command = { 0 };
 
-    for (uint64_t count = cursor_fixed(&cursor, 4); count && !cursor.overrun; count--) {
+    for (uint64_t count = cursor_u32(&cursor); count && !cursor.overrun; count--) {
         text_add(&command, take_text(&cursor));
         text_add(&command, slice_of(count > 1 ? " " : ""));
     }

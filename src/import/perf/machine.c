@@ -1,11 +1,11 @@
 #include "import/perf/machine.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "import/perf/cache.h"
 #include "symbols/jitdump.h"
+#include "symbols/perf_records.h"
 #include "util/file.h"
 
 void machine_free(Machine *machine)
@@ -84,42 +84,39 @@ static void read_jitdump(Builder *out, CodeModule *generated, const char *path)
     jitdump_close(&dump);
 }
 
+static CodeModule *module_of_file(Machine *machine, MappedFile file)
+{
+    Modules *modules = &machine->binaries.modules;
+
+    file.pid = getpid(); /* whoever has its pid now is another, so look beneath our own root */
+    if (!file.build_id.length)
+        file.build_id = perf_file_build_id(machine->file, file.path);
+
+    CodeModule *module = modules_file(modules, file);
+
+    cache_open_file(modules, module, file.inode);
+    return module;
+}
+
 static void on_mapping(Machine *machine, PerfRecord record)
 {
-    enum { IDENTITY_BYTES = 24, BUILD_ID_AT = 4, HAS_BUILD_ID = 1 << 14 };
     Modules *modules = &machine->binaries.modules;
-    Cursor *body = &record.body;
-    uint32_t pid = (uint32_t)cursor_u64(body);
-    Mapping where = { .start = cursor_u64(body) };
-    MappedFile file = { .pid = getpid() };
+    MappingRecord mapped = parse_mapping_record(record.body, record.type, record.misc);
+    MappedFile file = mapped.file;
+    Mapping where = mapped.where;
 
-    where.end = where.start + cursor_u64(body);
-    where.offset = cursor_u64(body);
-
-    Slice identity = cursor_bytes(body, record.type == PERF_RECORD_MMAP2 ? IDENTITY_BYTES : 0);
-    bool is_code = identity.length ? cursor_u64(body) & PROT_EXEC
-                                   : !(record.misc & PERF_RECORD_MISC_MMAP_DATA);
-
-    file.path = padded_text(cursor_rest(body));
     if (slice_is(file.path, "[kernel.kallsyms]_text"))
         machine->kernel_start = where.offset;
-    if (!is_code || where.end <= where.start ||
+    if (!mapped.is_code || where.end <= where.start ||
         (record.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL)
         return;
-    file.build_id = perf_file_build_id(machine->file, file.path);
-    if (identity.length && (record.misc & HAS_BUILD_ID))
-        file.build_id = slice_head(slice_tail(identity, BUILD_ID_AT), (uint8_t)identity.data[0]);
-    else if (identity.length)
-        memcpy(&file.inode, identity.data + sizeof(uint64_t), sizeof file.inode);
-    where.module = is_generated_code(file.path) ? modules_generated(modules, (pid_t)pid)
-                                                : modules_file(modules, file);
-    cache_open_file(modules, where.module, file.inode);
+    where.module = is_generated_code(file.path) ? modules_generated(modules, file.pid)
+                                                : module_of_file(machine, file);
     /* A runtime maps its jitdump for no other reason than to be seen doing so. */
     if (where.module->path && slice_starts(slice_basename(file.path), "jit-") &&
         slice_ends(file.path, ".dump"))
-        read_jitdump(machine->file->out, modules_generated(modules, (pid_t)pid),
-                     where.module->path);
-    space_map(&task_of(machine, pid)->space, where);
+        read_jitdump(machine->file->out, modules_generated(modules, file.pid), where.module->path);
+    space_map(&task_of(machine, (uint32_t)file.pid)->space, where);
     machine->mappings += 2;
 }
 

@@ -1,8 +1,9 @@
 #include "record/perf/fields.h"
 
+#include "symbols/perf_records.h"
+
 bool sample_fields(const Probes *probes, const KernelRecord *record, SampleFields *fields)
 {
-    static const uint8_t order[] = { REGISTER_ORDER };
     Cursor body = record_body(record);
     const Probe *probe = probes_find(probes, cursor_u64(&body));
 
@@ -20,8 +21,8 @@ bool sample_fields(const Probes *probes, const KernelRecord *record, SampleField
     uint64_t abi = cursor_u64(&body);
 
     fields->has_registers = abi != PERF_SAMPLE_REGS_ABI_NONE;
-    for (size_t i = 0; fields->has_registers && i < LENGTH(order); i++)
-        fields->registers.value[order[i]] = cursor_u64(&body);
+    if (fields->has_registers)
+        fields->registers = take_registers(&body, REGISTER_MASK);
     cursor_u64(&body); /* the room for the stack */
     fields->stack = cursor_bytes(&body, abi == PERF_SAMPLE_REGS_ABI_64 ? cursor_left(&body) : 0);
     return true;

@@ -6,6 +6,7 @@
 #include "record/perf/intake.h"
 #include "record/perf/switches.h"
 #include "record/processes/running.h"
+#include "symbols/perf_records.h"
 #include "util/clock.h"
 
 PerfSampler *sampler_new(const Recorder *recorder, Error *err)
@@ -138,33 +139,15 @@ static void on_note(PerfSampler *sampler, const KernelRecord *record)
     }
 }
 
-static void on_map(PerfSampler *sampler, Cursor body, bool has_build_id)
+static void on_map(PerfSampler *sampler, MappingRecord mapped)
 {
-    MappedFile file = { .pid = take_id(&body) };
-    const Task *task = tasks_find(&sampler->tasks, take_id(&body));
-    Mapping where = { .start = cursor_u64(&body) };
+    const Task *task = tasks_find(&sampler->tasks, mapped.tid);
 
-    where.end = where.start + cursor_u64(&body);
-    where.offset = cursor_u64(&body);
-
-    Cursor identity = cursor_over(cursor_bytes(&body, 3 * sizeof(uint64_t)));
-
-    if (has_build_id) {
-        uint8_t length = cursor_byte(&identity);
-
-        cursor_bytes(&identity, 3);
-        file.build_id = cursor_bytes(&identity, length);
-    } else {
-        cursor_u64(&identity); /* the device */
-        file.inode = cursor_u64(&identity);
-    }
-    cursor_u64(&body); /* protection and flags */
-    file.path = cursor_string(&body);
     if (!task)
         return;
     /* An exec maps the program before anything else. */
-    file.is_program = task->process->space.count == 0;
-    tasks_map(&sampler->tasks, task->process, where, file);
+    mapped.file.is_program = task->process->space.count == 0;
+    tasks_map(&sampler->tasks, task->process, mapped.where, mapped.file);
 }
 
 static void on_name(PerfSampler *sampler, Cursor body, int64_t time, bool is_exec)
@@ -223,7 +206,7 @@ static void on_record(PerfSampler *sampler, const KernelRecord *record)
         on_note(sampler, record);
         break;
     case PERF_RECORD_MMAP2:
-        on_map(sampler, body, record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID);
+        on_map(sampler, parse_mapping_record(body, PERF_RECORD_MMAP2, record->header.misc));
         break;
     case PERF_RECORD_COMM:
         on_name(sampler, body, record->time, record->header.misc & PERF_RECORD_MISC_COMM_EXEC);
