@@ -11,7 +11,7 @@ compare() {
     row "$1: peak memory, MB" "$megabytes" "<= 150"
 }
 
-compare calls.mlpd tree 0.6
+compare calls.mlpd tree 0.4
 ours=$seconds
 runs=1 measure mprof-report --traces --maxframes=128 "$logs/calls.mlpd"
 row "calls.mlpd: times as fast as mprof-report --traces" "$(ratio "$seconds" "$ours" 1)" ">= 10" \
