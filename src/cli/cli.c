@@ -1,9 +1,12 @@
 #include "cli/cli.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "control/keeper/keeper.h"
+#include "ui/term/signals.h"
+#include "util/budget.h"
 
 const Command *const commands[] = {
     &browse_command, &run_command,  &record_command, &attach_command, &events_command,
@@ -30,11 +33,19 @@ static int show_help(void)
     return EXIT_DONE;
 }
 
+/* Other threads may still be reading, so nothing is torn down. */
+static void end_over_budget(const Error *why)
+{
+    signals_rescue();
+    _exit(failure(why));
+}
+
 int cli_main(int argc, char **argv)
 {
     const char *first = argc > 1 ? argv[1] : "";
     const Command *command = find_command(first);
 
+    budget_set_last_resort(end_over_budget);
     if (command)
         return command->run(argc - 1, argv + 1);
     if (strcmp(first, KEEPER_ARGUMENT) == 0)

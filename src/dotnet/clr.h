@@ -46,7 +46,6 @@ void trace_free(Trace *trace);
 
 /* Feed this. */
 Nettrace *trace_reader(const Trace *trace);
-size_t trace_bytes(const Trace *trace);
 
 /* The stream itself has said that no event before this time is still to come. */
 int64_t trace_complete_until(const Trace *trace);

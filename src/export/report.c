@@ -114,7 +114,7 @@ static ReportRows rows_within_patience(Tree *tree)
 static ReportRows chosen_rows(const Report *report)
 {
     Tree *tree = report->tree;
-    bool in_order = !report->top || tree->flat || tree->sort_column == SORT_AS_ADDED;
+    bool in_order = !report->top || tree->sort_column == SORT_AS_ADDED;
     ReportRows rows = { 0 };
     Map marked = { 0 };
     bool wanted = true;
@@ -134,8 +134,19 @@ static ReportRows chosen_rows(const Report *report)
     return rows;
 }
 
+static ReportRows top_of_list(Tree *tree, size_t top)
+{
+    ReportRows rows = { .shown = tree_first_rows(tree, top + 1) };
+
+    rows.more = rows.shown.count > top;
+    rows.shown.count -= rows.more;
+    return rows;
+}
+
 ReportRows report_rows(const Report *report)
 {
+    if (report->top && report->tree->flat)
+        return top_of_list(report->tree, report->top);
     return !report->top && report->tree->grower.prunable ? rows_within_patience(report->tree)
                                                          : chosen_rows(report);
 }

@@ -5,9 +5,9 @@
 #include "export/report.h"
 
 typedef struct {
-    ARRAY(NodeId) shown; /* depth first */
-    bool more;           /* some rows were left out */
-    bool preview;        /* there are too many to hold, and `shown` has only some */
+    NodeList shown; /* depth first */
+    bool more;      /* some rows were left out */
+    bool preview;   /* there are too many to hold, and `shown` has only some */
 } ReportRows;
 
 /* Free `shown` with array_free. Growing the rows can give the tree a note, so this comes first. */

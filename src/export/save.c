@@ -3,8 +3,11 @@
 
 #include <errno.h>
 
+#include "log/format.h"
 #include "log/writer.h"
 #include "model/heap.h"
+#include "util/cursor.h"
+#include "util/text.h"
 
 static int write_chunk(void *out, Slice chunk)
 {
@@ -91,29 +94,90 @@ static void save_subjects(LogWriter *log, const Profile *profile)
     }
 }
 
+static void add_field(Text *fields, uint64_t value)
+{
+    uint8_t bytes[16];
+
+    text_add(fields, (Slice){ (const char *)bytes, (size_t)(put_varint(bytes, value) - bytes) });
+}
+
+/* Leaves out what the timing tells. False where the two disagree, as after a change of unit. */
+static bool add_inner_bins(Text *fields, const Durations *durations)
+{
+    const Timing *timing = &durations->timing;
+    Bin bins[BUCKETS];
+    size_t count = histogram_bins(durations->histogram, bins).count;
+    unsigned last = bucket_of(timing->min);
+
+    if (count == 0 || count > BUCKETS - CALLS_TOLD_IN_FULL || bin_bucket(bins[0]) != last ||
+        bin_bucket(bins[count - 1]) != bucket_of(timing->max) || !bin_count(bins[0]) ||
+        !bin_count(bins[count - 1]))
+        return false;
+    bins[0]--;
+    bins[count - 1]--;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t calls = bin_count(bins[i]);
+
+        if (calls == 0)
+            continue;
+        if (timing->count == CALLS_TOLD_IN_FULL + 1)
+            return bin_bucket(bins[i]) == bucket_of(third_call(timing));
+        add_field(fields, (bin_bucket(bins[i]) - last) * BIN_SMALL_COUNTS +
+                              (calls < BIN_SMALL_COUNTS ? calls : 0));
+        if (calls >= BIN_SMALL_COUNTS)
+            add_field(fields, calls);
+        last = bin_bucket(bins[i]);
+    }
+    return true;
+}
+
+static void save_sample(LogWriter *log, const Profile *profile, size_t index, bool with_bins)
+{
+    const Sample *sample = &profile->samples.items[index];
+    const Durations *durations =
+        index < profile->timings.count ? &profile->timings.items[index] : NULL;
+    /* The first slice can begin before the profile does. */
+    int64_t time = sample->time == TIME_NONE ? TIME_NONE : MAX(sample->time, profile->start);
+    LogValue values[MOST_METRICS];
+    Bin room[BUCKETS];
+
+    for (int metric = 0; metric < profile->metric_count; metric++) {
+        values[metric] = (LogValue){ (LogId)metric + 1, sample_value(profile, index, metric) };
+        log_variance(log, (LogId)metric + 1, sample_variance(profile, index, metric),
+                     profile->metrics[metric].estimate);
+    }
+    log_labels(log, text(profile, sample->labels));
+    if (durations && with_bins)
+        log_bins(log, histogram_bins(durations->histogram, room));
+    log_sample(log,
+               (LogSample){ time, sample->stack, sample->thread, sample->type, sample->period,
+                            sample->idle, sample->baseline, .activity = sample->activity },
+               values, (size_t)profile->metric_count, durations ? &durations->timing : NULL);
+}
+
+/* A run's histograms go first, in one record: among the samples, both would compress worse. */
 static void save_samples(LogWriter *log, const Profile *profile)
 {
-    LogValue values[MOST_METRICS];
+    enum { LONGEST_RUN = 4096, MOST_FIELD_BYTES = 32 << 10 };
+    size_t timed = profile->lacks_histograms ? 0 : profile->timings.count;
+    bool needs_bins[LONGEST_RUN];
+    Text fields = { 0 };
 
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        const Sample *sample = &profile->samples.items[i];
-        /* The first slice can begin before the profile does. */
-        int64_t time = sample->time == TIME_NONE ? TIME_NONE : MAX(sample->time, profile->start);
+    for (size_t first = 0, count; first < profile->samples.count; first += count) {
+        size_t most = MIN(profile->samples.count - first, LONGEST_RUN);
 
-        for (int metric = 0; metric < profile->metric_count; metric++) {
-            values[metric] = (LogValue){ (LogId)metric + 1, sample_value(profile, i, metric) };
-            log_variance(log, (LogId)metric + 1, sample_variance(profile, i, metric),
-                         profile->metrics[metric].estimate);
-        }
-        log_labels(log, text(profile, sample->labels));
-        if (i < profile->timings.count && !profile->lacks_histograms)
-            log_bins(log, histogram_bins(profile->timings.items[i].histogram));
-        log_sample(log,
-                   (LogSample){ time, sample->stack, sample->thread, sample->type, sample->period,
-                                sample->idle, sample->baseline, .activity = sample->activity },
-                   values, (size_t)profile->metric_count,
-                   i < profile->timings.count ? &profile->timings.items[i].timing : NULL);
+        fields.count = 0;
+        for (count = 0; count < most && fields.count < MOST_FIELD_BYTES; count++)
+            needs_bins[count] =
+                first + count < timed &&
+                profile->timings.items[first + count].timing.count > CALLS_TOLD_IN_FULL &&
+                !add_inner_bins(&fields, &profile->timings.items[first + count]);
+        if (first < timed)
+            log_inner_bins(log, text_slice(&fields));
+        for (size_t i = 0; i < count; i++)
+            save_sample(log, profile, first + i, needs_bins[i]);
     }
+    array_free(&fields);
 }
 
 static void save_calls(LogWriter *log, const Profile *profile)

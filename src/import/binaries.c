@@ -15,14 +15,6 @@ void binaries_free(Binaries *binaries)
     modules_free(&binaries->modules);
 }
 
-size_t binaries_bytes(const Binaries *binaries)
-{
-    enum { BYTES_PER_FRAME = 32 }; /* with its site's place in a map */
-
-    return binaries->modules.all.count * sizeof(CodeModule) + array_bytes(&binaries->sites) +
-           binaries->frames.capacity * BYTES_PER_FRAME;
-}
-
 void binaries_warn(const Binaries *binaries, const char *cure)
 {
     for (size_t i = 1; i < binaries->sites.count; i++) {

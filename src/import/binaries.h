@@ -17,7 +17,6 @@ typedef struct {
 } Binaries;
 
 void binaries_free(Binaries *binaries);
-size_t binaries_bytes(const Binaries *binaries);
 
 /* Adds the function there, and those that are inlined in it. */
 StackId binaries_extend(Binaries *binaries, StackId parent, Location location, bool is_sampled);

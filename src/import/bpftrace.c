@@ -162,7 +162,7 @@ static bool read_bpftrace(Source *in, Builder *out, const ImportOptions *options
     Text clean = { 0 };
 
     (void)options;
-    for (Slice line; source_line(in, &line) && builder_can_hold(out, reader.lines.count);)
+    for (Slice line; source_line(in, &line);)
         if (!read_line(&reader, slice_trim(without_noise(line, &clean))))
             skip_line(&skipped, in);
     if (reader.map.count)

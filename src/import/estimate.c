@@ -13,7 +13,7 @@
 #include "import/graph.h"
 #include "util/limits.h"
 
-enum { MOST_EXTRA_PLACES = 100000, NO_EDGE = -1 };
+enum { MOST_EXTRA_PLACES = 100000, NO_EDGE = -1, WORKING_BYTES_PER_ENTRY = 64 };
 
 /* Of the whole profile. */
 #define LEAST_EXTRA_COST 5e-5
@@ -275,8 +275,9 @@ void estimate_tree(Builder *builder)
 {
     Profile *profile = builder_profile(builder);
 
-    /* The working tables together are about as large as the profile's own. */
-    if (profile->edges.count == 0 || !builder_can_hold(builder, profile_bytes(profile)))
+    if (profile->edges.count == 0 ||
+        !builder_can_hold(builder, WORKING_BYTES_PER_ENTRY *
+                                       (profile->functions.count + profile->edges.count)))
         return;
 
     Estimate estimate = {

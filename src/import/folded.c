@@ -8,18 +8,26 @@
 #include "import/label.h"
 #include "import/lines.h"
 #include "model/classify.h"
-#include "util/dictionary.h"
+#include "util/text.h"
 
 typedef struct {
     size_t stacks, nested, paired, empty, others;
 } Census;
 
+/* What a line's labels come to, as far as a semicolon. */
+typedef struct {
+    size_t length; /* with that semicolon */
+    StackId stack;
+    bool in_kernel;
+} Prefix;
+
 typedef struct {
     Builder *out;
-    Dictionary frames;
+    ARRAY(FrameId) frames;  /* by the StringId of their label */
+    Text labels;            /* of the line before, */
+    ARRAY(Prefix) prefixes; /* most of which the next shares, as tools sort their lines */
     int metric;
     int before_metric; /* NO_METRIC unless lines have two counts */
-    bool in_kernel;
 } FoldedReader;
 
 static bool is_comment(Slice line)
@@ -77,17 +85,21 @@ static Match probe_folded(Slice head)
     return plausible || is_one_long_stack(head) ? MATCH_POSSIBLE : MATCH_NONE;
 }
 
-static FrameId frame_of(FoldedReader *reader, Slice label)
+static FrameId frame_of(FoldedReader *reader, Slice label, bool in_kernel)
 {
-    FrameId *known = memo_at(&reader->frames, label);
+    StringId id = builder_string(reader->out, label);
 
+    if (id >= reader->frames.count)
+        array_resize(&reader->frames, id + 1);
+
+    FrameId *known = &reader->frames.items[id];
     if (!*known) {
         FunctionInfo info = parse_label(reader->out, slice_trim(label));
         Frame frame = { .line = info.line, .inlined = slice_ends(label, "_[i]") };
 
         info.line = 0;
         /* Kernel frames are seldom marked, but they follow one of a few entry points. */
-        if (reader->in_kernel)
+        if (in_kernel)
             info.owner = OWNER_SYSTEM;
         frame.function = builder_function(reader->out, info);
         *known = builder_frame(reader->out, frame);
@@ -95,19 +107,43 @@ static FrameId frame_of(FoldedReader *reader, Slice label)
     return *known;
 }
 
+static Prefix shared_prefix(FoldedReader *reader, Slice labels)
+{
+    Slice before = text_slice(&reader->labels);
+    Prefix shared = { 0 };
+    size_t count = 0;
+
+    for (; count < reader->prefixes.count; shared = reader->prefixes.items[count++]) {
+        size_t length = reader->prefixes.items[count].length;
+
+        if (!slice_equal(slice_tail(slice_head(labels, length), shared.length),
+                         slice_tail(slice_head(before, length), shared.length)))
+            break;
+    }
+    reader->prefixes.count = count;
+    reader->labels.count = shared.length;
+    text_add(&reader->labels, slice_tail(labels, shared.length));
+    return shared;
+}
+
 static StackId stack_of(FoldedReader *reader, Slice labels)
 {
-    StackId stack = 0;
+    Prefix prefix = shared_prefix(reader, labels);
 
-    reader->in_kernel = false;
-    while (labels.length && builder_ok(reader->out, NULL)) {
-        Slice label = take_until(&labels, ';');
+    for (Slice rest = slice_tail(labels, prefix.length);
+         rest.length && builder_ok(reader->out, NULL);) {
+        Slice label = take_until(&rest, ';');
 
-        if (label.length)
-            stack = builder_stack(reader->out, stack, frame_of(reader, label));
-        reader->in_kernel = reader->in_kernel || enters_kernel(label);
+        if (label.length == 0)
+            continue;
+        prefix.stack =
+            builder_stack(reader->out, prefix.stack, frame_of(reader, label, prefix.in_kernel));
+        prefix.in_kernel = prefix.in_kernel || enters_kernel(label);
+        prefix.length = labels.length - rest.length;
+        if (rest.length)
+            array_push(&reader->prefixes, prefix);
     }
-    return stack;
+    return prefix.stack;
 }
 
 static bool read_line(FoldedReader *reader, Slice line)
@@ -141,7 +177,9 @@ static bool read_folded(Source *in, Builder *out, const ImportOptions *options, 
     for (Slice line; source_line(in, &line);)
         if (!is_comment(line) && !read_line(&reader, line))
             skip_line(&skipped, in);
-    dictionary_free(&reader.frames);
+    array_free(&reader.frames);
+    array_free(&reader.labels);
+    array_free(&reader.prefixes);
     warn_of_skipped(&skipped, out, "a stack followed by a count");
     return profile_has_data(builder_profile(out)) ||
            fail(err, "no line is a stack followed by a count, such as `main;work 12`");

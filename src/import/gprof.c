@@ -169,8 +169,7 @@ static bool read_flat_row(Gprof *reader, Slice line)
     if (slice_trim(line).length == 0)
         return false;
     row.frame = frame_named(reader, line);
-    if (builder_can_hold(reader->out, array_bytes(&reader->rows)))
-        array_push(&reader->rows, row);
+    array_push(&reader->rows, row);
     return true;
 }
 
@@ -237,8 +236,7 @@ static void read_primary(Gprof *reader, Slice line)
     if (slice_ends(line, " as a whole>"))
         return;
     reader->caller = frame_named(reader, line).function;
-    if (builder_can_hold(reader->out, array_bytes(&reader->entries)))
-        array_push(&reader->entries, (Entry){ reader->caller, self, calls });
+    array_push(&reader->entries, (Entry){ reader->caller, self, calls });
 }
 
 /* [self children] calls name [index] */

@@ -8,12 +8,10 @@ typedef struct {
 
 typedef ARRAY(Member) GroupMembers;
 
-static int by_function_then_weight(const void *left, const void *right)
+static int by_weight(const void *left, const void *right)
 {
     const Member *a = left, *b = right;
 
-    if (a->function != b->function)
-        return ORDER(a->function, b->function);
     return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->number, b->number);
 }
 
@@ -22,14 +20,20 @@ static FunctionGroups group(GroupMembers *members, size_t size)
 {
     FunctionGroups groups = { xcalloc(size + 1, sizeof(uint32_t)),
                               xcalloc(members->count + 1, sizeof(uint32_t)) };
+    Member *sorted = xresize(NULL, members->count, sizeof *sorted);
 
-    array_sort(members, by_function_then_weight);
-    for (size_t i = 0; i < members->count; i++) {
-        groups.items[i] = members->items[i].number;
-        groups.first[members->items[i].function + 1]++;
-    }
+    for (size_t i = 0; i < members->count; i++)
+        groups.first[members->items[i].function]++;
     for (size_t function = 0; function < size; function++)
         groups.first[function + 1] += groups.first[function];
+    for (size_t i = members->count; i-- > 0;)
+        sorted[--groups.first[members->items[i].function]] = members->items[i];
+    for (size_t function = 0; function < size; function++)
+        qsort(sorted + groups.first[function], groups.first[function + 1] - groups.first[function],
+              sizeof *sorted, by_weight);
+    for (size_t i = 0; i < members->count; i++)
+        groups.items[i] = sorted[i].number;
+    free(sorted);
     array_free(members);
     return groups;
 }
@@ -79,23 +83,26 @@ int64_t *graph_totals(const Graph *graph, int metric)
 }
 
 /*
- * Functions that nothing calls come first. A cycle with no way in is entered at its costliest, and
- * in a near tie at the user's: Python's `exec` runs the script, but also all that it imports.
+ * Of the functions not yet seen, those that something calls, or the others. A cycle with no way in
+ * is entered at its costliest, and in a near tie at the user's: Python's `exec` runs the script,
+ * but also all that it imports.
  */
-static FunctionGroups starting_points(const Graph *graph)
+static GroupMembers starting_points(const Graph *graph, const bool *seen, bool called)
 {
     int64_t *totals = graph_totals(graph, graph->lead);
     GroupMembers starts = { 0 };
 
     for (FunctionId function = 0; function < graph->size; function++) {
-        bool called = graph->in.first[function] < graph->in.first[function + 1];
+        if (seen[function] || called != (graph->in.first[function] < graph->in.first[function + 1]))
+            continue;
+
         bool is_user = graph->profile->functions.items[function].owner == OWNER_USER;
         int64_t total = totals[function];
-
-        array_push(&starts, (Member){ called, function, is_user ? total : total - total / 16 });
+        array_push(&starts, (Member){ function, function, is_user ? total : total - total / 16 });
     }
     free(totals);
-    return group(&starts, 2);
+    array_sort(&starts, by_weight);
+    return starts;
 }
 
 static void groups_free(FunctionGroups *groups)
@@ -107,17 +114,22 @@ static void groups_free(FunctionGroups *groups)
 /* Reverse postorder of a depth-first search that follows the heaviest edges first. */
 static void put_in_order(Graph *graph)
 {
-    FunctionGroups starts = starting_points(graph);
     uint32_t *followed = xcalloc(graph->size, sizeof *followed);
     bool *seen = xcalloc(graph->size, sizeof *seen);
+    GroupMembers starts = starting_points(graph, seen, false);
     ARRAY(FunctionId) path = { 0 };
     uint32_t unplaced = (uint32_t)graph->size;
 
     for (size_t start = 0; unplaced;) {
         FunctionId next;
 
+        if (path.count == 0 && start == starts.count) {
+            array_free(&starts);
+            starts = starting_points(graph, seen, true);
+            start = 0;
+        }
         if (path.count == 0) {
-            next = starts.items[start++];
+            next = starts.items[start++].function;
         } else {
             FunctionId top = *array_last(&path);
             uint32_t slot = graph->out.first[top] + followed[top]++;
@@ -137,7 +149,7 @@ static void put_in_order(Graph *graph)
     array_free(&path);
     free(seen);
     free(followed);
-    groups_free(&starts);
+    array_free(&starts);
 }
 
 Graph graph_of(const Profile *profile)

@@ -354,20 +354,12 @@ static bool take_change(Heaptrack *reader, Slice *text)
     return true;
 }
 
-static size_t held_bytes(const Heaptrack *reader)
-{
-    return array_bytes(&reader->strings) + array_bytes(&reader->frames) +
-           array_bytes(&reader->addresses) + array_bytes(&reader->stacks) +
-           array_bytes(&reader->links) + array_bytes(&reader->kinds) +
-           array_bytes(&reader->changes) + map_bytes(&reader->further_children);
-}
-
 static void read_lines(Heaptrack *reader, Source *in)
 {
     enum { LONGEST_LINE = 2 * LIMIT_NAME_BYTES };
     size_t last;
 
-    while (builder_can_hold(reader->out, held_bytes(reader)) &&
+    while (builder_ok(reader->out, NULL) &&
            (last = slice_find_last(source_peek(in, LONGEST_LINE), '\n')) != SLICE_NOT_FOUND) {
         Slice text = slice_head(source_peek(in, 0), last + 1), line;
 

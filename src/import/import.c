@@ -107,13 +107,17 @@ typedef struct {
     Watcher caller;
 } Watch;
 
+/* The caller may draw meanwhile, which no file should be able to end. */
 static bool keep_going(void *context, uint64_t done, uint64_t size)
 {
     const Watch *watch = context;
+    Budget *budget = budget_switch(NULL);
+    bool goes_on =
+        builder_ok(watch->builder, NULL) &&
+        (!watch->caller.keep_going || watch->caller.keep_going(watch->caller.context, done, size));
 
-    return builder_ok(watch->builder, NULL) &&
-           (!watch->caller.keep_going ||
-            watch->caller.keep_going(watch->caller.context, done, size));
+    budget_switch(budget);
+    return goes_on;
 }
 
 static bool add_symbols(Builder *builder, const ImportOptions *options, Error *err)
@@ -132,22 +136,30 @@ static bool add_symbols(Builder *builder, const ImportOptions *options, Error *e
 
 bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err)
 {
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    Budget *outer = builder_begin_file(builder, name);
     Watch watch = { builder, options->watcher };
+    ImportOptions watched = *options;
     char *inner = xformat("%s/data", path); /* perf record --threads writes a folder */
-    Source *in = source_open(file_starts_with(inner, "PERFILE2") ? inner : path,
-                             (Watcher){ keep_going, &watch }, err);
-    bool loaded = in && judge(in, builder, read_source(in, builder, options, err), err) &&
+
+    watched.watcher = (Watcher){ keep_going, &watch };
+
+    Source *in =
+        source_open(file_starts_with(inner, "PERFILE2") ? inner : path, watched.watcher, err);
+    bool loaded = in && judge(in, builder, read_source(in, builder, &watched, err), err) &&
                   add_symbols(builder, options, err);
 
     source_free(in);
     free(inner);
-    return loaded || fail_within(err, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+    budget_switch(outer);
+    return loaded || fail_within(err, "%s", name);
 }
 
-Profile *import_file(const char *path, const ImportOptions *options, Error *err)
+/* Frees the builder, and on failure its profile too. */
+static Profile *import_with(Builder *builder, const char *path, const ImportOptions *options,
+                            Error *err)
 {
-    Profile *profile = profile_new();
-    Builder *builder = builder_new(profile, options->memory_limit);
+    Profile *profile = builder_profile(builder);
     bool loaded = import_into(builder, path, options, err);
 
     builder_free(builder);
@@ -157,17 +169,24 @@ Profile *import_file(const char *path, const ImportOptions *options, Error *err)
     return NULL;
 }
 
+Profile *import_file(const char *path, const ImportOptions *options, Error *err)
+{
+    return import_with(builder_new(profile_new(), options->memory_limit), path, options, err);
+}
+
 bool import_more(Builder *builder, const char *path, bool as_baseline, const ImportOptions *options,
                  Error *err)
 {
-    Profile *profile = import_file(path, options, err);
+    Profile *profile = import_with(builder_for_part(profile_new(), builder), path, options, err);
 
     if (!profile)
         return false;
 
+    Budget *outer = builder_begin_file(builder, path);
     bool merged = ((!as_baseline || profile_is_comparable(profile, options->rigour, err)) &&
                    profile_merge(builder, profile, as_baseline, err)) ||
                   fail_within(err, "%s", path);
+    budget_switch(outer);
     profile_free(profile);
     return merged;
 }

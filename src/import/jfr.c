@@ -59,8 +59,7 @@ static bool read_chunk(Reader *reader, Source *in, Builder *out, JfrHeader heade
     bool is_sound = jfr_chunk_take(&chunk, header, bytes) && bytes.length == header.size;
 
     flight_survey(&reader->flight, &chunk);
-    for (FlightCost cost; builder_can_hold(out, bytes.length + dictionary_bytes(&chunk.pools)) &&
-                          flight_next(&reader->flight, &chunk, &cost);)
+    for (FlightCost cost; builder_ok(out, NULL) && flight_next(&reader->flight, &chunk, &cost);)
         log_cost(reader, &cost);
     java_names_end_chunk(&reader->flight.names);
     jfr_chunk_free(&chunk);

@@ -182,7 +182,7 @@ static bool read_massif(Source *in, Builder *out, const ImportOptions *options, 
     Skipped skipped = { 0 };
 
     (void)options;
-    for (Slice line; source_line(in, &line) && builder_can_hold(out, massif.tree.count);)
+    for (Slice line; source_line(in, &line);)
         if (!read_line(&massif, line))
             skip_line(&skipped, in);
     if (massif.rows_due > 0)

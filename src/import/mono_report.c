@@ -363,7 +363,6 @@ static bool read_report(Source *in, Builder *out, const ImportOptions *options, 
         if (line.length && !read_signpost(&report, line) && report.part != PART_OUTPUT &&
             !read_row(&report, line))
             skip_line(&skipped, in);
-        builder_can_hold(out, array_bytes(&report.calls) + array_bytes(&report.owns));
     }
     array_free(&clean);
     warn_of_skipped(&skipped, out, "a row of Mono's report");

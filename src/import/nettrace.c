@@ -26,8 +26,7 @@ static void feed(Source *in, Builder *out, const Trace *trace)
     Nettrace *reader = trace_reader(trace);
     size_t unused = 0;
 
-    while (nettrace_state(reader, NULL) == NETTRACE_OPEN &&
-           builder_can_hold(out, trace_bytes(trace))) {
+    while (nettrace_state(reader, NULL) == NETTRACE_OPEN && builder_ok(out, NULL)) {
         Slice ahead = source_peek(in, unused + STRIDE_BYTES);
 
         if (ahead.length == unused) {

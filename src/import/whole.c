@@ -2,13 +2,7 @@
 
 Slice peek_whole(Source *in, Builder *out, size_t held_per_byte)
 {
-    Slice bytes = slice_of("");
+    Slice bytes = source_peek(in, SIZE_MAX);
 
-    for (size_t had = SIZE_MAX; bytes.length != had;) {
-        had = bytes.length;
-        bytes = source_peek(in, had + 1);
-        if (!builder_can_hold(out, held_per_byte * bytes.length))
-            return slice_of("");
-    }
-    return bytes;
+    return builder_can_hold(out, (held_per_byte - 1) * bytes.length) ? bytes : slice_of("");
 }

@@ -69,6 +69,7 @@ typedef enum {
     RECORD_KEPT_CALL,
     RECORD_STRETCH,
     RECORD_PROCESS,
+    RECORD_INNER_BINS,
     RECORD_KINDS
 } RecordKind;
 
@@ -105,6 +106,12 @@ static inline uint64_t least_squares(const Timing *timing)
     uint64_t each = rest / others;
 
     return min * min + max * max + others * each * each + rest % others * (2 * each + 1);
+}
+
+/* The call that is neither the shortest nor the longest of three. It may wrap. */
+static inline int64_t third_call(const Timing *timing)
+{
+    return (int64_t)((uint64_t)timing->sum - (uint64_t)timing->min - (uint64_t)timing->max);
 }
 
 /* Signed fields are stored so that small magnitudes stay short. */

@@ -218,6 +218,11 @@ void log_bins(LogWriter *log, Bins bins)
     }
 }
 
+void log_inner_bins(LogWriter *log, Slice fields)
+{
+    log_route(log, RECORD_INNER_BINS, fields);
+}
+
 void log_call_part(LogWriter *log, LogId stack, int64_t self, const Timing *timing)
 {
     uint64_t fields[MOST_FIELDS] = { step(&log->bases.stack, stack), (uint64_t)self };

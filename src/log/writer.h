@@ -170,6 +170,9 @@ void log_labels(LogWriter *log, Slice labels);
 /* The histogram of the next sample's timing, which needs one above CALLS_TOLD_IN_FULL calls. */
 void log_bins(LogWriter *log, Bins bins);
 
+/* Varints that tell the histograms of many samples that follow, as docs/log-format.md has it. */
+void log_inner_bins(LogWriter *log, Slice fields);
+
 typedef struct {
     LogSpan span;
     uint32_t parts, most;

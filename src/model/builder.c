@@ -1,34 +1,35 @@
 /* The builder's life, its limits and what it says about a profile. */
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "model/builder_state.h"
 #include "model/ending.h"
 
-enum { MOST_WARNINGS = 20, GROWTH_BETWEEN_CHECKS = 4096 };
+enum { MOST_WARNINGS = 20, GROWTH_BETWEEN_CHECKS = 1024, BYTES_PER_ENTRY = 64 };
 
-static size_t half_of_memory(void)
-{
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    struct rlimit cap;
-
-    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur < bytes)
-        bytes = cap.rlim_cur;
-    return bytes / 2;
-}
-
-Builder *builder_new(Profile *profile, size_t memory_limit)
+static Builder *indexing_builder(Profile *profile)
 {
     Builder *builder = xcalloc(1, sizeof *builder);
 
     builder->profile = profile;
-    profile->memory_limit = memory_limit ? memory_limit : half_of_memory();
     index_names(builder);
     index_samples(builder);
     index_runtime(builder);
     return builder;
+}
+
+Builder *builder_new(Profile *profile, size_t memory_limit)
+{
+    budget_open(&profile->budget, memory_limit);
+    return indexing_builder(profile);
+}
+
+Builder *builder_for_part(Profile *part, const Builder *whole)
+{
+    const Budget *shared = &whole->profile->budget;
+
+    part->budget = (Budget){ .limit = shared->limit, .before = shared->before };
+    return indexing_builder(part);
 }
 
 void builder_free(Builder *builder)
@@ -36,14 +37,16 @@ void builder_free(Builder *builder)
     if (!builder)
         return;
 
-    Index *const indexes[] = {
-        &builder->strings, &builder->modules,   &builder->functions, &builder->frames,
-        &builder->stacks,  &builder->types,     &builder->samples,   &builder->edges,
-        &builder->events,  &builder->lifetimes,
-    };
-    for (size_t i = 0; i < LENGTH(indexes); i++)
-        index_free(indexes[i]);
-    array_free(&builder->timeless);
+    index_free(&builder->strings);
+    index_free(&builder->modules);
+    index_free(&builder->types);
+    index_free(&builder->events);
+    index_free(&builder->lifetimes);
+    owned_free(&builder->functions);
+    owned_free(&builder->frames);
+    owned_free(&builder->stacks);
+    owned_free(&builder->samples);
+    owned_free(&builder->edges);
     map_free(&builder->processes);
     free(builder);
 }
@@ -53,8 +56,16 @@ Profile *builder_profile(const Builder *builder)
     return builder->profile;
 }
 
+Budget *builder_begin_file(Builder *builder, const char *name)
+{
+    builder->profile->budget.file = name;
+    return budget_switch(&builder->profile->budget);
+}
+
 bool builder_ok(const Builder *builder, Error *err)
 {
+    if (builder->profile->budget.spent_at)
+        return err && budget_refuse(&builder->profile->budget, err);
     if (builder->failed && err)
         *err = builder->error;
     return !builder->failed;
@@ -74,24 +85,16 @@ void builder_fail(Builder *builder, const char *format, ...)
 
 bool builder_can_hold(Builder *builder, uint64_t bytes)
 {
-    const size_t limit = builder->profile->memory_limit;
-    size_t held = profile_bytes(builder->profile) + index_bytes(&builder->strings) +
-                  index_bytes(&builder->stacks) + index_bytes(&builder->samples);
-
-    if (held > limit || bytes > limit - held)
-        builder_fail(builder,
-                     "the profile needs more than the limit of %zu MiB of memory; "
-                     "--max-memory raises it",
-                     limit >> 20);
+    builder->failed |= !budget_allows(&builder->profile->budget, bytes);
     return !builder->failed;
 }
 
 bool builder_may_grow(Builder *builder)
 {
-    if (++builder->growth < GROWTH_BETWEEN_CHECKS)
+    if (++builder->growth < GROWTH_BETWEEN_CHECKS && !builder->profile->budget.spent_at)
         return !builder->failed;
     builder->growth = 0;
-    return builder_can_hold(builder, 0);
+    return builder_can_hold(builder, (uint64_t)GROWTH_BETWEEN_CHECKS * BYTES_PER_ENTRY);
 }
 
 __attribute__((format(printf, 2, 0))) static void add_warning(Builder *builder, const char *format,

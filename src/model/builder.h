@@ -14,13 +14,19 @@ typedef struct Builder Builder;
 
 /* Borrows the profile, which may already hold data. A limit of 0 is half the machine's memory. */
 Builder *builder_new(Profile *profile, size_t memory_limit);
+
+/* For a profile that is to be merged into the other builder's, and so shares its limit. */
+Builder *builder_for_part(Profile *part, const Builder *whole);
 void builder_free(Builder *builder);
 Profile *builder_profile(const Builder *builder);
+
+/* All that this thread takes now counts to the limit. End that with budget_switch(the result). */
+Budget *builder_begin_file(Builder *builder, const char *name);
 
 /* False once the builder has failed; `err` may be NULL. */
 bool builder_ok(const Builder *builder, Error *err);
 
-/* Whether a reader may hold `bytes` of its own beside the profile. If not, the builder fails. */
+/* Ask before taking much at once: whether `bytes` more would fit. If not, the builder fails. */
 bool builder_can_hold(Builder *builder, uint64_t bytes);
 
 /* A repeated warning is kept once, and only the first twenty are kept at all. */
@@ -100,7 +106,7 @@ void builder_add_variance(Builder *builder, size_t sample, int metric, double va
                           EstimateScope scope);
 void builder_add_durations(Builder *builder, size_t sample, const Durations *durations);
 
-/* builder_sample without the search, for a file whose samples were merged before it was written. */
+/* builder_sample for a file whose samples were merged already: one with a time is not searched. */
 size_t builder_new_sample(Builder *builder, const Sample *where);
 
 /* Adds the time from `where.time` to `end` as a self value, shared out among its slices. */

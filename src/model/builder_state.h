@@ -3,7 +3,7 @@
 #define PROWL_MODEL_BUILDER_STATE_H
 
 #include "model/builder.h"
-#include "util/hash.h"
+#include "model/owned_index.h"
 
 typedef struct {
     size_t count, limit;
@@ -12,14 +12,18 @@ typedef struct {
 
 struct Builder {
     Profile *profile;
-    unsigned growth; /* entries added since memory was last measured */
+    unsigned growth; /* entries added since the budget was last told */
     bool failed;
     Error error;
-    Index strings, modules, functions, frames, stacks, types, samples, edges, events, lifetimes;
-    ARRAY(uint32_t) timeless; /* by stack: its latest new sample without a time; only a hint */
-    Map processes;            /* 1 + an index, by pid and start */
-    size_t sample_budget;     /* slices are reconsidered when there are more samples than this */
-    unsigned widenings;       /* of the slices, on request */
+    Index strings, modules, types, events, lifetimes;
+    OwnedIndex functions; /* by symbol */
+    OwnedIndex frames;    /* by function */
+    OwnedIndex stacks;    /* by frame */
+    OwnedIndex samples;   /* see owner_of_sample */
+    OwnedIndex edges;     /* by callee */
+    Map processes;        /* 1 + an index, by pid and start */
+    size_t sample_budget; /* slices are reconsidered when there are more samples than this */
+    unsigned widenings;   /* of the slices, on request */
     bool has_many_slices;
     EventBudget event_budgets[EVENT_KINDS];
 };

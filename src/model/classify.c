@@ -50,6 +50,8 @@ static Slice without_return_type(Slice name)
 {
     size_t start = 0, depth = 0;
 
+    if (slice_find_last(name, ' ') == SLICE_NOT_FOUND)
+        return name;
     for (size_t i = 0; i < name.length; i++) {
         char c = name.data[i];
 

@@ -1,100 +1,159 @@
 #include "model/durations.h"
 
+#include "util/cursor.h"
 #include "util/memory.h"
 
-enum { FIRST_CAPACITY = 6 };
+enum { LONGEST_VARINT = 10, MOST_PACKED_BYTES = BUCKETS * LONGEST_VARINT };
 
+/*
+ * A profile has one for most samples, so they are packed: a bin is a varint of its count above its
+ * bucket, mostly two bytes. Bins are appended as they come, and put in order when room runs out.
+ */
 struct Histogram {
-    uint32_t count, capacity;
-    Bin bins[];
+    uint16_t length, capacity;
+    char packed[];
 };
 
-static Histogram *with_room(Histogram *histogram, uint32_t wanted)
+static Slice packed_bins(const Histogram *histogram)
 {
-    uint32_t count = histogram ? histogram->count : 0;
-
-    if (histogram && histogram->capacity >= wanted)
-        return histogram;
-    wanted = MAX(wanted, FIRST_CAPACITY);
-    histogram = xresize(histogram, 1, sizeof *histogram + wanted * sizeof(Bin));
-    *histogram = (Histogram){ count, wanted };
-    return histogram;
+    return histogram ? (Slice){ histogram->packed, histogram->length } : slice_of("");
 }
 
-static Bin bin_sum(Bin a, Bin b)
+static Slice pack(const Bin *bins, size_t count, uint8_t room[MOST_PACKED_BYTES])
 {
-    return bin_of(bin_bucket(a), bin_count(a) + bin_count(b));
+    uint8_t *at = room;
+
+    for (size_t i = 0; i < count; i++)
+        at = put_varint(at, bin_count(bins[i]) << BUCKET_BITS | bin_bucket(bins[i]));
+    return (Slice){ (const char *)room, (size_t)(at - room) };
+}
+
+static inline Bin take_bin(Cursor *packed)
+{
+    const uint8_t *at = packed->at;
+    uint64_t value;
+
+    if (at[0] >= 0x80 && at[1] < 0x80) {
+        value = (at[0] & 0x7fU) | (unsigned)at[1] << 7;
+        packed->at += 2;
+    } else {
+        value = cursor_varint(packed);
+    }
+    return value << (64 - BUCKET_BITS) | value >> BUCKET_BITS;
+}
+
+static inline void count_bin(BucketCounts *buckets, Bin bin)
+{
+    unsigned bucket = bin_bucket(bin);
+    uint64_t *used = &buckets->used[bucket / 64];
+    uint64_t before = *used >> bucket % 64 & 1 ? buckets->counts[bucket] : 0;
+
+    buckets->counts[bucket] = MIN(before + bin_count(bin), MOST_IN_BIN);
+    *used |= UINT64_C(1) << bucket % 64;
+}
+
+static void count_packed(BucketCounts *buckets, Slice packed)
+{
+    for (Cursor cursor = cursor_over(packed); cursor_left(&cursor);)
+        count_bin(buckets, take_bin(&cursor));
+}
+
+/* Leaves the counts empty. */
+static Bins take_bins(BucketCounts *buckets, Bin room[BUCKETS])
+{
+    size_t count = 0;
+
+    for (unsigned word = 0; word < LENGTH(buckets->used); word++) {
+        for (uint64_t used = buckets->used[word]; used; used &= used - 1) {
+            unsigned bucket = word * 64 + (unsigned)__builtin_ctzll(used);
+
+            room[count++] = bin_of(bucket, buckets->counts[bucket]);
+        }
+        buckets->used[word] = 0;
+    }
+    return (Bins){ room, count };
+}
+
+static Bins unpack_both(Slice first, Slice second, Bin room[BUCKETS])
+{
+    BucketCounts buckets;
+
+    memset(buckets.used, 0, sizeof buckets.used);
+    count_packed(&buckets, first);
+    count_packed(&buckets, second);
+    return take_bins(&buckets, room);
+}
+
+static void replace_bins(Histogram **histogram, Slice packed, size_t least_capacity)
+{
+    if (!*histogram || (*histogram)->capacity < least_capacity) {
+        free(*histogram);
+        *histogram = xresize(NULL, 1, sizeof **histogram + least_capacity);
+        (*histogram)->capacity = (uint16_t)least_capacity;
+    }
+    memcpy((*histogram)->packed, packed.data, packed.length);
+    (*histogram)->length = (uint16_t)packed.length;
+}
+
+static void append(Histogram **histogram, Slice more)
+{
+    enum { LEAST_CAPACITY = 20 }; /* malloc gives no less */
+    Histogram *old = *histogram;
+
+    if (more.length == 0)
+        return;
+    if (!old) {
+        replace_bins(histogram, more, MAX(more.length, LEAST_CAPACITY));
+    } else if (old->length + more.length <= old->capacity) {
+        memcpy(old->packed + old->length, more.data, more.length);
+        old->length += (uint16_t)more.length;
+    } else {
+        Bin unpacked[BUCKETS];
+        uint8_t room[MOST_PACKED_BYTES];
+        Bins bins = unpack_both(packed_bins(old), more, unpacked);
+        Slice packed = pack(bins.items, bins.count, room);
+
+        replace_bins(histogram, packed, 2 * packed.length);
+    }
+}
+
+void histogram_add_all(Histogram **histogram, const Bin *bins, size_t count)
+{
+    uint8_t room[MOST_PACKED_BYTES];
+
+    append(histogram, pack(bins, count, room));
 }
 
 void histogram_add(Histogram **histogram, Bin bin)
 {
-    Histogram *h = with_room(*histogram, 0);
-    uint32_t at = h->count && bin_bucket(h->bins[h->count - 1]) < bin_bucket(bin) ? h->count : 0;
-
-    for (uint32_t left = h->count - at; left; left /= 2)
-        at += bin_bucket(h->bins[at + (left - 1) / 2]) < bin_bucket(bin) ? (left + 1) / 2 : 0;
-    if (at < h->count && bin_bucket(h->bins[at]) == bin_bucket(bin)) {
-        h->bins[at] = bin_sum(h->bins[at], bin);
-    } else {
-        if (h->count == h->capacity)
-            h = with_room(h, 2 * h->count);
-        memmove(h->bins + at + 1, h->bins + at, (h->count++ - at) * sizeof bin);
-        h->bins[at] = bin;
-    }
-    *histogram = h;
+    histogram_add_all(histogram, &bin, 1);
 }
 
 void histogram_empty(Histogram *histogram)
 {
     if (histogram)
-        histogram->count = 0;
+        histogram->length = 0;
 }
 
-Bins histogram_bins(const Histogram *histogram)
+bool histogram_is_empty(const Histogram *histogram)
 {
-    return histogram ? (Bins){ histogram->bins, histogram->count } : (Bins){ 0 };
+    return packed_bins(histogram).length == 0;
 }
 
-size_t histogram_bytes(const Histogram *histogram)
+Bins histogram_bins(const Histogram *histogram, Bin room[BUCKETS])
 {
-    return histogram ? sizeof *histogram + histogram->capacity * sizeof(Bin) : 0;
+    return histogram ? unpack_both(packed_bins(histogram), slice_of(""), room) : (Bins){ 0 };
 }
 
 void histogram_scale(Histogram **histogram, double factor)
 {
-    Bins bins = histogram_bins(*histogram);
-    Histogram *scaled = NULL;
+    Bin bins[BUCKETS];
+    size_t count = histogram_bins(*histogram, bins).count;
 
-    for (size_t i = 0; i < bins.count; i++)
-        histogram_add(&scaled, bin_of(bucket_of(bucket_scaled(bin_bucket(bins.items[i]), factor)),
-                                      bin_count(bins.items[i])));
-    free(*histogram);
-    *histogram = scaled;
-}
-
-static void merge_bins(Histogram **into, Bins from)
-{
-    Bins old = histogram_bins(*into);
-    Bin merged[BUCKETS];
-    uint32_t count = 0;
-
-    if (old.count == 0) {
-        *into = with_room(*into, (uint32_t)from.count);
-        memcpy((*into)->bins, from.items, from.count * sizeof *merged);
-        (*into)->count = (uint32_t)from.count;
-        return;
-    }
-    for (size_t i = 0, k = 0; i < old.count || k < from.count;) {
-        unsigned a = i < old.count ? bin_bucket(old.items[i]) : BUCKETS;
-        unsigned b = k < from.count ? bin_bucket(from.items[k]) : BUCKETS;
-
-        merged[count++] = a < b   ? old.items[i++]
-                          : a > b ? from.items[k++]
-                                  : bin_sum(old.items[i++], from.items[k++]);
-    }
-    *into = with_room(*into, count);
-    memcpy((*into)->bins, merged, count * sizeof *merged);
-    (*into)->count = count;
+    for (size_t i = 0; i < count; i++)
+        bins[i] = bin_of(bucket_of(bucket_scaled(bin_bucket(bins[i]), factor)), bin_count(bins[i]));
+    histogram_empty(*histogram);
+    histogram_add_all(histogram, bins, count);
 }
 
 static void add_told_in_full(Histogram **histogram, const Timing *timing)
@@ -114,52 +173,34 @@ void durations_merge(Durations *into, const Durations *from)
         if (!into->histogram)
             add_told_in_full(&into->histogram, &into->timing);
         if (from->histogram)
-            merge_bins(&into->histogram, histogram_bins(from->histogram));
+            append(&into->histogram, packed_bins(from->histogram));
         else
             add_told_in_full(&into->histogram, &from->timing);
     }
     timing_merge(&into->timing, &from->timing);
 }
 
-static void sum_bin(DurationsSum *sum, Bin bin)
-{
-    unsigned bucket = bin_bucket(bin);
-
-    sum->counts[bucket] = MIN(sum->counts[bucket] + bin_count(bin), MOST_IN_BIN);
-    sum->used[bucket / 64] |= UINT64_C(1) << bucket % 64;
-}
-
 void durations_sum_add(DurationsSum *sum, const Durations *durations)
 {
     const Timing *timing = &durations->timing;
-    Bins bins = histogram_bins(durations->histogram);
 
     if (timing->count <= 0)
         return;
-    for (size_t i = 0; i < bins.count; i++)
-        sum_bin(sum, bins.items[i]);
+    count_packed(&sum->buckets, packed_bins(durations->histogram));
     for (int i = 0;
          !durations->histogram && timing->count <= CALLS_TOLD_IN_FULL && i < timing->count; i++)
-        sum_bin(sum, bin_of(bucket_of(i ? timing->max : timing->min), 1));
+        count_bin(&sum->buckets, bin_of(bucket_of(i ? timing->max : timing->min), 1));
     timing_merge(&sum->timing, timing);
 }
 
 Durations durations_sum_take(DurationsSum *sum)
 {
     Durations taken = { .timing = sum->timing };
-    Bin bins[BUCKETS];
-    size_t count = 0;
+    Bin room[BUCKETS];
+    Bins bins = take_bins(&sum->buckets, room);
 
-    for (unsigned word = 0; word < LENGTH(sum->used); word++) {
-        for (; sum->used[word]; sum->used[word] &= sum->used[word] - 1) {
-            unsigned bucket = word * 64 + (unsigned)__builtin_ctzll(sum->used[word]);
-
-            bins[count++] = bin_of(bucket, sum->counts[bucket]);
-            sum->counts[bucket] = 0;
-        }
-    }
-    if (count && taken.timing.count > CALLS_TOLD_IN_FULL)
-        merge_bins(&taken.histogram, (Bins){ bins, count });
+    if (taken.timing.count > CALLS_TOLD_IN_FULL)
+        histogram_add_all(&taken.histogram, bins.items, bins.count);
     sum->timing = (Timing){ 0 };
     return taken;
 }
@@ -186,20 +227,24 @@ void durations_add_event(Durations *durations, const Event *event)
 
 bool durations_are_whole(const Durations *durations)
 {
-    Bins bins = histogram_bins(durations->histogram);
     uint64_t count = 0;
 
     if (!durations->histogram)
         return durations->timing.count <= CALLS_TOLD_IN_FULL;
-    for (size_t i = 0; i < bins.count; i++)
-        count += bin_count(bins.items[i]);
+    for (Cursor packed = cursor_over(packed_bins(durations->histogram)); cursor_left(&packed);)
+        count += bin_count(take_bin(&packed));
     return count == (uint64_t)durations->timing.count;
 }
 
 int64_t durations_percentile(const Durations *durations, int percent)
 {
-    const Timing *timing = &durations->timing;
-    Bins bins = histogram_bins(durations->histogram);
+    Bin room[BUCKETS];
+
+    return bins_percentile(histogram_bins(durations->histogram, room), &durations->timing, percent);
+}
+
+int64_t bins_percentile(Bins bins, const Timing *timing, int percent)
+{
     int64_t rank = timing->count / 100 * percent + (timing->count % 100 * percent + 99) / 100;
     uint64_t passed = 0;
 

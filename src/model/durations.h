@@ -5,13 +5,18 @@
 #include "model/runtime.h"
 #include "util/buckets.h"
 
-/* NULL is empty. It has at most BUCKETS bins, however many calls it counts. Free it with free. */
+/* NULL is empty. Its size is bounded, however many calls it counts. Free it with free. */
 typedef struct Histogram Histogram;
 
 void histogram_add(Histogram **histogram, Bin bin);
+
+/* At most BUCKETS of them, in any order. */
+void histogram_add_all(Histogram **histogram, const Bin *bins, size_t count);
 void histogram_empty(Histogram *histogram); /* and keep its room */
-Bins histogram_bins(const Histogram *histogram);
-size_t histogram_bytes(const Histogram *histogram);
+bool histogram_is_empty(const Histogram *histogram);
+
+/* Unpacks it into `room`. */
+Bins histogram_bins(const Histogram *histogram, Bin room[BUCKETS]);
 
 /* Multiplies every duration. */
 void histogram_scale(Histogram **histogram, double factor);
@@ -25,12 +30,15 @@ typedef struct {
 void durations_merge(Durations *into, const Durations *from);
 void durations_clear(Durations *durations);
 
-/* Adds up many in one pass, where merging would rewrite a histogram for each. All zeros is empty.
- */
+typedef struct {
+    uint64_t used[BUCKETS / 64]; /* a bit for each count that is set */
+    uint64_t counts[BUCKETS];
+} BucketCounts;
+
+/* Adds up many in one pass, and leaves no spare room. All zeros is empty. */
 typedef struct {
     Timing timing;
-    uint64_t counts[BUCKETS];
-    uint64_t used[BUCKETS / 64]; /* a bit for each count */
+    BucketCounts buckets;
 } DurationsSum;
 
 void durations_sum_add(DurationsSum *sum, const Durations *durations);
@@ -46,5 +54,8 @@ bool durations_are_whole(const Durations *durations);
 
 /* The least that so many percent of the calls do not exceed. They must be whole, and not empty. */
 int64_t durations_percentile(const Durations *durations, int percent);
+
+/* The same from a histogram that is unpacked already. */
+int64_t bins_percentile(Bins bins, const Timing *timing, int percent);
 
 #endif

@@ -125,7 +125,7 @@ static void forget_edges(Merge *merge)
     into->edges.count = 0;
     for (int i = 0; i < into->metric_count; i++)
         into->metrics[i].edge_values.count = 0;
-    index_clear(&merge->builder->edges);
+    owned_clear(&merge->builder->edges);
 }
 
 static void merge_edges(Merge *merge)

@@ -33,6 +33,22 @@ static bool same_frame(Frame a, Frame b)
            a.inlined == b.inlined && a.address == b.address;
 }
 
+static FunctionId index_function(Builder *builder, FunctionId id)
+{
+    const Function *function = &builder->profile->functions.items[id];
+
+    owned_add(&builder->functions, function->symbol, hash_function(function), id);
+    return id;
+}
+
+static FrameId index_frame(Builder *builder, FrameId id)
+{
+    Frame frame = builder->profile->frames.items[id];
+
+    owned_add(&builder->frames, frame.function, hash_frame(frame), id);
+    return id;
+}
+
 void index_names(Builder *builder)
 {
     const Profile *p = builder->profile;
@@ -44,9 +60,9 @@ void index_names(Builder *builder)
     for (uint32_t id = 1; id < p->types.count; id++)
         index_add(&builder->types, hash_type(p->types.items[id]), id);
     for (uint32_t id = 1; id < p->functions.count; id++)
-        index_add(&builder->functions, hash_function(&p->functions.items[id]), id);
+        index_function(builder, id);
     for (uint32_t id = 1; id < p->frames.count; id++)
-        index_add(&builder->frames, hash_frame(p->frames.items[id]), id);
+        index_frame(builder, id);
 }
 
 /* Indexes the entry just pushed onto a table that now holds `count`. */
@@ -58,7 +74,6 @@ static uint32_t index_newest(Index *index, uint64_t hash, size_t count)
 
 static StringId intern_string(Builder *builder, Slice text)
 {
-    enum { LONG_STRING = 4096 };
     Profile *profile = builder->profile;
 
     if (text.length == 0)
@@ -73,8 +88,7 @@ static StringId intern_string(Builder *builder, Slice text)
     for (StringId id; (id = index_next(&probe));)
         if (slice_equal(profile->strings.items[id], text))
             return id;
-    if (!(text.length > LONG_STRING ? builder_can_hold(builder, text.length)
-                                    : builder_may_grow(builder)))
+    if (!builder_can_hold(builder, text.length))
         return 0;
     array_push(&profile->strings, (Slice){ arena_copy(&profile->arena, text), text.length });
     return index_newest(&builder->strings, hash, profile->strings.count);
@@ -149,8 +163,7 @@ static Owner owner_by_rules(const Profile *profile, const Function *function)
 static StringId readable_name(Builder *builder, StringId symbol)
 {
     char *demangled = demangle(profile_string(builder->profile, symbol));
-    Slice name = slice_of(demangled);
-    StringId id = name.length <= LIMIT_NAME_BYTES ? builder_string(builder, name) : 0;
+    StringId id = builder_string(builder, slice_of(demangled));
 
     free(demangled);
     return id ? id : symbol;
@@ -168,10 +181,9 @@ static FunctionId intern_function(Builder *builder, FunctionInfo info, FunctionI
         .stands_for = stands_for,
         .language = info.language,
     };
-    uint64_t hash = hash_function(&function);
-    IndexProbe probe = index_probe(&builder->functions, hash);
+    OwnedProbe probe = owned_probe(&builder->functions, function.symbol, hash_function(&function));
 
-    for (FunctionId id; (id = index_next(&probe));) {
+    for (FunctionId id; (id = owned_next(&probe));) {
         const Function *known = &profile->functions.items[id];
 
         if (known->symbol == function.symbol && known->module == function.module &&
@@ -184,7 +196,7 @@ static FunctionId intern_function(Builder *builder, FunctionInfo info, FunctionI
     function.name = readable_name(builder, function.symbol);
     function.owner = info.owner ? info.owner : owner_by_rules(profile, &function);
     array_push(&profile->functions, function);
-    return index_newest(&builder->functions, hash, profile->functions.count);
+    return index_function(builder, (FunctionId)profile->functions.count - 1);
 }
 
 FunctionId builder_function(Builder *builder, FunctionInfo info)
@@ -205,24 +217,24 @@ void builder_place_function(Builder *builder, FunctionId function, ModuleId modu
 
         functions[id].module = module;
         functions[id].owner = owner_by_rules(builder->profile, &functions[id]);
-        /* Its old entry in the index stays, and matches nothing. */
+        /* Its old entry in the index stays, which does no harm. */
         if (moves)
-            index_add(&builder->functions, hash_function(&functions[id]), id);
+            index_function(builder, id);
     }
 }
 
 FrameId builder_frame(Builder *builder, Frame frame)
 {
     Profile *profile = builder->profile;
-    IndexProbe probe = index_probe(&builder->frames, hash_frame(frame));
+    OwnedProbe probe = owned_probe(&builder->frames, frame.function, hash_frame(frame));
 
-    for (FrameId id; (id = index_next(&probe));)
+    for (FrameId id; (id = owned_next(&probe));)
         if (same_frame(profile->frames.items[id], frame))
             return id;
     if (!builder_may_grow(builder))
         return 0;
     array_push(&profile->frames, frame);
-    return index_newest(&builder->frames, hash_frame(frame), profile->frames.count);
+    return index_frame(builder, (FrameId)profile->frames.count - 1);
 }
 
 StackId builder_new_stack(Builder *builder, StackId parent, FrameId frame)
@@ -246,17 +258,17 @@ static void index_new_stacks(Builder *builder)
     for (StackId id = (StackId)builder->stacks.count + 1; id < profile->stacks.count; id++) {
         Stack stack = profile->stacks.items[id];
 
-        index_add(&builder->stacks, hash_mix(stack.parent, stack.frame), id);
+        owned_add(&builder->stacks, stack.frame, hash_mix(stack.parent, stack.frame), id);
     }
 }
 
 StackId builder_stack(Builder *builder, StackId parent, FrameId frame)
 {
     const Stack *stacks = builder->profile->stacks.items;
-    IndexProbe probe = index_probe(&builder->stacks, hash_mix(parent, frame));
+    OwnedProbe probe = owned_probe(&builder->stacks, frame, hash_mix(parent, frame));
 
     index_new_stacks(builder);
-    for (StackId id; (id = index_next(&probe));)
+    for (StackId id; (id = owned_next(&probe));)
         if (stacks[id].parent == parent && stacks[id].frame == frame)
             return id;
     return builder_new_stack(builder, parent, frame);

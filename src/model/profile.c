@@ -59,20 +59,6 @@ void profile_trim(Profile *profile)
         array_trim(&profile->metrics[i].values);
 }
 
-size_t profile_bytes(const Profile *profile)
-{
-    size_t bytes = profile->arena.bytes + profile->snapshot_bytes + profile->histogram_bytes +
-                   profile->kept_parts * sizeof(CallPart);
-
-    for (int i = 0; i < profile->metric_count; i++)
-        bytes += array_bytes(&profile->metrics[i].values) +
-                 array_bytes(&profile->metrics[i].edge_values) +
-                 array_bytes(&profile->metrics[i].variances);
-#define COUNT_TABLE(table) bytes += array_bytes(&profile->table);
-    EACH_TABLE(COUNT_TABLE)
-    return bytes;
-}
-
 int profile_find_metric(const Profile *profile, const char *name)
 {
     for (int i = 0; i < profile->metric_count; i++)

@@ -12,7 +12,7 @@
 #include "model/runtime.h"
 #include "model/snapshot.h"
 #include "util/arena.h"
-#include "util/error.h"
+#include "util/budget.h"
 #include "util/memory.h"
 #include "util/metrics.h"
 
@@ -154,8 +154,8 @@ typedef struct {
 } Fact;
 
 typedef struct Profile {
-    const char *format;  /* the reader's name */
-    size_t memory_limit; /* its builder's, which holds for what is derived from it too */
+    const char *format; /* the reader's name */
+    Budget budget;      /* its limit holds for what is derived from it too */
     Arena arena;
     ARRAY(Slice) strings; /* each also ends with NUL */
     ARRAY(Module) modules;
@@ -171,8 +171,7 @@ typedef struct Profile {
 
     ARRAY(Sample) samples;
     ARRAY(Durations) timings; /* of the ROLE_TIMED metric, by sample; missing ones are empty */
-    size_t histogram_bytes;
-    bool lacks_histograms; /* for some timings, so there are no percentiles */
+    bool lacks_histograms;    /* for some timings, so there are no percentiles */
     ARRAY(Edge) edges;
     bool estimated; /* the stacks were guessed from the edges */
 
@@ -197,7 +196,6 @@ typedef struct Profile {
     ARRAY(Event) events;
     ARRAY(Lifetime) lifetimes;
     ARRAY(Snapshot *) snapshots;
-    size_t snapshot_bytes; /* as they were when added */
 
     ProgramEnding ending;
     bool damaged;    /* a part of the file is missing, or could not be read */
@@ -257,7 +255,6 @@ int64_t profile_length(const Profile *profile);
 
 /* Whether there is anything to show. */
 bool profile_has_data(const Profile *profile);
-size_t profile_bytes(const Profile *profile);
 
 /* Gives back the room that merged samples have left. */
 void profile_trim(Profile *profile);

@@ -45,13 +45,11 @@ static void scale_values(const Profile *profile, Metric *timed, double factor)
 
 static void scale_calls(Profile *profile, double factor)
 {
-    profile->histogram_bytes = 0;
     for (size_t i = 0; i < profile->timings.count; i++) {
         Durations *durations = &profile->timings.items[i];
         Timing *timing = &durations->timing;
 
         histogram_scale(&durations->histogram, factor);
-        profile->histogram_bytes += histogram_bytes(durations->histogram);
         scale(&timing->sum, factor);
         scale(&timing->min, factor);
         scale(&timing->max, factor);

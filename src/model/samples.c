@@ -37,18 +37,24 @@ static bool same_sample(const Sample *a, const Sample *b)
            a->baseline == b->baseline && a->activity == b->activity && a->labels == b->labels;
 }
 
+/* A stack has few samples that lack a time, but one for each slice of those that have one. */
+static StackId owner_of_sample(const Sample *sample)
+{
+    return sample->time == TIME_NONE ? sample->stack : 0;
+}
+
 /* The sample's index; if it is new, it is appended. */
 static size_t intern_sample(Builder *builder, Sample sample)
 {
     Profile *profile = builder->profile;
     uint64_t hash = hash_sample(&sample);
-    IndexProbe probe = index_probe(&builder->samples, hash);
+    OwnedProbe probe = owned_probe(&builder->samples, owner_of_sample(&sample), hash);
 
-    for (uint32_t number; (number = index_next(&probe));)
+    for (uint32_t number; (number = owned_next(&probe));)
         if (same_sample(&profile->samples.items[number - 1], &sample))
             return number - 1;
     array_push(&profile->samples, sample);
-    index_add(&builder->samples, hash, (uint32_t)profile->samples.count);
+    owned_add(&builder->samples, owner_of_sample(&sample), hash, (uint32_t)profile->samples.count);
     return profile->samples.count - 1;
 }
 
@@ -67,9 +73,11 @@ void index_samples(Builder *builder)
     const Profile *profile = builder->profile;
 
     for (uint32_t i = 0; i < profile->samples.count; i++)
-        index_add(&builder->samples, hash_sample(&profile->samples.items[i]), i + 1);
+        owned_add(&builder->samples, owner_of_sample(&profile->samples.items[i]),
+                  hash_sample(&profile->samples.items[i]), i + 1);
     for (uint32_t i = 0; i < profile->edges.count; i++)
-        index_add(&builder->edges, hash_edge(profile->edges.items[i]), i + 1);
+        owned_add(&builder->edges, profile->edges.items[i].callee,
+                  hash_edge(profile->edges.items[i]), i + 1);
 }
 
 static int64_t round_down(int64_t time, int64_t width)
@@ -133,15 +141,6 @@ void builder_keep_detail(Builder *builder, int64_t from, int64_t to)
     profile->detail.width = FINE_RESOLUTION * (1 + (to - from) / MOST_SLICES / FINE_RESOLUTION);
 }
 
-static void merge_timing(Profile *profile, size_t sample, const Durations *from)
-{
-    Durations *into = &profile->timings.items[sample];
-
-    profile->histogram_bytes -= histogram_bytes(into->histogram);
-    durations_merge(into, from);
-    profile->histogram_bytes += histogram_bytes(into->histogram);
-}
-
 /* Moves the values of sample `from` to the earlier sample `to`, or to nowhere. */
 static void move_values(Profile *profile, size_t from, size_t to)
 {
@@ -164,8 +163,7 @@ static void move_values(Profile *profile, size_t from, size_t to)
         Durations *durations = &profile->timings.items[from];
 
         if (to != SIZE_MAX)
-            merge_timing(profile, to, durations);
-        profile->histogram_bytes -= histogram_bytes(durations->histogram);
+            durations_merge(&profile->timings.items[to], durations);
         durations_clear(durations);
     }
 }
@@ -175,7 +173,7 @@ void refile_samples(Builder *builder, SampleTest *doomed, const void *context)
     Profile *profile = builder->profile;
     size_t count = profile->samples.count;
 
-    index_clear(&builder->samples);
+    owned_clear(&builder->samples);
     profile->samples.count = 0;
     for (size_t from = 0; from < count; from++) {
         Sample sample = profile->samples.items[from];
@@ -283,23 +281,6 @@ size_t builder_sample(Builder *builder, Sample where)
     return intern_sample(builder, where);
 }
 
-/* With their times left out, a stack's samples are mostly the same one. */
-static size_t timeless_sample(Builder *builder, const Sample *where)
-{
-    Profile *profile = builder->profile;
-
-    if (where->stack >= builder->timeless.count)
-        array_resize(&builder->timeless, profile->stacks.count);
-
-    uint32_t *latest = &builder->timeless.items[where->stack];
-    if (*latest >= profile->samples.count ||
-        !same_sample(&profile->samples.items[*latest], where)) {
-        *latest = (uint32_t)profile->samples.count;
-        array_push(&profile->samples, *where);
-    }
-    return *latest;
-}
-
 size_t builder_new_sample(Builder *builder, const Sample *where)
 {
     Profile *profile = builder->profile;
@@ -308,7 +289,7 @@ size_t builder_new_sample(Builder *builder, const Sample *where)
     if (!builder_may_grow(builder))
         return 0;
     if (where->time == TIME_NONE)
-        return timeless_sample(builder, where);
+        return intern_sample(builder, *where);
     array_push(&profile->samples, *where);
     array_last(&profile->samples)->time = slice_start(profile, where->time);
     return profile->samples.count - 1;
@@ -363,7 +344,7 @@ void builder_add_durations(Builder *builder, size_t sample, const Durations *dur
     if (sample >= profile->timings.count)
         array_resize(&profile->timings, sample + 1);
     profile->lacks_histograms |= !durations_are_whole(durations);
-    merge_timing(profile, sample, durations);
+    durations_merge(&profile->timings.items[sample], durations);
 }
 
 void builder_add(Builder *builder, Sample where, int metric, int64_t value)
@@ -491,13 +472,13 @@ void builder_add_span(Builder *builder, Span span)
 static size_t intern_edge(Builder *builder, Edge edge)
 {
     Profile *profile = builder->profile;
-    IndexProbe probe = index_probe(&builder->edges, hash_edge(edge));
+    OwnedProbe probe = owned_probe(&builder->edges, edge.callee, hash_edge(edge));
 
-    for (uint32_t number; (number = index_next(&probe));)
+    for (uint32_t number; (number = owned_next(&probe));)
         if (same_edge(profile->edges.items[number - 1], edge))
             return number - 1;
     array_push(&profile->edges, edge);
-    index_add(&builder->edges, hash_edge(edge), (uint32_t)profile->edges.count);
+    owned_add(&builder->edges, edge.callee, hash_edge(edge), (uint32_t)profile->edges.count);
     return profile->edges.count - 1;
 }
 

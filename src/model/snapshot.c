@@ -19,10 +19,3 @@ void snapshot_free(Snapshot *snapshot)
     array_free(&snapshot->packed_references);
     free(snapshot);
 }
-
-size_t snapshot_bytes(const Snapshot *snapshot)
-{
-    return sizeof *snapshot + array_bytes(&snapshot->census) + array_bytes(&snapshot->roots) +
-           array_bytes(&snapshot->types) + array_bytes(&snapshot->packed_objects) +
-           array_bytes(&snapshot->packed_references);
-}

@@ -61,7 +61,6 @@ typedef struct {
 } Snapshot;
 
 void snapshot_free(Snapshot *snapshot);
-size_t snapshot_bytes(const Snapshot *snapshot);
 void snapshot_drop_graph(Snapshot *snapshot);
 
 #endif

@@ -54,8 +54,7 @@ static void check_limits(const SnapshotDraft *draft)
                      "a heap snapshot passes the limit of %d objects, references or roots",
                      MOST_ENTRIES);
     builder_can_hold(draft->builder,
-                     snapshot_bytes(snapshot) +
-                         (uint64_t)snapshot->object_count * WORKING_BYTES_PER_OBJECT +
+                     (uint64_t)snapshot->object_count * WORKING_BYTES_PER_OBJECT +
                          (uint64_t)snapshot->reference_count * WORKING_BYTES_PER_REFERENCE);
 }
 
@@ -151,7 +150,6 @@ void draft_commit(SnapshotDraft *draft)
         array_trim(&snapshot->packed_objects);
         array_trim(&snapshot->packed_references);
         array_push(&draft->builder->profile->snapshots, snapshot);
-        draft->builder->profile->snapshot_bytes += snapshot_bytes(snapshot);
         draft->snapshot = NULL;
     }
     draft_abandon(draft);

@@ -66,18 +66,25 @@ void index_free(Index *index)
     *index = (Index){ 0 };
 }
 
+void map_reserve(Map *map, size_t count)
+{
+    Map old = *map;
+
+    while (is_crowded(count, map->capacity))
+        map->capacity = MAX(map->capacity * 2, FIRST_CAPACITY);
+    if (map->capacity == old.capacity)
+        return;
+    map->slots = xtable(map->capacity, sizeof *map->slots);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].used)
+            *map_slot(map, old.slots[i].key) = old.slots[i];
+    free(old.slots);
+}
+
 void map_put(Map *map, uint64_t key, uint32_t value)
 {
-    if (is_crowded(map->count, map->capacity)) {
-        Map old = *map;
-
-        map->capacity = MAX(old.capacity * 2, FIRST_CAPACITY);
-        map->slots = xtable(map->capacity, sizeof *map->slots);
-        for (size_t i = 0; i < old.capacity; i++)
-            if (old.slots[i].used)
-                *map_slot(map, old.slots[i].key) = old.slots[i];
-        free(old.slots);
-    }
+    if (is_crowded(map->count, map->capacity))
+        map_reserve(map, map->count);
 
     struct MapSlot *slot = map_slot(map, key);
     map->count += !slot->used;

@@ -1,10 +1,20 @@
 #include "util/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
+
+#include "util/budget.h"
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20,
+    LARGE_BYTES = 2 * HUGE_PAGE_BYTES,
+    MALLOC_OVERHEAD = 32,
+};
 
 static void *checked(void *block)
 {
@@ -15,49 +25,78 @@ static void *checked(void *block)
     return block;
 }
 
+/* A large block fills its huge pages, since only then does the kernel align it to them. */
+static size_t block_size(size_t count, size_t size)
+{
+    size_t bytes;
+
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+        return PTRDIFF_MAX;
+    return bytes < LARGE_BYTES ? MAX(bytes, 1)
+                               : bytes + -(bytes + MALLOC_OVERHEAD) % HUGE_PAGE_BYTES;
+}
+
+/*
+ * One fault then does for hundreds. The advice takes in the block's first page, or it would split
+ * the mapping, which could then grow only by copying. It does not matter if it fails.
+ */
+static void *with_huge_pages(char *block, size_t bytes)
+{
+    if (bytes >= LARGE_BYTES) {
+        size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+
+        madvise(block - before, before + bytes, MADV_HUGEPAGE);
+    }
+    return block;
+}
+
 void *xcalloc(size_t count, size_t size)
 {
-    return checked(calloc(MAX(count, 1), MAX(size, 1)));
+    size_t bytes = block_size(count, size);
+
+    budget_charge(bytes + MALLOC_OVERHEAD);
+    return with_huge_pages(checked(calloc(1, bytes)), bytes);
 }
 
 void *xresize(void *block, size_t count, size_t size)
 {
-    return checked(reallocarray(block, MAX(count, 1), MAX(size, 1)));
-}
+    size_t bytes = block_size(count, size), had = malloc_usable_size(block);
 
-/* One fault then does for hundreds. It is only advice, so a failure does not matter. */
-static void ask_for_huge_pages(char *block, size_t bytes)
-{
-    enum { HUGE_PAGE_BYTES = 2 << 20 };
-    size_t before = -(uintptr_t)block % HUGE_PAGE_BYTES;
-
-    if (bytes >= before + HUGE_PAGE_BYTES)
-        madvise(block + before, (bytes - before) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
-                MADV_HUGEPAGE);
+    if (bytes > had)
+        budget_charge(bytes - had + MALLOC_OVERHEAD);
+    return with_huge_pages(checked(realloc(block, bytes)), bytes);
 }
 
 void *xtable(size_t count, size_t size)
 {
     void *table = xresize(NULL, count, size);
 
-    ask_for_huge_pages(table, count * size);
     explicit_bzero(table, count * size); /* a compiler would make calloc of memset */
     return table;
 }
 
 void *xaligned(size_t count, size_t size)
 {
-    return checked(count <= SIZE_MAX / size ? aligned_alloc(size, MAX(count, 1) * size) : NULL);
+    size_t bytes = block_size(MAX(count, 1), size) / size * size;
+
+    budget_charge(bytes);
+    return with_huge_pages(checked(aligned_alloc(size, bytes)), bytes);
+}
+
+static char *charged_text(char *text)
+{
+    budget_charge(strlen(checked(text)) + MALLOC_OVERHEAD);
+    return text;
 }
 
 char *xstrdup(const char *text)
 {
-    return checked(strdup(text));
+    return charged_text(strdup(text));
 }
 
 char *xstrndup(const char *text, size_t length)
 {
-    return checked(strndup(text, length));
+    return charged_text(strndup(text, length));
 }
 
 char *xformat(const char *format, ...)
@@ -68,7 +107,7 @@ char *xformat(const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    return charged_text(length < 0 ? NULL : text);
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)

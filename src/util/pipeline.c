@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 
+#include "util/budget.h"
 #include "util/memory.h"
 #include "util/slice.h"
 #include "util/thread.h"
@@ -17,6 +18,7 @@ typedef struct {
 
 struct Pipeline {
     Steps steps;
+    Budget *budget; /* the caller's */
     pthread_t workers[MOST_WORKERS];
     size_t worker_count;
 
@@ -64,6 +66,7 @@ static void *run_worker(void *context)
 {
     Pipeline *pipeline = context;
 
+    budget_switch(pipeline->budget);
     pthread_mutex_lock(&pipeline->lock);
     while (!pipeline->closing)
         if (!try_second_step(pipeline) && !try_first_step(pipeline))
@@ -97,6 +100,7 @@ Pipeline *pipeline_new(Steps steps)
     Pipeline *pipeline = xcalloc(1, sizeof *pipeline);
 
     pipeline->steps = steps;
+    pipeline->budget = budget_current();
     pthread_mutex_init(&pipeline->lock, NULL);
     pthread_cond_init(&pipeline->changed, NULL);
     if (!steps.alone)

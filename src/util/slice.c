@@ -10,7 +10,9 @@ bool slice_is_nocase(Slice text, const char *word)
 
 size_t slice_find(Slice text, const char *part)
 {
-    const char *found = text.length ? memmem(text.data, text.length, part, strlen(part)) : NULL;
+    /* memmem sets up a table each time, which takes longer than most searches. */
+    bool may_hold = text.length && (!*part || memchr(text.data, *part, text.length));
+    const char *found = may_hold ? memmem(text.data, text.length, part, strlen(part)) : NULL;
 
     return found ? (size_t)(found - text.data) : SLICE_NOT_FOUND;
 }

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/budget.h"
 #include "util/limits.h"
 #include "util/source_filter.h"
 
@@ -89,6 +90,12 @@ static void refill(Source *source)
 {
     Text *buffer = &source->buffer;
 
+    if (!budget_charge(READ_BYTES)) {
+        source->state = SOURCE_STOPPED;
+        source->ended = true;
+        budget_refuse(budget_current(), &source->problem);
+        return;
+    }
     drop_consumed(source);
     array_reserve(buffer, buffer->count + READ_BYTES);
 

@@ -7,17 +7,20 @@
 static Tree *top_down(const View *view)
 {
     CostColumns columns;
-    Tree *tree = cost_tree(view, view->metric, cost_details(view, view->metric),
-                           view->costs[0].total, &columns);
+    Tree *tree =
+        cost_tree(view, view->metric, cost_details(view, view->metric), view->wholes, &columns);
     NodeId *nodes = xcalloc(view->shape.places.count, sizeof *nodes);
 
     for (PlaceId place = 1; place < view->shape.places.count; place++)
-        if (view->costs[place].present)
+        if (view->costs->present[place])
             nodes[place] = tree_add(tree, nodes[view->shape.places.items[place].parent],
                                     view_label(view, place));
-    for (PlaceId place = 1; place < view->shape.places.count; place++)
+    for (PlaceId place = 1; place < view->shape.places.count; place++) {
+        Cost cost = cost_at(view->costs, place);
+
         if (nodes[place])
-            cost_store(tree, nodes[place], &columns, &view->costs[place]);
+            cost_store(tree, nodes[place], &columns, &cost);
+    }
     free(nodes);
     return tree;
 }
@@ -52,7 +55,7 @@ static Tree *bottom_up(const View *view)
 {
     CostColumns columns;
     CostDetail details = cost_details(view, view->metric) & (WITH_CALLS | WITH_OBJECTS);
-    Tree *tree = cost_tree(view, view->metric, details, view->costs[0].total, &columns);
+    Tree *tree = cost_tree(view, view->metric, details, view->wholes, &columns);
     Origins *origins = origins_new(tree, view, VALUES, fill_origin, &columns, sizeof columns);
 
     tree->brief_depth = 2;
@@ -62,12 +65,12 @@ static Tree *bottom_up(const View *view)
         tree->columns[COLUMN_TOTAL].help =
             "The top function's own cost, when called along this path.";
     for (PlaceId place = 1; place < view->shape.places.count; place++) {
-        const Cost *cost = &view->costs[place];
+        Cost cost = cost_at(view->costs, place);
 
-        if (cost->self[SIDE_AFTER] || cost->self[SIDE_BEFORE] || cost->calls)
+        if (cost.self[SIDE_AFTER] || cost.self[SIDE_BEFORE] || cost.calls)
             origins_add_new(origins, 0, place,
-                            (int64_t[]){ cost->self[SIDE_AFTER], cost->self[SIDE_BEFORE],
-                                         cost->calls, cost->own_objects, cost->own_variance });
+                            (int64_t[]){ cost.self[SIDE_AFTER], cost.self[SIDE_BEFORE], cost.calls,
+                                         cost.own_objects, cost.own_variance });
     }
     origins_finish(origins);
     return tree;

@@ -39,27 +39,31 @@ static NodeId group_for(Code *code, NodeId parent, Slice name, LabelKind kind, c
 Tree *view_code_tree(const View *view)
 {
     CostColumns columns;
-    Code code = { .tree = cost_tree(view, view->metric, 0, view->costs[0].total, &columns) };
-    Cost *sums = xcalloc(view->labels.count, sizeof *sums);
+    Code code = { .tree = cost_tree(view, view->metric, 0, view->wholes, &columns) };
+    CostTable *sums = costs_new(view->labels.count);
 
-    for (PlaceId place = 1; place < view->shape.places.count; place++)
-        cost_add(&sums[view->shape.places.items[place].label], &view->costs[place], false);
+    for (PlaceId place = 1; place < view->shape.places.count; place++) {
+        Cost cost = cost_at(view->costs, place);
+
+        costs_add(sums, view->shape.places.items[place].label, &cost, false);
+    }
     for (LabelId id = 0; id < view->labels.count; id++) {
         const Label *label = &view->labels.items[id];
+        Cost sum = cost_at(sums, id);
 
-        if (!sums[id].self[SIDE_AFTER] && !sums[id].self[SIDE_BEFORE])
+        if (!sum.self[SIDE_AFTER] && !sum.self[SIDE_BEFORE])
             continue;
 
-        NodeId row = group_for(&code, 0, slice_of(label->module), LABEL_OTHER, label, &sums[id]);
-        row = group_for(&code, row, label_class(label), LABEL_CLASS, label, &sums[id]);
-        row = row_for(&code, row, label, &sums[id]);
-        cost_add(&code.costs.items[row], &sums[id], false);
+        NodeId row = group_for(&code, 0, slice_of(label->module), LABEL_OTHER, label, &sum);
+        row = group_for(&code, row, label_class(label), LABEL_CLASS, label, &sum);
+        row = row_for(&code, row, label, &sum);
+        cost_add(&code.costs.items[row], &sum, false);
     }
     for (NodeId row = 1; row < code.costs.count; row++)
         cost_store(code.tree, row, &columns, &code.costs.items[row]);
     code.tree->title = "Module, class, method";
     add_caveats(code.tree, view, view->metric);
-    free(sums);
+    costs_free(sums);
     map_free(&code.rows);
     array_free(&code.costs);
     return code.tree;

@@ -25,7 +25,7 @@ static bool is_library(const View *view, FunctionId function)
 /* Calls that go round a cycle are in their edges more than once. */
 static int64_t capped(const View *view, int64_t total, Side side)
 {
-    int64_t whole = view->costs[0].total[side];
+    int64_t whole = view->wholes[side];
 
     return whole >= 0 ? MIN(total, whole) : total;
 }
@@ -56,22 +56,25 @@ static Flow *flows_of(const View *view, Side side)
     return flows;
 }
 
-bool edges_correct_totals(const View *view, Cost *sums)
+bool edges_correct_totals(const View *view, CostTable *sums)
 {
     if (!view->profile->estimated || !edges_apply(view))
         return !view->profile->estimated;
-    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+    for (Side side = SIDE_AFTER; side <= (is_comparison(&view->options) ? SIDE_BEFORE : SIDE_AFTER);
+         side++) {
         Flow *flows = flows_of(view, side);
 
         for (FunctionId id = 1; id < view->profile->functions.count; id++) {
             Flow flow = flows[id];
+            Cost sum = cost_at(sums, id);
             int64_t total =
-                is_library(view, id) ? MAX(flow.in, sums[id].self[side]) : flow.own + flow.out;
+                is_library(view, id) ? MAX(flow.in, sum.self[side]) : flow.own + flow.out;
 
             if (is_library(view, id) && !flow.in)
                 continue;
-            sums[id].total[side] = capped(view, total, side);
-            sums[id].present |= total != 0;
+            sum.total[side] = capped(view, total, side);
+            sum.present |= total != 0;
+            costs_set(sums, id, &sum);
         }
         free(flows);
     }
@@ -88,7 +91,7 @@ static int64_t capped_edge(const View *view, const Flow *flows, Edge edge, int64
 
 /* Calls from a library back into the user's code pass through hidden frames: those stay guesses. */
 static bool correct_side(const View *view, const bool *subject, Direction direction, Side side,
-                         Cost *sums)
+                         CostTable *sums)
 {
     const Profile *profile = view->profile;
     int calls = profile_metric_by_role(profile, ROLE_CALLS);
@@ -98,7 +101,6 @@ static bool correct_side(const View *view, const bool *subject, Direction direct
     for (size_t i = 0; i < profile->edges.count; i++) {
         Edge edge = profile->edges.items[i];
         FunctionId neighbour = direction == CALLERS ? edge.caller : edge.callee;
-        Cost *sum = &sums[neighbour];
 
         if (!subject[direction == CALLERS ? edge.callee : edge.caller] || !edge.caller ||
             !edge.callee || edge_side(view, edge) != side)
@@ -107,15 +109,18 @@ static bool correct_side(const View *view, const bool *subject, Direction direct
             exact &= is_library(view, edge.callee) && direction == CALLERS;
             continue;
         }
+
+        Cost sum = cost_at(sums, neighbour);
         if (!corrected[neighbour]) {
-            sum->total[side] = 0;
-            sum->calls = side == SIDE_AFTER ? 0 : sum->calls;
-            sum->present = corrected[neighbour] = true;
+            sum.total[side] = 0;
+            sum.calls = side == SIDE_AFTER ? 0 : sum.calls;
+            sum.present = corrected[neighbour] = true;
         }
-        sum->total[side] +=
+        sum.total[side] +=
             capped_edge(view, flows, edge, edge_value(profile, i, view->metric), side);
-        sum->self[side] = MIN(sum->self[side], sum->total[side]);
-        sum->calls += side == SIDE_AFTER ? edge_value(profile, i, calls) : 0;
+        sum.self[side] = MIN(sum.self[side], sum.total[side]);
+        sum.calls += side == SIDE_AFTER ? edge_value(profile, i, calls) : 0;
+        costs_set(sums, neighbour, &sum);
     }
     free(corrected);
     free(flows);
@@ -123,7 +128,7 @@ static bool correct_side(const View *view, const bool *subject, Direction direct
 }
 
 bool edges_correct_neighbours(const View *view, const bool *subject, Direction direction,
-                              Cost *sums)
+                              CostTable *sums)
 {
     if (!view->profile->estimated || !edges_apply(view))
         return !view->profile->estimated;

@@ -9,8 +9,8 @@
 #include "analysis/costs/trees.h"
 #include "analysis/view/cost.h"
 
-bool edges_correct_totals(const View *view, Cost *sums);
+bool edges_correct_totals(const View *view, CostTable *sums);
 bool edges_correct_neighbours(const View *view, const bool *subject, Direction direction,
-                              Cost *sums);
+                              CostTable *sums);
 
 #endif

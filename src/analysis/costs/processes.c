@@ -196,7 +196,7 @@ Tree *view_processes(const View *view)
 {
     Members members = recorded_members(view->profile);
     CostColumns costs;
-    Tree *tree = cost_tree(view, view->metric, 0, view->costs[0].total, &costs);
+    Tree *tree = cost_tree(view, view->metric, 0, view->wholes, &costs);
     LifeColumns columns = add_life_columns(tree, view->profile);
     bool lists_all = view_selects_all_threads(view) && !view->options.ranged &&
                      !view->options.period && !view->drops_stacks;

@@ -4,86 +4,91 @@
 #include "analysis/view/caveats.h"
 #include "analysis/view/cost.h"
 
-/* Sums costs by label. A stack counts once in a total, however often the label is on it. */
+/* Finds the places whose totals count: a stack counts once, however often a label is on it. */
 typedef struct {
-    const View *view;
-    Shape counted;          /* just the places that count, each with the label that it counts for */
-    ARRAY(PlaceId) sources; /* where those are in the view */
-    Cost *costs;
-    uint32_t *open; /* by label: how many on the present path */
-} Sums;
+    const Shape *shape;
+    const bool *subject; /* by label; NULL if every function is wanted */
+    Direction direction;
+    uint32_t *open;  /* by label: how many on the present path */
+    bool *outermost; /* by place */
+} Counting;
 
-static void add_place(void *context, PlaceId place, bool leaving)
+/* False if the place counts for no label. */
+static bool counts_for(const Counting *counting, PlaceId id, LabelId *label)
 {
-    Sums *sums = context;
-    LabelId label = sums->counted.places.items[place].label;
-    const Cost *cost = &sums->view->costs[sums->sources.items[place]];
+    ShapePlace place = counting->shape->places.items[id];
 
-    if (leaving) {
-        sums->open[label]--;
-        return;
-    }
-    cost_add(&sums->costs[label], cost, sums->open[label]++ == 0);
-    durations_merge(&sums->costs[label].durations, &cost->durations);
+    *label = place.label;
+    if (!counting->subject)
+        return true;
+
+    LabelId caller = counting->shape->places.items[place.parent].label;
+    if (counting->direction == CALLERS)
+        *label = caller;
+    return place.parent && counting->subject[counting->direction == CALLERS ? place.label : caller];
 }
 
-static void find_counted(Sums *sums, const bool *subject, Direction direction)
+static void visit_place(void *context, PlaceId place, bool leaving)
 {
-    const Shape *shape = &sums->view->shape;
-    PlaceId *nearest = xcalloc(shape->places.count, sizeof *nearest);
+    Counting *counting = context;
+    LabelId label;
 
-    shape_init(&sums->counted);
-    array_resize(&sums->sources, 1);
-    for (PlaceId id = 1; id < shape->places.count; id++) {
-        ShapePlace place = shape->places.items[id];
-        LabelId caller = shape->places.items[place.parent].label;
-
-        nearest[id] = nearest[place.parent];
-        if (subject && (!place.parent || !subject[direction == CALLERS ? place.label : caller]))
-            continue;
-        array_push(&sums->counted.places,
-                   (ShapePlace){ nearest[id], direction == CALLERS ? caller : place.label });
-        array_push(&sums->sources, id);
-        nearest[id] = (PlaceId)sums->sources.count - 1;
-    }
-    free(nearest);
+    if (!counts_for(counting, place, &label))
+        return;
+    if (leaving)
+        counting->open[label]--;
+    else
+        counting->outermost[place] = counting->open[label]++ == 0;
 }
 
 /* Of the subject's neighbours, or without one, of every function. */
-static Cost *sums_by_label(const View *view, const bool *subject, Direction direction)
+static CostTable *sums_by_label(const View *view, const bool *subject, Direction direction)
 {
-    Sums sums = { view, .costs = xcalloc(view->labels.count, sizeof *sums.costs),
-                  .open = xcalloc(view->labels.count, sizeof *sums.open) };
+    Counting counting = { &view->shape, subject, direction,
+                          .open = xcalloc(view->labels.count, sizeof *counting.open),
+                          .outermost = xcalloc(view->shape.places.count, sizeof(bool)) };
+    CostTable *sums = costs_new(view->labels.count);
+    LabelId label;
 
-    find_counted(&sums, subject, direction);
-    shape_walk(&sums.counted, add_place, &sums);
-    shape_free(&sums.counted);
-    array_free(&sums.sources);
-    free(sums.open);
-    return sums.costs;
+    shape_walk(&view->shape, visit_place, &counting);
+    for (PlaceId place = 1; place < view->shape.places.count; place++) {
+        if (!counts_for(&counting, place, &label))
+            continue;
+
+        Cost cost = cost_at(view->costs, place);
+        costs_add(sums, label, &cost, counting.outermost[place]);
+        if (cost.durations.timing.count)
+            durations_merge(costs_durations(sums, label), &cost.durations);
+    }
+    free(counting.open);
+    free(counting.outermost);
+    return sums;
 }
 
 /* Frees the sums. */
-static Tree *list_of(const View *view, Cost *sums, bool exact)
+static Tree *list_of(const View *view, CostTable *sums, bool exact)
 {
     CostColumns columns;
-    Tree *tree = cost_tree(view, view->metric, cost_details(view, view->metric),
-                           view->costs[0].total, &columns);
+    Tree *tree =
+        cost_tree(view, view->metric, cost_details(view, view->metric), view->wholes, &columns);
 
     tree->flat = true;
     if (!exact)
         tree->note = "partly estimated: the file holds only who called whom";
     add_caveats(tree, view, view->metric);
-    for (LabelId label = 0; label < view->labels.count; label++)
-        if (sums[label].present)
-            cost_store(tree, tree_add(tree, 0, &view->labels.items[label]), &columns, &sums[label]);
-    costs_free(sums, view->labels.count);
+    for (LabelId label = 0; label < view->labels.count; label++) {
+        Cost sum = cost_at(sums, label);
+
+        if (sum.present)
+            cost_store(tree, tree_add(tree, 0, &view->labels.items[label]), &columns, &sum);
+    }
+    costs_free(sums);
     return tree;
 }
 
 Tree *view_stats(const View *view)
 {
-    Cost *sums = sums_by_label(view, NULL, CALLEES);
+    CostTable *sums = sums_by_label(view, NULL, CALLEES);
     Tree *tree = list_of(view, sums, edges_correct_totals(view, sums));
 
     tree_sort(tree, COLUMN_SELF, false);
@@ -93,7 +98,7 @@ Tree *view_stats(const View *view)
 /* Frees the subject. */
 static Tree *neighbours_of(const View *view, bool *subject, Direction direction)
 {
-    Cost *sums = sums_by_label(view, subject, direction);
+    CostTable *sums = sums_by_label(view, subject, direction);
     Tree *tree = list_of(view, sums, edges_correct_neighbours(view, subject, direction, sums));
 
     tree->title = direction == CALLERS ? "Called by" : "Calls";
@@ -147,7 +152,7 @@ bool view_is_recursive(const View *view, uint64_t label_key)
         bool here = view_label(view, place)->key == label_key;
 
         beneath[place] = above || here;
-        recursive = above && here && view->costs[place].present;
+        recursive = above && here && view->costs->present[place];
     }
     free(beneath);
     return recursive;

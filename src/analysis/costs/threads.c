@@ -143,7 +143,7 @@ Tree *view_threads(const View *view)
     const Profile *profile = view->profile;
     ThreadCost *costs = costs_by_thread(view);
     CostColumns columns;
-    Tree *tree = cost_tree(view, view->metric, 0, view->costs[0].total, &columns);
+    Tree *tree = cost_tree(view, view->metric, 0, view->wholes, &columns);
     int idle =
         tree_add_column(tree, (Column){ "idle", "Idle", "How much the thread only waited for work.",
                                         CELL_AMOUNT, view_scale(view), 1 });

@@ -25,7 +25,7 @@ static int64_t *self_costs(const View *view)
 
     for (PlaceId place = 1; place < view->shape.places.count; place++)
         tally_add(view, tally, view->shape.places.items[place].label,
-                  view->costs[place].self[SIDE_AFTER]);
+                  cost_at(view->costs, place).self[SIDE_AFTER]);
     return tally;
 }
 
@@ -56,9 +56,10 @@ static const Label *main_caller(const View *view, LabelId callee)
 
         callers[place] =
             is_callee || (view->flattened && view_label(view, place)->system) ? above : place;
-        whole += is_callee ? view->costs[place].self[SIDE_AFTER] : 0;
+        whole += is_callee ? cost_at(view->costs, place).self[SIDE_AFTER] : 0;
         if (is_callee && above)
-            tally_add(view, tally, places[above].label, view->costs[place].self[SIDE_AFTER]);
+            tally_add(view, tally, places[above].label,
+                      cost_at(view->costs, place).self[SIDE_AFTER]);
     }
 
     LabelId caller = tally_largest(view, tally);

@@ -46,15 +46,17 @@ void tree_set_percentiles(Tree *tree, NodeId node, int first_column, const Durat
 {
     static const int percents[PERCENTILES] = { 50, 90, 99 };
     bool known = durations->timing.count > 0 && durations_are_whole(durations);
+    Bin room[BUCKETS];
+    Bins bins = histogram_bins(durations->histogram, room);
 
     for (int i = 0; i < PERCENTILES; i++)
         tree_set(tree, node, first_column + i,
-                 known ? durations_percentile(durations, percents[i]) : NO_VALUE);
-    if (!known || !durations->histogram)
+                 known ? bins_percentile(bins, &durations->timing, percents[i]) : NO_VALUE);
+    if (!known || bins.count == 0)
         return;
     if (node >= tree->histograms.count)
         array_resize(&tree->histograms, tree->nodes.count);
-    tree->histograms.items[node] = pack_histogram(histogram_bins(durations->histogram));
+    tree->histograms.items[node] = pack_histogram(bins);
 }
 
 static void add_bars(uint64_t packed, unsigned step, Text *out)

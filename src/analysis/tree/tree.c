@@ -173,17 +173,40 @@ static int compare_rows(const void *first, const void *second, void *context)
     return tree->reversed ? -order : order;
 }
 
+static void sort_and_cut(const Tree *tree, NodeList *rows, size_t most)
+{
+    if (rows->count > 1)
+        qsort_r(rows->items, rows->count, sizeof(NodeId), compare_rows, (void *)tree);
+    rows->count = MIN(rows->count, most);
+}
+
+/* Of those that reach the threshold. */
+static NodeList first_children(const Tree *tree, NodeId parent, size_t most)
+{
+    const Node *nodes = tree->nodes.items;
+    NodeList children = { 0 };
+    NodeId last = 0; /* of the first `most` at the latest cut */
+
+    for (NodeId child = nodes[parent].first_child; child; child = nodes[child].next_sibling) {
+        if (tree_size(tree, child) < tree->least ||
+            (last && compare_rows(&child, &last, (void *)tree) > 0))
+            continue;
+        array_push(&children, child);
+        if (children.count / 2 > most) {
+            sort_and_cut(tree, &children, most);
+            last = *array_last(&children);
+        }
+    }
+    sort_and_cut(tree, &children, most);
+    return children;
+}
+
 /* Rows under the threshold are unlinked here, for good. */
 static void sort_children(Tree *tree, NodeId parent)
 {
-    ARRAY(NodeId) children = { 0 };
+    NodeList children = first_children(tree, parent, SIZE_MAX);
     Node *nodes = tree->nodes.items;
 
-    for (NodeId child = nodes[parent].first_child; child; child = nodes[child].next_sibling)
-        if (tree_size(tree, child) >= tree->least)
-            array_push(&children, child);
-    if (children.count > 1)
-        qsort_r(children.items, children.count, sizeof(NodeId), compare_rows, tree);
     nodes[parent].first_child = 0;
     for (size_t i = children.count; i-- > 0;) {
         nodes[children.items[i]].next_sibling = nodes[parent].first_child;
@@ -206,12 +229,23 @@ void tree_sort(Tree *tree, int column, bool reversed)
         tree->nodes.items[i].sorted = 0;
 }
 
-NodeId tree_first_child(Tree *tree, NodeId node)
+static void grow_children(Tree *tree, NodeId node)
 {
     if (tree_node(tree, node)->pending) {
         tree->nodes.items[node].pending = false;
         tree->grower.expand(tree, node);
     }
+}
+
+NodeList tree_first_rows(Tree *tree, size_t most)
+{
+    grow_children(tree, 0);
+    return first_children(tree, 0, most);
+}
+
+NodeId tree_first_child(Tree *tree, NodeId node)
+{
+    grow_children(tree, node);
     if (tree_node(tree, node)->first_child && tree_node(tree, node)->sorted != tree->sort_round)
         sort_children(tree, node);
     return tree_node(tree, node)->first_child;

@@ -153,6 +153,10 @@ bool tree_has_children(Tree *tree, NodeId node);
 /* In sorted order; each child's `next_sibling` leads to the next. */
 NodeId tree_first_child(Tree *tree, NodeId node);
 
+/* The first so many top rows in sorted order, without sorting the rest. The caller frees them. */
+typedef ARRAY(NodeId) NodeList;
+NodeList tree_first_rows(Tree *tree, size_t most);
+
 /* The row after `node`, depth first, entering it only if `descend`. From 0, the first row. */
 NodeId tree_next(Tree *tree, NodeId node, bool descend);
 

@@ -23,11 +23,81 @@ void cost_add(Cost *into, const Cost *from, bool with_totals)
     into->variance = add_capped(into->variance, with_totals ? from->variance : 0);
 }
 
-void costs_free(Cost *costs, size_t count)
+CostTable *costs_new(size_t count)
 {
-    for (size_t i = 0; costs && i < count; i++)
-        free(costs[i].durations.histogram);
+    CostTable *costs = xcalloc(1, sizeof *costs);
+
+    *costs = (CostTable){ count, .present = xcalloc(count, sizeof *costs->present) };
+    return costs;
+}
+
+void costs_free(CostTable *costs)
+{
+    if (!costs)
+        return;
+    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+        free(costs->self[side]);
+        free(costs->total[side]);
+    }
+    for (size_t i = 0; costs->durations && i < costs->count; i++)
+        free(costs->durations[i].histogram);
+    free(costs->calls);
+    free(costs->own_objects);
+    free(costs->objects);
+    free(costs->own_variance);
+    free(costs->variance);
+    free(costs->durations);
+    free(costs->present);
     free(costs);
+}
+
+Durations *costs_durations(CostTable *costs, size_t row)
+{
+    if (!costs->durations)
+        costs->durations = xtable(costs->count, sizeof *costs->durations);
+    return &costs->durations[row];
+}
+
+static inline void set_figure(const CostTable *costs, int64_t **figures, size_t row, int64_t value)
+{
+    if (value && !*figures)
+        *figures = xtable(costs->count, sizeof **figures);
+    if (*figures)
+        (*figures)[row] = value;
+}
+
+void costs_set(CostTable *costs, size_t row, const Cost *cost)
+{
+    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+        set_figure(costs, &costs->self[side], row, cost->self[side]);
+        set_figure(costs, &costs->total[side], row, cost->total[side]);
+    }
+    set_figure(costs, &costs->calls, row, cost->calls);
+    set_figure(costs, &costs->own_objects, row, cost->own_objects);
+    set_figure(costs, &costs->objects, row, cost->objects);
+    set_figure(costs, &costs->own_variance, row, cost->own_variance);
+    set_figure(costs, &costs->variance, row, cost->variance);
+    costs->present[row] = cost->present;
+}
+
+static inline void add_figure(const CostTable *costs, int64_t **figures, size_t row, int64_t value)
+{
+    if (value)
+        set_figure(costs, figures, row, add_capped(figure_at(*figures, row), value));
+}
+
+void costs_add(CostTable *costs, size_t row, const Cost *from, bool with_totals)
+{
+    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+        add_figure(costs, &costs->self[side], row, from->self[side]);
+        add_figure(costs, &costs->total[side], row, with_totals ? from->total[side] : 0);
+    }
+    add_figure(costs, &costs->calls, row, from->calls);
+    add_figure(costs, &costs->own_objects, row, from->own_objects);
+    add_figure(costs, &costs->objects, row, with_totals ? from->objects : 0);
+    add_figure(costs, &costs->own_variance, row, from->own_variance);
+    add_figure(costs, &costs->variance, row, with_totals ? from->variance : 0);
+    costs->present[row] |= from->present;
 }
 
 EstimateScope estimate_scope(const View *view, int metric)
@@ -195,9 +265,10 @@ Tree *cost_tree(const View *view, int metric, CostDetail details, const int64_t 
     tree->is_sampled = is_sampled(columns);
     columns->exact_whole = estimate_scope(view, metric) != ESTIMATE_ALL;
     tree->least = (int64_t)fmin(ceil(largest * view->threshold / 100), 9e18);
-    cost_store(tree, 0, columns,
-               &(Cost){ .total = { wholes[0], wholes[1] },
-                        .variance = metric == view->metric ? view->costs[0].variance : 0 });
+    cost_store(
+        tree, 0, columns,
+        &(Cost){ .total = { wholes[0], wholes[1] },
+                 .variance = metric == view->metric ? cost_at(view->costs, 0).variance : 0 });
     return tree;
 }
 

@@ -4,11 +4,11 @@
 
 #include "analysis/view/view.h"
 
-typedef struct Cost {
+typedef struct {
     int64_t self[SIDE_NONE], total[SIDE_NONE];
     int64_t calls;
     int64_t own_objects, objects;   /* as self and total */
-    Durations durations;            /* owned */
+    Durations durations;            /* borrowed */
     int64_t own_variance, variance; /* as self and total, of both sides together */
     bool present;                   /* some sample counts here or beneath */
 } Cost;
@@ -16,8 +16,45 @@ typedef struct Cost {
 /* Adds all of `from`, or all but its totals; but not its durations. */
 void cost_add(Cost *into, const Cost *from, bool with_totals);
 
-/* Frees them with their histograms. */
-void costs_free(Cost *costs, size_t count);
+/* Many, figure by figure. Most profiles have few of the figures, and the others stay NULL. */
+typedef struct CostTable {
+    size_t count;
+    int64_t *self[SIDE_NONE], *total[SIDE_NONE];
+    int64_t *calls, *own_objects, *objects, *own_variance, *variance;
+    Durations *durations; /* owned */
+    bool *present;
+} CostTable;
+
+CostTable *costs_new(size_t count);
+void costs_free(CostTable *costs);
+
+static inline int64_t figure_at(const int64_t *figures, size_t row)
+{
+    return figures ? figures[row] : 0;
+}
+
+static inline Cost cost_at(const CostTable *costs, size_t row)
+{
+    return (Cost){
+        .self = { figure_at(costs->self[0], row), figure_at(costs->self[1], row) },
+        .total = { figure_at(costs->total[0], row), figure_at(costs->total[1], row) },
+        .calls = figure_at(costs->calls, row),
+        .own_objects = figure_at(costs->own_objects, row),
+        .objects = figure_at(costs->objects, row),
+        .durations = costs->durations ? costs->durations[row] : (Durations){ .histogram = NULL },
+        .own_variance = figure_at(costs->own_variance, row),
+        .variance = figure_at(costs->variance, row),
+        .present = costs->present[row],
+    };
+}
+
+Durations *costs_durations(CostTable *costs, size_t row);
+
+/* As cost_add. */
+void costs_add(CostTable *costs, size_t row, const Cost *from, bool with_totals);
+
+/* Replaces all but the durations. */
+void costs_set(CostTable *costs, size_t row, const Cost *cost);
 
 /* Indices into a tree's columns; 0 for those that it lacks. */
 typedef struct {

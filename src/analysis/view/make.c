@@ -40,20 +40,17 @@ static bool count_sample(View *view, size_t index, const Measures *measures)
     if (side == SIDE_NONE || left_out || !move.place)
         return false;
 
-    Cost *cost = &view->costs[move.place];
-    cost->self[side] += value;
-    cost->present |= value != 0;
-    if (measures->estimated)
-        cost->own_variance =
-            add_capped(cost->own_variance, variance_at(profile, index, view->metric));
-    if (side != SIDE_AFTER)
-        return false;
-    cost->own_objects += sample_value(profile, index, measures->objects);
-    if (!move.own)
-        return false;
-    cost->calls += sample_value(profile, index, measures->calls);
-    cost->present |= cost->calls != 0;
-    return true;
+    bool has_calls = side == SIDE_AFTER && move.own;
+    Cost cost = {
+        .calls = has_calls ? sample_value(profile, index, measures->calls) : 0,
+        .own_objects = side == SIDE_AFTER ? sample_value(profile, index, measures->objects) : 0,
+        .own_variance = measures->estimated ? variance_at(profile, index, view->metric) : 0,
+    };
+
+    cost.self[side] = value;
+    cost.present = value || cost.calls;
+    costs_add(view->costs, move.place, &cost, false);
+    return has_calls;
 }
 
 /* A sample whose durations count. */
@@ -88,54 +85,61 @@ static void sum_durations(View *view, const TimedSamples *timed)
             __builtin_prefetch(timings[samples[at + LOOK_AHEAD / 2]].histogram);
             durations_sum_add(sum, &timings[samples[at]]);
         }
-        view->costs[place].durations = durations_sum_take(sum);
+        *costs_durations(view->costs, place) = durations_sum_take(sum);
     }
     free(ends);
     free(samples);
     free(sum);
 }
 
+/* Of each place and all beneath it. */
+static int64_t *totals_of(const Shape *shape, const int64_t *own)
+{
+    if (!own)
+        return NULL;
+
+    int64_t *totals = xresize(NULL, shape->places.count, sizeof *totals);
+    memcpy(totals, own, shape->places.count * sizeof *totals);
+    for (size_t place = shape->places.count; place-- > 1;) {
+        int64_t *above = &totals[shape->places.items[place].parent];
+
+        *above = add_capped(*above, totals[place]);
+    }
+    return totals;
+}
+
+static void add_up_totals(View *view)
+{
+    CostTable *costs = view->costs;
+
+    for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
+        costs->total[side] = totals_of(&view->shape, costs->self[side]);
+        view->wholes[side] = figure_at(costs->total[side], 0);
+    }
+    costs->objects = totals_of(&view->shape, costs->own_objects);
+    costs->variance = totals_of(&view->shape, costs->own_variance);
+    for (size_t place = costs->count; place-- > 1;)
+        costs->present[view->shape.places.items[place].parent] |= costs->present[place];
+    view->total = view->wholes[SIDE_AFTER];
+    view->total_before = view->wholes[SIDE_BEFORE];
+}
+
 static void count_samples(View *view)
 {
-    enum { LOOK_AHEAD = 12 };
     const Profile *profile = view->profile;
     const Measures measures = measures_of(view);
     TimedSamples timed = { 0 };
 
-    view->costs = xtable(view->shape.places.count, sizeof *view->costs);
-    for (size_t i = 0; i < profile->samples.count; i++) {
-        /* Samples come in no order of place, so nearly every cost would be a cache miss. */
-        size_t ahead = MIN(i + LOOK_AHEAD, profile->samples.count - 1);
-        const Cost *cost = &view->costs[view->stacks[profile->samples.items[ahead].stack].place];
-
-        __builtin_prefetch(cost->self, 1);
-        __builtin_prefetch(&cost->present, 1);
+    view->costs = costs_new(view->shape.places.count);
+    for (size_t i = 0; i < profile->samples.count; i++)
         if (count_sample(view, i, &measures) && measures.timed && i < profile->timings.count &&
             profile->timings.items[i].timing.count > 0)
             array_push(&timed, (TimedSample){ view->stacks[profile->samples.items[i].stack].place,
                                               (uint32_t)i });
-    }
     if (timed.count)
         sum_durations(view, &timed);
     array_free(&timed);
-    for (size_t place = view->shape.places.count; place-- > 1;) {
-        Cost *cost = &view->costs[place],
-             *above = &view->costs[view->shape.places.items[place].parent];
-
-        for (Side side = SIDE_AFTER; side < SIDE_NONE; side++) {
-            cost->total[side] += cost->self[side];
-            above->total[side] += cost->total[side];
-        }
-        cost->objects += cost->own_objects;
-        above->objects += cost->objects;
-        if (measures.estimated) {
-            cost->variance = add_capped(cost->variance, cost->own_variance);
-            above->variance = add_capped(above->variance, cost->variance);
-        }
-        above->present |= cost->present;
-    }
-    view->total = view->costs[0].total[SIDE_AFTER];
-    view->total_before = view->costs[0].total[SIDE_BEFORE];
+    add_up_totals(view);
 }
 
 static bool shape_view(View *view, const ViewOptions *options, Error *err)
@@ -223,7 +227,7 @@ static void free_one(View *view)
     program_stacks_free(view->programs);
     strings_free(&view->warnings);
     array_free(&view->labels);
-    costs_free(view->costs, view->shape.places.count);
+    costs_free(view->costs);
     shape_free(&view->shape);
     arena_free(&view->arena);
     free(view->stacks);

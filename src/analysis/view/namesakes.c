@@ -24,16 +24,21 @@ static LabelList find_namesakes(View *view, Map *taken)
     uint64_t *hashes = xcalloc(view->labels.count, sizeof *hashes);
     LabelList namesakes = { 0 };
     Text name = { 0 };
+    size_t names = 0;
 
     for (PlaceId place = 1; place < view->shape.places.count; place++)
         shown[view->shape.places.items[place].label] = true;
-    for (LabelId id = 0; id < view->profile->functions.count; id++) {
-        if (!shown[id])
-            continue;
-        hashes[id] = hash_slice(label_name(&view->labels.items[id], NAME_SHORT, &name));
-        map_put(taken, hashes[id], map_get(taken, hashes[id]) + 1);
-    }
     for (LabelId id = 0; id < view->profile->functions.count; id++)
+        if (shown[id])
+            hashes[id] = hash_slice(label_name(&view->labels.items[id], NAME_SHORT, &name));
+    /* In a loop of its own, many cache misses are waited for at once. */
+    map_reserve(taken, view->profile->functions.count);
+    for (LabelId id = 0; id < view->profile->functions.count; id++) {
+        if (shown[id])
+            map_put(taken, hashes[id], map_get(taken, hashes[id]) + 1);
+        names += shown[id];
+    }
+    for (LabelId id = 0; taken->count < names && id < view->profile->functions.count; id++)
         if (shown[id] && map_get(taken, hashes[id]) > 1)
             array_push(&namesakes, &view->labels.items[id]);
     free(shown);

@@ -179,10 +179,11 @@ bool view_narrow(View *view, const ViewOptions *options, Error *err)
         return false;
     view->profile = view->narrowed_profile = empty_profile_for(whole->profile, call);
 
-    const Narrowing narrowing = { whole, call,
-                                  builder_new(view->narrowed_profile, whole->profile->memory_limit),
-                                  profile_metric_by_role(whole->profile, ROLE_TIMED),
-                                  profile_metric_by_role(whole->profile, ROLE_CALLS) };
+    const Narrowing narrowing = {
+        whole, call, builder_new(view->narrowed_profile, (size_t)whole->profile->budget.limit),
+        profile_metric_by_role(whole->profile, ROLE_TIMED),
+        profile_metric_by_role(whole->profile, ROLE_CALLS)
+    };
 
     if (call->kept)
         add_kept_call(&narrowing, call->kept);

@@ -78,7 +78,7 @@ static FunctionId function_of(const Copy *copy, PlaceId place)
 static bool is_under_threshold(const View *view, PlaceId place)
 {
     return view->shape.places.items[place].parent &&
-           100 * (double)llabs(view->costs[place].total[SIDE_AFTER]) <
+           100 * (double)llabs(cost_at(view->costs, place).total[SIDE_AFTER]) <
                view->threshold * (double)llabs(view->total);
 }
 
@@ -268,7 +268,7 @@ bool view_make_profile(View *view, Error *err)
 
     view->reshaped_profile = profile_without_samples(view->profile);
     view->reshaped_profile->default_metric = view->metric;
-    copy.builder = builder_new(view->reshaped_profile, view->profile->memory_limit);
+    copy.builder = builder_new(view->reshaped_profile, (size_t)view->profile->budget.limit);
     copy.stacks = xcalloc(view->shape.places.count, sizeof *copy.stacks);
     if (!copy.same_stacks && !view->inverted)
         make_stacks(&copy);

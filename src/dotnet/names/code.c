@@ -92,14 +92,6 @@ void code_free(ManagedCode *code)
     free(code);
 }
 
-size_t code_bytes(const ManagedCode *code)
-{
-    return array_bytes(&code->methods) + array_bytes(&code->bodies) +
-           array_bytes(&code->extents.bodies) + code->extents.links.count * sizeof(uint64_t) +
-           array_bytes(&code->points) + map_bytes(&code->extents.by_page) +
-           dictionary_bytes(&code->method_by_names) + code->texts.bytes;
-}
-
 static ManagedModule *module_of(const ManagedCode *code, uint64_t id)
 {
     return &code->modules.items[map_get(&code->module_by_id, id)];

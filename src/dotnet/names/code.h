@@ -14,7 +14,6 @@ typedef uint32_t BodyId;
 /* `root` goes before the paths of assemblies when they are read. Borrows the log. */
 ManagedCode *code_new(LogWriter *log, const char *root);
 void code_free(ManagedCode *code);
-size_t code_bytes(const ManagedCode *code);
 
 /* Modules and methods may be told in either order, and more than once. */
 void code_add_module(ManagedCode *code, uint64_t id, Slice path,

@@ -28,19 +28,6 @@ void dumps_free(Dumps *dumps)
     free(dumps);
 }
 
-size_t dumps_bytes(const Dumps *dumps)
-{
-    size_t bytes = 0;
-
-    for (size_t i = 0; i < dumps->all.count; i++) {
-        const Dump *dump = &dumps->all.items[i];
-
-        bytes += dump->nodes.count * sizeof(DumpNode) + dump->edges.count * sizeof(uint64_t) +
-                 array_bytes(&dump->roots) + array_bytes(&dump->dependents) + dump->fields.bytes;
-    }
-    return bytes;
-}
-
 static Dump *open_dump(const Trace *trace)
 {
     Dump *last = trace->dumps->all.count ? array_last(&trace->dumps->all) : NULL;

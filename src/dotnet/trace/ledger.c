@@ -104,8 +104,3 @@ void ledger_free(Ledger *ledger)
     array_free(&ledger->postings);
     index_free(&ledger->index);
 }
-
-size_t ledger_bytes(const Ledger *ledger)
-{
-    return array_bytes(&ledger->postings) + index_bytes(&ledger->index);
-}

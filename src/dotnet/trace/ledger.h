@@ -42,6 +42,5 @@ typedef struct {
 void ledger_post(Ledger *ledger, const Posting *posting);
 void ledger_drop_until(Ledger *ledger, int64_t time);
 void ledger_free(Ledger *ledger);
-size_t ledger_bytes(const Ledger *ledger);
 
 #endif

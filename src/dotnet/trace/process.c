@@ -56,13 +56,6 @@ void clr_set_forced(Clr *clr, int64_t from, int64_t until)
     clr->forced_until = until;
 }
 
-size_t clr_bytes(const Clr *clr)
-{
-    return code_bytes(clr->code) + map_bytes(&clr->threads) + array_bytes(&clr->types) +
-           map_bytes(&clr->type_by_id) + dictionary_bytes(&clr->type_by_name) +
-           clr->type_names.bytes + dictionary_bytes(&clr->raw_stacks) + array_bytes(&clr->stacks);
-}
-
 LogId clr_metric(Clr *clr, StandardMetric metric)
 {
     if (!clr->metrics[metric])

@@ -47,7 +47,6 @@ struct Clr {
     Text scratch;
 };
 
-size_t clr_bytes(const Clr *clr);
 LogId clr_metric(Clr *clr, StandardMetric metric);
 LogId clr_thread(Clr *clr, uint64_t tid);
 

@@ -170,7 +170,6 @@ void lifetimes_post(Trace *trace, int64_t end);
 EventTaker take_types, take_nodes, take_edges, take_roots, take_dependents, take_statics;
 Dumps *dumps_new(void);
 void dumps_free(Dumps *dumps);
-size_t dumps_bytes(const Dumps *dumps);
 void dumps_end_collection(Trace *trace, int64_t time);
 void dumps_log(Trace *trace);
 

@@ -177,13 +177,6 @@ Nettrace *trace_reader(const Trace *trace)
     return trace->reader;
 }
 
-size_t trace_bytes(const Trace *trace)
-{
-    return clr_bytes(trace->clr) + array_bytes(&trace->threads) + array_bytes(&trace->deferred) +
-           array_bytes(&trace->deferred_payloads) + ledger_bytes(&trace->costs) +
-           ledger_bytes(&trace->events) + dumps_bytes(trace->dumps);
-}
-
 TracedThread *trace_find_thread(Trace *trace, uint64_t tid)
 {
     uint32_t number = map_get(&trace->thread_by_tid, tid);

@@ -24,14 +24,21 @@ typedef struct {
     bool nested; /* a deeper level of recursion, written f'2 */
 } RecursionLevel;
 
+/* Ids by number. Numbers mostly count up, and an array then saves a cache miss for each. */
+typedef struct {
+    ARRAY(uint32_t) low;
+    Map high;
+    size_t count;
+} Numbered;
+
 typedef struct {
     ThreadGraphs graphs; /* names are the strings of `graphs.whole` */
     Builder *out;        /* of the thread at hand */
     ThreadId thread;
     uint64_t pid;
     CallgrindCreator creator;
-    Map objects, files, names; /* from the numbers that abbreviate them */
-    Map defined;               /* the function last defined under each name */
+    Numbered objects, files, names; /* from the numbers that abbreviate them */
+    Numbered defined;               /* the function last defined under each name */
 
     Text events;
     int metrics[MOST_METRICS], event_count;
@@ -65,13 +72,39 @@ static Match probe_callgrind(Slice head)
     return events ? MATCH_POSSIBLE : MATCH_NONE;
 }
 
+static uint32_t numbered_get(const Numbered *table, uint64_t number)
+{
+    uint32_t id = number < table->low.count ? table->low.items[number] : 0;
+
+    return id ? id : map_get(&table->high, number);
+}
+
+static void numbered_put(Numbered *table, uint64_t number, uint32_t id)
+{
+    enum { SPARSEST = 4, ALWAYS_LOW = 1024 };
+
+    if (number >= table->low.count && number < ALWAYS_LOW + SPARSEST * table->count++)
+        array_resize(&table->low, number + 1);
+    if (number < table->low.count)
+        table->low.items[number] = id;
+    if (number >= table->low.count || (!id && table->high.count))
+        map_put(&table->high, number, id);
+}
+
+static void numbered_free(Numbered *table)
+{
+    array_free(&table->low);
+    map_free(&table->high);
+    table->count = 0;
+}
+
 static Slice text_of(const Callgrind *reader, StringId id)
 {
     return builder_profile(reader->graphs.whole)->strings.items[id];
 }
 
 /* `(7) name` defines an abbreviation and `(7)` uses it; `(below main)` is just a name. */
-static StringId read_name(Callgrind *reader, Map *table, Slice text)
+static StringId read_name(Callgrind *reader, Numbered *table, Slice text)
 {
     Slice rest = text = slice_trim(text);
     uint64_t number;
@@ -80,8 +113,8 @@ static StringId read_name(Callgrind *reader, Map *table, Slice text)
         return builder_string(reader->graphs.whole, text);
     take_blanks(&rest);
     if (rest.length)
-        map_put(table, number, builder_string(reader->graphs.whole, rest));
-    return map_get(table, number);
+        numbered_put(table, number, builder_string(reader->graphs.whole, rest));
+    return numbered_get(table, number);
 }
 
 static Slice known_path(const Callgrind *reader, StringId id)
@@ -104,7 +137,7 @@ static RecursionLevel level_at(Callgrind *reader, Spot spot)
 
     if (reader->creator == CREATOR_CACHEGRIND)
         level.function =
-            cachegrind_function(reader->out, map_get(&reader->defined, spot.name), info);
+            cachegrind_function(reader->out, numbered_get(&reader->defined, spot.name), info);
     else if (reader->creator != CREATOR_PROWL || !slice_is(name, "[root]"))
         level.function = builder_function(reader->out, info);
     return level;
@@ -121,14 +154,14 @@ static void begin_function(Callgrind *reader, StringId name)
     bool may_move = reader->creator == CREATOR_CACHEGRIND && is_included_file(home);
     reader->home = may_move ? 0 : builder_string(reader->graphs.whole, home);
     if (!reader->targets_have_files)
-        map_put(&reader->defined, name, reader->current.function);
+        numbered_put(&reader->defined, name, reader->current.function);
 }
 
 /* A target's object and file hold for one call; its name holds until the next `cfn=`. */
 static RecursionLevel take_target(Callgrind *reader)
 {
     Spot spot = reader->target;
-    FunctionId known = reader->targets_have_files ? 0 : map_get(&reader->defined, spot.name);
+    FunctionId known = reader->targets_have_files ? 0 : numbered_get(&reader->defined, spot.name);
 
     reader->target.object = reader->target.file = 0;
     if (known && !reader->object)
@@ -321,7 +354,7 @@ static void begin_thread(Callgrind *reader, Slice number)
     reader->out = graph.builder;
     reader->thread = graph.thread;
     reader->current.function = 0;
-    map_free(&reader->defined);
+    numbered_free(&reader->defined);
     find_metrics(reader);
 }
 
@@ -395,10 +428,10 @@ static bool read_callgrind(Source *in, Builder *out, const ImportOptions *option
     for (Slice line; source_line(in, &line);)
         if (!read_line(&reader, line))
             skip_line(&skipped, in);
-    map_free(&reader.objects);
-    map_free(&reader.files);
-    map_free(&reader.names);
-    map_free(&reader.defined);
+    numbered_free(&reader.objects);
+    numbered_free(&reader.files);
+    numbered_free(&reader.names);
+    numbered_free(&reader.defined);
     array_free(&reader.events);
 
     if (!thread_graphs_finish(&reader.graphs, err))

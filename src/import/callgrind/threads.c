@@ -3,18 +3,6 @@
 #include "import/estimate.h"
 #include "model/merge.h"
 
-static bool has_room(ThreadGraphs *all)
-{
-    if (all->current > 1) {
-        ThreadGraph *left = &all->graphs.items[all->current - 1];
-        size_t bytes = sizeof(Profile) + profile_bytes(builder_profile(left->builder));
-
-        all->bytes += bytes - left->bytes;
-        left->bytes = bytes;
-    }
-    return builder_can_hold(all->whole, all->bytes);
-}
-
 static ThreadGraph new_graph(const ThreadGraphs *all, Thread thread)
 {
     Builder *builder = all->whole;
@@ -23,7 +11,7 @@ static ThreadGraph new_graph(const ThreadGraphs *all, Thread thread)
         Profile *profile = profile_new();
 
         profile->format = builder_profile(all->whole)->format;
-        builder = builder_new(profile, builder_profile(all->whole)->memory_limit);
+        builder = builder_for_part(profile, all->whole);
     }
     return (ThreadGraph){ .builder = builder, .thread = builder_thread(builder, thread) };
 }
@@ -32,7 +20,7 @@ ThreadGraph thread_graphs_switch(ThreadGraphs *all, uint64_t pid, uint64_t tid)
 {
     uint64_t key = hash_mix(pid, tid);
 
-    if (!has_room(all))
+    if (!builder_ok(all->whole, NULL))
         return (ThreadGraph){ .builder = all->whole };
     if (!map_get(&all->numbers, key)) {
         ThreadGraph graph = new_graph(all, (Thread){ .tid = tid, .pid = pid });
@@ -40,8 +28,7 @@ ThreadGraph thread_graphs_switch(ThreadGraphs *all, uint64_t pid, uint64_t tid)
         array_push(&all->graphs, graph);
         map_put(&all->numbers, key, (uint32_t)all->graphs.count);
     }
-    all->current = map_get(&all->numbers, key);
-    return all->graphs.items[all->current - 1];
+    return all->graphs.items[map_get(&all->numbers, key) - 1];
 }
 
 bool thread_graphs_finish(ThreadGraphs *all, Error *err)

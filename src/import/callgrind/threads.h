@@ -10,7 +10,6 @@
 typedef struct {
     Builder *builder;
     ThreadId thread;
-    size_t bytes; /* when it was last left */
 } ThreadGraph;
 
 /* Set `whole` and zero the rest. */
@@ -18,8 +17,6 @@ typedef struct {
     Builder *whole;
     ARRAY(ThreadGraph) graphs;
     Map numbers; /* of the graphs, from 1, by thread */
-    uint32_t current;
-    size_t bytes;
 } ThreadGraphs;
 
 /* Where the costs that follow belong. */

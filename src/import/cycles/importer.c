@@ -98,9 +98,7 @@ static void add_step(CyclesReader *reader, const Row *row)
 
     TraceStep step = { row->counter, *function, context_of(reader, row->context) & INT32_MAX,
                        row->is_entry };
-    if (reader->trace.steps.count < reader->trace.steps.capacity ||
-        builder_can_hold(reader->out, 3 * array_bytes(&reader->trace.steps)))
-        array_push(&reader->trace.steps, step);
+    array_push(&reader->trace.steps, step);
 }
 
 static void read_line(CyclesReader *reader, Slice line)

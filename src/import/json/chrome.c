@@ -122,7 +122,6 @@ static FrameId frame_of_event(ChromeTrace *trace)
 
 static void add_slice(ChromeTrace *trace, Phase phase)
 {
-    enum { SLICES_BETWEEN_CHECKS = 4096 };
     const TraceEvent *event = &trace->event;
     TraceSlice slice = { .start = event->time,
                          .order = (uint32_t)trace->slice_count,
@@ -146,8 +145,7 @@ static void add_slice(ChromeTrace *trace, Phase phase)
 
     ChromeTrack *track = track_of_event(trace);
     array_push(&track->slices, slice);
-    if (++trace->slice_count % SLICES_BETWEEN_CHECKS == 0)
-        builder_can_hold(trace->out, 2 * trace->slice_count * sizeof slice);
+    trace->slice_count++;
 }
 
 static void add_name(ChromeTrace *trace)

@@ -39,15 +39,6 @@ static uint32_t read_index(Json *json)
     return index >= 0 && index < UINT32_MAX ? (uint32_t)index : UINT32_MAX;
 }
 
-static void count_item(ScopeFile *file)
-{
-    enum { ITEMS_BETWEEN_CHECKS = 4096, BYTES_PER_ITEM = 48 };
-
-    if (++file->items % ITEMS_BETWEEN_CHECKS == 0)
-        builder_can_hold(file->out, file->items * BYTES_PER_ITEM +
-                                        file->profiles.count * 2 * sizeof(ScopeProfile));
-}
-
 static void read_frame(ScopeFile *file, Json *json)
 {
     ScopeFrame frame = { 0 };
@@ -81,7 +72,6 @@ static void read_sample(ScopeFile *file, Json *json)
             array_push(&file->paths, step);
             path = (uint32_t)file->paths.count;
             map_put(&file->path_numbers, pack_pair(step.parent, step.frame), path);
-            count_item(file);
         }
     }
     array_push(&array_last(&file->profiles)->samples, path);
@@ -116,7 +106,7 @@ static void read_event(ScopeFile *file, Json *json)
 
 static void read_each(ScopeFile *file, Json *json, void (*read_item)(ScopeFile *, Json *))
 {
-    for (bool is_array = json_array(json); is_array && json_item(json); count_item(file))
+    for (bool is_array = json_array(json); is_array && json_item(json);)
         read_item(file, json);
 }
 

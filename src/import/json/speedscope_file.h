@@ -46,7 +46,6 @@ typedef struct {
     ARRAY(ScopePath) paths;
     Map path_numbers;
     ARRAY(ScopeProfile) profiles;
-    size_t items; /* of all arrays, for the memory limit */
 } ScopeFile;
 
 void scope_read(ScopeFile *file, Json *json);

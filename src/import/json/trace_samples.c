@@ -2,12 +2,6 @@
 
 #include "import/label.h"
 
-static void check_memory(const TraceSamples *samples)
-{
-    builder_can_hold(samples->out, dictionary_bytes(&samples->numbers) +
-                                       array_bytes(&samples->frames) + array_bytes(&samples->list));
-}
-
 /* An id is a string as a key, but may be a number where it is used. */
 static uint32_t frame_number(TraceSamples *samples, Slice id)
 {
@@ -16,7 +10,6 @@ static uint32_t frame_number(TraceSamples *samples, Slice id)
     if (!*number) {
         *number = (uint32_t)samples->numbers.entries.count;
         array_resize(&samples->frames, *number + 1);
-        check_memory(samples);
     }
     return *number;
 }
@@ -55,8 +48,6 @@ void trace_samples_add(TraceSamples *samples, TraceSample sample, Slice frame_id
 {
     sample.frame = frame_number(samples, frame_id);
     array_push(&samples->list, sample);
-    if (samples->list.count == samples->list.capacity)
-        check_memory(samples);
 }
 
 static void add_sample(const TraceSamples *samples, TraceSample sample, int metric)

@@ -19,17 +19,6 @@ typedef struct {
 
 typedef ARRAY(int64_t) Numbers;
 
-/* Fails the builder, which ends the walk, if what is held has outgrown the limit. */
-static void check_memory(const V8Profile *profile)
-{
-    enum { BYTES_PER_NODE = 128, BYTES_PER_SAMPLE = 48 };
-
-    builder_can_hold(profile->out,
-                     BYTES_PER_NODE * MAX(profile->nodes.count, profile->links.count) +
-                         BYTES_PER_SAMPLE * MAX(profile->samples.count, profile->deltas.count) +
-                         array_bytes(&profile->lines));
-}
-
 static void read_frame_member(Builder *out, Json *json, Slice key, Draft *draft)
 {
     if (slice_is(key, "functionName"))
@@ -70,7 +59,6 @@ static void read_lines(V8Profile *profile, Json *json, Draft *draft)
                 json_skip(json);
         }
         array_push(&profile->lines, line);
-        check_memory(profile);
     }
     draft->end_line = profile->lines.count;
 }
@@ -128,15 +116,10 @@ static int64_t finish_node(V8Profile *profile, Draft *draft, Numbers *children)
     return node.id;
 }
 
-static void read_child_ids(Builder *out, Json *json, Numbers *children)
+static void read_child_ids(Json *json, Numbers *children)
 {
-    while (json_item(json)) {
-        int64_t id = json_number(json, 0, NO_ID);
-
-        if (children->count == children->capacity)
-            builder_can_hold(out, 2 * array_bytes(children));
-        array_push(children, id);
-    }
+    while (json_item(json))
+        array_push(children, json_number(json, 0, NO_ID));
 }
 
 static void read_node(V8Profile *profile, Json *json, bool nested)
@@ -152,7 +135,7 @@ static void read_node(V8Profile *profile, Json *json, bool nested)
         Draft *draft = array_last(&path);
 
         if (draft->in_children && !nested) {
-            read_child_ids(profile->out, json, &children);
+            read_child_ids(json, &children);
             draft->in_children = false;
         } else if (draft->in_children) {
             draft->in_children = json_item(json);
@@ -167,7 +150,6 @@ static void read_node(V8Profile *profile, Json *json, bool nested)
 
             array_push(&children, id);
             path.count--;
-            check_memory(profile);
         }
     }
     array_free(&children);
@@ -176,19 +158,15 @@ static void read_node(V8Profile *profile, Json *json, bool nested)
 
 static void read_samples(V8Profile *profile, Json *json, bool times)
 {
-    enum { NUMBERS_BETWEEN_CHECKS = 1 << 16 };
-
     if (!json_array(json))
         return;
-    for (size_t count = 1; json_item(json); count++) {
+    while (json_item(json)) {
         int64_t number = json_number(json, times ? 3 : 0, times ? 0 : NO_ID);
 
         if (times)
             array_push(&profile->deltas, number);
         else
             array_push(&profile->samples, number);
-        if (count % NUMBERS_BETWEEN_CHECKS == 0)
-            check_memory(profile);
     }
 }
 
@@ -228,7 +206,6 @@ void v8_append(V8Profile *profile, V8Profile *piece)
     profile->start = piece->start ? piece->start : profile->start;
     profile->end = piece->end ? piece->end : profile->end;
     v8_free(piece);
-    check_memory(profile);
 }
 
 void v8_free(V8Profile *profile)

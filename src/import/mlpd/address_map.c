@@ -12,11 +12,6 @@ uint32_t *address_place(AddressMap *map, uint64_t address)
     return &(*array_last(&map->pages))[place % PLACES_PER_PAGE];
 }
 
-size_t address_map_bytes(const AddressMap *map)
-{
-    return map->pages.count * PLACES_PER_PAGE * sizeof **map->pages.items;
-}
-
 void address_map_free(AddressMap *map)
 {
     for (size_t i = 0; i < map->pages.count; i++)

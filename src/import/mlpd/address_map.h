@@ -34,7 +34,6 @@ static inline size_t address_places_after(const AddressMap *map, uint64_t addres
 
 uint32_t *address_place(AddressMap *map, uint64_t address);
 
-size_t address_map_bytes(const AddressMap *map);
 void address_map_free(AddressMap *map);
 
 #endif

@@ -158,7 +158,6 @@ typedef struct {
     ARRAY(NewPath) new_paths;
     ARRAY(PathSum) sums;
     ARRAY(PathSpan) spans;
-    size_t tracer_bytes; /* what its table of paths then held */
 
     /* Kept from one use of the batch to the next, to save decoding them again: */
     ARRAY(uint64_t) frames; /* the methods of backtraces, the outermost first */

@@ -39,12 +39,6 @@ Classes *classes_new(Builder *builder, const LogHeader *header)
     return classes;
 }
 
-size_t classes_bytes(const Classes *classes)
-{
-    return array_bytes(&classes->entities) + map_bytes(&classes->vtables) +
-           map_bytes(&classes->classes) + map_bytes(&classes->newest_vtables);
-}
-
 static EntityId add_blank(Classes *classes, Map *table, uint64_t pointer)
 {
     EntityId id = (EntityId)classes->entities.count;

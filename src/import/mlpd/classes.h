@@ -19,8 +19,6 @@ Classes *classes_new(Builder *builder, const LogHeader *header);
 /* Replaces the stand-ins throughout the profile, and frees the table. */
 void classes_finish(Classes *classes);
 
-size_t classes_bytes(const Classes *classes);
-
 void classes_define_image(Classes *classes, const Record *record);
 void classes_define_class(Classes *classes, const Record *record);
 void classes_define_vtable(Classes *classes, const Record *record);

@@ -73,11 +73,6 @@ const Extent *extents_find(const Extents *extents, uint64_t address)
     return last && address - last->start < last->size ? last : NULL;
 }
 
-size_t extents_bytes(const Extents *extents)
-{
-    return extents->count * MOST_IN_BLOCK * sizeof(Extent);
-}
-
 void extents_free(Extents *extents)
 {
     for (size_t i = 0; i < extents->count; i++)

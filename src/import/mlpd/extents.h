@@ -24,7 +24,6 @@ void extents_put(Extents *extents, Extent extent);
 
 /* The last extent to start at or before the address, if it holds it; valid until the next put. */
 const Extent *extents_find(const Extents *extents, uint64_t address);
-size_t extents_bytes(const Extents *extents);
 void extents_free(Extents *extents);
 
 #endif

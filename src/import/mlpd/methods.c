@@ -109,11 +109,6 @@ void methods_place(Methods *methods)
     methods->homeless.count = left;
 }
 
-size_t methods_bytes(const Methods *methods)
-{
-    return map_bytes(&methods->names) + map_bytes(&methods->frames) + map_bytes(&methods->stacks);
-}
-
 void methods_finish(Methods *methods)
 {
     methods_place(methods);

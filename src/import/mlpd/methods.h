@@ -30,7 +30,6 @@ StackId methods_remark(Methods *methods, StackId parent, Slice text);
 
 /* Gives functions the modules that have become known since they were made. */
 void methods_place(Methods *methods);
-size_t methods_bytes(const Methods *methods);
 void methods_finish(Methods *methods);
 
 #endif

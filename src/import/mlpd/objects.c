@@ -43,12 +43,6 @@ Objects *objects_new(Sites *sites, const LogHeader *header)
     return objects;
 }
 
-size_t objects_bytes(const Objects *objects)
-{
-    return address_map_bytes(&objects->addresses) + array_bytes(&objects->followed) +
-           array_bytes(&objects->collections);
-}
-
 static uint32_t collection_count(const Objects *objects)
 {
     return (uint32_t)objects->collections.count;
@@ -65,7 +59,7 @@ static uint32_t *make_place(Objects *objects, uint64_t address)
 {
     uint32_t *place = address_find(&objects->addresses, address);
 
-    if (!place && builder_can_hold(objects->builder, objects_bytes(objects)))
+    if (!place && builder_ok(objects->builder, NULL))
         place = address_place(&objects->addresses, address);
     return place;
 }

@@ -16,8 +16,6 @@ Objects *objects_new(Sites *sites, const LogHeader *header);
 /* Settles the fate of the objects that are left, and frees the table. */
 void objects_finish(Objects *objects);
 
-size_t objects_bytes(const Objects *objects);
-
 void objects_allocate(Objects *objects, uint64_t address, uint64_t size, SiteId site, int64_t time);
 
 /* Takes the old and the new address of each object in turn. */

@@ -1,19 +1,23 @@
 #include "import/mlpd/paths.h"
 
-static PathId append(Paths *paths, PathId caller, uint64_t method)
+/* realloc would not keep the alignment. */
+static void *with_room_for_one(void *items, size_t count, size_t *capacity, size_t size)
 {
-    if (paths->known.count == paths->known.capacity) {
-        Path *old = paths->known.items;
+    if (count < *capacity)
+        return items;
+    *capacity = count + count / 2 + 1024;
 
-        paths->known.capacity = 2 * paths->known.count + 1024;
-        paths->known.items = xaligned(paths->known.capacity, sizeof *old);
-        if (old)
-            memcpy(paths->known.items, old, paths->known.count * sizeof *old);
-        free(old);
-    }
-    paths->known.items[paths->known.count] = (Path){ method, caller, .min = UINT32_MAX };
-    return (PathId)paths->known.count++;
+    void *grown = xaligned(*capacity, size);
+    if (items)
+        memcpy(grown, items, count * size);
+    free(items);
+    return grown;
 }
+
+#define aligned_push(array, ...)                                                            \
+    ((array)->items = with_room_for_one((array)->items, (array)->count, &(array)->capacity, \
+                                        sizeof(*(array)->items)),                           \
+     (array)->items[(array)->count++] = (__VA_ARGS__))
 
 PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method)
 {
@@ -25,8 +29,9 @@ PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method)
         if (path_is(&paths->known.items[id], caller, method))
             return id;
     if (paths->known.count == 0)
-        append(paths, 0, 0);
-    id = append(paths, caller, method);
+        aligned_push(&paths->known, (Path){ 0 });
+    id = (PathId)paths->known.count;
+    aligned_push(&paths->known, (Path){ method, caller, .min = UINT32_MAX });
     index_add(&paths->index, hash, id);
     array_push(&batch->new_paths, (NewPath){ method, caller });
     return id;
@@ -34,22 +39,25 @@ PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method)
 
 static void empty_window(Spread *spread)
 {
-    for (unsigned i = 0; i < WINDOW_BUCKETS; i++)
-        if (spread->window[i])
-            histogram_add(&spread->rest, bin_of(spread->first_bucket + i, spread->window[i]));
+    Bin bins[WINDOW_BUCKETS + 1];
+    size_t count = 0;
+
+    for (unsigned i = 0; i < WINDOW_BUCKETS; i++) {
+        bins[count] = bin_of(spread->first_bucket + i, spread->window[i]);
+        count += spread->window[i] != 0;
+    }
+    histogram_add_all(&spread->rest, bins, count);
     memset(spread->window, 0, sizeof spread->window);
 }
 
 static uint16_t window_start(unsigned shortest)
 {
-    return (uint16_t)(shortest - MIN(shortest, 3 * BUCKETS_PER_DOUBLING / 2));
+    return (uint16_t)(shortest - MIN(shortest, BUCKETS_PER_DOUBLING / 2));
 }
 
 /* The window follows the shortest call down. */
-static void spread_add(Spread *spread, unsigned bucket)
+void spread_add_outside(Spread *spread, unsigned bucket)
 {
-    if (window_add(spread, bucket))
-        return;
     if (bucket < spread->first_bucket) {
         empty_window(spread);
         spread->first_bucket = window_start(bucket);
@@ -62,12 +70,12 @@ static void spread_add(Spread *spread, unsigned bucket)
     }
 }
 
-static void begin_spread(Paths *paths, Path *path)
+void path_begin_spread(Paths *paths, Path *path)
 {
     if (paths->unused_spreads.count) {
         path->spread = paths->unused_spreads.items[--paths->unused_spreads.count];
     } else {
-        array_push(&paths->spreads, (Spread){ .rest = NULL });
+        aligned_push(&paths->spreads, (Spread){ .rest = NULL });
         path->spread = (uint32_t)paths->spreads.count;
     }
 
@@ -75,13 +83,6 @@ static void begin_spread(Paths *paths, Path *path)
     spread->first_bucket = window_start(bucket_of(path->min));
     spread_add(spread, bucket_of(path->min));
     spread_add(spread, bucket_of(path->max));
-}
-
-void path_spread_call(Paths *paths, Path *path, unsigned bucket)
-{
-    if (!path->spread)
-        begin_spread(paths, path);
-    spread_add(&paths->spreads.items[path->spread - 1], bucket);
 }
 
 static Histogram *take_histogram(Paths *paths, Path *path)

@@ -18,16 +18,16 @@ typedef struct {
 
 enum { WINDOW_BUCKETS = 118 };
 
-/* Searching a histogram takes longer than all else that a call needs, so most go to a window. */
+/* Adding to a histogram takes longer than all else that a call needs, so most go to a window. */
 typedef struct {
-    uint8_t window[WINDOW_BUCKETS]; /* counts by bucket */
-    uint16_t first_bucket;
     Histogram *rest;
+    uint16_t first_bucket;
+    uint8_t window[WINDOW_BUCKETS]; /* counts by bucket; the usual ones share its cache line */
 } Spread;
 
 /* All zeros is empty. */
 typedef struct {
-    ARRAY(Path) known; /* aligned to cache lines */
+    ARRAY(Path) known; /* aligned to cache lines, as are the spreads */
     Index index;
     ARRAY(Spread) spreads; /* most paths need none, and the others only until they hand on */
     ARRAY(uint32_t) unused_spreads;
@@ -45,27 +45,28 @@ static inline bool path_is(const Path *path, PathId caller, uint64_t method)
     return ((path->method ^ method) | (path->caller ^ caller)) == 0;
 }
 
-/* For a call that no window has room for. */
-void path_spread_call(Paths *paths, Path *path, unsigned bucket);
+/* For a path whose `min` and `max` are about to tell less than all its calls. */
+void path_begin_spread(Paths *paths, Path *path);
 
-static inline bool window_add(Spread *spread, unsigned bucket)
+/* For a call that the window has no room for. */
+void spread_add_outside(Spread *spread, unsigned bucket);
+
+static inline void spread_add(Spread *spread, unsigned bucket)
 {
     unsigned index = bucket - spread->first_bucket;
-    bool fits = index < WINDOW_BUCKETS && spread->window[index] < UINT8_MAX;
 
-    if (fits)
+    if (index < WINDOW_BUCKETS && spread->window[index] < UINT8_MAX)
         spread->window[index]++;
-    return fits;
+    else
+        spread_add_outside(spread, bucket);
 }
 
 static inline void path_add_call(Paths *paths, Path *path, uint32_t duration)
 {
-    if (path->count >= CALLS_TOLD_IN_FULL) {
-        unsigned bucket = bucket_of(duration);
-
-        if (!path->spread || !window_add(&paths->spreads.items[path->spread - 1], bucket))
-            path_spread_call(paths, path, bucket);
-    }
+    if (path->count == CALLS_TOLD_IN_FULL)
+        path_begin_spread(paths, path);
+    if (path->spread)
+        spread_add(&paths->spreads.items[path->spread - 1], bucket_of(duration));
     path->count++;
     path->sum += duration;
     path->min = MIN(path->min, duration);

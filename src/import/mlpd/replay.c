@@ -248,16 +248,6 @@ static void play(Replay *replay, const Batch *batch, const Record *record)
     }
 }
 
-/* The tables that a log can swell without adding to the profile. */
-static size_t bytes_held(const Replay *replay)
-{
-    return classes_bytes(replay->classes) + methods_bytes(&replay->methods) +
-           objects_bytes(replay->objects) + array_bytes(&replay->heapshots.roots) +
-           extents_bytes(&replay->heapshots.root_ranges) + extents_bytes(&replay->hits.code) +
-           extents_bytes(&replay->hits.symbols) + array_bytes(&replay->counters.known) +
-           builder_profile(replay->builder)->threads.count * sizeof(MlpdThread);
-}
-
 void replay_batch(Replay *replay, const Batch *batch)
 {
     Builder *builder = replay->builder;
@@ -279,7 +269,6 @@ void replay_batch(Replay *replay, const Batch *batch)
     /* Ever more rarely, since some functions never find their class. */
     if ((replay->batches & (replay->batches - 1)) == 0)
         methods_place(&replay->methods);
-    builder_can_hold(builder, bytes_held(replay) + batch->tracer_bytes);
 }
 
 bool replay_was_cut_off(const Replay *replay)

@@ -251,8 +251,6 @@ void tracer_run(Tracer *tracer, Batch *batch)
         if (number)
             follow(tracer, number, buffer, record);
     }
-    batch->tracer_bytes = array_bytes(&tracer->paths.known) + array_bytes(&tracer->paths.spreads) +
-                          index_bytes(&tracer->paths.index);
 }
 
 void tracer_finish(Tracer *tracer, Batch *last)

@@ -111,10 +111,6 @@ static bool read_blocks(Mprof *reader, Source *in)
 
         if (cursor_bytes(&header, 4).length == 0)
             break;
-        /* In steps, so that a damaged length is not taken for a need of memory. */
-        for (size_t step = 1 << 20; step < size && source_peek(in, step).length >= step; step *= 2)
-            if (!builder_can_hold(reader->out, MIN(2 * step, size)))
-                return false;
 
         Slice block = slice_head(source_peek(in, size), size);
         Cursor body = cursor_over(slice_tail(block, BLOCK_HEADER_BYTES));

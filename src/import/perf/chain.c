@@ -43,7 +43,7 @@ bool chain_add(Chains *chains, Slice line)
         return true;
 
     DictionaryEntry *known = dictionary_entry(&chains->numbers, line);
-    if (!known->value && builder_can_hold(chains->out, dictionary_bytes(&chains->numbers)))
+    if (!known->value && builder_ok(chains->out, NULL))
         known->value = learn_line(chains, known->key);
     if (!known->value)
         return false;

@@ -7,8 +7,6 @@
 #include "symbols/perf_records.h"
 #include "symbols/unwind.h"
 
-enum { RECORDS_BETWEEN_CHECKS = 64 };
-
 typedef struct {
     uint64_t address, period;
     uint32_t pid, tid;
@@ -183,10 +181,7 @@ static bool take_records(DataReader *reader, Source *in, Watcher watcher, Error 
     PerfRecord record;
     uint64_t time = 0;
 
-    for (size_t count = 0; order && order_next(order, &record, &time); count++) {
-        if (count % RECORDS_BETWEEN_CHECKS == 0 &&
-            !builder_can_hold(file->out, order_bytes(order) + machine_bytes(&reader->machine)))
-            break;
+    while (order && builder_ok(file->out, NULL) && order_next(order, &record, &time)) {
         if (record.type == PERF_RECORD_SAMPLE)
             on_sample(reader, record, time);
         else

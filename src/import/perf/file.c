@@ -197,24 +197,10 @@ static void read_description(PerfFile *file, PerfRecord record)
     file->needs_perf |= record.type == RECORD_TRACE_INFO;
 }
 
-/* Empty if it would take too much memory to see so far. */
-static Slice peek_up_to(const PerfFile *file, Source *in, uint64_t end)
-{
-    Slice bytes = source_peek(in, 1);
-
-    for (size_t had = 0; had < bytes.length && bytes.length < end;) {
-        if (!builder_can_hold(file->out, bytes.length + perf_file_bytes(file)))
-            return slice_of("");
-        had = bytes.length;
-        bytes = source_peek(in, had + 1);
-    }
-    return bytes;
-}
-
 static void read_first_records(PerfFile *file, Source *in)
 {
     for (uint64_t at = file->records_at; at - file->records_at < file->records_length;) {
-        PerfRecord record = first_record(slice_tail(peek_up_to(file, in, at + LONGEST_RECORD), at));
+        PerfRecord record = first_record(slice_tail(source_peek(in, at + LONGEST_RECORD), at));
 
         if (!record.length || record.type == PERF_RECORD_SAMPLE ||
             record.type == RECORD_COMPRESSED || record.type == RECORD_COMPRESSED_ALIGNED)
@@ -270,7 +256,7 @@ static void read_ends(PerfFile *file, Source *in, Watcher watcher)
     } else if (is_finished) {
         ends.tail = slice_tail(peek_whole(in, file->out, 1), ends.tail_at);
     }
-    ends.head = peek_up_to(file, in, file->records_at);
+    ends.head = source_peek(in, file->records_at);
     read_sections(file, &ends);
     source_free(again);
 }
@@ -292,12 +278,6 @@ bool perf_file_describe(PerfFile *file, Source *in, Watcher watcher, Error *err)
     }
     read_first_records(file, in);
     return file->events.count || fail(err, "it ends within perf's header" COPY_AGAIN);
-}
-
-size_t perf_file_bytes(const PerfFile *file)
-{
-    return file->texts.bytes + map_bytes(&file->event_numbers) + array_bytes(&file->build_ids) +
-           dictionary_bytes(&file->build_id_numbers);
 }
 
 void perf_file_free(PerfFile *file)

@@ -33,7 +33,6 @@ typedef struct {
 /* Set `out` and zero the rest. Consumes nothing, so that perf can take over. Free it either way. */
 bool perf_file_describe(PerfFile *file, Source *in, Watcher watcher, Error *err);
 void perf_file_free(PerfFile *file);
-size_t perf_file_bytes(const PerfFile *file);
 
 void perf_file_add_build_id(PerfFile *file, PerfRecord record);
 

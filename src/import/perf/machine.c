@@ -17,12 +17,6 @@ void machine_free(Machine *machine)
     binaries_free(&machine->binaries);
 }
 
-size_t machine_bytes(const Machine *machine)
-{
-    return array_bytes(&machine->tasks) + 2 * machine->mappings * sizeof(Mapping) +
-           binaries_bytes(&machine->binaries);
-}
-
 /* It holds until the next call. */
 static PerfTask *task_of(Machine *machine, uint32_t id)
 {
@@ -37,7 +31,6 @@ static void replace_space(Machine *machine, uint32_t pid, AddressSpace space)
 {
     PerfTask *task = task_of(machine, pid);
 
-    machine->mappings += space.count - MIN(task->space.count, machine->mappings);
     array_free(&task->space);
     task->space = space;
 }
@@ -117,7 +110,6 @@ static void on_mapping(Machine *machine, PerfRecord record)
         slice_ends(file.path, ".dump"))
         read_jitdump(machine->file->out, modules_generated(modules, file.pid), where.module->path);
     space_map(&task_of(machine, (uint32_t)file.pid)->space, where);
-    machine->mappings += 2;
 }
 
 void machine_take(Machine *machine, PerfRecord record)

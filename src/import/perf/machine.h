@@ -19,11 +19,9 @@ typedef struct {
     uint64_t kernel_start; /* where its _text lay: the kernel moves at each boot */
     Map task_numbers;      /* from 1, by id */
     ARRAY(PerfTask) tasks;
-    size_t mappings;
 } Machine;
 
 void machine_free(Machine *machine);
-size_t machine_bytes(const Machine *machine);
 
 /* Any record but a sample. */
 void machine_take(Machine *machine, PerfRecord record);

@@ -4,7 +4,7 @@
 #include <zstd.h>
 
 /* A buffer's own file has no marks. It is in order but for a record that interrupts another. */
-enum { UNMARKED_ROUND_BYTES = 256 << 10, SOURCE_BYTES = 1 << 20 };
+enum { UNMARKED_ROUND_BYTES = 256 << 10 };
 
 typedef struct {
     uint64_t time;
@@ -28,14 +28,7 @@ typedef struct {
 struct RecordOrder {
     PerfFile *file;
     ARRAY(Stream) streams; /* the first one's source is borrowed */
-    size_t bytes;          /* that they hold */
 };
-
-static size_t stream_bytes(const Stream *stream)
-{
-    return array_bytes(&stream->inflated) + array_bytes(&stream->held) +
-           2 * array_bytes(&stream->waiting) + ZSTD_sizeof_DCtx(stream->inflater);
-}
 
 /* One with no time keeps its place after the one before. */
 static void hold_record(PerfFile *file, Stream *stream, Slice bytes, PerfRecord record)
@@ -62,12 +55,6 @@ static void hold_inflated(PerfFile *file, Stream *stream)
     stream->inflated.count = rest.length;
 }
 
-static bool can_hold(const RecordOrder *order, const Stream *stream)
-{
-    return builder_can_hold(order->file->out,
-                            order->bytes + stream_bytes(stream) + perf_file_bytes(order->file));
-}
-
 /* False if it is damaged, or too large. */
 static bool inflate_records(RecordOrder *order, Stream *stream, Slice bytes)
 {
@@ -84,7 +71,7 @@ static bool inflate_records(RecordOrder *order, Stream *stream, Slice bytes)
             return false;
         inflated->count = out.pos;
         hold_inflated(order->file, stream);
-        if (inflated->count > LONGEST_RECORD || !can_hold(order, stream))
+        if (inflated->count > LONGEST_RECORD || !budget_charge(out.size))
             return false;
     } while (in.pos < in.size || out.pos == out.size);
     return true;
@@ -106,10 +93,9 @@ static bool take_record(RecordOrder *order, Stream *stream, Slice bytes, PerfRec
 /* False if the stream ends first. */
 static bool read_round(RecordOrder *order, Stream *stream)
 {
-    enum { RECORDS_BETWEEN_CHECKS = 256 };
     size_t held_before = stream->held.count;
 
-    for (size_t count = 0; count % RECORDS_BETWEEN_CHECKS || can_hold(order, stream); count++) {
+    while (builder_ok(order->file->out, NULL)) {
         Slice bytes = slice_head(source_peek(stream->in, LONGEST_RECORD), stream->left);
         PerfRecord record = first_record(bytes);
 
@@ -160,14 +146,12 @@ static int compare_waiting(const void *left, const void *right)
 
 static void advance(RecordOrder *order, Stream *stream)
 {
-    order->bytes -= stream_bytes(stream);
     drop_handed_out(stream);
     stream->settled_time = stream->newest_time;
     stream->has_ended = !read_round(order, stream);
     if (stream->has_ended)
         stream->settled_time = UINT64_MAX;
     array_sort(&stream->waiting, compare_waiting);
-    order->bytes += stream_bytes(stream);
 }
 
 /* NULL once it has none left. */
@@ -211,12 +195,10 @@ static bool open_folder(RecordOrder *order, const char *path, Watcher watcher, E
         char *name = xformat("%s.%zu", path, order->streams.count - 1);
 
         is_there = access(name, F_OK) == 0;
-        if (is_there && (stream.in = source_open(name, watcher, err))) {
+        if (is_there && (stream.in = source_open(name, watcher, err)))
             array_push(&order->streams, stream);
-            order->bytes += SOURCE_BYTES;
-        } else if (is_there) {
+        else if (is_there)
             is_open = fail_within(err, "%s", name);
-        }
         free(name);
     }
     return is_open &&
@@ -229,7 +211,6 @@ RecordOrder *order_new(PerfFile *file, Source *in, Watcher watcher, Error *err)
     RecordOrder *order = xcalloc(1, sizeof *order);
 
     order->file = file;
-    order->bytes = source_peek(in, 0).length;
     source_pass(in, file->records_at);
     array_push(&order->streams, (Stream){ .in = in, .left = file->records_length });
     if (!file->is_folder || open_folder(order, source_path(in), watcher, err))
@@ -244,11 +225,6 @@ bool order_ok(const RecordOrder *order, Error *err)
         if (source_state(order->streams.items[i].in, err) > SOURCE_DAMAGED)
             return false;
     return true;
-}
-
-size_t order_bytes(const RecordOrder *order)
-{
-    return order->bytes;
 }
 
 void order_free(RecordOrder *order)

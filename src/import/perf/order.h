@@ -15,7 +15,6 @@ typedef struct RecordOrder RecordOrder;
 /* Borrows both. NULL if the files of a folder cannot be opened. */
 RecordOrder *order_new(PerfFile *file, Source *in, Watcher watcher, Error *err);
 void order_free(RecordOrder *order);
-size_t order_bytes(const RecordOrder *order);
 
 /* False after the last. The record holds until the next call. */
 bool order_next(RecordOrder *order, PerfRecord *record, uint64_t *time);

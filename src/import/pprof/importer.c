@@ -12,7 +12,7 @@
 #include "model/facts.h"
 #include "util/clock.h"
 
-/* Ample for the deepest stack allowed, and bounds what unpacking can allocate. */
+/* Ample for the deepest stack allowed. */
 enum { MOST_ENTRY_BYTES = 4 << 20 };
 
 typedef struct {
@@ -30,11 +30,26 @@ static const EntryKind kinds[] = {
     { PPROF_SAMPLE, &pprof__sample__descriptor, pprof_add_sample },
 };
 
+static void *allocate(void *context, size_t bytes)
+{
+    (void)context;
+    return budget_charge(0) ? xresize(NULL, 1, bytes) : NULL;
+}
+
+static void release(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
+/* Two bytes of an entry can unpack to a hundred. */
 static ProtobufCMessage *unpack(const EntryKind *kind, Slice bytes)
 {
+    ProtobufCAllocator counted = { allocate, release, NULL };
+
     return bytes.length > MOST_ENTRY_BYTES
                ? NULL
-               : protobuf_c_message_unpack(kind->descriptor, NULL, bytes.length,
+               : protobuf_c_message_unpack(kind->descriptor, &counted, bytes.length,
                                            (const uint8_t *)bytes.data);
 }
 
@@ -71,39 +86,24 @@ static Match probe(Slice head)
     return entries >= FEWEST_ENTRIES && (cursor.overrun || strings) ? MATCH_POSSIBLE : MATCH_NONE;
 }
 
-/* An entry of two bytes can take some tens in the reader's tables. */
-static bool has_room(PprofReader *reader, Slice file)
-{
-    return builder_can_hold(
-        reader->out, file.length +
-                         2 * (array_bytes(&reader->strings) + array_bytes(&reader->columns) +
-                              array_bytes(&reader->functions) + array_bytes(&reader->frames)) +
-                         4 * (array_bytes(&reader->mappings) + array_bytes(&reader->locations)));
-}
-
 /* Returns the part of the file that is sound. */
 static Slice read_strings(PprofReader *reader, Slice file)
 {
     Cursor cursor = cursor_over(file);
 
-    for (Field field; next_field(&cursor, &field);)
-        if (field.number == PPROF_STRING &&
-            (reader->strings.count < reader->strings.capacity || has_room(reader, file)))
+    for (Field field; builder_ok(reader->out, NULL) && next_field(&cursor, &field);)
+        if (field.number == PPROF_STRING)
             array_push(&reader->strings, field.bytes);
     return slice_head(file, file.length - cursor_left(&cursor));
 }
 
 static void read_entries(PprofReader *reader, Slice file, const EntryKind *kind)
 {
-    enum { BETWEEN_CHECKS = 256 };
     Cursor cursor = cursor_over(file);
-    size_t count = 0;
 
-    for (Field field; next_field(&cursor, &field);) {
+    for (Field field; builder_ok(reader->out, NULL) && next_field(&cursor, &field);) {
         if (field.number != kind->number)
             continue;
-        if (count++ % BETWEEN_CHECKS == 0 && !has_room(reader, file))
-            return;
 
         ProtobufCMessage *message = unpack(kind, field.bytes);
         if (message)
@@ -204,8 +204,7 @@ static void note_duration(Builder *out, int64_t duration)
 
 static bool read_pprof(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
-    enum { HELD_PER_BYTE = 2 }; /* as the buffer grows */
-    Slice rest = peek_whole(in, out, HELD_PER_BYTE);
+    Slice rest = peek_whole(in, out, 1);
     PprofFile file = { .start = rest.data };
     bool understood;
 

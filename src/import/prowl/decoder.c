@@ -27,13 +27,12 @@ void decoder_keep_costs_only(Decoder *decoder)
     decoder->costs_only = true;
 }
 
-void stream_stop(Decoder *decoder, LogStream *stream, StreamState state)
+void stream_stop(LogStream *stream, StreamState state)
 {
-    for (int kind = 0; kind < IDS_KINDS; kind++) {
-        decoder->id_count -= stream->ids[kind].count;
+    for (int kind = 0; kind < IDS_KINDS; kind++)
         array_free(&stream->ids[kind]);
-    }
     array_free(&stream->variances);
+    array_free(&stream->inner_bins);
     array_free(&stream->parts);
     free(stream->histogram);
     stream->histogram = NULL;
@@ -48,7 +47,7 @@ void decoder_free(Decoder *decoder)
     if (!decoder)
         return;
     for (size_t i = 0; i < decoder->streams.count; i++)
-        stream_stop(decoder, &decoder->streams.items[i], STREAM_CLOSED);
+        stream_stop(&decoder->streams.items[i], STREAM_CLOSED);
     array_free(&decoder->streams);
     array_free(&decoder->stream_by_thread);
     map_free(&decoder->stream_by_id);
@@ -129,7 +128,7 @@ static void break_stream(Decoder *decoder, LogStream *stream, const char *what)
     builder_warn_of_damage(decoder->builder, "%s byte %" PRIu64 "; what %s is left out", what,
                            decoder->offset,
                            stream->is_saved ? "follows" : "that process wrote afterwards");
-    stream_stop(decoder, stream, STREAM_BROKEN);
+    stream_stop(stream, STREAM_BROKEN);
 }
 
 static bool has_wanted_records(const Decoder *decoder, const Chunk *chunk)
@@ -158,6 +157,7 @@ static void bridge_gap(Decoder *decoder, LogStream *stream, const Chunk *chunk,
         draft_abandon(stream->draft);
     stream->draft = NULL;
     stream->variances.count = 0;
+    stream->has_inner_bins = false;
     stream->has_gap = true;
 }
 
@@ -176,8 +176,6 @@ static void read_chunk(Decoder *decoder, const Chunk *chunk, const Unpacked *rec
     stream->next_sequence = chunk->sequence + 1;
     if (has_wanted_records(decoder, chunk) && !decode_records(decoder, stream, records))
         break_stream(decoder, stream, "the log makes no sense in the chunk at");
-    builder_can_hold(decoder->builder,
-                     decoder->id_count * 2 * sizeof(uint32_t) + array_bytes(&decoder->streams));
 }
 
 static void read_piece(Decoder *decoder, const Piece *piece)

@@ -39,8 +39,11 @@ typedef struct {
     ARRAY(PendingVariance) variances; /* of the next sample */
     StringId labels;                  /* likewise */
     Histogram *histogram;             /* likewise */
-    CallParts parts;                  /* of the next kept call */
     int64_t stretch;                  /* likewise */
+    ARRAY(uint64_t) inner_bins;       /* fields for the samples to come, */
+    size_t inner_bins_taken;
+    bool has_inner_bins; /* which may need none */
+    CallParts parts;     /* of the next kept call */
     SnapshotDraft *draft;
 } LogStream;
 
@@ -62,7 +65,7 @@ struct Decoder {
 
     ARRAY(LogStream) streams; /* entry 0 is none */
     Map stream_by_id;
-    uint64_t id_count, lost_id_count;
+    uint64_t lost_id_count;
 
     Map claimant_by_pid;
     ARRAY(uint32_t) stream_by_thread;
@@ -77,7 +80,7 @@ struct Decoder {
 bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records);
 
 /* Lets go of all that only a stream's later records would need. */
-void stream_stop(Decoder *decoder, LogStream *stream, StreamState state);
+void stream_stop(LogStream *stream, StreamState state);
 
 ThreadId decoder_add_thread(Decoder *decoder, uint32_t stream_number, Thread thread);
 

@@ -148,6 +148,7 @@ static bool advance(Follower *follower, FollowState *state, Error *err)
 FollowState follower_poll(Follower *follower, Error *err)
 {
     FollowState state = { .size = follower->offset, .ended = !follower->decoder };
+    Budget *outer = builder_begin_file(follower->builder, follower->path);
 
     if (follower->decoder && !advance(follower, &state, err)) {
         fail_within(err, "%s", follower->path);
@@ -158,6 +159,7 @@ FollowState follower_poll(Follower *follower, Error *err)
         follower->decoder = NULL;
         state.changed = true;
     }
+    budget_switch(outer);
     state.done = follower->offset;
     return state;
 }

@@ -24,8 +24,7 @@ static struct {
     struct sigaction before[NSIG];
 } state;
 
-/* False if there was no need. */
-static bool rescue(void)
+bool signals_rescue(void)
 {
     if (!state.rescue || getpid() != state.owner)
         return false;
@@ -38,7 +37,7 @@ static bool rescue(void)
 /* Only the allocators exit while the screen is up, and their message goes away with it. */
 static void on_exit_called(void)
 {
-    if (rescue())
+    if (signals_rescue())
         write_all(state.tty, slice_of(OUT_OF_MEMORY));
 }
 
@@ -53,7 +52,7 @@ static void on_queued(int number)
 static void on_fatal(int number, siginfo_t *info, void *context)
 {
     (void)context;
-    rescue();
+    signals_rescue();
     sigaction(number, &state.before[number], NULL);
     /* A fault comes again by itself, with its address. */
     if (info->si_code <= 0)

@@ -14,6 +14,9 @@ int signals_next(void);
 /* What to write to the terminal on a crash or an exit; NULL while it is in its ordinary state. */
 void signals_set_rescue(const char *sequence);
 
+/* Writes it, for a program that is about to end. False if there was no need. */
+bool signals_rescue(void);
+
 /* Stops the whole job, as Ctrl-Z would, and returns when it is continued. */
 void signals_stop_job(void);
 

@@ -1,0 +1,132 @@
+/* Small files that ask for much memory, one for each way of reading. */
+#include "log/writer.h"
+#include "support/command.h"
+#include "util/text.h"
+
+enum { LIMIT_MIB = 32, PROGRAM_MIB = 8, MOST_MIB = LIMIT_MIB + LIMIT_MIB / 4 + 8 + PROGRAM_MIB };
+
+/* `repeat BYTES SIZE` and `zeros SIZE` make the bulk of a file. */
+#define HELPERS                                                                              \
+    "set +o pipefail; zeros() { head -c $1 /dev/zero; }; repeat() { printf \"$1\" > part; "  \
+    "while (($(stat -c %%s part) < 1000000)); do cat part part > more; mv more part; done; " \
+    "while cat part; do :; done 2> /dev/null | head -c $2; }; "
+
+/* Of the real program, since a sanitizer takes memory of its own. */
+static Result report_within_limit(const char *what)
+{
+    need_program("/usr/bin/time");
+
+    Result result = shell("ulimit -v 4000000; PROWL_THREADS=4 /usr/bin/time -q -f %%M -o peak '%s' "
+                          "report crafted --view summary --max-memory %dM > /dev/null",
+                          plain_prowl_program(), LIMIT_MIB);
+    long peak = strtol(shell_ok("cat peak"), NULL, 10) / 1024;
+
+    cr_expect(peak > 0 && peak <= MOST_MIB, "%s: %ld MiB", what, peak);
+    return result;
+}
+
+static void expect_refusal(const char *what)
+{
+    Result result = report_within_limit(what);
+
+    cr_expect(result.status == 1 && strstr(result.err, "prowl: crafted: ") &&
+                  strstr(result.err, "limit of 32 MiB of memory; --max-memory"),
+              "%s: %d: %s", what, result.status, result.err);
+}
+
+static void expect_refusal_of(const char *script)
+{
+    shell_ok(HELPERS "{ %s; } | gzip -1 > crafted", script);
+    expect_refusal(script);
+}
+
+Test(memory, text)
+{
+    expect_refusal_of("seq -f 'main;f%.0f 1' 600000");
+    expect_refusal_of("echo 'a;b 1'; echo 'a;c 1'; repeat n 60M");
+    expect_refusal_of("printf 'events: Ir\\nfn=main\\n'; seq -f 'thread: %.0f' 100000");
+    expect_refusal_of("printf 'events: Ir\\nfn=main\\n'; seq -f 'fl=(1%.0f000) a' 3000000");
+}
+
+Test(memory, json)
+{
+    expect_refusal_of("printf '{\"traceEvents\":[{\"name\":\"'; repeat '\\\\\\\\n' 60M");
+    expect_refusal_of("echo [; repeat '{\"ph\":\"B\",\"ts\":1},' 50M");
+    expect_refusal_of("printf '{\"nodes\":[{\"id\":1,\"callFrame\":{}}],\"samples\":['; "
+                      "repeat 1, 30M");
+    expect_refusal_of("printf '{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\","
+                      "\"profiles\":['; repeat '{},' 20M");
+}
+
+#define PPROF_HEAD "printf '\\x0a\\0\\x32\\0'; repeat '\\x12\\0' 200; "
+
+Test(memory, protobuf)
+{
+    /* One location of two million lines, and then ten million strings. */
+    expect_refusal_of(PPROF_HEAD "printf '\\x22\\x80\\x80\\xf0\\x01'; repeat '\\x22\\0' 3932160");
+    expect_refusal_of(PPROF_HEAD "repeat '\\x32\\0' 20M");
+}
+
+/* Its threads unpack buffers of two bytes an event. */
+Test(memory, mono_log)
+{
+    expect_refusal_of("printf '\\x01ZPM\\3\\0\\x11\\x08'; zeros 42; for i in {1..8}; do "
+                      "printf '\\x01LPM\\0\\0\\x20\\0'; zeros 40; repeat '\\x06\\0' 2M; done");
+}
+
+Test(memory, blocks_that_are_held_whole)
+{
+    expect_refusal_of("printf 'FLR\\0\\0\\2\\0\\1\\0\\0\\0\\0\\x08\\0\\0\\0'; zeros 80M");
+    expect_refusal_of(
+        "printf 'Nettrace\\x14\\0\\0\\0!FastSerialization.1"
+        "\\5\\5\\1\\2\\0\\0\\0\\2\\0\\0\\0\\x0a\\0\\0\\0EventBlock\\6\\0\\0\\0\\x08'; "
+        "zeros 80M");
+    expect_refusal_of("printf 'heap profile: 1: 1 [1: 1] @ heapprofile\\n'; repeat ' ' 80M");
+}
+
+Test(memory, prowl_log)
+{
+    enum { STACKS = 3000000 };
+
+    enter_scratch();
+
+    LogWriter *log = log_open("crafted");
+    LogFrame frame = { .function = log_function(log, (LogFunction){ .symbol = slice_of("f") }) };
+    for (LogId i = 0, stack = 0; i < STACKS; i++) {
+        frame.line = i / 50000;
+        stack = log_stack(log, i % 50000 ? stack : 0, frame);
+    }
+    log_close(log);
+    expect_refusal("stacks");
+}
+
+/* A frame with a window of 128 MiB, which blocks of one repeated byte fill. */
+Test(memory, zstd_window)
+{
+    shell_ok("printf '\\x28\\xb5\\x2f\\xfd\\0\\x88\\x30\\0\\0a;b 1\\n' > crafted; "
+             "printf '\\x02\\0\\x10\\n%%.0s' {1..1000} >> crafted");
+    expect_refusal("window");
+}
+
+/* Each parameter is a pair of the one before. */
+Test(memory, a_symbol_that_demangles_to_gigabytes)
+{
+    static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTU";
+    Text symbol = { 0 };
+
+    text_format(&symbol, "_Z1f1PIiiE");
+    for (const char *digit = digits; *digit; digit++)
+        text_format(&symbol, "S_IS%c_S%c_E", *digit, *digit);
+    shell_ok("echo 'main;%s 1' > crafted", text_string(&symbol));
+    cr_expect_eq(report_within_limit("symbol").status, 0);
+    expect_contains(shell_ok("prowl report crafted --format csv"), text_string(&symbol));
+    array_free(&symbol);
+}
+
+Test(memory, the_limit_holds_for_all_files_together)
+{
+    shell_ok("for n in 1 2 3 4 5 6; do seq -f \"main;f$n-%%.0f 1\" 60000 > $n; done");
+    cr_expect_eq(shell("'%s' report 1 --max-memory 32M", plain_prowl_program()).status, 0);
+    expect_contains(shell("'%s' report [1-6] --max-memory 32M", plain_prowl_program()).err,
+                    "--max-memory");
+}
