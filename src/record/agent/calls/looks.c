@@ -111,9 +111,11 @@ static void add_estimate(TrackBatch *batch, const Share *share, double weight, d
 
     /* One that was never seen may still have taken some of a look. */
     double unseen = MIN(share->brief_calls * UNSEEN_NANOSECONDS, look);
+    /* Further digits are noise, which would not compress. */
+    float variance = (float)MAX(share->looks * look * look, unseen * unseen);
     NodeTally tally = { .node = node_of(share),
                         .self = (int64_t)(share->looks * weight * debt->kept),
-                        .self_variance = MAX(share->looks * look * look, unseen * unseen) };
+                        .self_variance = variance };
 
     (void)list_push(&batch->tallies, tally);
 }

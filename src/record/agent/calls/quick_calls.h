@@ -23,7 +23,8 @@ static inline bool quick_begin(Track *track)
     return false;
 }
 
-static inline bool quick_enter(Track *track, uintptr_t function, uintptr_t position)
+static inline __attribute__((always_inline)) bool quick_enter(Track *track, uintptr_t function,
+                                                              uintptr_t position)
 {
     size_t depth = track->frames.count;
 

@@ -6,6 +6,9 @@
 #include "record/mono/agent/events/events.h"
 #include "record/mono/agent/probes.h"
 
+/* The nodes lie all over memory, and were last touched by another core. */
+enum { LOOK_AHEAD = 8 };
+
 LogWriter *stream;
 
 static struct {
@@ -110,6 +113,8 @@ void output_write(RecordedThread *thread, TrackKind kind, const TrackBatch *batc
     LogSample where = { .time = batch->time, .thread = thread_id(thread), .period = batch->period };
 
     for (size_t i = 0; i < batch->tallies.count; i++) {
+        if (i + LOOK_AHEAD < batch->tallies.count)
+            __builtin_prefetch(&batch->tallies.items[i + LOOK_AHEAD].node->id);
         if (kind == TRACK_CALLS)
             log_bins(stream, harvest_bins(batch, &batch->tallies.items[i]));
         writers[kind](where, &batch->tallies.items[i]);
