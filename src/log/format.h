@@ -86,7 +86,8 @@ enum { FLAG_IDLE = 1, FLAG_BASELINE = 2, FLAG_TIMING = 4, FLAG_TIMELY = 128 };
 /* A ThreadActivity lies between the flags. */
 enum { ACTIVITY_SHIFT = 3, ACTIVITY_MASK = 15 };
 
-/* A bin is its distance from the one before times this, plus its count; or 0, and then the count.
+/*
+ * A bin is its distance from the one before times this, plus its count; or 0, and then the count.
  */
 enum { BIN_SMALL_COUNTS = 4 };
 

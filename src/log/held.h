@@ -8,7 +8,8 @@
 #include "util/region.h"
 #include "util/slice.h"
 
-/* Records that fit in one chunk, and the bases of their steps before and after. They follow this.
+/*
+ * Records that fit in one chunk, and the bases of their steps before and after. They follow this.
  */
 typedef struct {
     int64_t time; /* the same for all that came between two flushes */

@@ -12,7 +12,8 @@ typedef struct {
     char beginning[HEADER_BYTES];
 } LogPlace;
 
-/* The file is empty and private. `output` may replace a log, nothing else. The folder may be NULL.
+/*
+ * The file is empty and private. `output` may replace a log, nothing else. The folder may be NULL.
  */
 bool log_place_create(LogPlace *place, const Session *session, const char *run_folder, Error *err);
 
@@ -31,7 +32,8 @@ void log_place_undo(LogPlace *place);
 /* Whether the name still leads to the file that was made. */
 bool log_place_is_intact(const LogPlace *place);
 
-/* Call the first once a chunk is written. Appending goes on after a cut, so the size cannot tell.
+/*
+ * Call the first once a chunk is written. Appending goes on after a cut, so the size cannot tell.
  */
 void log_place_note_beginning(LogPlace *place);
 bool log_place_was_emptied(const LogPlace *place);

@@ -66,7 +66,8 @@ static bool wants_snapshot(Triggers *triggers, const GaugeReadings *readings)
     return true;
 }
 
-/* A reading that hovers at its limit makes a second episode, which lasts until it is clearly lower.
+/*
+ * A reading that hovers at its limit makes a second episode, which lasts until it is clearly lower.
  */
 size_t triggers_judge(Triggers *triggers, const GaugeReadings *readings,
                       Order orders[MOST_TRIGGER_ORDERS])

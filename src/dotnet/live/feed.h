@@ -1,4 +1,5 @@
-/* One trace of a running process, from the command that starts it to its last byte. Never blocks.
+/*
+ * One trace of a running process, from the command that starts it to its last byte. Never blocks.
  */
 #ifndef PROWL_DOTNET_LIVE_FEED_H
 #define PROWL_DOTNET_LIVE_FEED_H
@@ -33,7 +34,8 @@ typedef struct {
 /* Takes over the trace. */
 void feed_start(Feed *feed, const Channel *channel, TraceRequest request, Trace *trace);
 
-/* If it runs. Keep reading afterwards: the runtime does not stop a trace until all of it is read.
+/*
+ * If it runs. Keep reading afterwards: the runtime does not stop a trace until all of it is read.
  */
 void feed_stop(Feed *feed);
 

@@ -231,7 +231,8 @@ Region channel_request(uint64_t key, uint32_t value, const char *text)
     return reply;
 }
 
-/* A FIFO with no reader cannot be opened, and selects as readable. poll would heed RLIMIT_NOFILE.
+/*
+ * A FIFO with no reader cannot be opened, and selects as readable. poll would heed RLIMIT_NOFILE.
  */
 bool channel_is_heard(void)
 {

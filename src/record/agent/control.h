@@ -58,7 +58,8 @@ void agent_warn(const char *text); /* shows the user a sentence, which must last
 /* Warns, finishes, and returns once the kernel no longer counts the control thread. */
 void agent_depart(const char *warning);
 
-/* For a handler: returns at once, and the process dies of the signal when the agent has finished.
+/*
+ * For a handler: returns at once, and the process dies of the signal when the agent has finished.
  */
 void agent_finish_and_die(int signal);
 

@@ -5,7 +5,8 @@
 #include "log/writer.h"
 #include "record/agent/channel.h"
 
-/* Before each flush: holds or releases the stream as prowl does its own, and tells of long events.
+/*
+ * Before each flush: holds or releases the stream as prowl does its own, and tells of long events.
  */
 static inline void standby_follow(LogWriter *log)
 {

@@ -4,7 +4,8 @@
 
 #include "record/launch.h"
 
-/* The path itself if it is one for the SDK, or a folder's only one; else NULL. The caller frees it.
+/*
+ * The path itself if it is one for the SDK, or a folder's only one; else NULL. The caller frees it.
  */
 char *sdk_project_at(const char *path);
 

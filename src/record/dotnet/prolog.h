@@ -9,7 +9,8 @@
 
 enum { PROLOG_BYTES = 32 };
 
-/* `start` holds a body's first bytes. `offset` lies in the instruction that is to run, or a call.
+/*
+ * `start` holds a body's first bytes. `offset` lies in the instruction that is to run, or a call.
  */
 FrameShape shape_after_prolog(Slice start, uint64_t offset);
 

@@ -1,4 +1,5 @@
-/* Follows threads by the scheduler's totals: time in which one neither ran nor queued, it waited.
+/*
+ * Follows threads by the scheduler's totals: time in which one neither ran nor queued, it waited.
  */
 #include "record/waits/watch_state.h"
 

@@ -1,4 +1,5 @@
-/* The histograms of a batch's tallies: a list of calls, and an array for each tally that has many.
+/*
+ * The histograms of a batch's tallies: a list of calls, and an array for each tally that has many.
  */
 #ifndef PROWL_RECORD_AGENT_CALLS_BINS_H
 #define PROWL_RECORD_AGENT_CALLS_BINS_H
@@ -9,7 +10,8 @@
 #include "util/buckets.h"
 #include "util/terms.h"
 
-/* An array goes by a double's leading bits, which is quicker: 32 steps to a doubling, from 16 on.
+/*
+ * An array goes by a double's leading bits, which is quicker: 32 steps to a doubling, from 16 on.
  */
 enum { ARRAY_SHIFT = 52 - 5, FIRST_IN_ARRAY = (1023 + 4) << 5, BUCKETS_IN_ARRAY = 512 };
 enum { CALLS_BEFORE_ARRAY = 256 };

@@ -36,7 +36,8 @@ typedef struct {
     uint16_t period;
 } SuspendedCalls;
 
-/* Moves the open calls out, and back into the same track once it is empty. No time passes between.
+/*
+ * Moves the open calls out, and back into the same track once it is empty. No time passes between.
  */
 void probe_suspend(Track *track, SuspendedCalls *calls);
 void probe_resume(Track *track, SuspendedCalls *calls);

@@ -109,7 +109,8 @@ static void thin(SlowCalls *kept, int wish, uint32_t most)
     kept->calls.count = count;
 }
 
-/* Of the wishes with several calls, the one that takes the most room gives way. False if none can.
+/*
+ * Of the wishes with several calls, the one that takes the most room gives way. False if none can.
  */
 static bool make_room(SlowCalls *kept, size_t parts)
 {

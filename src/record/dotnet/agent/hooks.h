@@ -17,7 +17,8 @@ Status hooks_on_unwinding(Interface *self, FunctionId function);
 Status hooks_on_unwound(Interface *self);
 Status hooks_on_catch(Interface *self, FunctionId function);
 
-/* For the thunks. The quick ones use no vector register and call nothing; false leaves it undone.
+/*
+ * For the thunks. The quick ones use no vector register and call nothing; false leaves it undone.
  */
 bool hook_enter_quickly(Method *method);
 bool hook_leave_quickly(Method *method);

@@ -156,7 +156,8 @@ static MethodKind kind_of(Interface *metadata, Token type, Token method, const c
     return has_field(metadata, type, u"<>2__current") ? METHOD_ITERATOR_BODY : METHOD_ASYNC_BODY;
 }
 
-/* The letters and digits of `Cart.Rows` are those of `Cart+<Rows>d__3.MoveNext`, up to its last >.
+/*
+ * The letters and digits of `Cart.Rows` are those of `Cart+<Rows>d__3.MoveNext`, up to its last >.
  */
 static uint64_t family_of(const Name *name, MethodKind kind)
 {

@@ -60,7 +60,8 @@ static void learn_layout(ThreadData *data, const WalkedFrame *frame, uintptr_t s
         *layout = (FrameLayout){ layout->address, frame->key, size };
 }
 
-/* Earlier calls leave copies of return addresses among a frame's locals, so those are passed over.
+/*
+ * Earlier calls leave copies of return addresses among a frame's locals, so those are passed over.
  */
 static void learn_frame(void *visitor, FrameKey key, uintptr_t address)
 {

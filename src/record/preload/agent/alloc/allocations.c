@@ -154,7 +154,8 @@ void allocations_before_jump(uintptr_t position)
     agent_warn("a signal handler jumped out of malloc, so that thread logs no more allocations");
 }
 
-/* A program that takes malloc's address has a stub of that name, which is undefined all the same.
+/*
+ * A program that takes malloc's address has a stub of that name, which is undefined all the same.
  */
 void allocations_check(void)
 {

@@ -7,7 +7,8 @@ enum { PAGE_SHIFT = 12, MOST_PAGES_IN_FRAME = 256 };
 /* A thread's first stack has this much room at least, where no other stack lies. */
 enum { FIRST_STACK_BYTES = 1 << 20 };
 
-/* Filed under the page of its innermost call. The entry, with its room, serves the next one there.
+/*
+ * Filed under the page of its innermost call. The entry, with its room, serves the next one there.
  */
 typedef struct {
     TableKey page;

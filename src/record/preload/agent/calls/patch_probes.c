@@ -24,7 +24,8 @@ void patched_forget_imports(void)
 /* The probes compute a little, which must neither trap nor raise the program's flags. */
 enum { MXCSR_MASKS = 0x1f80 };
 
-/* A handler's own stack may lie anywhere, so there positions tell nothing about the calls before.
+/*
+ * A handler's own stack may lie anywhere, so there positions tell nothing about the calls before.
  */
 static bool follow(Track *track, NativeThread *own, uintptr_t sp, UnwindFrame frame)
 {
