@@ -227,6 +227,27 @@ Test(record, the_folder_of_a_killed_prowl_goes_at_the_next_start)
            "ls \"$(<alive)\" tmp/prowl-00000000-remote tmp/prowl-source/notices");
 }
 
+Test(record, an_older_log_comes_back_if_prowl_is_killed_before_the_program_starts)
+{
+    script(
+        "export TMPDIR=$PWD; mkdir logs; prowl record -o logs/x.prowl true; cp logs/x.prowl old\n"
+        "printf '[target late]\\ncommand = true\\ndelay = 100\\n' >s.ini\n"
+        "noted() { test -s prowl-*/private/beginning; }\n"
+        "interrupt() { prowl record --session s.ini -o logs/x.prowl &\n"
+        "              await noted; }\n"
+        "interrupt; kill -KILL $!; status_of $!; prowl record true; cmp old logs/x.prowl\n"
+        "interrupt; kill -KILL $!; status_of $!\n"
+        "TMPDIR=/tmp prowl record -o logs/x.prowl true; cp logs/x.prowl new\n"
+        "prowl record true; cmp new logs/x.prowl; test $(ls logs) = x.prowl");
+}
+
+Test(record, a_log_opens_if_prowl_is_killed_before_it_has_figures)
+{
+    script("TMPDIR=$PWD prowl record --paused -o x.prowl sleep 100 2>news &\n"
+           "await grep paused news; kill -KILL $!; status_of $!");
+    expect_contains(shell_ok("prowl report x.prowl --view summary 2>&1"), "measured nothing yet");
+}
+
 Test(record, no_recorder_is_taken_from_a_shared_folder)
 {
     const char *record = "shared/bin/prowl record --mode alloc true";

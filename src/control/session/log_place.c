@@ -14,9 +14,9 @@
 
 #define LOG_SUFFIX ".prowl"
 
-/* In the run folder, a symbolic link to the older log while that is set aside. */
+/* In the run folder: a link to an older log that is set aside, and the new one's first bytes. */
 #define DISPLACED_LINK "displaced"
-#define DISPLACED_SUFFIX ".%08" PRIx32
+#define BEGINNING_FILE "beginning"
 
 enum { LONGEST_STEM = 100 };
 
@@ -97,7 +97,7 @@ static bool displace(LogPlace *place, const char *run_folder, Error *err)
 {
     char link[PATH_MAX];
     uint64_t unique = hash_mix((uint64_t)getpid(), (uint64_t)clock_now());
-    char *aside = xformat("%s" DISPLACED_SUFFIX, place->path, (uint32_t)unique);
+    char *aside = xformat("%s.%08" PRIx32, place->path, (uint32_t)unique);
 
     if (run_folder)
         (void)!symlink(aside, protocol_path(link, run_folder, DISPLACED_LINK));
@@ -108,24 +108,6 @@ static bool displace(LogPlace *place, const char *run_folder, Error *err)
         free(aside);
     }
     return place->displaced;
-}
-
-/* The older log comes back, unless the new one has begun. */
-void log_place_clear_up(const char *run_folder)
-{
-    char link[PATH_MAX], aside[PATH_MAX] = "";
-
-    if (readlink(protocol_path(link, run_folder, DISPLACED_LINK), aside, sizeof aside - 1) <= 0)
-        return;
-
-    char *path = xstrndup(aside, slice_find_last(slice_of(aside), '.'));
-
-    if (file_has_content(path))
-        unlink(aside);
-    else
-        (void)rename(aside, path);
-    unlink(link);
-    free(path);
 }
 
 static bool is_terminal(const char *device)
@@ -199,22 +181,63 @@ bool log_place_is_intact(const LogPlace *place)
 }
 
 /* Zeros where the file has none, or is a device. */
-static void read_beginning(const LogPlace *place, char bytes[HEADER_BYTES])
+static void read_beginning(int fd, char bytes[HEADER_BYTES])
 {
-    if (pread(place->lock, bytes, HEADER_BYTES, 0) != HEADER_BYTES)
+    if (pread(fd, bytes, HEADER_BYTES, 0) != HEADER_BYTES)
         memset(bytes, 0, HEADER_BYTES);
 }
 
-void log_place_note_beginning(LogPlace *place)
+void log_place_note_beginning(LogPlace *place, const char *run_folder)
 {
-    read_beginning(place, place->beginning);
+    char path[PATH_MAX];
+    int note = place->displaced ? open(protocol_path(path, run_folder, BEGINNING_FILE),
+                                       O_WRONLY | O_CREAT | O_CLOEXEC, 0600)
+                                : -1;
+
+    read_beginning(place->lock, place->beginning);
+    if (note >= 0) {
+        write_all(note, (Slice){ place->beginning, HEADER_BYTES });
+        close(note);
+    }
+}
+
+/* False if it has none. */
+static bool beginning_of(const char *path, char bytes[HEADER_BYTES])
+{
+    int fd = file_has_content(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+
+    read_beginning(fd, bytes);
+    if (fd >= 0)
+        close(fd);
+    return bytes[0] != '\0';
+}
+
+/* The older log comes back, unless a later recording has taken the name. In doubt both stay. */
+void log_place_clear_up(const char *run_folder)
+{
+    char link[PATH_MAX], note[PATH_MAX], aside[PATH_MAX] = "";
+    char noted[HEADER_BYTES], found[HEADER_BYTES];
+
+    if (readlink(protocol_path(link, run_folder, DISPLACED_LINK), aside, sizeof aside - 1) <= 0)
+        return;
+
+    char *path = xstrndup(aside, slice_find_last(slice_of(aside), '.'));
+    bool is_noted = beginning_of(protocol_path(note, run_folder, BEGINNING_FILE), noted);
+
+    if (!file_has_content(path) ||
+        (beginning_of(path, found) && memcmp(found, noted, HEADER_BYTES) == 0))
+        (void)rename(aside, path);
+    else if (is_noted)
+        unlink(aside);
+    unlink(link);
+    free(path);
 }
 
 bool log_place_was_emptied(const LogPlace *place)
 {
     char beginning[HEADER_BYTES];
 
-    read_beginning(place, beginning);
+    read_beginning(place->lock, beginning);
     return memcmp(beginning, place->beginning, HEADER_BYTES) != 0;
 }
 

@@ -35,7 +35,7 @@ bool log_place_is_intact(const LogPlace *place);
 /*
  * Call the first once a chunk is written. Appending goes on after a cut, so the size cannot tell.
  */
-void log_place_note_beginning(LogPlace *place);
+void log_place_note_beginning(LogPlace *place, const char *run_folder);
 bool log_place_was_emptied(const LogPlace *place);
 
 void log_place_release(LogPlace *place);

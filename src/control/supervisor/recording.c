@@ -102,7 +102,7 @@ bool recording_begin(Recording *recording, const LaunchList *profiled, Error *er
     if (!log)
         return fail_errno(err, "cannot write %s", place->path);
     write_facts(recording);
-    log_place_note_beginning(place);
+    log_place_note_beginning(place, recording->run_folder);
     log_place_add_to_history(place);
     if (place->displaced && log_error(log))
         return fail(err, "cannot write %s: %s; the older log is kept", place->path,

@@ -32,7 +32,7 @@ typedef struct {
     ((Status(*)(Interface *, UNWRAP types))(object)->slots[slot])(object, __VA_ARGS__)
 #define UNWRAP(...) __VA_ARGS__
 
-enum { QUERY_INTERFACE = 0, ADD_REF = 1, RELEASE = 2 };
+enum { QUERY_INTERFACE = 0, RELEASE = 2 };
 
 /* Of ICorProfilerInfo4. */
 enum {
