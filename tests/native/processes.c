@@ -83,6 +83,16 @@ Test(processes, all_count_however_short)
                      "2000\n");
 }
 
+/* Finer samples would slow the long ones too. */
+Test(processes, a_few_short_ones_after_each_long_one_leave_the_rate_alone)
+{
+    record_build("");
+    scratch_text("steps.sh", "for step in 1 2 3; do ./heavy big.c 300 0\n"
+                             "    for i in 1 2 3 4 5; do /bin/true; done\ndone\n");
+    shell_ok("prowl record -o log.prowl -- sh steps.sh");
+    expect_lacks(shell_ok("prowl report log.prowl --view summary"), "new threads");
+}
+
 Test(processes, come_from_threads_where_a_file_has_no_more)
 {
     scratch_text("script", "cc 10/10 1.000000: 5 cycles:\n\t1 parse (/bin/cc)\n\n"

@@ -154,7 +154,7 @@ void mapped_choose_files(Mapped *mapped)
         if (!evidence->is_given) {
             elf_file_free(module->file);
             module_use_file(module, NULL);
-        } else if (elf_file_code(module->file, elf_file_entry(module->file), 1).length) {
+        } else {
             builder_warn(mapped->binaries.out,
                          "the file given with --elf does not fit the profile's addresses in %s, so "
                          "its names may be wrong",

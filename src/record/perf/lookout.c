@@ -77,7 +77,8 @@ void lookout_pass_over(Lookout *lookout, pid_t tid)
  */
 static void owe_periods(Lookout *lookout, int64_t periods)
 {
-    lookout->periods_owed = CLAMP(lookout->periods_owed + periods, -MOST_PERIODS_SAVED, MOST_PERIODS_OWED);
+    lookout->periods_owed =
+        CLAMP(lookout->periods_owed + periods, -MOST_PERIODS_SAVED, MOST_PERIODS_OWED);
     if (lookout->periods_owed >= (int64_t)FEWEST_SHORT_THREADS * PERIODS_PER_THREAD)
         probes_refine(lookout->probes, true);
     else if (lookout->periods_owed <= 0)
