@@ -56,6 +56,14 @@ Test(processes, tell_what_each_ran_and_how_it_ended)
     cr_expect_str_eq(rows_of("saved.prowl"), rows);
 }
 
+Test(processes, show_the_source_file_among_what_a_build_tool_adds)
+{
+    record_build("");
+    shell_ok("touch big.c.o big.c.o.d && prowl record -o log.prowl -- "
+             "./heavy big.c.o.d 100 0 -MT big.c.o -c big.c");
+    expect_contains(rows_of("log.prowl"), "\"files\": \"big.c\"");
+}
+
 Test(processes, keep_all_arguments_if_asked)
 {
     record_build("--keep-arguments");

@@ -101,6 +101,20 @@ static void add_costs(Members *members, const View *view)
     }
 }
 
+/* Build tools put these before the source file: what it depends on is listed in NAME.d, for NAME.o.
+ */
+static bool is_bookkeeping(Slice name, Slice command)
+{
+    Slice source = slice_head(name, name.length - strlen(".o"));
+
+    if (slice_ends(name, ".d"))
+        return true;
+    while (slice_ends(name, ".o") && command.length)
+        if (slice_equal(slice_basename(take_until(&command, ' ')), source))
+            return true;
+    return false;
+}
+
 /* What tells one compiler from the next: the names with a suffix among its arguments. */
 static const char *files_of(Tree *tree, Slice command)
 {
@@ -113,7 +127,7 @@ static const char *files_of(Tree *tree, Slice command)
         for (Slice rest = word; rest.length;)
             name = take_until(&rest, '/');
         if (!name.length || word.data[0] == '-' || name.data[0] == '.' ||
-            !memchr(name.data, '.', name.length))
+            !memchr(name.data, '.', name.length) || is_bookkeeping(name, command))
             continue;
         if (files.count && memmem(files.items, files.count, name.data, name.length))
             continue;
