@@ -185,6 +185,8 @@ static void stand_down(Recording *recording)
 
 static void take_snapshot(Recording *recording)
 {
+    /* On a busy machine the program may be well under way before its agent's word is read. */
+    recording_work(recording);
     if (context_snapshot(&recording->context, recording->snapshots_asked + 1))
         recording->snapshots_asked++;
     else
