@@ -127,7 +127,7 @@ typedef struct {
     bool recurs;    /* if not, its calls pass its total only by rounding */
     int64_t excess; /* that recursion counts twice in its calls to others; used up as they go out */
     int64_t poured; /* of the calls to it, into its levels so far */
-} Account;
+} CalleeAccount;
 
 /* Edges do not tell how deep recursion goes. What passes so many levels is left out. */
 enum { MOST_LEVELS = 16 };
@@ -138,7 +138,7 @@ typedef struct {
 } Pouring;
 
 /* Fills the callee's levels in turn, each up to its total. */
-static void pour(Pouring *into, Account *callee, int metric, int64_t cost, bool keep_all)
+static void pour(Pouring *into, CalleeAccount *callee, int metric, int64_t cost, bool keep_all)
 {
     bool has_levels = callee->recurs && callee->total > 0;
 
@@ -180,12 +180,12 @@ static void add_poured(Gathering *all, Level caller, FunctionId callee, Pouring 
  * Calls made from a function's deeper levels are no part of its total, so its calls to itself go
  * there, and as much of the others as is in excess.
  */
-static void add_edge(Gathering *all, size_t index, Account *accounts)
+static void add_edge(Gathering *all, size_t index, CalleeAccount *accounts)
 {
     const Profile *profile = all->profile;
     Edge edge = profile->edges.items[index];
-    Account *caller = &accounts[edge.caller * all->width],
-            *callee = &accounts[edge.callee * all->width];
+    CalleeAccount *caller = &accounts[edge.caller * all->width],
+                  *callee = &accounts[edge.callee * all->width];
     int64_t calls = edge_value(profile, index, all->calls_metric);
     Pouring outer = { .used = 0 }, inner = { .used = 0 };
 
@@ -207,13 +207,13 @@ static void add_edge(Gathering *all, size_t index, Account *accounts)
     add_poured(all, level_of(edge.caller, 1), edge.callee, &inner, inner_calls);
 }
 
-static Account *open_accounts(const Gathering *all)
+static CalleeAccount *open_accounts(const Gathering *all)
 {
     const Profile *profile = all->profile;
-    Account *accounts = xcalloc(profile->functions.count, all->width * sizeof *accounts);
+    CalleeAccount *accounts = xcalloc(profile->functions.count, all->width * sizeof *accounts);
 
     for (int metric = 0; metric < profile->metric_count; metric++) {
-        Account *column = accounts + metric;
+        CalleeAccount *column = accounts + metric;
 
         for (StackId id = 1; id < profile->stacks.count; id++)
             column[stack_function(profile, id) * all->width].total +=
@@ -245,7 +245,7 @@ static int compare_ranked(const void *left, const void *right)
 }
 
 /* Outermost first, so that the calls that enter a cycle fill its first levels. */
-static void add_edges(Gathering *all, Account *accounts)
+static void add_edges(Gathering *all, CalleeAccount *accounts)
 {
     const Profile *profile = all->profile;
     uint32_t *depths = xcalloc(profile->functions.count, sizeof *depths);
@@ -273,7 +273,7 @@ static void add_edges(Gathering *all, Account *accounts)
 }
 
 /* For the calls that a file counts but knows no caller of. */
-static void add_root_calls(Gathering *all, const Account *accounts)
+static void add_root_calls(Gathering *all, const CalleeAccount *accounts)
 {
     int64_t *calls = xcalloc(all->profile->functions.count, sizeof *calls);
 
@@ -281,7 +281,7 @@ static void add_root_calls(Gathering *all, const Account *accounts)
         calls[stack_function(all->profile, id)] +=
             all->selves[id * all->width + (size_t)all->calls_metric];
     for (FunctionId id = 1; id < all->profile->functions.count; id++) {
-        const Account *account = &accounts[id * all->width];
+        const CalleeAccount *account = &accounts[id * all->width];
         int64_t costs[MOST_METRICS] = { 0 };
 
         for (size_t metric = 0; metric < all->width; metric++)
@@ -296,7 +296,7 @@ static void add_root_calls(Gathering *all, const Account *accounts)
 /* The file's own edges are exact, where its stacks are only estimates. */
 static void gather_from_edges(Gathering *all)
 {
-    Account *accounts = open_accounts(all);
+    CalleeAccount *accounts = open_accounts(all);
 
     for (StackId id = 0; id < all->profile->stacks.count; id++)
         add_self(all, level_of(stack_function(all->profile, id), 0), id);

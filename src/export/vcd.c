@@ -22,7 +22,7 @@ typedef struct {
     Map wires;                /* from 1, by thread and function */
     uint32_t *nesting;        /* by wire */
     uint32_t *depths;         /* by thread */
-} Dump;
+} WaveDump;
 
 /* Names are ASCII and end at a blank, and dots, brackets and dollars all mean something. */
 static Text word_of(Slice name)
@@ -72,12 +72,12 @@ static void write_word(FILE *out, Slice word)
     fwrite(word.data, 1, word.length, out);
 }
 
-static uint32_t wire_of(const Dump *dump, const CallMoment *moment)
+static uint32_t wire_of(const WaveDump *dump, const CallMoment *moment)
 {
     return map_get(&dump->wires, pack_pair(moment->thread, moment->function));
 }
 
-static void declare_thread(Dump *dump, ThreadId thread)
+static void declare_thread(WaveDump *dump, ThreadId thread)
 {
     Text title = { 0 };
 
@@ -91,7 +91,7 @@ static void declare_thread(Dump *dump, ThreadId thread)
     array_free(&title);
 }
 
-static void declare_wire(Dump *dump, const CallMoment *moment)
+static void declare_wire(WaveDump *dump, const CallMoment *moment)
 {
     uint32_t wire = (uint32_t)dump->wires.count + 1;
     Slice *word = &dump->words[moment->function];
@@ -105,7 +105,7 @@ static void declare_wire(Dump *dump, const CallMoment *moment)
     fputs(" $end\n", dump->out);
 }
 
-static void write_thread_state(const Dump *dump, ThreadId thread, FunctionId running)
+static void write_thread_state(const WaveDump *dump, ThreadId thread, FunctionId running)
 {
     uint32_t depth = dump->depths[thread];
 
@@ -126,7 +126,7 @@ static bool starts_thread(const Moments *moments, size_t at)
            moments->items[at].thread != moments->items[at - 1].thread;
 }
 
-static void write_header(Dump *dump, const Moments *moments)
+static void write_header(WaveDump *dump, const Moments *moments)
 {
     fputs("$version prowl $end\n$timescale 1 ns $end\n", dump->out);
     for (size_t i = 0; i < moments->count; i++) {
@@ -146,7 +146,7 @@ static void write_header(Dump *dump, const Moments *moments)
     fputs("$end\n", dump->out);
 }
 
-static void write_change(Dump *dump, const CallMoment *moment)
+static void write_change(WaveDump *dump, const CallMoment *moment)
 {
     uint32_t wire = wire_of(dump, moment);
 
@@ -171,7 +171,7 @@ static int compare_moments(const void *left, const void *right)
 
 bool write_vcd(View *view, FILE *out, Error *err)
 {
-    Dump dump = { .view = view, .profile = view_profile(view), .out = out };
+    WaveDump dump = { .view = view, .profile = view_profile(view), .out = out };
     Moments moments = moments_of(view);
     int64_t now = 0;
 

@@ -17,7 +17,7 @@ typedef enum { PART_PROSE, PART_FLAT, PART_GRAPH } GprofPart;
 typedef struct {
     FunctionId function;
     int64_t self, calls;
-} Entry;
+} GraphEntry;
 
 typedef struct {
     Frame frame;
@@ -37,7 +37,7 @@ typedef struct {
     bool has_tables;
     ARRAY(FlatRow) rows;
     size_t first_row; /* of the flat table at hand */
-    ARRAY(Entry) entries;
+    ARRAY(GraphEntry) entries;
     FunctionId caller; /* whose callees the graph is listing */
 } Gprof;
 
@@ -236,7 +236,7 @@ static void read_primary(Gprof *reader, Slice line)
     if (slice_ends(line, " as a whole>"))
         return;
     reader->caller = frame_named(reader, line).function;
-    array_push(&reader->entries, (Entry){ reader->caller, self, calls });
+    array_push(&reader->entries, (GraphEntry){ reader->caller, self, calls });
 }
 
 /* [self children] calls name [index] */
@@ -333,7 +333,7 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
         warn_of_cut(in, out);
     correct_edges(&reader);
     for (size_t i = 0; i < reader.entries.count && reader.rows.count == 0; i++) {
-        Entry entry = reader.entries.items[i];
+        GraphEntry entry = reader.entries.items[i];
 
         add_own(&reader, (Frame){ .function = entry.function }, entry.self, entry.calls);
     }

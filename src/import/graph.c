@@ -4,13 +4,13 @@ typedef struct {
     FunctionId function;
     uint32_t number;
     int64_t weight;
-} Member;
+} GroupMember;
 
-typedef ARRAY(Member) GroupMembers;
+typedef ARRAY(GroupMember) GroupMembers;
 
 static int by_weight(const void *left, const void *right)
 {
-    const Member *a = left, *b = right;
+    const GroupMember *a = left, *b = right;
 
     return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->number, b->number);
 }
@@ -20,7 +20,7 @@ static FunctionGroups group(GroupMembers *members, size_t size)
 {
     FunctionGroups groups = { xcalloc(size + 1, sizeof(uint32_t)),
                               xcalloc(members->count + 1, sizeof(uint32_t)) };
-    Member *sorted = xresize(NULL, members->count, sizeof *sorted);
+    GroupMember *sorted = xresize(NULL, members->count, sizeof *sorted);
 
     for (size_t i = 0; i < members->count; i++)
         groups.first[members->items[i].function]++;
@@ -45,14 +45,14 @@ static void group_tables(Graph *graph)
 
     for (uint32_t i = 0; i < profile->samples.count; i++)
         array_push(&samples,
-                   (Member){ stack_function(profile, profile->samples.items[i].stack), i, 0 });
+                   (GroupMember){ stack_function(profile, profile->samples.items[i].stack), i, 0 });
     for (uint32_t i = 0; i < profile->edges.count; i++) {
         Edge edge = profile->edges.items[i];
         int64_t weight = edge_value(profile, i, graph->lead);
 
         if (edge.caller && edge.callee && edge.caller != edge.callee) {
-            array_push(&in, (Member){ edge.callee, i, weight });
-            array_push(&out, (Member){ edge.caller, i, weight });
+            array_push(&in, (GroupMember){ edge.callee, i, weight });
+            array_push(&out, (GroupMember){ edge.caller, i, weight });
         }
     }
     graph->samples = group(&samples, graph->size);
@@ -98,7 +98,8 @@ static GroupMembers starting_points(const Graph *graph, const bool *seen, bool c
 
         bool is_user = graph->profile->functions.items[function].owner == OWNER_USER;
         int64_t total = totals[function];
-        array_push(&starts, (Member){ function, function, is_user ? total : total - total / 16 });
+        array_push(&starts,
+                   (GroupMember){ function, function, is_user ? total : total - total / 16 });
     }
     free(totals);
     array_sort(&starts, by_weight);

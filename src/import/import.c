@@ -105,12 +105,12 @@ static bool judge(const Source *in, Builder *builder, bool understood, Error *er
 typedef struct {
     const Builder *builder;
     Watcher caller;
-} Watch;
+} ImportWatch;
 
 /* The caller may draw meanwhile, which no file should be able to end. */
 static bool keep_going(void *context, uint64_t done, uint64_t size)
 {
-    const Watch *watch = context;
+    const ImportWatch *watch = context;
     Budget *budget = budget_switch(NULL);
     bool goes_on =
         builder_ok(watch->builder, NULL) &&
@@ -138,7 +138,7 @@ bool import_into(Builder *builder, const char *path, const ImportOptions *option
 {
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     Budget *outer = builder_begin_file(builder, name);
-    Watch watch = { builder, options->watcher };
+    ImportWatch watch = { builder, options->watcher };
     ImportOptions watched = *options;
     char *inner = xformat("%s/data", path); /* perf record --threads writes a folder */
 

@@ -18,7 +18,7 @@ typedef struct {
     int64_t time, calls;
     double given, received; /* through edges to callees, and from callers */
     double pull, asked;     /* scratch for one round of sharing */
-} Method;
+} ReportedMethod;
 
 typedef struct {
     Edge edge;
@@ -38,7 +38,7 @@ typedef struct {
     Part part;
     bool heading_next, in_callers;
     FunctionId current;
-    ARRAY(Method) methods;
+    ARRAY(ReportedMethod) methods;
     ARRAY(ReportedCall) calls;
     ARRAY(Own) owns;
     size_t unlisted_classes; /* the entry of `owns` with the rest of the current method's bytes */
@@ -119,7 +119,7 @@ static bool read_timed_method(MonoReport *report, Slice line)
         return false;
     report->current = function_named(report, line);
 
-    Method *method = &report->methods.items[report->current];
+    ReportedMethod *method = &report->methods.items[report->current];
     method->listed = true;
     method->time = add_capped(method->time, time);
     method->calls = add_capped(method->calls, calls);
@@ -249,14 +249,14 @@ static bool read_row(MonoReport *report, Slice line)
 }
 
 /* A caller that is not listed has no known time, so it can take any. */
-static double room_in(const Method *caller)
+static double room_in(const ReportedMethod *caller)
 {
     return caller->listed ? MAX(0, (double)caller->time - caller->given) : 0x1p62;
 }
 
 static bool takes_part(const MonoReport *report, const ReportedCall *call, bool recursive)
 {
-    const Method *methods = report->methods.items;
+    const ReportedMethod *methods = report->methods.items;
 
     return call->edge.caller != call->edge.callee &&
            methods[call->edge.callee].recursive == recursive &&
@@ -266,7 +266,7 @@ static bool takes_part(const MonoReport *report, const ReportedCall *call, bool 
 /* Each callee offers the time that it has left, and each caller takes what it has room for. */
 static void share_once(MonoReport *report, bool recursive)
 {
-    Method *methods = report->methods.items;
+    ReportedMethod *methods = report->methods.items;
     ReportedCall *calls = report->calls.items;
 
     for (size_t i = 0; i < report->methods.count; i++)
@@ -276,13 +276,13 @@ static void share_once(MonoReport *report, bool recursive)
         methods[calls[i].edge.callee].pull += calls[i].wish;
     }
     for (size_t i = 0; i < report->calls.count; i++) {
-        const Method *callee = &methods[calls[i].edge.callee];
+        const ReportedMethod *callee = &methods[calls[i].edge.callee];
 
         calls[i].wish *= MAX(0, (double)callee->time - callee->received) / MAX(1, callee->pull);
         methods[calls[i].edge.caller].asked += calls[i].wish;
     }
     for (size_t i = 0; i < report->calls.count; i++) {
-        const Method *caller = &methods[calls[i].edge.caller];
+        const ReportedMethod *caller = &methods[calls[i].edge.caller];
 
         if (caller->asked > room_in(caller))
             calls[i].wish *= room_in(caller) / caller->asked;
@@ -316,7 +316,7 @@ static void add_times(MonoReport *report)
         builder_add_edge(out, call.edge, calls, call.calls);
     }
     for (FunctionId id = 1; id < report->methods.count; id++) {
-        Method method = report->methods.items[id];
+        ReportedMethod method = report->methods.items[id];
         int64_t total =
             method.recursive && method.received > 0 ? whole(method.received) : method.time;
 

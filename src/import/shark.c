@@ -13,9 +13,9 @@ typedef struct {
     StackId stack;
     int64_t self;
     int metric;
-} Row;
+} SharkRow;
 
-typedef ARRAY(Row) OpenRows;
+typedef ARRAY(SharkRow) OpenRows;
 
 static Match probe_shark(Slice head)
 {
@@ -30,7 +30,7 @@ static Match probe_shark(Slice head)
 static void close_rows(Builder *out, OpenRows *open, size_t indent)
 {
     for (; open->count && array_last(open)->indent >= indent; open->count--) {
-        const Row *row = array_last(open);
+        const SharkRow *row = array_last(open);
 
         /* Rounded percentages can add up to more than their parent's. */
         if (row->self > 0)
@@ -41,7 +41,7 @@ static void close_rows(Builder *out, OpenRows *open, size_t indent)
 
 static bool read_row(Builder *out, OpenRows *open, Slice line)
 {
-    Row row = { 0 };
+    SharkRow row = { 0 };
 
     while (row.indent < line.length && strchr(" |+-:!", line.data[row.indent]))
         row.indent++;

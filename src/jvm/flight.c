@@ -10,9 +10,9 @@ typedef struct {
     FlightKind kind;
     ThreadActivity activity;
     const char *bytes; /* the field */
-} KnownEvent;
+} KnownFlightEvent;
 
-static const KnownEvent known_events[] = {
+static const KnownFlightEvent known_events[] = {
     { "jdk.ExecutionSample", FLIGHT_SAMPLE, THREAD_RUNNING, NULL },
     { WEIGHT_EVENT, FLIGHT_ALLOCATION, THREAD_RUNNING, "weight" },
     { BUFFER_EVENT, FLIGHT_ALLOCATION, THREAD_RUNNING, "tlabSize" },
@@ -55,7 +55,7 @@ static void read_thread(Flight *flight, JfrChunk *chunk, JfrValue thread, Flight
 }
 
 static FlightCost read_cost(Flight *flight, JfrChunk *chunk, JfrValue event,
-                            const KnownEvent *known)
+                            const KnownFlightEvent *known)
 {
     const JfrHeader *header = &chunk->header;
     JavaNames *names = &flight->names;
@@ -96,7 +96,7 @@ void flight_survey(Flight *flight, JfrChunk *chunk)
     flight->uses_weights = has_weights && !has_buffers;
 }
 
-static bool counts(Flight *flight, const KnownEvent *known, const FlightCost *cost)
+static bool counts(Flight *flight, const KnownFlightEvent *known, const FlightCost *cost)
 {
     if (strcmp(known->name, WEIGHT_EVENT) != 0)
         return known->kind != FLIGHT_ALLOCATION || !flight->uses_weights;
@@ -111,8 +111,8 @@ static bool counts(Flight *flight, const KnownEvent *known, const FlightCost *co
 bool flight_next(Flight *flight, JfrChunk *chunk, FlightCost *cost)
 {
     for (JfrValue event; jfr_next_event(chunk, &event);) {
-        for (const KnownEvent *known = known_events; known < known_events + LENGTH(known_events);
-             known++) {
+        for (const KnownFlightEvent *known = known_events;
+             known < known_events + LENGTH(known_events); known++) {
             if (strcmp(event.type->name, known->name) != 0)
                 continue;
             *cost = read_cost(flight, chunk, event, known);

@@ -11,12 +11,12 @@
 typedef struct {
     Text text;
     jmp_buf too_long;
-} Demangled;
+} GrowingName;
 
 /* A symbol can refer to its own parts, so each few bytes of it may double the name's length. */
 static void add_part(const char *part, size_t length, void *context)
 {
-    Demangled *name = context;
+    GrowingName *name = context;
 
     if (name->text.count + length > LIMIT_NAME_BYTES)
         longjmp(name->too_long, 1);
@@ -24,7 +24,7 @@ static void add_part(const char *part, size_t length, void *context)
 }
 
 /* Rust goes first, since its older symbols are also valid for C++. */
-static bool demangle_into(Demangled *name, const char *symbol)
+static bool demangle_into(GrowingName *name, const char *symbol)
 {
     enum { OPTIONS = DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI };
 
@@ -44,7 +44,7 @@ char *demangle(const char *symbol)
     if (strncmp(symbol, "_Z", 2) != 0 && strncmp(symbol, "_R", 2) != 0)
         return NULL;
 
-    Demangled name = { .text = { 0 } };
+    GrowingName name = { .text = { 0 } };
     if (demangle_into(&name, symbol))
         text_string(&name.text);
     else

@@ -113,7 +113,7 @@ static void append(Histogram **histogram, Slice more)
         Bins bins = unpack_both(packed_bins(old), more, unpacked);
         Slice packed = pack(bins.items, bins.count, room);
 
-        replace_bins(histogram, packed, 2 * packed.length);
+        replace_bins(histogram, packed, packed.length + packed.length / 2);
     }
 }
 

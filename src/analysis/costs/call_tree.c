@@ -2,7 +2,7 @@
 #include "analysis/costs/origins.h"
 #include "analysis/costs/trees.h"
 #include "analysis/view/caveats.h"
-#include "analysis/view/cost.h"
+#include "analysis/view/percentiles.h"
 
 static Tree *top_down(const View *view)
 {
@@ -20,6 +20,13 @@ static Tree *top_down(const View *view)
 
         if (nodes[place])
             cost_store(tree, nodes[place], &columns, &cost);
+    }
+    if (columns.percentiles) {
+        PlaceId *places = xcalloc(tree->nodes.count, sizeof *places);
+
+        for (PlaceId place = 1; place < view->shape.places.count; place++)
+            places[nodes[place]] = nodes[place] ? place : 0;
+        add_percentiles(tree, view, &columns, places, NULL);
     }
     free(nodes);
     return tree;

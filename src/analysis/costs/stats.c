@@ -2,7 +2,7 @@
 #include "analysis/costs/edges.h"
 #include "analysis/costs/trees.h"
 #include "analysis/view/caveats.h"
-#include "analysis/view/cost.h"
+#include "analysis/view/percentiles.h"
 
 /* Finds the places whose totals count: a stack counts once, however often a label is on it. */
 typedef struct {
@@ -41,24 +41,36 @@ static void visit_place(void *context, PlaceId place, bool leaving)
         counting->outermost[place] = counting->open[label]++ == 0;
 }
 
+typedef struct {
+    CostTable *costs;
+    PlaceId *first_places, *next_places; /* chain each label's places, if they have timings */
+} LabelSums;
+
 /* Of the subject's neighbours, or without one, of every function. */
-static CostTable *sums_by_label(const View *view, const bool *subject, Direction direction)
+static LabelSums sums_by_label(const View *view, const bool *subject, Direction direction)
 {
     Counting counting = { &view->shape, subject, direction,
                           .open = xcalloc(view->labels.count, sizeof *counting.open),
                           .outermost = xcalloc(view->shape.places.count, sizeof(bool)) };
-    CostTable *sums = costs_new(view->labels.count);
+    LabelSums sums = { .costs = costs_new(view->labels.count) };
     LabelId label;
 
+    if (view->first_timed) {
+        sums.first_places = xcalloc(view->labels.count, sizeof *sums.first_places);
+        sums.next_places = xcalloc(view->shape.places.count, sizeof *sums.next_places);
+    }
     shape_walk(&view->shape, visit_place, &counting);
     for (PlaceId place = 1; place < view->shape.places.count; place++) {
         if (!counts_for(&counting, place, &label))
             continue;
 
         Cost cost = cost_at(view->costs, place);
-        costs_add(sums, label, &cost, counting.outermost[place]);
-        if (cost.durations.timing.count)
-            durations_merge(costs_durations(sums, label), &cost.durations);
+        costs_add(sums.costs, label, &cost, counting.outermost[place]);
+        if (cost.timing.count) {
+            costs_add_timing(sums.costs, label, &cost.timing);
+            sums.next_places[place] = sums.first_places[label];
+            sums.first_places[label] = place;
+        }
     }
     free(counting.open);
     free(counting.outermost);
@@ -66,7 +78,7 @@ static CostTable *sums_by_label(const View *view, const bool *subject, Direction
 }
 
 /* Frees the sums. */
-static Tree *list_of(const View *view, CostTable *sums, bool exact)
+static Tree *list_of(const View *view, LabelSums sums, bool exact)
 {
     CostColumns columns;
     Tree *tree =
@@ -77,19 +89,29 @@ static Tree *list_of(const View *view, CostTable *sums, bool exact)
         tree->note = "partly estimated: the file holds only who called whom";
     add_caveats(tree, view, view->metric);
     for (LabelId label = 0; label < view->labels.count; label++) {
-        Cost sum = cost_at(sums, label);
+        Cost sum = cost_at(sums.costs, label);
 
         if (sum.present)
             cost_store(tree, tree_add(tree, 0, &view->labels.items[label]), &columns, &sum);
     }
-    costs_free(sums);
+    if (columns.percentiles) {
+        PlaceId *firsts = xcalloc(tree->nodes.count, sizeof *firsts);
+
+        for (NodeId row = 1; row < tree->nodes.count; row++)
+            firsts[row] = sums.first_places[tree_node(tree, row)->label - view->labels.items];
+        add_percentiles(tree, view, &columns, firsts, sums.next_places);
+    } else {
+        free(sums.next_places);
+    }
+    free(sums.first_places);
+    costs_free(sums.costs);
     return tree;
 }
 
 Tree *view_stats(const View *view)
 {
-    CostTable *sums = sums_by_label(view, NULL, CALLEES);
-    Tree *tree = list_of(view, sums, edges_correct_totals(view, sums));
+    LabelSums sums = sums_by_label(view, NULL, CALLEES);
+    Tree *tree = list_of(view, sums, edges_correct_totals(view, sums.costs));
 
     tree_sort(tree, COLUMN_SELF, false);
     return tree;
@@ -98,8 +120,9 @@ Tree *view_stats(const View *view)
 /* Frees the subject. */
 static Tree *neighbours_of(const View *view, bool *subject, Direction direction)
 {
-    CostTable *sums = sums_by_label(view, subject, direction);
-    Tree *tree = list_of(view, sums, edges_correct_neighbours(view, subject, direction, sums));
+    LabelSums sums = sums_by_label(view, subject, direction);
+    Tree *tree =
+        list_of(view, sums, edges_correct_neighbours(view, subject, direction, sums.costs));
 
     tree->title = direction == CALLERS ? "Called by" : "Calls";
     /* Beside a caller, the subject's self cost would read as the caller's. */

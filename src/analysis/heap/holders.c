@@ -6,7 +6,7 @@ typedef struct {
     RouteId route;
     Side side;
     uint32_t next; /* of the same row; shares count from 1 */
-} Share;
+} HolderShare;
 
 struct Holders {
     Tree *tree;
@@ -15,7 +15,7 @@ struct Holders {
     bool fold;
     int field_column; /* or -1 */
     HeapGraph *graphs[SIDE_NONE];
-    ARRAY(Share) shares;
+    ARRAY(HolderShare) shares;
     ARRAY(uint32_t) first_share; /* by node */
     Map added[SIDE_NONE];        /* shares by row and route */
 };
@@ -29,7 +29,7 @@ static void attach(Holders *holders, NodeId node, uint32_t number)
 }
 
 /* Moves the share to the next holder to be shown, and returns the field to show with that. */
-static StringId climb(const Holders *holders, Share *share)
+static StringId climb(const Holders *holders, HolderShare *share)
 {
     const Routes *routes = &holders->graphs[share->side]->routes;
     const Route *held = route_at(routes, share->route), *below = held;
@@ -64,7 +64,7 @@ static void expand(Tree *tree, NodeId parent)
     Map rows = { 0 };
 
     for (uint32_t number = holders->first_share.items[parent], next; number; number = next) {
-        Share *share = &holders->shares.items[number - 1];
+        HolderShare *share = &holders->shares.items[number - 1];
         StringId field = climb(holders, share);
         const Route *route = route_at(&holders->graphs[share->side]->routes, share->route);
         NodeId node = holder_row(holders, &rows, parent, route->holder->label, field);
@@ -129,7 +129,7 @@ void holders_add(Holders *holders, NodeId under, Side side, ObjectId object, Fig
     uint32_t number = map_get(&holders->added[side], pack_pair(under, route));
 
     if (!number) {
-        array_push(&holders->shares, (Share){ .route = route, .side = side });
+        array_push(&holders->shares, (HolderShare){ .route = route, .side = side });
         number = (uint32_t)holders->shares.count;
         map_put(&holders->added[side], pack_pair(under, route), number);
         attach(holders, under, number);

@@ -42,21 +42,27 @@ static uint64_t pack_histogram(Bins bins)
     return packed;
 }
 
-void tree_set_percentiles(Tree *tree, NodeId node, int first_column, const Durations *durations)
+RowSpread spread_of(const Durations *durations)
 {
     static const int percents[PERCENTILES] = { 50, 90, 99 };
     bool known = durations->timing.count > 0 && durations_are_whole(durations);
     Bin room[BUCKETS];
     Bins bins = histogram_bins(durations->histogram, room);
+    RowSpread spread = { .histogram = known && bins.count ? (int64_t)pack_histogram(bins) : 0 };
 
     for (int i = 0; i < PERCENTILES; i++)
-        tree_set(tree, node, first_column + i,
-                 known ? bins_percentile(bins, &durations->timing, percents[i]) : NO_VALUE);
-    if (!known || bins.count == 0)
-        return;
-    if (node >= tree->histograms.count)
-        array_resize(&tree->histograms, tree->nodes.count);
-    tree->histograms.items[node] = pack_histogram(bins);
+        spread.percentiles[i] =
+            known ? bins_percentile(bins, &durations->timing, percents[i]) : NO_VALUE;
+    return spread;
+}
+
+void tree_set_percentiles(Tree *tree, NodeId node, int first_column, const Durations *durations)
+{
+    RowSpread spread = spread_of(durations);
+
+    for (int i = 0; i < PERCENTILES; i++)
+        tree_set(tree, node, first_column + i, spread.percentiles[i]);
+    tree_set(tree, node, COLUMN_HISTOGRAM, spread.histogram);
 }
 
 static void add_bars(uint64_t packed, unsigned step, Text *out)
@@ -73,7 +79,7 @@ static void add_bars(uint64_t packed, unsigned step, Text *out)
 
 void tree_describe_spread(const Tree *tree, NodeId node, FigureStyle style, int width, Text *out)
 {
-    uint64_t packed = node < tree->histograms.count ? tree->histograms.items[node] : 0;
+    uint64_t packed = (uint64_t)tree_value(tree, node, COLUMN_HISTOGRAM);
 
     out->count = 0;
     if (!packed)

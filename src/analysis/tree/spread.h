@@ -14,7 +14,12 @@ typedef struct {
 /* Returns the first of the columns. */
 int tree_add_percentiles(Tree *tree, Scale scale, PercentileSpares spares);
 
-/* They stay blank unless the durations are whole. */
+/* What the cells hold. They stay blank unless the durations are whole. */
+typedef struct {
+    int64_t percentiles[PERCENTILES], histogram;
+} RowSpread;
+
+RowSpread spread_of(const Durations *durations);
 void tree_set_percentiles(Tree *tree, NodeId node, int first_column, const Durations *durations);
 
 /*

@@ -34,13 +34,14 @@ void tree_free(Tree *tree)
         return;
     if (tree->grower.destroy)
         tree->grower.destroy(tree->grower.context);
-    for (int i = 0; i < tree->column_count; i++)
+    if (tree->late.destroy)
+        tree->late.destroy(tree->late.context);
+    for (size_t i = 0; i < LENGTH(tree->cells); i++)
         array_free(&tree->cells[i]);
     for (size_t i = 0; i < tree->labels.count; i++)
         free(tree->labels.items[i]);
     array_free(&tree->labels);
     array_free(&tree->nodes);
-    array_free(&tree->histograms);
     array_free(&tree->texts);
     arena_free(&tree->arena);
     free(tree);

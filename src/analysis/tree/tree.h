@@ -14,6 +14,9 @@ typedef uint32_t NodeId;
 
 enum { COLUMN_TOTAL, COLUMN_SELF, MOST_COLUMNS = 24, SORT_BY_NAME = -1, SORT_AS_ADDED = -2 };
 
+/* Holds a row's histogram, and is never among a tree's columns; see spread.h. */
+enum { COLUMN_HISTOGRAM = MOST_COLUMNS };
+
 /* A cell that is left blank. */
 #define NO_VALUE INT64_MIN
 
@@ -57,6 +60,13 @@ typedef struct {
     bool prunable; /* rows that it made may be dropped, and their ids used again */
 } Grower;
 
+/* Gives the cells that were not set, where working them out for every row would take too long. */
+typedef struct {
+    int64_t (*value)(const Tree *tree, NodeId node, int column);
+    void (*destroy)(void *context);
+    void *context;
+} LateCells;
+
 struct Tree {
     const char *metric;     /* what the total and self columns measure */
     const char *title;      /* of the names' column */
@@ -66,6 +76,7 @@ struct Tree {
     uint32_t brief_depth;   /* if not 0, a report of the top rows goes no deeper */
     int64_t least;          /* rows whose total is smaller than this in size are left out */
     Grower grower;
+    LateCells late;
     uint64_t effort; /* what growing has cost so far; a grower adds the steps of its own loops */
 
     Column columns[MOST_COLUMNS];
@@ -78,8 +89,7 @@ struct Tree {
     uint8_t sort_round;
 
     ARRAY(Node) nodes;
-    ARRAY(int64_t) cells[MOST_COLUMNS]; /* by node; missing ones are 0 */
-    ARRAY(uint64_t) histograms;         /* likewise; see spread.h */
+    ARRAY(int64_t) cells[MOST_COLUMNS + 1]; /* by node; missing ones are late, or else 0 */
     ARRAY(const char *) texts;
     ARRAY(Label *) labels;
     Arena arena;
@@ -124,7 +134,9 @@ static inline const Node *tree_node(const Tree *tree, NodeId node)
 
 static inline int64_t tree_value(const Tree *tree, NodeId node, int column)
 {
-    return node < tree->cells[column].count ? tree->cells[column].items[node] : 0;
+    if (node < tree->cells[column].count)
+        return tree->cells[column].items[node];
+    return tree->late.value ? tree->late.value(tree, node, column) : 0;
 }
 
 static inline int64_t tree_total(const Tree *tree, NodeId node)

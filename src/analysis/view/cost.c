@@ -39,23 +39,23 @@ void costs_free(CostTable *costs)
         free(costs->self[side]);
         free(costs->total[side]);
     }
-    for (size_t i = 0; costs->durations && i < costs->count; i++)
-        free(costs->durations[i].histogram);
     free(costs->calls);
     free(costs->own_objects);
     free(costs->objects);
     free(costs->own_variance);
     free(costs->variance);
-    free(costs->durations);
+    free(costs->timings);
     free(costs->present);
     free(costs);
 }
 
-Durations *costs_durations(CostTable *costs, size_t row)
+void costs_add_timing(CostTable *costs, size_t row, const Timing *timing)
 {
-    if (!costs->durations)
-        costs->durations = xtable(costs->count, sizeof *costs->durations);
-    return &costs->durations[row];
+    if (timing->count <= 0)
+        return;
+    if (!costs->timings)
+        costs->timings = xtable(costs->count, sizeof *costs->timings);
+    timing_merge(&costs->timings[row], timing);
 }
 
 static inline void set_figure(const CostTable *costs, int64_t **figures, size_t row, int64_t value)
@@ -326,13 +326,11 @@ static void store_variances(Tree *tree, NodeId node, const CostColumns *c, const
 }
 
 /* Where most calls were too brief to time, the few that were timed stand for nothing. */
-static const Durations *telling_durations(const Cost *cost)
+static const Timing *telling_timing(const Cost *cost)
 {
-    static const Durations none;
+    static const Timing none;
 
-    return cost->own_variance > 0 && cost->durations.timing.count < cost->calls / 2
-               ? &none
-               : &cost->durations;
+    return cost->own_variance > 0 && cost->timing.count < cost->calls / 2 ? &none : &cost->timing;
 }
 
 void cost_store(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
@@ -349,9 +347,7 @@ void cost_store(Tree *tree, NodeId node, const CostColumns *c, const Cost *cost)
     if (c->calls)
         tree_set(tree, node, c->calls, cost->calls);
     if (c->mean)
-        store_timing(tree, node, c, &telling_durations(cost)->timing);
-    if (c->percentiles)
-        tree_set_percentiles(tree, node, c->percentiles, telling_durations(cost));
+        store_timing(tree, node, c, telling_timing(cost));
     if (c->objects) {
         tree_set(tree, node, c->objects, cost->objects);
         tree_set(tree, node, c->mean_size,

@@ -7,13 +7,13 @@
 typedef struct {
     int64_t self[SIDE_NONE], total[SIDE_NONE];
     int64_t calls;
-    int64_t own_objects, objects;   /* as self and total */
-    Durations durations;            /* borrowed */
+    int64_t own_objects, objects; /* as self and total */
+    Timing timing;
     int64_t own_variance, variance; /* as self and total, of both sides together */
     bool present;                   /* some sample counts here or beneath */
 } Cost;
 
-/* Adds all of `from`, or all but its totals; but not its durations. */
+/* Adds all of `from`, or all but its totals; but not its timing. */
 void cost_add(Cost *into, const Cost *from, bool with_totals);
 
 /* Many, figure by figure. Most profiles have few of the figures, and the others stay NULL. */
@@ -21,7 +21,7 @@ typedef struct CostTable {
     size_t count;
     int64_t *self[SIDE_NONE], *total[SIDE_NONE];
     int64_t *calls, *own_objects, *objects, *own_variance, *variance;
-    Durations *durations; /* owned */
+    Timing *timings;
     bool *present;
 } CostTable;
 
@@ -41,26 +41,26 @@ static inline Cost cost_at(const CostTable *costs, size_t row)
         .calls = figure_at(costs->calls, row),
         .own_objects = figure_at(costs->own_objects, row),
         .objects = figure_at(costs->objects, row),
-        .durations = costs->durations ? costs->durations[row] : (Durations){ .histogram = NULL },
+        .timing = costs->timings ? costs->timings[row] : (Timing){ 0 },
         .own_variance = figure_at(costs->own_variance, row),
         .variance = figure_at(costs->variance, row),
         .present = costs->present[row],
     };
 }
 
-Durations *costs_durations(CostTable *costs, size_t row);
+void costs_add_timing(CostTable *costs, size_t row, const Timing *timing);
 
 /* As cost_add. */
 void costs_add(CostTable *costs, size_t row, const Cost *from, bool with_totals);
 
-/* Replaces all but the durations. */
+/* Replaces all but the timing. */
 void costs_set(CostTable *costs, size_t row, const Cost *cost);
 
 /* Indices into a tree's columns; 0 for those that it lacks. */
 typedef struct {
     int before, after, self_before, self_after;
     int calls, mean, min, max, stddev, objects, mean_size;
-    int percentiles; /* the first of them */
+    int percentiles; /* the first of them; see percentiles.h */
     bool shares;
     bool exact_whole; /* and so is the whole of each class and thread */
     /* In a comparison, by side: what turns an amount into what is shown, unless it is 0, and */

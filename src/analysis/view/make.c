@@ -53,43 +53,14 @@ static bool count_sample(View *view, size_t index, const Measures *measures)
     return has_calls;
 }
 
-/* A sample whose durations count. */
-typedef struct {
-    PlaceId place;
-    uint32_t sample;
-} TimedSample;
-
-typedef ARRAY(TimedSample) TimedSamples;
-
-/* Place by place, so that each histogram is written once. */
-static void sum_durations(View *view, const TimedSamples *timed)
+static void count_timing(View *view, size_t index)
 {
-    enum { LOOK_AHEAD = 16 };
-    const Durations *timings = view->profile->timings.items;
-    size_t places = view->shape.places.count;
-    uint32_t *ends = xcalloc(places + 1, sizeof *ends);
-    uint32_t *samples = xcalloc(timed->count + LOOK_AHEAD, sizeof *samples);
-    DurationsSum *sum = xcalloc(1, sizeof *sum);
+    const Profile *profile = view->profile;
+    PlaceId place = view->stacks[profile->samples.items[index].stack].place;
 
-    for (size_t i = 0; i < timed->count; i++)
-        ends[timed->items[i].place + 1]++;
-    for (size_t place = 1; place < places; place++)
-        ends[place] += ends[place - 1];
-    for (size_t i = 0; i < timed->count; i++)
-        samples[ends[timed->items[i].place]++] = timed->items[i].sample;
-    for (size_t place = 1, at = 0; place < places; place++) {
-        if (at == ends[place])
-            continue;
-        for (; at < ends[place]; at++) {
-            __builtin_prefetch(&timings[samples[at + LOOK_AHEAD]].histogram);
-            __builtin_prefetch(timings[samples[at + LOOK_AHEAD / 2]].histogram);
-            durations_sum_add(sum, &timings[samples[at]]);
-        }
-        *costs_durations(view->costs, place) = durations_sum_take(sum);
-    }
-    free(ends);
-    free(samples);
-    free(sum);
+    costs_add_timing(view->costs, place, &profile->timings.items[index].timing);
+    view->next_timed[index] = view->first_timed[place];
+    view->first_timed[place] = (uint32_t)index + 1;
 }
 
 /* Of each place and all beneath it. */
@@ -128,17 +99,15 @@ static void count_samples(View *view)
 {
     const Profile *profile = view->profile;
     const Measures measures = measures_of(view);
-    TimedSamples timed = { 0 };
 
     view->costs = costs_new(view->shape.places.count);
+    if (measures.timed) {
+        view->first_timed = xtable(view->shape.places.count, sizeof *view->first_timed);
+        view->next_timed = xcalloc(profile->timings.count, sizeof *view->next_timed);
+    }
     for (size_t i = 0; i < profile->samples.count; i++)
-        if (count_sample(view, i, &measures) && measures.timed && i < profile->timings.count &&
-            profile->timings.items[i].timing.count > 0)
-            array_push(&timed, (TimedSample){ view->stacks[profile->samples.items[i].stack].place,
-                                              (uint32_t)i });
-    if (timed.count)
-        sum_durations(view, &timed);
-    array_free(&timed);
+        if (count_sample(view, i, &measures) && measures.timed && i < profile->timings.count)
+            count_timing(view, i);
     add_up_totals(view);
 }
 
@@ -234,6 +203,8 @@ static void free_one(View *view)
     free(view->threads);
     free(view->types);
     free(view->allocators);
+    free(view->first_timed);
+    free(view->next_timed);
     free(view);
 }
 

@@ -4,7 +4,7 @@
  */
 #include "analysis/view/view_steps.h"
 
-typedef ARRAY(uint32_t) Path;
+typedef ARRAY(uint32_t) ProgramPath;
 
 struct ProgramStacks {
     Profile profile;          /* owns only its stacks and samples */
@@ -12,7 +12,7 @@ struct ProgramStacks {
     bool is_applied;
 };
 
-static StackId own_stack(ProgramStacks *split, Map *known, Path *path, StringId program,
+static StackId own_stack(ProgramStacks *split, Map *known, ProgramPath *path, StringId program,
                          StackId stack)
 {
     Profile *profile = &split->profile;
@@ -43,7 +43,7 @@ void view_split_programs(View *view)
     ProgramStacks *split = view->programs = xcalloc(1, sizeof *split);
     Profile *to = &split->profile;
     Map known = { 0 };
-    Path path = { 0 };
+    ProgramPath path = { 0 };
 
     *to = *from;
     memset(&to->stacks, 0, sizeof to->stacks);
@@ -78,7 +78,7 @@ void view_group_by_program(View *view)
     const ShapePlace *places = view->shape.places.items;
     Shape shape = { 0 };
     Map known = { 0 };
-    Path path = { 0 };
+    ProgramPath path = { 0 };
 
     if (view->programs->is_applied)
         return;

@@ -163,7 +163,7 @@ typedef struct {
     size_t most;
     int64_t least;
     SingleCalls *calls;
-} Gathering;
+} CallGathering;
 
 static int longest_first(const void *left, const void *right)
 {
@@ -174,7 +174,7 @@ static int longest_first(const void *left, const void *right)
                                 : ORDER(pack_pair(a.thread, a.stack), pack_pair(b.thread, b.stack));
 }
 
-static void keep_longest(Gathering *gathering)
+static void keep_longest(CallGathering *gathering)
 {
     SingleCalls *calls = gathering->calls;
 
@@ -192,7 +192,7 @@ static bool is_users(const Profile *profile, StackId stack)
 
 static void gather(void *context, const SingleCall *call)
 {
-    Gathering *gathering = context;
+    CallGathering *gathering = context;
     const Profile *profile = gathering->view->profile;
 
     if (span_length(call->span) < gathering->least ||
@@ -218,7 +218,7 @@ bool view_single_calls(const View *view, const char *name, size_t most, SingleCa
 {
     view = view_unnarrowed(view);
 
-    Gathering gathering = { view, .most = most, .calls = calls };
+    CallGathering gathering = { view, .most = most, .calls = calls };
 
     if (!profile_has_single_calls(view->profile))
         return fail(err, NO_SINGLE_CALLS);
@@ -233,11 +233,11 @@ bool view_single_calls(const View *view, const char *name, size_t most, SingleCa
 typedef struct {
     uint64_t key;
     SingleCall *found;
-} Search;
+} CallSearch;
 
 static void take_if_sought(void *context, const SingleCall *call)
 {
-    const Search *search = context;
+    const CallSearch *search = context;
 
     if (call_key(call) == search->key)
         *search->found = *call;
@@ -262,7 +262,7 @@ bool view_pick_call(const View *view, const ViewOptions *options, SingleCall *ca
 
     *call = (SingleCall){ 0 };
     if (options->call_key) {
-        visit_calls(view, take_if_sought, &(Search){ options->call_key, call });
+        visit_calls(view, take_if_sought, &(CallSearch){ options->call_key, call });
         if (call_key(call) != options->call_key)
             return fail(err, "that call is no longer among those selected");
     } else if (!view_single_calls(view, options->call_of, options->call, &calls, err)) {

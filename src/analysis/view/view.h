@@ -84,6 +84,9 @@ typedef struct View {
     bool *types;             /* by TypeId: selected */
     struct CostTable *costs; /* by PlaceId */
     PlaceId *allocators;     /* likewise: the nearest user function, if flattened */
+    /* The samples whose durations count at a place, as a chain of 1 + their indices. */
+    uint32_t *first_timed; /* by PlaceId */
+    uint32_t *next_timed;  /* by sample */
     Profile *reshaped_profile;
     Profile *narrowed_profile;
     ProgramStacks *programs; /* holds the profile, if it is grouped by process */

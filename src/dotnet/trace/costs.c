@@ -232,7 +232,7 @@ static void log_incidents(Trace *trace, const Posting *posting, LogId stack)
                                        .thread = posting->thread });
 }
 
-void log_postings(Trace *trace, Ledger *ledger, int64_t until)
+void log_postings(Trace *trace, TraceLedger *ledger, int64_t until)
 {
     for (size_t i = 0; i < ledger->postings.count; i++) {
         const Posting *posting = &ledger->postings.items[i];

@@ -25,7 +25,7 @@ static inline void add_to(Posting *sum, const Posting *posting)
 }
 
 /* The place of the indexed posting that took this one in; or else `place`, where it is indexed. */
-static inline size_t absorb(Ledger *ledger, const Posting *posting, size_t place)
+static inline size_t absorb(TraceLedger *ledger, const Posting *posting, size_t place)
 {
     uint64_t hash = hash_posting(posting, ledger->grain_bits);
     IndexProbe probe = index_probe(&ledger->index, hash);
@@ -40,7 +40,7 @@ static inline size_t absorb(Ledger *ledger, const Posting *posting, size_t place
     return place;
 }
 
-static void merge_alike(Ledger *ledger)
+static void merge_alike(TraceLedger *ledger)
 {
     Posting *postings = ledger->postings.items;
     size_t kept = 0;
@@ -53,7 +53,7 @@ static void merge_alike(Ledger *ledger)
 }
 
 /* Never so far that a timeline would have nothing left to show. */
-static void coarsen(Ledger *ledger)
+static void coarsen(TraceLedger *ledger)
 {
     enum { FEWEST_SLICES = 16 };
     int64_t first = INT64_MAX, last = 0;
@@ -72,7 +72,7 @@ static void coarsen(Ledger *ledger)
     ledger->limit = 2 * ledger->postings.count;
 }
 
-void ledger_post(Ledger *ledger, const Posting *posting)
+void ledger_post(TraceLedger *ledger, const Posting *posting)
 {
     /* A thread's events come together, and a waiting one's samples are all alike. */
     if (ledger->latest < ledger->postings.count &&
@@ -88,7 +88,7 @@ void ledger_post(Ledger *ledger, const Posting *posting)
         coarsen(ledger);
 }
 
-void ledger_drop_until(Ledger *ledger, int64_t time)
+void ledger_drop_until(TraceLedger *ledger, int64_t time)
 {
     size_t kept = 0;
 
@@ -99,7 +99,7 @@ void ledger_drop_until(Ledger *ledger, int64_t time)
     merge_alike(ledger);
 }
 
-void ledger_free(Ledger *ledger)
+void ledger_free(TraceLedger *ledger)
 {
     array_free(&ledger->postings);
     index_free(&ledger->index);

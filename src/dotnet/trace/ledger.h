@@ -37,10 +37,10 @@ typedef struct {
     Index index;
     size_t limit, latest;
     unsigned grain_bits; /* times merge if they agree above so many bits */
-} Ledger;
+} TraceLedger;
 
-void ledger_post(Ledger *ledger, const Posting *posting);
-void ledger_drop_until(Ledger *ledger, int64_t time);
-void ledger_free(Ledger *ledger);
+void ledger_post(TraceLedger *ledger, const Posting *posting);
+void ledger_drop_until(TraceLedger *ledger, int64_t time);
+void ledger_free(TraceLedger *ledger);
 
 #endif

@@ -15,9 +15,9 @@ typedef struct {
     uint64_t first_collection;
     uint8_t generation;
     Fate posted; /* FATE_UNKNOWN until it has been */
-} Followed;
+} FollowedObject;
 
-typedef ARRAY(Followed) Flock;
+typedef ARRAY(FollowedObject) Flock;
 
 typedef struct {
     uint64_t start, length;
@@ -57,7 +57,8 @@ static int by_start(const void *a, const void *b)
 
 static int by_address(const void *a, const void *b)
 {
-    return ORDER(((const Followed *)a)->birth.address, ((const Followed *)b)->birth.address);
+    return ORDER(((const FollowedObject *)a)->birth.address,
+                 ((const FollowedObject *)b)->birth.address);
 }
 
 static bool starts_by(const void *range, const void *address)
@@ -67,11 +68,11 @@ static bool starts_by(const void *range, const void *address)
 
 static bool lies_before(const void *object, const void *address)
 {
-    return ((const Followed *)object)->birth.address < *(const uint64_t *)address;
+    return ((const FollowedObject *)object)->birth.address < *(const uint64_t *)address;
 }
 
 /* The collector may leave a survivor in its generation, or demote it. */
-static uint8_t generation_of(const Lifetimes *lifetimes, const Followed *object)
+static uint8_t generation_of(const Lifetimes *lifetimes, const FollowedObject *object)
 {
     size_t count = array_count_before(&lifetimes->ranges, &object->birth.address, starts_by);
     const GenerationRange *range = count ? &lifetimes->ranges.items[count - 1] : NULL;
@@ -90,7 +91,7 @@ static void condemn(Lifetimes *lifetimes)
     lifetimes->undecided = false;
     array_sort(&lifetimes->ranges, by_start);
     for (size_t i = 0; i < lifetimes->safe.count; i++) {
-        Followed object = lifetimes->safe.items[i];
+        FollowedObject object = lifetimes->safe.items[i];
         uint8_t generation = generation_of(lifetimes, &object);
 
         object.destination = 0;
@@ -107,7 +108,7 @@ static void condemn(Lifetimes *lifetimes)
 void take_birth(Trace *trace, const NettraceEvent *event, Cursor *in)
 {
     Lifetimes *lifetimes = trace->lifetimes;
-    Followed object = { .first_collection = lifetimes->collections, .posted = FATE_UNKNOWN };
+    FollowedObject object = { .first_collection = lifetimes->collections, .posted = FATE_UNKNOWN };
 
     (void)in;
     condemn(lifetimes);
@@ -189,7 +190,7 @@ static Posting posting_of(const Birth *birth, Fate fate, double sign)
 }
 
 /* Its age is posted only with its last fate, when `end` is not TIME_NONE. */
-static void post_fate(Trace *trace, Followed *object, Fate fate, int64_t end)
+static void post_fate(Trace *trace, FollowedObject *object, Fate fate, int64_t end)
 {
     Posting before = posting_of(&object->birth, object->posted, -1);
     Posting after = posting_of(&object->birth, fate, 1);
@@ -214,7 +215,7 @@ void lifetimes_end_collection(Trace *trace, bool background, int64_t time)
 
     condemn(lifetimes);
     for (size_t i = 0; i < condemned->count && lifetimes->told; i++) {
-        Followed *object = &condemned->items[i];
+        FollowedObject *object = &condemned->items[i];
 
         if (!object->destination) {
             post_fate(trace, object, object->generation ? FATE_DIED_OLD : FATE_DIED_YOUNG, time);

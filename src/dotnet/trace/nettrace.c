@@ -48,7 +48,7 @@ typedef struct {
     NettraceEvent event;
     uint64_t ticks, capturer, size;
     uint32_t sequence;
-} Record;
+} NettraceRecord;
 
 static void forget_stacks(Nettrace *reader)
 {
@@ -137,7 +137,7 @@ static uint64_t take_activity(Cursor *in)
     return low | high ? hash_mix(low, high) | 1 : 0;
 }
 
-static void take_sequence(Nettrace *reader, Cursor *in, Record *record, bool counts)
+static void take_sequence(Nettrace *reader, Cursor *in, NettraceRecord *record, bool counts)
 {
     if (counts)
         map_put(&reader->sequences, record->capturer, record->sequence);
@@ -165,7 +165,7 @@ static bool read_records(Nettrace *reader, Cursor in, bool are_events)
 {
     enum { COMPRESSED = 1 };
     const NettraceListener listener = reader->listener;
-    Record record = { .event.stack = stack_by_id(reader, 0) };
+    NettraceRecord record = { .event.stack = stack_by_id(reader, 0) };
     uint64_t header_bytes = cursor_fixed(&in, 2);
 
     if (!(cursor_fixed(&in, 2) & COMPRESSED))

@@ -7,10 +7,10 @@ enum { MOST_OPEN = 1 << 16, MOST_NAMES = 10000, STATUS_FAILED = 500 };
 
 static bool is_before(const void *item, const void *key)
 {
-    return ((const OpenRequest *)item)->activity < *(const uint64_t *)key;
+    return ((const UnansweredRequest *)item)->activity < *(const uint64_t *)key;
 }
 
-static OpenRequest *find_request(Trace *trace, uint64_t activity)
+static UnansweredRequest *find_request(Trace *trace, uint64_t activity)
 {
     size_t at = array_count_before(&trace->requests, &activity, is_before);
 
@@ -31,7 +31,7 @@ static Slice keep_name(Trace *trace, Slice name, Slice otherwise)
     return dictionary_entry(names, name)->key;
 }
 
-static void log_request(Trace *trace, const OpenRequest *request, int64_t end)
+static void log_request(Trace *trace, const UnansweredRequest *request, int64_t end)
 {
     trace_log_event(trace, (LogEvent){ .kind = EVENT_REQUEST,
                                        .time = request->start,
@@ -51,11 +51,11 @@ void take_request_start(Trace *trace, const NettraceEvent *event, Cursor *in)
     array_push(&name, ' ');
     text_add(&name, narrowed(&trace->scratch, cursor_wide(in)));
 
-    OpenRequest request = { .activity = event->activity,
-                            .start = event->time,
-                            .thread = trace_log_thread(trace, event->thread),
-                            .name =
-                                keep_name(trace, text_slice(&name), slice_of("[other requests]")) };
+    UnansweredRequest request = { .activity = event->activity,
+                                  .start = event->time,
+                                  .thread = trace_log_thread(trace, event->thread),
+                                  .name = keep_name(trace, text_slice(&name),
+                                                    slice_of("[other requests]")) };
     size_t at = array_count_before(&trace->requests, &event->activity, is_before);
 
     array_free(&name);
@@ -69,7 +69,7 @@ void take_request_start(Trace *trace, const NettraceEvent *event, Cursor *in)
 /* Its source, its name, and pairs of a property and its value. */
 void take_request_status(Trace *trace, const NettraceEvent *event, Cursor *in)
 {
-    OpenRequest *request = find_request(trace, event->activity);
+    UnansweredRequest *request = find_request(trace, event->activity);
     Text *text = &trace->scratch;
 
     cursor_wide(in);
@@ -95,7 +95,7 @@ void take_request_status(Trace *trace, const NettraceEvent *event, Cursor *in)
 
 void take_request_failure(Trace *trace, const NettraceEvent *event, Cursor *in)
 {
-    OpenRequest *request = find_request(trace, event->activity);
+    UnansweredRequest *request = find_request(trace, event->activity);
 
     (void)in;
     if (request)
@@ -104,7 +104,7 @@ void take_request_failure(Trace *trace, const NettraceEvent *event, Cursor *in)
 
 void take_request_end(Trace *trace, const NettraceEvent *event, Cursor *in)
 {
-    OpenRequest *request = find_request(trace, event->activity);
+    UnansweredRequest *request = find_request(trace, event->activity);
 
     (void)in;
     if (!request)

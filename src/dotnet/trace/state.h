@@ -41,7 +41,7 @@ typedef struct {
     LogId thread;
     Slice name;
     int64_t status;
-} OpenRequest;
+} UnansweredRequest;
 
 typedef struct Lifetimes Lifetimes;
 typedef struct Dumps Dumps;
@@ -65,13 +65,13 @@ struct Trace {
     Text deferred_payloads;
     size_t deferred_limit;
 
-    Ledger costs, events;
+    TraceLedger costs, events;
     uint64_t ticks;
     bool has_counts, warned_of_ticks, warned_of_sampler;
 
     Text early_map; /* of IL offsets, for the body that is listed next */
     Collection blocking, background;
-    ARRAY(OpenRequest) requests; /* by activity */
+    ARRAY(UnansweredRequest) requests; /* by activity */
     Dictionary request_names;
     Map request_hashes;
     Lifetimes *lifetimes;
@@ -139,7 +139,7 @@ EventTaker take_module_load, take_module_unload, take_listed_module, take_compil
 /* costs.c */
 EventTaker take_sample, take_allocation_tick, take_sampled_allocation, take_counted_allocation,
     take_exception, take_contention_start, take_contention_end;
-void log_postings(Trace *trace, Ledger *ledger, int64_t until);
+void log_postings(Trace *trace, TraceLedger *ledger, int64_t until);
 
 /* collections.c; all but the first two in time order */
 EventTaker take_suspension, take_resumption, take_collection_start, take_collection_end,

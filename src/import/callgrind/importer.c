@@ -17,7 +17,7 @@ enum { MOST_POSITIONS = 3 };
 
 typedef struct {
     StringId object, file, name;
-} Spot;
+} FunctionSpot;
 
 typedef struct {
     FunctionId function;
@@ -49,7 +49,7 @@ typedef struct {
     StringId object, function_file, file;
     RecursionLevel current;
     StringId home; /* the file that its frames need not name */
-    Spot target;
+    FunctionSpot target;
     bool targets_have_files;
     bool in_call; /* the next cost line is a call's */
     uint64_t call_count;
@@ -124,7 +124,7 @@ static Slice known_path(const Callgrind *reader, StringId id)
     return slice_is(path, "???") ? slice_of("") : path;
 }
 
-static RecursionLevel level_at(Callgrind *reader, Spot spot)
+static RecursionLevel level_at(Callgrind *reader, FunctionSpot spot)
 {
     Slice name = text_of(reader, spot.name);
     FunctionInfo info = {
@@ -147,7 +147,7 @@ static void begin_function(Callgrind *reader, StringId name)
 {
     if (reader->function_file)
         reader->file = reader->function_file;
-    reader->current = level_at(reader, (Spot){ reader->object, reader->file, name });
+    reader->current = level_at(reader, (FunctionSpot){ reader->object, reader->file, name });
 
     const Profile *profile = builder_profile(reader->out);
     Slice home = profile->strings.items[profile->functions.items[reader->current.function].file];
@@ -160,7 +160,7 @@ static void begin_function(Callgrind *reader, StringId name)
 /* A target's object and file hold for one call; its name holds until the next `cfn=`. */
 static RecursionLevel take_target(Callgrind *reader)
 {
-    Spot spot = reader->target;
+    FunctionSpot spot = reader->target;
     FunctionId known = reader->targets_have_files ? 0 : numbered_get(&reader->defined, spot.name);
 
     reader->target.object = reader->target.file = 0;

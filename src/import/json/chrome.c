@@ -24,11 +24,11 @@ typedef struct {
     ThreadId thread;
 } Sampler;
 
-typedef enum { WRITER_TRACER, WRITER_PY_SPY, WRITER_DOTNET } TraceWriter;
+typedef enum { WRITER_TRACER, WRITER_PY_SPY, WRITER_DOTNET } TraceOrigin;
 
 typedef struct {
     char phase;
-    TraceWriter writer;
+    TraceOrigin writer;
     int64_t time, duration, weight, line;
     Text name, pid, tid, id, named, frame, file;
     V8Profile piece;
@@ -258,7 +258,7 @@ static void read_arguments(ChromeTrace *trace)
     }
 }
 
-static TraceWriter writer_of(Slice category)
+static TraceOrigin writer_of(Slice category)
 {
     if (slice_is(category, "py-spy"))
         return WRITER_PY_SPY;

@@ -5,9 +5,9 @@
  */
 #include "import/mlpd/backtrace.h"
 
-static uint64_t *claim_frames(Batch *batch, Record *record, uint32_t count)
+static uint64_t *claim_frames(Batch *batch, MlpdRecord *record, uint32_t count)
 {
-    record->words = (Words){ (uint32_t)batch->frames.count, count };
+    record->words = (WordRun){ (uint32_t)batch->frames.count, count };
     array_reserve(&batch->frames, batch->frames.count + count + 1);
     batch->frames.count += count;
     return &batch->frames.items[record->words.first];
@@ -45,7 +45,7 @@ static uint64_t skim(Cursor *cursor, uint32_t count, uint64_t hash)
     return hash;
 }
 
-static void decode_differences(Fields *in, Batch *batch, Record *record, uint32_t count)
+static void decode_differences(Fields *in, Batch *batch, MlpdRecord *record, uint32_t count)
 {
     uint64_t first = field_method(in);
     Cursor ahead = in->cursor;
@@ -54,7 +54,7 @@ static void decode_differences(Fields *in, Batch *batch, Record *record, uint32_
 
     uint32_t end = map_get(&batch->backtraces, record->backtrace);
     if (end >= count) {
-        record->words = (Words){ end - count, count };
+        record->words = (WordRun){ end - count, count };
         in->method = batch->frames.items[end - 1];
         in->cursor = ahead;
         return;
@@ -69,7 +69,7 @@ static void decode_differences(Fields *in, Batch *batch, Record *record, uint32_
 }
 
 /* Old logs have flags first, and plain pointers. */
-static void decode_pointers(Fields *in, Batch *batch, Record *record)
+static void decode_pointers(Fields *in, Batch *batch, MlpdRecord *record)
 {
     field_unsigned(in);
 
@@ -80,7 +80,7 @@ static void decode_pointers(Fields *in, Batch *batch, Record *record)
     record->backtrace = hash_frames(frames, count);
 }
 
-void decode_backtrace(EventDecoder *decoder, Record *record)
+void decode_backtrace(EventDecoder *decoder, MlpdRecord *record)
 {
     if (decoder->version < SINCE_UNIFORM_EVENTS) {
         decode_pointers(&decoder->in, decoder->batch, record);
@@ -93,7 +93,7 @@ void decode_backtrace(EventDecoder *decoder, Record *record)
 }
 
 /* Unlike a backtrace, a sample lists its innermost frame first. */
-void decode_sample_frames(EventDecoder *decoder, Record *record)
+void decode_sample_frames(EventDecoder *decoder, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
     uint32_t count = field_count(in);

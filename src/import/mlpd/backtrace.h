@@ -5,7 +5,7 @@
 #include "import/mlpd/event_decoder.h"
 
 /* Both fill the record's `words` and `backtrace`. */
-void decode_backtrace(EventDecoder *decoder, Record *record);
-void decode_sample_frames(EventDecoder *decoder, Record *record);
+void decode_backtrace(EventDecoder *decoder, MlpdRecord *record);
+void decode_sample_frames(EventDecoder *decoder, MlpdRecord *record);
 
 #endif

@@ -48,7 +48,7 @@ typedef enum {
     RECORD_KINDS
 } MlpdRecordKind;
 
-typedef enum { CHANGE_NAMED = 0, CHANGE_LOADED = 2, CHANGE_UNLOADED = 4 } Change;
+typedef enum { CHANGE_NAMED = 0, CHANGE_LOADED = 2, CHANGE_UNLOADED = 4 } LifeChange;
 typedef enum {
     GC_STARTS = 0,
     GC_ENDS = 5,
@@ -74,7 +74,7 @@ enum { SECTION_PERFORMANCE_COUNTERS = 0x8000 };
 /* A run of a batch's `words`. */
 typedef struct {
     uint32_t first, count;
-} Words;
+} WordRun;
 
 /*
  * A stretch is a run of one thread's entries and exits within one slice of time. Depths count from
@@ -134,9 +134,9 @@ typedef struct {
         uint64_t owner;
         uint64_t backtrace; /* a hash; `words` is then a run of `frames` */
     };
-    Words words;
+    WordRun words;
     const char *text;
-} Record;
+} MlpdRecord;
 
 typedef struct {
     /* Given: */
@@ -146,7 +146,7 @@ typedef struct {
     int64_t slice_width, shortest_span;
 
     /* Decoded: */
-    ARRAY(Record) records;
+    ARRAY(MlpdRecord) records;
     ARRAY(uint64_t) words;
     ARRAY(Call) calls;          /* in the order that they began */
     ARRAY(LongCall) long_calls; /* in the order that they ended */
@@ -167,7 +167,7 @@ typedef struct {
 void batch_decode(Batch *batch);
 void batch_free(Batch *batch);
 
-static inline const uint64_t *batch_words(const Batch *batch, const Record *record)
+static inline const uint64_t *batch_words(const Batch *batch, const MlpdRecord *record)
 {
     return record->words.count ? &batch->words.items[record->words.first] : NULL;
 }

@@ -16,7 +16,7 @@ static void note_time(Batch *batch, int64_t time)
 static bool take_record(EventDecoder *decoder, Pairing *pairing, uint8_t code)
 {
     Batch *batch = decoder->batch;
-    Record record = { .time = (int64_t)decoder->in.time };
+    MlpdRecord record = { .time = (int64_t)decoder->in.time };
 
     if (!decode_event(decoder, code, &record) || decoder->in.cursor.overrun ||
         (uint64_t)record.time > LATEST_PLAUSIBLE)
@@ -68,7 +68,7 @@ static void decode_buffer(EventDecoder *decoder, Pairing *pairing, bool whole)
     size_t opening = batch->records.count;
     int64_t last_time = 0;
 
-    array_push(&batch->records, (Record){ .kind = RECORD_BUFFER, .id = in->thread });
+    array_push(&batch->records, (MlpdRecord){ .kind = RECORD_BUFFER, .id = in->thread });
     while (cursor_left(&in->cursor)) {
         const uint8_t *event = in->cursor.at;
 

@@ -67,14 +67,14 @@ static EntityId define(Classes *classes, Map *table, uint64_t pointer, EntityId 
     return id;
 }
 
-void classes_define_image(Classes *classes, const Record *record)
+void classes_define_image(Classes *classes, const MlpdRecord *record)
 {
     EntityId id = define(classes, &classes->images, record->id, 0);
 
     classes->entities.items[id].module = builder_module(classes->builder, slice_of(record->text));
 }
 
-void classes_define_class(Classes *classes, const Record *record)
+void classes_define_class(Classes *classes, const MlpdRecord *record)
 {
     EntityId image = refer(classes, &classes->images, record->owner);
     EntityId id = define(classes, &classes->classes, record->id, image);
@@ -87,7 +87,7 @@ void classes_define_class(Classes *classes, const Record *record)
         *first = id;
 }
 
-void classes_define_vtable(Classes *classes, const Record *record)
+void classes_define_vtable(Classes *classes, const MlpdRecord *record)
 {
     EntityId class = refer(classes, &classes->classes, record->address);
     EntityId id = define(classes, &classes->vtables, record->id, class);

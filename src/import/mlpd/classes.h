@@ -19,9 +19,9 @@ Classes *classes_new(Builder *builder, const LogHeader *header);
 /* Replaces the stand-ins throughout the profile, and frees the table. */
 void classes_finish(Classes *classes);
 
-void classes_define_image(Classes *classes, const Record *record);
-void classes_define_class(Classes *classes, const Record *record);
-void classes_define_vtable(Classes *classes, const Record *record);
+void classes_define_image(Classes *classes, const MlpdRecord *record);
+void classes_define_class(Classes *classes, const MlpdRecord *record);
+void classes_define_vtable(Classes *classes, const MlpdRecord *record);
 void classes_end_domain(Classes *classes, uint64_t domain);
 
 /* `pointer` is how the log tells an object's class: its vtable, or in old logs the class itself. */

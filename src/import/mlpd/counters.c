@@ -5,7 +5,7 @@
 enum { COUNTS_BYTES = 1, COUNTS_TICKS = 2, COUNTS_FRACTION = 4 };
 enum { NS_PER_TICK = 100, SECTION_PROFILER = 1 << 16 };
 
-void counters_define(Counters *counters, const Record *record)
+void counters_define(Counters *counters, const MlpdRecord *record)
 {
     /* The profiler's counts of its own events say nothing about the program. */
     if (record->owner == SECTION_PROFILER || map_get(&counters->numbers, record->id))
@@ -39,7 +39,7 @@ static double value_of(CounterType type, uint64_t bits)
     }
 }
 
-static void add_reading(Builder *builder, const struct Counter *counter, const Record *record)
+static void add_reading(Builder *builder, const struct Counter *counter, const MlpdRecord *record)
 {
     Event event = { .kind = EVENT_COUNTER, .time = record->time, .name = counter->name };
     double value = value_of((CounterType)record->detail, counter->bits);
@@ -62,7 +62,7 @@ static void add_reading(Builder *builder, const struct Counter *counter, const R
     }
 }
 
-void counters_read(Counters *counters, const Record *record)
+void counters_read(Counters *counters, const MlpdRecord *record)
 {
     uint32_t number = map_get(&counters->numbers, record->id);
 

@@ -18,8 +18,8 @@ typedef struct {
 } Counters;
 
 /* These take a RECORD_COUNTER and a RECORD_READING. */
-void counters_define(Counters *counters, const Record *record);
-void counters_read(Counters *counters, const Record *record);
+void counters_define(Counters *counters, const MlpdRecord *record);
+void counters_read(Counters *counters, const MlpdRecord *record);
 void counters_free(Counters *counters);
 
 #endif

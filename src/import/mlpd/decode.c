@@ -53,7 +53,7 @@ typedef enum {
     FAMILY_RUNTIME,
     FAMILY_COVERAGE,
     FAMILY_META,
-} Family;
+} EventFamily;
 
 typedef enum {
     ENTITY_CLASS = 1,
@@ -65,9 +65,9 @@ typedef enum {
     ENTITY_VTABLE,
 } EntityKind;
 
-static Family family_of(uint8_t code)
+static EventFamily family_of(uint8_t code)
 {
-    return (Family)(code & 0xf);
+    return (EventFamily)(code & 0xf);
 }
 
 bool event_has_time(unsigned version, uint8_t code)
@@ -87,15 +87,15 @@ static uint64_t small_number(EventDecoder *decoder)
     return is_old(decoder) ? field_unsigned(&decoder->in) : cursor_byte(&decoder->in.cursor);
 }
 
-static uint64_t *claim_words(Batch *batch, Record *record, uint32_t count)
+static uint64_t *claim_words(Batch *batch, MlpdRecord *record, uint32_t count)
 {
-    record->words = (Words){ (uint32_t)batch->words.count, count };
+    record->words = (WordRun){ (uint32_t)batch->words.count, count };
     array_reserve(&batch->words, batch->words.count + count + 1);
     batch->words.count += count;
     return &batch->words.items[record->words.first];
 }
 
-static bool decode_allocation(EventDecoder *decoder, uint8_t code, Record *record)
+static bool decode_allocation(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
     record->kind = RECORD_ALLOCATION;
     record->id = field_pointer(&decoder->in);
@@ -106,7 +106,7 @@ static bool decode_allocation(EventDecoder *decoder, uint8_t code, Record *recor
     return (code == CODE_ALLOCATION || code == CODE_ALLOCATION_TRACED) && record->size >> 48 == 0;
 }
 
-static void decode_moves(EventDecoder *decoder, Record *record)
+static void decode_moves(EventDecoder *decoder, MlpdRecord *record)
 {
     uint32_t count = field_count(&decoder->in);
     uint64_t *addresses = claim_words(decoder->batch, record, count);
@@ -116,7 +116,7 @@ static void decode_moves(EventDecoder *decoder, Record *record)
         addresses[i] = field_object(&decoder->in);
 }
 
-static bool decode_gc(EventDecoder *decoder, uint8_t code, Record *record)
+static bool decode_gc(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
 
@@ -150,7 +150,8 @@ static bool decode_gc(EventDecoder *decoder, uint8_t code, Record *record)
     }
 }
 
-static bool decode_entity(EventDecoder *decoder, EntityKind entity, Change change, Record *record)
+static bool decode_entity(EventDecoder *decoder, EntityKind entity, LifeChange change,
+                          MlpdRecord *record)
 {
     Fields *in = &decoder->in;
 
@@ -190,9 +191,9 @@ static bool decode_entity(EventDecoder *decoder, EntityKind entity, Change chang
     return false;
 }
 
-static bool decode_metadata(EventDecoder *decoder, uint8_t code, Record *record)
+static bool decode_metadata(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
-    Change change = (Change)(code >> 4);
+    LifeChange change = (LifeChange)(code >> 4);
     EntityKind entity = (EntityKind)cursor_byte(&decoder->in.cursor);
 
     record->detail = (uint8_t)change;
@@ -204,7 +205,7 @@ static bool decode_metadata(EventDecoder *decoder, uint8_t code, Record *record)
            decode_entity(decoder, entity, change, record);
 }
 
-static bool decode_method(Fields *in, uint8_t code, Record *record)
+static bool decode_method(Fields *in, uint8_t code, MlpdRecord *record)
 {
     record->kind = RECORD_METHOD;
     record->id = field_method(in);
@@ -214,7 +215,7 @@ static bool decode_method(Fields *in, uint8_t code, Record *record)
     return code == CODE_METHOD;
 }
 
-static bool decode_exception(EventDecoder *decoder, uint8_t code, Record *record)
+static bool decode_exception(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
 
@@ -232,7 +233,7 @@ static bool decode_exception(EventDecoder *decoder, uint8_t code, Record *record
     return (code & ~CODE_TRACED) == CODE_THROW;
 }
 
-static bool decode_monitor(EventDecoder *decoder, uint8_t code, Record *record)
+static bool decode_monitor(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
     record->kind = RECORD_MONITOR;
     record->detail = decoder->version >= SINCE_MONITOR_STATE ? cursor_byte(&decoder->in.cursor)
@@ -243,7 +244,7 @@ static bool decode_monitor(EventDecoder *decoder, uint8_t code, Record *record)
     return record->detail >= MONITOR_CONTENDED && record->detail <= MONITOR_GAVE_UP;
 }
 
-static bool decode_heap_object(EventDecoder *decoder, Record *record)
+static bool decode_heap_object(EventDecoder *decoder, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
 
@@ -263,7 +264,7 @@ static bool decode_heap_object(EventDecoder *decoder, Record *record)
     return record->size >> 48 == 0;
 }
 
-static void decode_roots(EventDecoder *decoder, Record *record)
+static void decode_roots(EventDecoder *decoder, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
     uint32_t count = field_count(in);
@@ -284,7 +285,7 @@ static void decode_roots(EventDecoder *decoder, Record *record)
     }
 }
 
-static bool decode_heap(EventDecoder *decoder, uint8_t code, Record *record)
+static bool decode_heap(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
 
@@ -317,7 +318,7 @@ static bool decode_heap(EventDecoder *decoder, uint8_t code, Record *record)
     }
 }
 
-static void decode_hit(EventDecoder *decoder, Record *record)
+static void decode_hit(EventDecoder *decoder, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
 
@@ -347,7 +348,7 @@ static void decode_counters(EventDecoder *decoder)
     Fields *in = &decoder->in;
 
     for (uint32_t left = field_count(in); left; left--) {
-        Record counter = { .kind = RECORD_COUNTER, .owner = field_unsigned(in) };
+        MlpdRecord counter = { .kind = RECORD_COUNTER, .owner = field_unsigned(in) };
 
         if (counter.owner == SECTION_PERFORMANCE_COUNTERS)
             field_text(in); /* category */
@@ -391,7 +392,7 @@ static bool decode_counter_value(Fields *in, uint64_t type, uint64_t *bits)
 static bool decode_readings(EventDecoder *decoder, int64_t time)
 {
     Fields *in = &decoder->in;
-    Record reading = { .kind = RECORD_READING, .time = time };
+    MlpdRecord reading = { .kind = RECORD_READING, .time = time };
 
     skip_fields(in, is_old(decoder));
     while ((reading.id = field_unsigned(in))) {
@@ -405,7 +406,7 @@ static bool decode_readings(EventDecoder *decoder, int64_t time)
     return true;
 }
 
-static bool decode_sample(EventDecoder *decoder, uint8_t code, Record *record)
+static bool decode_sample(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
     Fields *in = &decoder->in;
 
@@ -467,7 +468,7 @@ static bool skip_meta(Fields *in, uint8_t code)
     return code == CODE_AOT_ID || code == CODE_SYNC_POINT;
 }
 
-bool decode_event(EventDecoder *decoder, uint8_t code, Record *record)
+bool decode_event(EventDecoder *decoder, uint8_t code, MlpdRecord *record)
 {
     switch (family_of(code)) {
     case FAMILY_ALLOCATION:

@@ -12,6 +12,6 @@ bool event_has_time(unsigned version, uint8_t code);
  * RECORD_NONE if prowl has no use for it. Counter events add their own records to the batch.
  * False if the event is unknown.
  */
-bool decode_event(EventDecoder *decoder, uint8_t code, Record *record);
+bool decode_event(EventDecoder *decoder, uint8_t code, MlpdRecord *record);
 
 #endif

@@ -31,7 +31,7 @@ static bool traces_mscorlib(const Profile *profile)
     return false;
 }
 
-void explain_gaps(Builder *out, const LogHeader *header, Findings findings)
+void explain_gaps(Builder *out, const LogHeader *header, LogTraces seen)
 {
     const Profile *profile = builder_profile(out);
     bool calls = has_metric(profile, METRIC_TIME), samples = has_metric(profile, METRIC_SAMPLES);
@@ -48,9 +48,9 @@ void explain_gaps(Builder *out, const LogHeader *header, Findings findings)
           "Logs of data versions 4 and 5 have no callers for their samples." },
         { !allocations, "no allocations",
           "This log has no allocations; --profile=log:alloc records them." },
-        { allocations && !findings.allocation_stacks, "no allocation stacks",
+        { allocations && !seen.allocation_stacks, "no allocation stacks",
           "This log does not say who allocated; record with maxframes=32, or with calls." },
-        { findings.cut_stacks, "cut stacks",
+        { seen.cut_stacks, "cut stacks",
           "Mono logs only the innermost frames of a deep stack, so some lack their first "
           "callers." },
         { !snapshots, "no snapshots",

@@ -7,8 +7,8 @@
 /* What the finished profile does not readily show. */
 typedef struct {
     bool allocation_stacks, cut_stacks;
-} Findings;
+} LogTraces;
 
-void explain_gaps(Builder *out, const LogHeader *header, Findings findings);
+void explain_gaps(Builder *out, const LogHeader *header, LogTraces seen);
 
 #endif

@@ -78,7 +78,7 @@ void heapshots_note_collection(Heapshots *heapshots)
         heapshots->roots.count = 0;
 }
 
-static void take_object(Heapshots *heapshots, const Record *record, const uint64_t *targets)
+static void take_object(Heapshots *heapshots, const MlpdRecord *record, const uint64_t *targets)
 {
     /* An object with many references goes on in further events, whose size is 0. */
     if (record->size) {
@@ -116,7 +116,7 @@ static void drop_unfinished(Heapshots *heapshots)
     heapshots->draft = NULL;
 }
 
-static void put_root_range(Heapshots *heapshots, const Record *record)
+static void put_root_range(Heapshots *heapshots, const MlpdRecord *record)
 {
     StringId label = builder_string(heapshots->builder, slice_of(record->text));
 
@@ -124,7 +124,7 @@ static void put_root_range(Heapshots *heapshots, const Record *record)
                 (Extent){ record->address, record->size, record->id, label, record->detail });
 }
 
-void heapshots_take(Heapshots *heapshots, const Batch *batch, const Record *record)
+void heapshots_take(Heapshots *heapshots, const Batch *batch, const MlpdRecord *record)
 {
     switch (record->kind) {
     case RECORD_HEAPSHOT_START:

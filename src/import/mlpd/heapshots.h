@@ -26,7 +26,7 @@ typedef struct {
 void heapshots_note_collection(Heapshots *heapshots);
 
 /* Takes the records of heapshots, roots and root ranges. */
-void heapshots_take(Heapshots *heapshots, const Batch *batch, const Record *record);
+void heapshots_take(Heapshots *heapshots, const Batch *batch, const MlpdRecord *record);
 void heapshots_finish(Heapshots *heapshots);
 
 #endif

@@ -1,8 +1,8 @@
 #include "import/mlpd/hits.h"
 
-typedef enum { WAITS_NEVER = 1, WAITS_SOMETIMES, WAITS_ALWAYS } Waits;
+typedef enum { WAITS_NEVER = 1, WAITS_SOMETIMES, WAITS_ALWAYS } WaitHabit;
 
-void hits_note_code(Hits *hits, const Record *record)
+void hits_note_code(Hits *hits, const MlpdRecord *record)
 {
     if (record->size)
         extents_put(&hits->code, (Extent){ record->address, record->size, .key = record->id });
@@ -10,7 +10,7 @@ void hits_note_code(Hits *hits, const Record *record)
 
 /* The log has only exported symbols, with no sizes: a name is a hint, and a far one not even that.
  */
-void hits_note_symbol(Hits *hits, const Record *record)
+void hits_note_symbol(Hits *hits, const MlpdRecord *record)
 {
     enum { REACH = 1 << 20 };
     StringId name = builder_string(hits->methods->builder, slice_of(record->text));
@@ -18,17 +18,17 @@ void hits_note_symbol(Hits *hits, const Record *record)
     extents_put(&hits->symbols, (Extent){ record->address, REACH, .name = name });
 }
 
-void hits_add(Hits *hits, MlpdThread *thread, StackId stack, const Record *record)
+void hits_add(Hits *hits, MlpdThread *thread, StackId stack, const MlpdRecord *record)
 {
     array_push(&hits->waiting, (struct Hit){ record->time, record->address, thread, stack });
 }
 
 /* Mono's releases add suffixes such as _internal and _icall to these. */
-static Waits waits_by_name(Slice name)
+static WaitHabit waits_by_name(Slice name)
 {
     static const struct {
         const char *part;
-        Waits waits;
+        WaitHabit waits;
     } calls[] = {
         { "System.Threading.Thread:Sleep", WAITS_ALWAYS },
         { "System.Threading.Thread:Join", WAITS_ALWAYS },
@@ -57,11 +57,11 @@ static Waits waits_by_name(Slice name)
     return WAITS_NEVER;
 }
 
-static Waits waits_in(Hits *hits, StackId stack)
+static WaitHabit waits_in(Hits *hits, StackId stack)
 {
     const Profile *profile = builder_profile(hits->methods->builder);
     FunctionId function = stack_function(profile, stack);
-    Waits waits = (Waits)map_get(&hits->waits, function);
+    WaitHabit waits = (WaitHabit)map_get(&hits->waits, function);
 
     if (!waits) {
         waits = waits_by_name(profile->strings.items[profile->functions.items[function].symbol]);
@@ -73,7 +73,7 @@ static Waits waits_in(Hits *hits, StackId stack)
 /* For a sample in native code. A blocked thread is found at the same instruction every time. */
 static bool is_idle(Hits *hits, const struct Hit *hit)
 {
-    Waits waits = hit->stack ? waits_in(hits, hit->stack) : WAITS_ALWAYS;
+    WaitHabit waits = hit->stack ? waits_in(hits, hit->stack) : WAITS_ALWAYS;
 
     return hits->samples_all_threads &&
            (waits == WAITS_ALWAYS ||

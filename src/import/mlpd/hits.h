@@ -26,9 +26,9 @@ typedef struct {
 } Hits;
 
 /* These take a RECORD_METHOD, a RECORD_SYMBOL and a RECORD_SAMPLE. */
-void hits_note_code(Hits *hits, const Record *record);
-void hits_note_symbol(Hits *hits, const Record *record);
-void hits_add(Hits *hits, MlpdThread *thread, StackId stack, const Record *record);
+void hits_note_code(Hits *hits, const MlpdRecord *record);
+void hits_note_symbol(Hits *hits, const MlpdRecord *record);
+void hits_add(Hits *hits, MlpdThread *thread, StackId stack, const MlpdRecord *record);
 
 /* Puts the samples added so far into the profile. */
 void hits_publish(Hits *hits);

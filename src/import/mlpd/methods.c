@@ -72,7 +72,7 @@ StackId methods_remark(Methods *methods, StackId parent, Slice text)
     return builder_call(methods->builder, parent, builder_function(methods->builder, info));
 }
 
-StackId methods_stack(Methods *methods, const Batch *batch, const Record *record)
+StackId methods_stack(Methods *methods, const Batch *batch, const MlpdRecord *record)
 {
     StackId stack = record->words.count ? map_get(&methods->stacks, record->backtrace) : 0;
 

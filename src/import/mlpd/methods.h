@@ -23,7 +23,7 @@ StringId methods_define(Methods *methods, uint64_t pointer, Slice name);
 FrameId methods_frame(Methods *methods, uint64_t pointer);
 
 /* The stack of a record's backtrace; 0 if that is empty. */
-StackId methods_stack(Methods *methods, const Batch *batch, const Record *record);
+StackId methods_stack(Methods *methods, const Batch *batch, const MlpdRecord *record);
 
 /* Adds a frame of prowl's own making, which flattening drops. */
 StackId methods_remark(Methods *methods, StackId parent, Slice text);

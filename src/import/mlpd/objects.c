@@ -19,13 +19,13 @@ typedef struct {
     SiteId site;
     uint32_t identity;
     uint32_t born_after, alive_after; /* numbers of collections */
-} Object;
+} LoggedObject;
 
 struct Objects {
     Builder *builder;
     Sites *sites;
     AddressMap addresses;
-    ARRAY(Object) followed;
+    ARRAY(LoggedObject) followed;
     ARRAY(int64_t) collections; /* their times */
     uint32_t last_major;        /* the number of collections when it began, itself included */
     uint32_t last_identity;
@@ -48,7 +48,7 @@ static uint32_t collection_count(const Objects *objects)
     return (uint32_t)objects->collections.count;
 }
 
-static Object *object_in(const Objects *objects, const uint32_t *place)
+static LoggedObject *object_in(const Objects *objects, const uint32_t *place)
 {
     return place && *place && !(*place & BARE_IDENTITY) ? &objects->followed.items[*place - 1]
                                                         : NULL;
@@ -65,7 +65,7 @@ static uint32_t *make_place(Objects *objects, uint64_t address)
 }
 
 /* The age in collections counts those that the object survived. */
-static void add_lifetime(const Objects *objects, const Object *object, Lifetime lifetime,
+static void add_lifetime(const Objects *objects, const LoggedObject *object, Lifetime lifetime,
                          int64_t until)
 {
     /* A log of allocations alone has nothing to tell of lifetimes. */
@@ -78,7 +78,7 @@ static void add_lifetime(const Objects *objects, const Object *object, Lifetime 
 }
 
 /* A young object fell to the first collection that did not move it; an old one, to the latest. */
-static void add_death(const Objects *objects, const Object *object)
+static void add_death(const Objects *objects, const LoggedObject *object)
 {
     uint32_t count = collection_count(objects), survived = object->alive_after;
 
@@ -95,7 +95,7 @@ static void add_death(const Objects *objects, const Object *object)
 }
 
 /* For an object that is followed no further. */
-static void add_last_known(const Objects *objects, const Object *object, Fate fate)
+static void add_last_known(const Objects *objects, const LoggedObject *object, Fate fate)
 {
     uint32_t count = collection_count(objects);
     Lifetime lifetime = {
@@ -108,9 +108,9 @@ static void add_last_known(const Objects *objects, const Object *object, Fate fa
 }
 
 /* The last object takes its index. */
-static void forget(Objects *objects, Object *object)
+static void forget(Objects *objects, LoggedObject *object)
 {
-    const Object *last = array_last(&objects->followed);
+    const LoggedObject *last = array_last(&objects->followed);
 
     *last->place = *object->place;
     *object->place = 0;
@@ -118,7 +118,7 @@ static void forget(Objects *objects, Object *object)
     objects->followed.count--;
 }
 
-static void bury(Objects *objects, Object *object)
+static void bury(Objects *objects, LoggedObject *object)
 {
     add_death(objects, object);
     forget(objects, object);
@@ -127,7 +127,7 @@ static void bury(Objects *objects, Object *object)
 void objects_allocate(Objects *objects, uint64_t address, uint64_t size, SiteId site, int64_t time)
 {
     uint32_t *place = make_place(objects, address);
-    Object *object = object_in(objects, place);
+    LoggedObject *object = object_in(objects, place);
 
     if (!place)
         return;
@@ -145,7 +145,7 @@ void objects_allocate(Objects *objects, uint64_t address, uint64_t size, SiteId 
         object = array_last(&objects->followed);
         *place = (uint32_t)objects->followed.count;
     }
-    *object = (Object){
+    *object = (LoggedObject){
         .place = place,
         .born = time,
         .size = size & ((UINT64_C(1) << 48) - 1),
@@ -171,7 +171,7 @@ static void move(Objects *objects, uint32_t *source, uint64_t to)
     if (target)
         *target = 0;
 
-    Object *object = object_in(objects, source);
+    LoggedObject *object = object_in(objects, source);
     if (object) {
         object->old = true;
         object->alive_after = collection_count(objects);
@@ -205,7 +205,7 @@ void objects_note_collection(Objects *objects, int64_t time, bool major)
 
 TypeId objects_type_at(const Objects *objects, uint64_t address)
 {
-    const Object *object = object_in(objects, address_find(&objects->addresses, address));
+    const LoggedObject *object = object_in(objects, address_find(&objects->addresses, address));
 
     return object ? objects->sites->known.items[object->site].type : 0;
 }
@@ -220,7 +220,7 @@ void objects_sight(Objects *objects, uint64_t address, HeapObject *sighted)
     /* Without moves, an address says nothing of which object lies there. */
     uint32_t *place = objects->saw_moves ? make_place(objects, address)
                                          : address_find(&objects->addresses, address);
-    Object *object = object_in(objects, place);
+    LoggedObject *object = object_in(objects, place);
 
     objects->has_heapshots = true;
     if (object) {
@@ -240,7 +240,7 @@ void objects_sight(Objects *objects, uint64_t address, HeapObject *sighted)
 void objects_sweep(Objects *objects, int64_t time)
 {
     for (size_t i = objects->followed.count; i-- > 0;) {
-        Object *object = &objects->followed.items[i];
+        LoggedObject *object = &objects->followed.items[i];
 
         /* An old log can have an allocation before the heapshot that really preceded it. */
         object->spared = !object->spared && object->born > time;
@@ -254,7 +254,7 @@ void objects_sweep(Objects *objects, int64_t time)
 void objects_finish(Objects *objects)
 {
     for (size_t i = 0; i < objects->followed.count; i++) {
-        const Object *object = &objects->followed.items[i];
+        const LoggedObject *object = &objects->followed.items[i];
 
         if (object->old)
             add_last_known(objects, object,

@@ -9,7 +9,7 @@ static void begin_stretch(Pairing *pairing, uint64_t thread, int64_t time)
 
     /* Room for all that the batch can hold, so that calls never move. */
     array_reserve(&batch->calls, batch->bytes.count / SHORTEST_ENTRY_BYTES);
-    array_push(&batch->records, (Record){ .kind = RECORD_STRETCH, .time = time });
+    array_push(&batch->records, (MlpdRecord){ .kind = RECORD_STRETCH, .time = time });
     batch->holds[RECORD_STRETCH] = true;
     pairing->in_stretch = true;
     pairing->thread = thread;
@@ -20,7 +20,7 @@ static void begin_stretch(Pairing *pairing, uint64_t thread, int64_t time)
 void pairing_end_stretch(Pairing *pairing)
 {
     Batch *batch = pairing->batch;
-    Record end = {
+    MlpdRecord end = {
         .kind = RECORD_STRETCH_END,
         .position = pairing_position(pairing),
         .time = pairing->now,
@@ -141,6 +141,6 @@ void pair_calls(Pairing *pairing, Fields *in, uint8_t code)
         take_run(pairing, in, code, method);
     } else {
         array_push(&pairing->batch->records,
-                   (Record){ .kind = RECORD_LEAVE, .time = time, .id = method });
+                   (MlpdRecord){ .kind = RECORD_LEAVE, .time = time, .id = method });
     }
 }

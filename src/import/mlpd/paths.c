@@ -29,9 +29,9 @@ PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method)
         if (path_is(&paths->known.items[id], caller, method))
             return id;
     if (paths->known.count == 0)
-        aligned_push(&paths->known, (Path){ 0 });
+        aligned_push(&paths->known, (CallPath){ 0 });
     id = (PathId)paths->known.count;
-    aligned_push(&paths->known, (Path){ method, caller, .min = UINT32_MAX });
+    aligned_push(&paths->known, (CallPath){ method, caller, .min = UINT32_MAX });
     index_add(&paths->index, hash, id);
     array_push(&batch->new_paths, (NewPath){ method, caller });
     return id;
@@ -70,7 +70,7 @@ void spread_add_outside(Spread *spread, unsigned bucket)
     }
 }
 
-void path_begin_spread(Paths *paths, Path *path)
+void path_begin_spread(Paths *paths, CallPath *path)
 {
     if (paths->unused_spreads.count) {
         path->spread = paths->unused_spreads.items[--paths->unused_spreads.count];
@@ -85,7 +85,7 @@ void path_begin_spread(Paths *paths, Path *path)
     spread_add(spread, bucket_of(path->max));
 }
 
-static Histogram *take_histogram(Paths *paths, Path *path)
+static Histogram *take_histogram(Paths *paths, CallPath *path)
 {
     if (!path->spread)
         return NULL;
@@ -102,7 +102,7 @@ static Histogram *take_histogram(Paths *paths, Path *path)
 
 void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row)
 {
-    Path *path = &paths->known.items[id];
+    CallPath *path = &paths->known.items[id];
 
     row.path = id;
     row.self = (int64_t)(path->sum - path->callees);

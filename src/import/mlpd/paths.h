@@ -14,7 +14,7 @@ typedef struct {
     uint64_t count, sum;
     uint64_t callees; /* their part of the sum */
     double squares;
-} Path;
+} CallPath;
 
 enum { WINDOW_BUCKETS = 118 };
 
@@ -27,7 +27,7 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    ARRAY(Path) known; /* aligned to cache lines, as are the spreads */
+    ARRAY(CallPath) known; /* aligned to cache lines, as are the spreads */
     Index index;
     ARRAY(Spread) spreads; /* most paths need none, and the others only until they hand on */
     ARRAY(uint32_t) unused_spreads;
@@ -40,13 +40,13 @@ PathId paths_find(Paths *paths, Batch *batch, PathId caller, uint64_t method);
 void paths_hand_on(Paths *paths, Batch *batch, PathId id, PathSum row);
 void paths_free(Paths *paths);
 
-static inline bool path_is(const Path *path, PathId caller, uint64_t method)
+static inline bool path_is(const CallPath *path, PathId caller, uint64_t method)
 {
     return ((path->method ^ method) | (path->caller ^ caller)) == 0;
 }
 
 /* For a path whose `min` and `max` are about to tell less than all its calls. */
-void path_begin_spread(Paths *paths, Path *path);
+void path_begin_spread(Paths *paths, CallPath *path);
 
 /* For a call that the window has no room for. */
 void spread_add_outside(Spread *spread, unsigned bucket);
@@ -61,7 +61,7 @@ static inline void spread_add(Spread *spread, unsigned bucket)
         spread_add_outside(spread, bucket);
 }
 
-static inline void path_add_call(Paths *paths, Path *path, uint32_t duration)
+static inline void path_add_call(Paths *paths, CallPath *path, uint32_t duration)
 {
     if (path->count == CALLS_TOLD_IN_FULL)
         path_begin_spread(paths, path);

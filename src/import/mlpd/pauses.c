@@ -19,7 +19,7 @@ static void end_pause(Pauses *pauses, int64_t time)
     pauses->current = (struct Pause){ .begun = false };
 }
 
-void pauses_take(Pauses *pauses, const Record *record, ThreadId thread)
+void pauses_take(Pauses *pauses, const MlpdRecord *record, ThreadId thread)
 {
     struct Pause *pause = &pauses->current;
     GcPhase phase = (GcPhase)record->detail;

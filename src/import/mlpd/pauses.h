@@ -19,7 +19,7 @@ typedef struct {
 } Pauses;
 
 /* Takes a RECORD_GC_PHASE. */
-void pauses_take(Pauses *pauses, const Record *record, ThreadId thread);
+void pauses_take(Pauses *pauses, const MlpdRecord *record, ThreadId thread);
 
 /* `shut_down`: the log reaches the program's end. */
 void pauses_finish(Pauses *pauses, bool shut_down);

@@ -81,7 +81,7 @@ static MlpdThread *own_thread(Replay *replay)
 }
 
 /* With calls on, no event has a backtrace. */
-static Sample place_of(Replay *replay, const Batch *batch, const Record *record)
+static Sample place_of(Replay *replay, const Batch *batch, const MlpdRecord *record)
 {
     const MlpdThread *thread = own_thread(replay);
     Sample where = { .time = record->time, .thread = thread->id };
@@ -91,7 +91,7 @@ static Sample place_of(Replay *replay, const Batch *batch, const Record *record)
     return where;
 }
 
-static void play_allocation(Replay *replay, const Batch *batch, const Record *record)
+static void play_allocation(Replay *replay, const Batch *batch, const MlpdRecord *record)
 {
     Sample where = place_of(replay, batch, record);
 
@@ -103,7 +103,7 @@ static void play_allocation(Replay *replay, const Batch *batch, const Record *re
     replay->saw_allocation_stack |= where.stack != 0;
 }
 
-static void play_gc_phase(Replay *replay, const Record *record)
+static void play_gc_phase(Replay *replay, const MlpdRecord *record)
 {
     pauses_take(&replay->pauses, record, own_thread(replay)->id);
     if (record->detail == GC_STARTS) {
@@ -114,7 +114,7 @@ static void play_gc_phase(Replay *replay, const Record *record)
 
 /* The log gives only the object's address, so its class is known if its allocation was logged. */
 static Event event_on_object(Replay *replay, EventKind kind, const Batch *batch,
-                             const Record *record)
+                             const MlpdRecord *record)
 {
     Sample where = place_of(replay, batch, record);
     StringId name =
@@ -129,7 +129,7 @@ static Event event_on_object(Replay *replay, EventKind kind, const Batch *batch,
     };
 }
 
-static void play_monitor(Replay *replay, const Batch *batch, const Record *record)
+static void play_monitor(Replay *replay, const Batch *batch, const MlpdRecord *record)
 {
     Event *wait = &own_thread(replay)->wait;
 
@@ -142,7 +142,7 @@ static void play_monitor(Replay *replay, const Batch *batch, const Record *recor
     }
 }
 
-static void play_method(Replay *replay, const Record *record)
+static void play_method(Replay *replay, const MlpdRecord *record)
 {
     Event event = { .kind = EVENT_JIT, .time = record->time, .unit = UNIT_BYTES };
 
@@ -153,7 +153,7 @@ static void play_method(Replay *replay, const Record *record)
         builder_add_event(replay->builder, event);
 }
 
-static void play_assembly(Replay *replay, const Record *record)
+static void play_assembly(Replay *replay, const MlpdRecord *record)
 {
     Slice full_name = slice_of(record->text);
     Event event = { .kind = EVENT_ASSEMBLY, .time = record->time };
@@ -165,14 +165,14 @@ static void play_assembly(Replay *replay, const Record *record)
 }
 
 /* What a thread did must be published before its id passes to another. */
-static void play_thread(Replay *replay, const Record *record)
+static void play_thread(Replay *replay, const MlpdRecord *record)
 {
     graft_publish(&replay->graft, record->address, record->size);
     threads_change(&replay->threads, record);
     replay->thread = NULL;
 }
 
-static void play(Replay *replay, const Batch *batch, const Record *record)
+static void play(Replay *replay, const Batch *batch, const MlpdRecord *record)
 {
     switch ((MlpdRecordKind)record->kind) {
     case RECORD_BUFFER:
@@ -279,7 +279,7 @@ bool replay_was_cut_off(const Replay *replay)
 
 void replay_finish(Replay *replay)
 {
-    Findings findings = { replay->saw_allocation_stack, replay->methods.saw_cut_stack };
+    LogTraces seen = { replay->saw_allocation_stack, replay->methods.saw_cut_stack };
 
     pauses_finish(&replay->pauses, !threads_were_cut_off(&replay->threads));
     graft_free(&replay->graft);
@@ -291,6 +291,6 @@ void replay_finish(Replay *replay)
     classes_finish(replay->classes);
     hits_free(&replay->hits);
     counters_free(&replay->counters);
-    explain_gaps(replay->builder, replay->header, findings);
+    explain_gaps(replay->builder, replay->header, seen);
     free(replay);
 }

@@ -52,7 +52,7 @@ MlpdThread *threads_at(Threads *threads, uint64_t id, int64_t time)
     return gone < bearers->count ? bearers->items[gone] : add_bearer(threads, bearers, id);
 }
 
-static void start_thread(Threads *threads, const Record *record)
+static void start_thread(Threads *threads, const MlpdRecord *record)
 {
     ThreadList *bearers = bearers_of(threads, record->id);
     MlpdThread *thread = *array_last(bearers);
@@ -64,7 +64,7 @@ static void start_thread(Threads *threads, const Record *record)
         threads->first = thread;
 }
 
-static void name_thread(Threads *threads, const Record *record)
+static void name_thread(Threads *threads, const MlpdRecord *record)
 {
     Slice name = slice_of(record->text);
     StringId id = builder_string(threads->builder, name);
@@ -74,9 +74,9 @@ static void name_thread(Threads *threads, const Record *record)
     thread->hidden = slice_starts(name, "Profiler ");
 }
 
-void threads_change(Threads *threads, const Record *record)
+void threads_change(Threads *threads, const MlpdRecord *record)
 {
-    switch ((Change)record->detail) {
+    switch ((LifeChange)record->detail) {
     case CHANGE_NAMED:
         name_thread(threads, record);
         break;

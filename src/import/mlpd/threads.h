@@ -30,7 +30,7 @@ MlpdThread *threads_current(Threads *threads, uint64_t id);
 MlpdThread *threads_at(Threads *threads, uint64_t id, int64_t time);
 
 /* Takes a RECORD_THREAD. */
-void threads_change(Threads *threads, const Record *record);
+void threads_change(Threads *threads, const MlpdRecord *record);
 
 /* Whether the program's first thread was never seen to end. */
 bool threads_were_cut_off(const Threads *threads);

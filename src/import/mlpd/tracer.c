@@ -15,7 +15,7 @@ typedef struct {
     int64_t now, last_time;
     ARRAY(PathId) touched; /* the paths that hold sums, */
     int64_t touched_at;    /* and a time in their slice */
-} TracedThread;
+} CallingThread;
 
 /* A call that is open at some moment of a stretch. */
 typedef struct {
@@ -27,10 +27,12 @@ typedef struct {
 struct Tracer {
     Paths paths;
     Map numbers; /* from an id to 1 + an index into `threads` */
-    ARRAY(TracedThread) threads;
+    ARRAY(CallingThread) threads;
 
     Batch *batch;
     uint32_t next_call, next_long_call;
+
+    size_t drained, drained_paths; /* threads, and paths of the next one */
 
     uint32_t in_stretch; /* the thread's number, or 0 */
     int64_t start;
@@ -43,12 +45,12 @@ Tracer *tracer_new(void)
     return xcalloc(1, sizeof(Tracer));
 }
 
-static PathId top_of(const TracedThread *thread)
+static PathId top_of(const CallingThread *thread)
 {
     return thread->open.count ? array_last(&thread->open)->path : thread->root;
 }
 
-static void hand_on_sums(Tracer *tracer, TracedThread *thread)
+static void hand_on_sums(Tracer *tracer, CallingThread *thread)
 {
     PathSum row = { .thread = thread->id, .time = thread->touched_at };
 
@@ -58,7 +60,7 @@ static void hand_on_sums(Tracer *tracer, TracedThread *thread)
 }
 
 /* Time with no open call belongs to no function. */
-static void advance(Tracer *tracer, TracedThread *thread, int64_t time)
+static void advance(Tracer *tracer, CallingThread *thread, int64_t time)
 {
     if (thread->open.count && time > thread->now)
         array_push(&tracer->batch->sums,
@@ -67,7 +69,7 @@ static void advance(Tracer *tracer, TracedThread *thread, int64_t time)
     thread->now = thread->open.count ? MAX(thread->now, time) : time;
 }
 
-static void close_calls(Tracer *tracer, TracedThread *thread, size_t kept, int64_t time)
+static void close_calls(Tracer *tracer, CallingThread *thread, size_t kept, int64_t time)
 {
     advance(tracer, thread, time);
     while (thread->open.count > kept) {
@@ -82,9 +84,9 @@ static void close_calls(Tracer *tracer, TracedThread *thread, size_t kept, int64
 }
 
 /* Unwinding through precompiled code leaves methods that were never entered: those do nothing. */
-static void leave(Tracer *tracer, TracedThread *thread, const Record *record)
+static void leave(Tracer *tracer, CallingThread *thread, const MlpdRecord *record)
 {
-    const Path *paths = tracer->paths.known.items;
+    const CallPath *paths = tracer->paths.known.items;
     size_t depth = thread->open.count;
 
     for (; depth && thread->open.count - depth < FURTHEST_EXIT; depth--) {
@@ -96,10 +98,10 @@ static void leave(Tracer *tracer, TracedThread *thread, const Record *record)
 }
 
 /* Programs repeat themselves, so a path that came next before is mostly the right one. */
-static void add_calls(Tracer *tracer, TracedThread *thread, uint32_t end)
+static void add_calls(Tracer *tracer, CallingThread *thread, uint32_t end)
 {
     const Call *calls = tracer->batch->calls.items;
-    Path *paths = tracer->paths.known.items;
+    CallPath *paths = tracer->paths.known.items;
     PathId last = tracer->last_path;
 
     for (uint32_t i = tracer->next_call; i < end; i++) {
@@ -131,7 +133,7 @@ static void add_calls(Tracer *tracer, TracedThread *thread, uint32_t end)
     tracer->last_path = last;
 }
 
-static void catch_up(Tracer *tracer, TracedThread *thread, Position position)
+static void catch_up(Tracer *tracer, CallingThread *thread, Position position)
 {
     Batch *batch = tracer->batch;
 
@@ -156,12 +158,12 @@ static uint32_t begin_stretch(Tracer *tracer, uint64_t id, int64_t time)
     if (!number) {
         PathId root = paths_find(&tracer->paths, tracer->batch, 0, id);
 
-        array_push(&tracer->threads, (TracedThread){ .id = id, .root = root });
+        array_push(&tracer->threads, (CallingThread){ .id = id, .root = root });
         number = (uint32_t)tracer->threads.count;
         map_put(&tracer->numbers, id, number);
     }
 
-    TracedThread *thread = &tracer->threads.items[number - 1];
+    CallingThread *thread = &tracer->threads.items[number - 1];
     if (time / width != thread->touched_at / width)
         hand_on_sums(tracer, thread);
     advance(tracer, thread, time);
@@ -171,9 +173,9 @@ static uint32_t begin_stretch(Tracer *tracer, uint64_t id, int64_t time)
 }
 
 /* The calls left open pass to the thread's own stack, with the time that they have had so far. */
-static void end_stretch(Tracer *tracer, const Record *record)
+static void end_stretch(Tracer *tracer, const MlpdRecord *record)
 {
-    TracedThread *thread = &tracer->threads.items[tracer->in_stretch - 1];
+    CallingThread *thread = &tracer->threads.items[tracer->in_stretch - 1];
     const uint64_t *entries = batch_words(tracer->batch, record);
 
     catch_up(tracer, thread, record->position);
@@ -191,7 +193,7 @@ static void end_stretch(Tracer *tracer, const Record *record)
     tracer->in_stretch = 0;
 }
 
-static void end_thread(Tracer *tracer, TracedThread *thread, int64_t time)
+static void end_thread(Tracer *tracer, CallingThread *thread, int64_t time)
 {
     close_calls(tracer, thread, 0, time);
     hand_on_sums(tracer, thread);
@@ -199,7 +201,7 @@ static void end_thread(Tracer *tracer, TracedThread *thread, int64_t time)
     array_free(&thread->touched);
 }
 
-static void change_thread(Tracer *tracer, Record *record)
+static void change_thread(Tracer *tracer, MlpdRecord *record)
 {
     uint32_t number = map_get(&tracer->numbers, record->id);
 
@@ -210,9 +212,9 @@ static void change_thread(Tracer *tracer, Record *record)
 }
 
 /* For any record of a thread that has made calls. */
-static void follow(Tracer *tracer, uint32_t number, const Record *buffer, Record *record)
+static void follow(Tracer *tracer, uint32_t number, const MlpdRecord *buffer, MlpdRecord *record)
 {
-    TracedThread *thread = &tracer->threads.items[number - 1];
+    CallingThread *thread = &tracer->threads.items[number - 1];
 
     thread->last_time = MAX(thread->last_time, buffer->time);
     if (record->kind == RECORD_LEAVE)
@@ -228,7 +230,7 @@ static void follow(Tracer *tracer, uint32_t number, const Record *buffer, Record
 
 void tracer_run(Tracer *tracer, Batch *batch)
 {
-    const Record *buffer = batch->records.items;
+    const MlpdRecord *buffer = batch->records.items;
     uint32_t number = 0;
 
     if (tracer->threads.count == 0 && !batch->holds[RECORD_STRETCH])
@@ -236,7 +238,7 @@ void tracer_run(Tracer *tracer, Batch *batch)
     tracer->batch = batch;
     tracer->next_call = tracer->next_long_call = 0;
     for (size_t i = 0; i < batch->records.count; i++) {
-        Record *record = &batch->records.items[i];
+        MlpdRecord *record = &batch->records.items[i];
 
         if (record->kind == RECORD_BUFFER) {
             buffer = record;
@@ -253,11 +255,33 @@ void tracer_run(Tracer *tracer, Batch *batch)
     }
 }
 
-void tracer_finish(Tracer *tracer, Batch *last)
+bool tracer_drain(Tracer *tracer, Batch *batch)
 {
-    tracer->batch = last;
-    for (size_t i = 0; i < tracer->threads.count; i++)
-        end_thread(tracer, &tracer->threads.items[i], tracer->threads.items[i].last_time);
+    enum { MOST_SUMS = 4096 };
+
+    tracer->batch = batch;
+    while (tracer->drained < tracer->threads.count && batch->sums.count < MOST_SUMS) {
+        CallingThread *thread = &tracer->threads.items[tracer->drained];
+        PathSum row = { .thread = thread->id, .time = thread->touched_at };
+
+        close_calls(tracer, thread, 0, thread->last_time);
+        if (tracer->drained_paths < thread->touched.count) {
+            paths_hand_on(&tracer->paths, batch, thread->touched.items[tracer->drained_paths++],
+                          row);
+        } else {
+            tracer->drained++;
+            tracer->drained_paths = 0;
+        }
+    }
+    return batch->sums.count > 0;
+}
+
+void tracer_free(Tracer *tracer)
+{
+    for (size_t i = 0; i < tracer->threads.count; i++) {
+        array_free(&tracer->threads.items[i].open);
+        array_free(&tracer->threads.items[i].touched);
+    }
     paths_free(&tracer->paths);
     map_free(&tracer->numbers);
     array_free(&tracer->threads);

@@ -13,7 +13,8 @@ typedef struct Tracer Tracer;
 Tracer *tracer_new(void);
 void tracer_run(Tracer *tracer, Batch *batch);
 
-/* Ends the calls still open, puts all that is left into an empty batch, and frees the tracer. */
-void tracer_finish(Tracer *tracer, Batch *last);
+/* After the last batch: puts a part of what is left into an empty one. False if nothing is. */
+bool tracer_drain(Tracer *tracer, Batch *batch);
+void tracer_free(Tracer *tracer);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
     Cursor *in;
     MprofThread *thread;
     uint64_t ticks;
-} Block;
+} EventBlock;
 
 static MprofThread *thread_with_id(Mprof *reader, uint64_t id)
 {
@@ -39,7 +39,7 @@ static MprofThread *thread_with_id(Mprof *reader, uint64_t id)
     return array_last(&reader->threads);
 }
 
-static int64_t read_time(Block *block)
+static int64_t read_time(EventBlock *block)
 {
     block->ticks += mprof_number(block->in);
     return mprof_time(block->reader, block->ticks);
@@ -52,13 +52,13 @@ static StackId current_stack(const MprofThread *thread)
     return thread->section.count ? *array_last(&thread->section) : 0;
 }
 
-static Event event_here(const Block *block, EventKind kind, StringId name, int64_t time)
+static Event event_here(const EventBlock *block, EventKind kind, StringId name, int64_t time)
 {
     return (
         Event){ .kind = kind, .name = name, .time = time, .thread = block->thread->calls.thread };
 }
 
-static void end_event(Block *block, Event *event, int64_t time)
+static void end_event(EventBlock *block, Event *event, int64_t time)
 {
     event->duration = time - event->time;
     if (event->name && !block->in->overrun)
@@ -66,7 +66,7 @@ static void end_event(Block *block, Event *event, int64_t time)
     event->name = 0;
 }
 
-static void read_call(Block *block, bool enters, uint64_t id)
+static void read_call(EventBlock *block, bool enters, uint64_t id)
 {
     CallStack *calls = &block->thread->calls;
     int64_t time = read_time(block);
@@ -84,7 +84,7 @@ static void read_call(Block *block, bool enters, uint64_t id)
 }
 
 /* It has no time of its own. */
-static void read_allocation(Block *block, uint64_t class)
+static void read_allocation(EventBlock *block, uint64_t class)
 {
     Mprof *reader = block->reader;
     Builder *out = block->out;
@@ -106,7 +106,7 @@ static void read_allocation(Block *block, uint64_t class)
 }
 
 /* Compiling is no call: its time stays with the method that waits for it. */
-static void read_method_event(Block *block, unsigned detail)
+static void read_method_event(EventBlock *block, unsigned detail)
 {
     MprofThread *thread = block->thread;
     FunctionId method = mprof_method(block->reader, mprof_number(block->in));
@@ -121,7 +121,7 @@ static void read_method_event(Block *block, unsigned detail)
         end_event(block, &thread->compiling.items[--thread->compiling.count], time);
 }
 
-static void read_class_event(Block *block, unsigned detail)
+static void read_class_event(EventBlock *block, unsigned detail)
 {
     MprofThread *thread = block->thread;
     TypeId type = mprof_class(block->reader, mprof_number(block->in));
@@ -143,7 +143,7 @@ static void read_class_event(Block *block, unsigned detail)
         end_event(block, &thread->wait, event.time);
 }
 
-static void read_thread_event(Block *block, bool ends)
+static void read_thread_event(EventBlock *block, bool ends)
 {
     mprof_number(block->in); /* its id */
 
@@ -153,7 +153,7 @@ static void read_thread_event(Block *block, bool ends)
         builder_add_event(block->out, event);
 }
 
-static void read_collection(Block *block, bool ends)
+static void read_collection(EventBlock *block, bool ends)
 {
     Event *collection = &block->thread->collection;
     uint8_t generation = (uint8_t)mprof_number(block->in);
@@ -171,7 +171,7 @@ static void read_collection(Block *block, bool ends)
 }
 
 /* Keeps so many outer frames and lists the new ones, the innermost first. */
-static bool read_stack_section(Block *block)
+static bool read_stack_section(EventBlock *block)
 {
     MprofThread *thread = block->thread;
     uint64_t kept = mprof_number(block->in), count = mprof_number(block->in);
@@ -190,7 +190,7 @@ static bool read_stack_section(Block *block)
     return true;
 }
 
-static bool read_other_event(Block *block, unsigned detail)
+static bool read_other_event(EventBlock *block, unsigned detail)
 {
     switch ((Other)(detail % DETAIL_ENDS)) {
     case OTHER_THREAD:
@@ -219,7 +219,7 @@ static bool read_other_event(Block *block, unsigned detail)
     return false;
 }
 
-static bool read_event(Block *block, uint8_t first)
+static bool read_event(EventBlock *block, uint8_t first)
 {
     unsigned code = first & 7, detail = first >> 3;
 
@@ -246,7 +246,7 @@ static bool read_event(Block *block, uint8_t first)
 
 bool mprof_read_events(Mprof *reader, Cursor *in)
 {
-    Block block = { .reader = reader, .out = reader->out, .in = in };
+    EventBlock block = { .reader = reader, .out = reader->out, .in = in };
 
     mprof_clock(reader, in);
     block.thread = thread_with_id(reader, mprof_number(in));
