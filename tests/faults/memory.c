@@ -52,8 +52,9 @@ Test(memory, json)
 {
     expect_refusal_of("printf '{\"traceEvents\":[{\"name\":\"'; repeat '\\\\\\\\n' 60M");
     expect_refusal_of("echo [; repeat '{\"ph\":\"B\",\"ts\":1},' 50M");
-    expect_refusal_of("printf '{\"nodes\":[{\"id\":1,\"callFrame\":{}}],\"samples\":['; "
-                      "repeat 1, 30M");
+    expect_refusal_of(
+        "printf '{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"f\"}}],\"samples\":['; "
+        "repeat 1, 30M");
     expect_refusal_of("printf '{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\","
                       "\"profiles\":['; repeat '{},' 20M");
 }
@@ -79,7 +80,9 @@ Test(memory, blocks_that_are_held_whole)
     expect_refusal_of("printf 'FLR\\0\\0\\2\\0\\1\\0\\0\\0\\0\\x08\\0\\0\\0'; zeros 80M");
     expect_refusal_of(
         "printf 'Nettrace\\x14\\0\\0\\0!FastSerialization.1"
-        "\\5\\5\\1\\2\\0\\0\\0\\2\\0\\0\\0\\x0a\\0\\0\\0EventBlock\\6\\0\\0\\0\\x08'; "
+        "\\5\\5\\1\\4\\0\\0\\0\\4\\0\\0\\0\\5\\0\\0\\0Trace\\6'; zeros 24; "
+        "printf '\\0\\xca\\x9a\\x3b\\0\\0\\0\\0\\x08'; zeros 15; printf '\\6"
+        "\\5\\5\\1\\2\\0\\0\\0\\2\\0\\0\\0\\x0a\\0\\0\\0EventBlock\\6\\0\\0\\0\\x03'; "
         "zeros 80M");
     expect_refusal_of("printf 'heap profile: 1: 1 [1: 1] @ heapprofile\\n'; repeat ' ' 80M");
 }
@@ -90,7 +93,7 @@ Test(memory, prowl_log)
 
     enter_scratch();
 
-    LogWriter *log = log_open("crafted");
+    LogWriter *log = log_open(scratch_text("crafted", ""));
     LogFrame frame = { .function = log_function(log, (LogFunction){ .symbol = slice_of("f") }) };
     for (LogId i = 0, stack = 0; i < STACKS; i++) {
         frame.line = i / 50000;

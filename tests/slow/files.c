@@ -116,6 +116,39 @@ static LogWriter *start_log(const char *name)
     return log_open(scratch_text(name, ""));
 }
 
+/* A recorder's histograms stand before each sample; a saved file's are apart, and briefer. */
+Test(files, saving_keeps_every_histogram)
+{
+    enum { FUNCTIONS = 5000 };
+    LogWriter *log = start_log("recorded.prowl");
+    LogId metric = log_standard_metric(log, METRIC_TIME, true);
+    unsigned seed = 1;
+
+    for (int i = 0; i < FUNCTIONS; i++) {
+        LogId function =
+            log_function(log, (LogFunction){ .symbol = slice_of(formatted("f%d", i)) });
+        LogId stack = log_stack(log, 0, (LogFrame){ .function = function });
+        Durations all = { 0 };
+        Bin room[BUCKETS];
+
+        for (int call = 0; call <= i % 40; call++)
+            durations_merge(&all, &(Durations){ .timing = timing_of(rand_r(&seed) % (1 + i)) });
+        if (i % 7 == 0)
+            histogram_scale(&all.histogram, 1.05); /* which then disagrees with its timing */
+        log_bins(log, histogram_bins(all.histogram, room));
+        log_sample(log, (LogSample){ .stack = stack }, &(LogValue){ metric, all.timing.sum }, 1,
+                   &all.timing);
+        durations_clear(&all);
+    }
+    log_end(log);
+    log_close(log);
+    shell_ok("prowl export recorded.prowl -o saved.prowl");
+
+    const char *recorded = shell_ok("prowl report recorded.prowl --format csv");
+    expect_contains(recorded, "p99");
+    cr_expect(strcmp(recorded, shell_ok("prowl report saved.prowl --format csv")) == 0);
+}
+
 Test(files, logs_without_histograms_have_no_percentiles)
 {
     LogWriter *log = start_log("old.prowl");

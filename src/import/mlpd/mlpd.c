@@ -99,7 +99,7 @@ static void read_buffers(MlpdReader *reader, Replay *replay)
     bool is_short = source_peek(reader->in, SHORT_LOG_BYTES).length < SHORT_LOG_BYTES;
     Tracer *tracer = tracer_new();
     Pipeline *pipeline = pipeline_new((Steps){ decode_job, trace_job, tracer, .alone = is_short });
-    Batch batches[PIPELINE_DEPTH] = { 0 };
+    Batch batches[PIPELINE_DEPTH] = { 0 }, last = { 0 };
 
     for (size_t i = 0; i < LENGTH(batches) && fill_batch(reader, &batches[i]); i++)
         pipeline_give(pipeline, &batches[i]);
@@ -111,11 +111,10 @@ static void read_buffers(MlpdReader *reader, Replay *replay)
     pipeline_free(pipeline);
     for (size_t i = 0; i < LENGTH(batches); i++)
         batch_free(&batches[i]);
-    for (Batch last = { 0 }; builder_ok(reader->out, NULL) && tracer_drain(tracer, &last);) {
+    tracer_finish(tracer, &last);
+    if (builder_ok(reader->out, NULL))
         replay_batch(replay, &last);
-        batch_free(&last);
-    }
-    tracer_free(tracer);
+    batch_free(&last);
 }
 
 static void warn_of_early_end(const MlpdReader *reader, const Replay *replay)

@@ -6,9 +6,13 @@ static void begin_stretch(Pairing *pairing, uint64_t thread, int64_t time)
 {
     Batch *batch = pairing->batch;
     int64_t slice_end = time - time % batch->slice_width + batch->slice_width;
+    size_t most_calls = batch->bytes.count / SHORTEST_ENTRY_BYTES;
 
-    /* Room for all that the batch can hold, so that calls never move. */
-    array_reserve(&batch->calls, batch->bytes.count / SHORTEST_ENTRY_BYTES);
+    /* Room for all that the batch can hold, so that calls never move; and for no more. */
+    if (most_calls > batch->calls.capacity) {
+        array_free(&batch->calls);
+        array_reserve(&batch->calls, most_calls);
+    }
     array_push(&batch->records, (MlpdRecord){ .kind = RECORD_STRETCH, .time = time });
     batch->holds[RECORD_STRETCH] = true;
     pairing->in_stretch = true;

@@ -16,13 +16,14 @@ typedef struct {
     double squares;
 } CallPath;
 
-enum { WINDOW_BUCKETS = 118 };
+enum { WINDOW_BUCKETS = 54 };
 
-/* Adding to a histogram takes longer than all else that a call needs, so most go to a window. */
+/* Adding to a histogram takes longer than all else that a call needs, so most go to a window. It
+ * too is one cache line. */
 typedef struct {
     Histogram *rest;
     uint16_t first_bucket;
-    uint8_t window[WINDOW_BUCKETS]; /* counts by bucket; the usual ones share its cache line */
+    uint8_t window[WINDOW_BUCKETS]; /* counts by bucket */
 } Spread;
 
 /* All zeros is empty. */

@@ -32,8 +32,6 @@ struct Tracer {
     Batch *batch;
     uint32_t next_call, next_long_call;
 
-    size_t drained, drained_paths; /* threads, and paths of the next one */
-
     uint32_t in_stretch; /* the thread's number, or 0 */
     int64_t start;
     PathId last_path;
@@ -255,33 +253,11 @@ void tracer_run(Tracer *tracer, Batch *batch)
     }
 }
 
-bool tracer_drain(Tracer *tracer, Batch *batch)
+void tracer_finish(Tracer *tracer, Batch *last)
 {
-    enum { MOST_SUMS = 4096 };
-
-    tracer->batch = batch;
-    while (tracer->drained < tracer->threads.count && batch->sums.count < MOST_SUMS) {
-        CallingThread *thread = &tracer->threads.items[tracer->drained];
-        PathSum row = { .thread = thread->id, .time = thread->touched_at };
-
-        close_calls(tracer, thread, 0, thread->last_time);
-        if (tracer->drained_paths < thread->touched.count) {
-            paths_hand_on(&tracer->paths, batch, thread->touched.items[tracer->drained_paths++],
-                          row);
-        } else {
-            tracer->drained++;
-            tracer->drained_paths = 0;
-        }
-    }
-    return batch->sums.count > 0;
-}
-
-void tracer_free(Tracer *tracer)
-{
-    for (size_t i = 0; i < tracer->threads.count; i++) {
-        array_free(&tracer->threads.items[i].open);
-        array_free(&tracer->threads.items[i].touched);
-    }
+    tracer->batch = last;
+    for (size_t i = 0; i < tracer->threads.count; i++)
+        end_thread(tracer, &tracer->threads.items[i], tracer->threads.items[i].last_time);
     paths_free(&tracer->paths);
     map_free(&tracer->numbers);
     array_free(&tracer->threads);

@@ -13,8 +13,7 @@ typedef struct Tracer Tracer;
 Tracer *tracer_new(void);
 void tracer_run(Tracer *tracer, Batch *batch);
 
-/* After the last batch: puts a part of what is left into an empty one. False if nothing is. */
-bool tracer_drain(Tracer *tracer, Batch *batch);
-void tracer_free(Tracer *tracer);
+/* Ends the calls still open, puts all that is left into an empty batch, and frees the tracer. */
+void tracer_finish(Tracer *tracer, Batch *last);
 
 #endif
