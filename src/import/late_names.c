@@ -97,7 +97,7 @@ static void insert_inlined(Naming *naming)
     size_t count = profile->stacks.count;
     Map remade = { 0 };
 
-    for (StackId id = 1; id < count && builder_can_hold(builder, map_bytes(&remade)); id++) {
+    for (StackId id = 1; id < count && builder_ok(builder, NULL); id++) {
         Stack old = profile->stacks.items[id];
         StackId parent = map_get(&remade, old.parent);
         StackId stack = parent ? builder_stack(builder, parent, old.frame) : id;

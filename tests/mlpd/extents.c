@@ -33,7 +33,7 @@ Test(extents, agree_with_a_plain_table_as_they_come_and_go)
         if ((found ? found->size : 0) != size_around(sizes, address))
             cr_assert_fail("step %d", (int)step);
     }
-    cr_expect_eq(extents_bytes(&extents), 0);
+    cr_expect_eq(extents.count, 0);
     extents_free(&extents);
 }
 

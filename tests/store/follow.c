@@ -117,10 +117,10 @@ Test(follow, memory_is_flat_over_an_hour)
         recording_add(&recording, i * SECOND / 4, 1);
         catch_up();
         if (i == FLUSHES / 6)
-            after_ten_minutes = profile_bytes(profile);
+            after_ten_minutes = array_bytes(&profile->samples);
     }
     cr_expect_eq(self_of(profile, "samples", "work"), FLUSHES);
-    cr_expect_leq(profile_bytes(profile), after_ten_minutes);
+    cr_expect_leq(array_bytes(&profile->samples), after_ten_minutes);
 }
 
 static size_t shown_threads(const Profile *of)
