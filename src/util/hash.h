@@ -94,11 +94,6 @@ static inline uint32_t map_get(const Map *map, uint64_t key)
     return map->capacity ? map_slot(map, key)->value : 0;
 }
 
-static inline size_t map_bytes(const Map *map)
-{
-    return map->capacity * sizeof *map->slots;
-}
-
 /* Makes room for so many keys in all. */
 void map_reserve(Map *map, size_t count);
 void map_put(Map *map, uint64_t key, uint32_t value);

@@ -170,7 +170,7 @@ Test(properties, a_profile_differs_from_itself_by_nothing)
 
         View *view = view_of(profile, &(ViewOptions){ .compare = true, .shares = seed % 2 });
         Tree *tree = view_call_tree(view);
-        cr_assert_eq(view->total_before, whole_of(twin));
+        cr_assert_eq(view->wholes[SIDE_BEFORE], whole_of(twin));
         for (NodeId row = 0; (row = tree_next(tree, row, true));)
             cr_assert(tree_total(tree, row) == 0 && tree_value(tree, row, COLUMN_SELF) == 0);
         tree_free(tree);

@@ -78,8 +78,10 @@ Test(perf_data, holds_only_a_few_rounds_of_records)
         shell_ok("rm -rf data; perf record -q -N --call-graph dwarf,65000 -e cpu-clock:u -F 4000 "
                  "%s -- ./deep",
                  ways[i]);
-        expect_answer(ask("data --system --max-memory 24M --metric cpu-clock:u.samples"), "",
-                      "total", perfs_own("data", "sample", ".*"));
+        /* The real program, since a sanitizer keeps what is freed. The file is twice the limit. */
+        shell_ok("'%s' export data --max-memory 48M -o saved.prowl", plain_prowl_program());
+        expect_answer(ask("saved.prowl --system --metric cpu-clock:u.samples"), "", "total",
+                      perfs_own("data", "sample", ".*"));
     }
 }
 

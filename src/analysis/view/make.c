@@ -92,7 +92,6 @@ static void add_up_totals(View *view)
     for (size_t place = costs->count; place-- > 1;)
         costs->present[view->shape.places.items[place].parent] |= costs->present[place];
     view->total = view->wholes[SIDE_AFTER];
-    view->total_before = view->wholes[SIDE_BEFORE];
 }
 
 static void count_samples(View *view)

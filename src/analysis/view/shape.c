@@ -11,6 +11,7 @@ void shape_init(Shape *shape)
 
 void shape_settle(Shape *shape)
 {
+    array_free(&shape->first_places);
     array_free(&shape->links);
     index_free(&shape->overflow);
 }
@@ -42,7 +43,7 @@ static PlaceId overflowing_child(Shape *shape, ShapePlace place)
     return id;
 }
 
-PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label)
+static PlaceId listed_child(Shape *shape, PlaceId parent, LabelId label)
 {
     PlaceId first = shape->links.items[parent].first_child, id;
     int listed = 0;
@@ -54,6 +55,18 @@ PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label)
         return overflowing_child(shape, (ShapePlace){ parent, label });
     id = add_place(shape, (ShapePlace){ parent, label }, first);
     return shape->links.items[parent].first_child = id;
+}
+
+PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label)
+{
+    if (label >= shape->first_places.count)
+        array_resize(&shape->first_places, (size_t)label + 1);
+
+    PlaceId *first = &shape->first_places.items[label];
+    if (!*first)
+        *first = add_place(shape, (ShapePlace){ parent, label }, 0);
+    return shape->places.items[*first].parent == parent ? *first
+                                                        : listed_child(shape, parent, label);
 }
 
 void shape_walk(const Shape *shape, PlaceVisitor *visit, void *context)

@@ -28,7 +28,11 @@ typedef struct {
 typedef struct {
     ARRAY(ShapePlace) places;
 
-    /* Finds children. Most places have few, and a list of those is faster than hashing. */
+    /*
+     * These find children. Many labels have one place, which needs no search; and most places have
+     * few children, and a list of those is faster than hashing.
+     */
+    ARRAY(PlaceId) first_places; /* by label */
     ARRAY(PlaceLinks) links;
     Index overflow;
 } Shape;

@@ -71,11 +71,11 @@ typedef struct View {
     uint16_t period_before; /* selected in a baseline file; 0 if it lacks the one asked for */
     double threshold;
 
-    int64_t wholes[SIDE_NONE];   /* the metric's total on each side */
-    int64_t total, total_before; /* the same */
-    int64_t idle;                /* left out, and not part of `total` */
-    int64_t unfocused;           /* the total before focus and drop */
-    StringList warnings;         /* about the options, such as a pattern that matches nothing */
+    int64_t wholes[SIDE_NONE]; /* the metric's total on each side */
+    int64_t total;             /* the first of those */
+    int64_t idle;              /* left out, and not part of `total` */
+    int64_t unfocused;         /* the total before focus and drop */
+    StringList warnings;       /* about the options, such as a pattern that matches nothing */
 
     ARRAY(Label) labels; /* by FunctionId, and then a few more */
     Shape shape;

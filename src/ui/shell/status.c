@@ -38,7 +38,7 @@ static Whole find_whole(App *app)
     if (!tree || !*tree->metric || tree_total(tree, 0) == NO_VALUE ||
         (compared && view->options.shares && obeyed_choices(app) & CHOICE_SHARES))
         return (Whole){ view_metric_name(view), view_scale(view),
-                        compared ? view->total_before : NO_VALUE, view->total };
+                        compared ? view->wholes[SIDE_BEFORE] : NO_VALUE, view->total };
 
     Whole whole = { tree->metric, tree->columns[COLUMN_TOTAL].scale, NO_VALUE,
                     tree_total(tree, 0) };
