@@ -7,7 +7,8 @@ enum { LONGEST_VARINT = 10, MOST_PACKED_BYTES = BUCKETS * LONGEST_VARINT };
 
 /*
  * A profile has one for most samples, so they are packed: a bin is a varint of its count above its
- * bucket, mostly two bytes. Bins are appended as they come, and put in order when room runs out.
+ * bucket, mostly two bytes. Bins are appended as they come, and put in order when a long one is
+ * full.
  */
 struct Histogram {
     uint16_t length, capacity;
@@ -84,37 +85,38 @@ static Bins unpack_both(Slice first, Slice second, Bin room[BUCKETS])
     return take_bins(&buckets, room);
 }
 
-static void replace_bins(Histogram **histogram, Slice packed, size_t least_capacity)
+static void resize(Histogram **histogram, size_t capacity)
 {
-    if (!*histogram || (*histogram)->capacity < least_capacity) {
-        free(*histogram);
-        *histogram = xresize(NULL, 1, sizeof **histogram + least_capacity);
-        (*histogram)->capacity = (uint16_t)least_capacity;
-    }
-    memcpy((*histogram)->packed, packed.data, packed.length);
-    (*histogram)->length = (uint16_t)packed.length;
+    uint16_t length = *histogram ? (*histogram)->length : 0;
+
+    *histogram = xresize(*histogram, 1, sizeof **histogram + capacity);
+    **histogram = (Histogram){ length, (uint16_t)capacity };
 }
 
 static void append(Histogram **histogram, Slice more)
 {
-    enum { LEAST_CAPACITY = 20 }; /* malloc gives no less */
-    Histogram *old = *histogram;
+    enum { LEAST_CAPACITY = 20, WORTH_ORDERING = 200 }; /* malloc gives no less than the first */
+    Slice old = packed_bins(*histogram);
+    size_t capacity = *histogram ? (*histogram)->capacity : 0, needed = old.length + more.length;
+    uint8_t room[MOST_PACKED_BYTES];
 
     if (more.length == 0)
         return;
-    if (!old) {
-        replace_bins(histogram, more, MAX(more.length, LEAST_CAPACITY));
-    } else if (old->length + more.length <= old->capacity) {
-        memcpy(old->packed + old->length, more.data, more.length);
-        old->length += (uint16_t)more.length;
-    } else {
+    if (*histogram && needed > MAX(capacity, WORTH_ORDERING)) {
         Bin unpacked[BUCKETS];
-        uint8_t room[MOST_PACKED_BYTES];
-        Bins bins = unpack_both(packed_bins(old), more, unpacked);
-        Slice packed = pack(bins.items, bins.count, room);
+        Bins bins = unpack_both(old, more, unpacked);
 
-        replace_bins(histogram, packed, packed.length + packed.length / 2);
+        more = pack(bins.items, bins.count, room);
+        needed = more.length;
+        histogram_empty(*histogram);
+        capacity = 0;
     }
+    if (!*histogram)
+        resize(histogram, MAX(needed, LEAST_CAPACITY));
+    else if (needed > capacity)
+        resize(histogram, needed + needed / 2);
+    memcpy((*histogram)->packed + (*histogram)->length, more.data, more.length);
+    (*histogram)->length = (uint16_t)needed;
 }
 
 void histogram_add_all(Histogram **histogram, const Bin *bins, size_t count)
