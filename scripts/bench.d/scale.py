@@ -1,4 +1,4 @@
-"""Writes a generated profile. Usage: scale.py functions|callgrind|stacks COUNT"""
+"""Writes a generated profile. Usage: scale.py SHAPE COUNT, where SHAPE is a function below."""
 
 import random
 import sys
@@ -6,6 +6,12 @@ import sys
 
 def name(number):
     return f"Shop.Part{number % 997}.Class{number // 20}.Method{number}"
+
+
+def wide(count):
+    """Folded stacks of one caller and one callee each."""
+    for leaf in range(count):
+        yield f"main;f{leaf} 1\n"
 
 
 def functions(count):
@@ -29,17 +35,22 @@ def callgrind(count):
             yield f"cfn=({callee}) {name(callee)}\ncalls={random.randint(1, 9)} 1\n+1 {total[callee]}\n"
 
 
-def stacks(count):
+def stacks(count, order=list.sort):
     """Folded stacks, sorted as tools write them, each one call deeper than another, among 5,000 functions."""
     names = [name(number) for number in range(5000)]
     known = ["main"]
     for _ in range(count):
         known.append(f"{random.choice(known)};{random.choice(names)}")
-    known.sort()
+    order(known)
     for stack in known:
         yield f"{stack} {random.randint(1, 1000)}\n"
 
 
+def shuffled(count):
+    """The same in no order, so that a line shares little with the one before."""
+    return stacks(count, random.shuffle)
+
+
 random.seed(1)
-shapes = {shape.__name__: shape for shape in (functions, callgrind, stacks)}
+shapes = {shape.__name__: shape for shape in (wide, functions, callgrind, stacks, shuffled)}
 sys.stdout.writelines(shapes[sys.argv[1]](int(sys.argv[2])))

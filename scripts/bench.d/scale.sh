@@ -2,7 +2,7 @@
 # EARLIER names another build of prowl to compare with.
 # shellcheck shell=bash disable=SC2154,SC2034
 
-for shape in functions callgrind stacks; do
+for shape in wide functions callgrind stacks shuffled; do
     python3 -B "$root/scripts/bench.d/scale.py" $shape 100000 >small
     python3 -B "$root/scripts/bench.d/scale.py" $shape 1000000 >large
     small=("$prowl" report small)

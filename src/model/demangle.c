@@ -2,11 +2,12 @@
 
 #include <setjmp.h>
 
-#define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
-
 #include "util/limits.h"
 #include "util/text.h"
+
+/* Last, since it declares allocators with the names of ours. */
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
 
 typedef struct {
     Text text;

@@ -60,7 +60,8 @@ void budget_open(Budget *budget, size_t limit)
 {
     budget->limit = bounded(limit ? limit : half_of_memory());
     budget->before = held_by_process() - budget->used;
-    budget->leeway = budget->spent_at = 0;
+    budget->leeway = 0;
+    budget->spent_at = 0;
 }
 
 /* How far those bytes would go past the point where the budget is spent; 0 if they fit. */
@@ -69,9 +70,9 @@ static int64_t excess_with(Budget *budget, int64_t bytes)
     if (atomic_fetch_sub(&budget->leeway, bytes) > bytes)
         return 0;
 
-    int64_t used = budget->used = held_by_process() - budget->before;
-    int64_t room = budget->limit - used - bytes;
+    int64_t used = held_by_process() - budget->before, room = budget->limit - used - bytes;
 
+    budget->used = used;
     budget->leeway = LEAST_LEEWAY + (room > 0 ? room / SHARE_OF_ROOM : 0);
     if (room >= 0)
         return 0;

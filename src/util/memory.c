@@ -6,15 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "util/budget.h"
 
-enum {
-    HUGE_PAGE_BYTES = 2 << 20,
-    LARGE_BYTES = 2 * HUGE_PAGE_BYTES,
-    MALLOC_OVERHEAD = 32,
-};
+enum { MALLOC_OVERHEAD = 32 };
 
 static void *checked(void *block)
 {
@@ -25,29 +20,12 @@ static void *checked(void *block)
     return block;
 }
 
-/* A large block fills its huge pages, since only then does the kernel align it to them. */
 static size_t block_size(size_t count, size_t size)
 {
     size_t bytes;
 
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
-        return PTRDIFF_MAX;
-    return bytes < LARGE_BYTES ? MAX(bytes, 1)
-                               : bytes + -(bytes + MALLOC_OVERHEAD) % HUGE_PAGE_BYTES;
-}
-
-/*
- * One fault then does for hundreds. The advice takes in the block's first page, or it would split
- * the mapping, which could then grow only by copying. It does not matter if it fails.
- */
-static void *with_huge_pages(char *block, size_t bytes)
-{
-    if (bytes >= LARGE_BYTES) {
-        size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-
-        madvise(block - before, before + bytes, MADV_HUGEPAGE);
-    }
-    return block;
+    return __builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX ? PTRDIFF_MAX
+                                                                              : MAX(bytes, 1);
 }
 
 void *xcalloc(size_t count, size_t size)
@@ -55,7 +33,7 @@ void *xcalloc(size_t count, size_t size)
     size_t bytes = block_size(count, size);
 
     budget_charge(bytes + MALLOC_OVERHEAD);
-    return with_huge_pages(checked(calloc(1, bytes)), bytes);
+    return checked(calloc(1, bytes));
 }
 
 void *xresize(void *block, size_t count, size_t size)
@@ -64,13 +42,25 @@ void *xresize(void *block, size_t count, size_t size)
 
     if (bytes > had)
         budget_charge(bytes - had + MALLOC_OVERHEAD);
-    return with_huge_pages(checked(realloc(block, bytes)), bytes);
+    return checked(realloc(block, bytes));
+}
+
+/* One fault then does for hundreds. It is only advice, so a failure does not matter. */
+static void ask_for_huge_pages(char *block, size_t bytes)
+{
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    size_t before = -(uintptr_t)block % HUGE_PAGE_BYTES;
+
+    if (bytes >= before + HUGE_PAGE_BYTES)
+        madvise(block + before, (bytes - before) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+                MADV_HUGEPAGE);
 }
 
 void *xtable(size_t count, size_t size)
 {
     void *table = xresize(NULL, count, size);
 
+    ask_for_huge_pages(table, count * size);
     explicit_bzero(table, count * size); /* a compiler would make calloc of memset */
     return table;
 }
@@ -80,7 +70,7 @@ void *xaligned(size_t count, size_t size)
     size_t bytes = block_size(MAX(count, 1), size) / size * size;
 
     budget_charge(bytes);
-    return with_huge_pages(checked(aligned_alloc(size, bytes)), bytes);
+    return checked(aligned_alloc(size, bytes));
 }
 
 static char *charged_text(char *text)
