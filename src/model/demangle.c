@@ -1,16 +1,19 @@
 #include "model/demangle.h"
 
 #include <setjmp.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "util/limits.h"
-#include "util/text.h"
-
-/* Last, since it declares allocators with the names of ours. */
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
+#include "util/limits.h"
+
+/* Not a Text, since libiberty declares allocators with the names of ours. */
 typedef struct {
-    Text text;
+    char *text;
+    size_t length, capacity;
     jmp_buf too_long;
 } GrowingName;
 
@@ -18,10 +21,16 @@ typedef struct {
 static void add_part(const char *part, size_t length, void *context)
 {
     GrowingName *name = context;
+    size_t needed = name->length + length;
 
-    if (name->text.count + length > LIMIT_NAME_BYTES)
+    if (needed > LIMIT_NAME_BYTES)
         longjmp(name->too_long, 1);
-    text_add(&name->text, (Slice){ part, length });
+    if (needed >= name->capacity) {
+        name->capacity = 2 * needed + 1;
+        name->text = xrealloc(name->text, name->capacity);
+    }
+    memcpy(name->text + name->length, part, length);
+    name->text[name->length = needed] = '\0';
 }
 
 /* Rust goes first, since its older symbols are also valid for C++. */
@@ -33,7 +42,7 @@ static bool demangle_into(GrowingName *name, const char *symbol)
         return false;
     if (rust_demangle_callback(symbol, OPTIONS, add_part, name))
         return true;
-    name->text.count = 0;
+    name->length = 0;
     return cplus_demangle_v3_callback(symbol, OPTIONS, add_part, name);
 }
 
@@ -45,10 +54,9 @@ char *demangle(const char *symbol)
     if (strncmp(symbol, "_Z", 2) != 0 && strncmp(symbol, "_R", 2) != 0)
         return NULL;
 
-    GrowingName name = { .text = { 0 } };
+    GrowingName name = { .text = NULL };
     if (demangle_into(&name, symbol))
-        text_string(&name.text);
-    else
-        array_free(&name.text);
-    return name.text.items;
+        return name.text;
+    free(name.text);
+    return NULL;
 }

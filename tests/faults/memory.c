@@ -3,7 +3,8 @@
 #include "support/command.h"
 #include "util/text.h"
 
-enum { LIMIT_MIB = 32, PROGRAM_MIB = 8, MOST_MIB = LIMIT_MIB + LIMIT_MIB / 4 + 8 + PROGRAM_MIB };
+/* Beyond the last resort, each thread can fill room that it was granted in time. */
+enum { LIMIT_MIB = 32, PROGRAM_MIB = 8, MOST_MIB = 2 * LIMIT_MIB + PROGRAM_MIB };
 
 /* `repeat BYTES SIZE` and `zeros SIZE` make the bulk of a file. */
 #define HELPERS                                                                              \
