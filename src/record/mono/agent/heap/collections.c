@@ -17,8 +17,7 @@ static PER_THREAD HeapCopy *wanted_copy;
 
 static void on_moves(UNUSED MonoProfiler *self, MonoObject *const *pairs, uint64_t count)
 {
-    for (uint64_t i = 0; i + 1 < count; i += 2)
-        objects_moved((uintptr_t)pairs[i], (uintptr_t)pairs[i + 1]);
+    objects_moved(pairs, count);
 }
 
 /* What a conservative root points at need not be an object, so none may be read here. */

@@ -37,7 +37,7 @@ void lifetimes_end_collection(void)
 
 void lifetimes_count(const TrackedObject *object, Fate fate, int change)
 {
-    if (!object->birth || !has_mode(MODE_LIFETIME))
+    if (!object->birth)
         return;
 
     FateRow *row = table_enter(&rows, (TableKey){ (uintptr_t)object->birth, fate });

@@ -8,7 +8,8 @@
 void lifetimes_begin_collection(uint32_t cycle);
 void lifetimes_end_collection(void);
 
-/* `change` is 1, or -1 for an object that is no longer alive in that way. */
+/* Only in the mode lifetime. `change` is 1, or -1 for an object that is no longer alive in that
+ * way. */
 void lifetimes_count(const TrackedObject *object, Fate fate, int change);
 
 /* For the control thread. Unless `ages_too`, it skips rows whose objects have only grown older. */

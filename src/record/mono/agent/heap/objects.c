@@ -6,6 +6,9 @@
 /* An index into `objects`, plus 1. */
 typedef uint32_t ObjectNumber;
 
+/* Entries lie all over memory, so they are fetched so many turns before they are needed. */
+enum { LOOK_AHEAD = 16 };
+
 static atomic_bool followed;
 static _Atomic uint32_t cycle;
 
@@ -58,7 +61,8 @@ static TrackedObject *object_at(uintptr_t address)
 
 static void count_alive(const TrackedObject *object, int change)
 {
-    lifetimes_count(object, is_young(object) ? FATE_ALIVE_YOUNG : FATE_ALIVE_OLD, change);
+    if (has_mode(MODE_LIFETIME))
+        lifetimes_count(object, is_young(object) ? FATE_ALIVE_YOUNG : FATE_ALIVE_OLD, change);
 }
 
 static void lift(const TrackedObject *object)
@@ -70,7 +74,8 @@ static void lift(const TrackedObject *object)
 static void bury(TrackedObject *object)
 {
     lift(object);
-    lifetimes_count(object, is_young(object) ? FATE_DIED_YOUNG : FATE_DIED_OLD, 1);
+    if (has_mode(MODE_LIFETIME))
+        lifetimes_count(object, is_young(object) ? FATE_DIED_YOUNG : FATE_DIED_OLD, 1);
     object->address = 0;
     (void)list_push(&unused, number_of(object));
 }
@@ -94,6 +99,8 @@ static void put_at(TrackedObject *object, uintptr_t address)
 static TrackedObject *add_object(TrackedObject object)
 {
     vacate(object.address);
+    if (unused.count > LOOK_AHEAD)
+        __builtin_prefetch(numbered(unused.items[unused.count - LOOK_AHEAD]), 1);
 
     TrackedObject *entry = unused.count ? numbered(unused.items[--unused.count]) : NULL;
     if (!entry && (objects.count == UINT32_MAX || !list_room(&objects, 1)))
@@ -125,7 +132,7 @@ void objects_gather_births(void)
     }
 }
 
-void objects_moved(uintptr_t from, uintptr_t to)
+static void move(uintptr_t from, uintptr_t to)
 {
     TrackedObject *object = object_at(from);
 
@@ -135,6 +142,14 @@ void objects_moved(uintptr_t from, uintptr_t to)
         put_at(object, to);
         object->survived = true;
     }
+}
+
+void objects_moved(MonoObject *const *pairs, size_t count)
+{
+    for (size_t i = 0; i + 1 < count; i += 2)
+        __builtin_prefetch(object_at((uintptr_t)pairs[i]), 1);
+    for (size_t i = 0; i + 1 < count; i += 2)
+        move((uintptr_t)pairs[i], (uintptr_t)pairs[i + 1]);
 }
 
 void objects_rooted(uintptr_t address)
@@ -152,6 +167,8 @@ void objects_settle(void)
     for (size_t i = 0; i < young.count; i++) {
         TrackedObject *object = numbered(young.items[i]);
 
+        if (i + LOOK_AHEAD < young.count)
+            __builtin_prefetch(numbered(young.items[i + LOOK_AHEAD]), 1);
         if (!object->address || !is_young(object))
             continue;
         if (object->survived)

@@ -22,7 +22,8 @@ uint32_t objects_cycle(void);
 /* Before the collector's work. */
 void objects_gather_births(void);
 
-void objects_moved(uintptr_t from, uintptr_t to);
+/* Each object's old address, and then its new one; `count` counts both. */
+void objects_moved(MonoObject *const *pairs, size_t count);
 
 /* A young object that a root holds and that was not moved is pinned, and so alive. */
 void objects_rooted(uintptr_t address);
