@@ -45,7 +45,7 @@ int cli_main(int argc, char **argv)
     const char *first = argc > 1 ? argv[1] : "";
     const Command *command = find_command(first);
 
-    budget_set_last_resort(end_over_budget);
+    budget_dedicate_process(end_over_budget);
     if (command)
         return command->run(argc - 1, argv + 1);
     if (strcmp(first, KEEPER_ARGUMENT) == 0)

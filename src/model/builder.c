@@ -28,7 +28,8 @@ Builder *builder_for_part(Profile *part, const Builder *whole)
 {
     const Budget *shared = &whole->profile->budget;
 
-    part->budget = (Budget){ .limit = shared->limit, .before = shared->before };
+    part->budget =
+        (Budget){ .limit = shared->limit, .before = shared->before, .charged = shared->charged };
     return indexing_builder(part);
 }
 

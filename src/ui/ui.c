@@ -3,6 +3,7 @@
 #include "import/setting.h"
 #include "ui/pages/pages.h"
 #include "ui/shell/running.h"
+#include "util/budget.h"
 
 static const int64_t saving_look_interval = 20 * MILLISECOND;
 
@@ -23,6 +24,8 @@ static void main_loop(App *app)
 {
     Error problem;
 
+    /* No file may end the screen now, which can hold a piped profile or a running program. */
+    budget_dedicate_process(NULL);
     for (;;) {
         take_input(app);
         running_update(app);

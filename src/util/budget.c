@@ -18,7 +18,7 @@ enum {
 
 /* The allocators have no other way to learn of these. */
 static _Thread_local Budget *current;
-static void (*last_resort)(const Error *why);
+static void (*last_resort)(const Error *why); /* only in a dedicated process */
 
 static int64_t bounded(uint64_t bytes)
 {
@@ -60,20 +60,23 @@ void budget_open(Budget *budget, size_t limit)
 {
     budget->limit = bounded(limit ? limit : half_of_memory());
     budget->before = held_by_process() - budget->used;
-    budget->leeway = 0;
+    budget->ask_at = 0;
     budget->spent_at = 0;
 }
 
 /* How far those bytes would go past the point where the budget is spent; 0 if they fit. */
 static int64_t excess_with(Budget *budget, int64_t bytes)
 {
-    if (atomic_fetch_sub(&budget->leeway, bytes) > bytes)
-        return 0;
+    int64_t used = held_by_process() - budget->before;
 
-    int64_t used = held_by_process() - budget->before, room = budget->limit - used - bytes;
+    /* A budget for a part is not charged itself, but the one for the whole is. */
+    if (current && !last_resort && used > current->charged)
+        used = current->charged;
+
+    int64_t room = budget->limit - used - bytes;
 
     budget->used = used;
-    budget->leeway = LEAST_LEEWAY + (room > 0 ? room / SHARE_OF_ROOM : 0);
+    budget->ask_at = budget->charged + LEAST_LEEWAY + (room > 0 ? room / SHARE_OF_ROOM : 0);
     if (room >= 0)
         return 0;
     if (!budget->spent_at)
@@ -83,7 +86,7 @@ static int64_t excess_with(Budget *budget, int64_t bytes)
 
 bool budget_allows(Budget *budget, uint64_t bytes)
 {
-    if (!budget->spent_at)
+    if (!budget->spent_at && (budget->ask_at -= bounded(bytes)) <= budget->charged)
         excess_with(budget, bounded(bytes));
     return !budget->spent_at;
 }
@@ -129,12 +132,13 @@ bool budget_charge(uint64_t bytes)
 
     if (!budget)
         return true;
-    if (excess_with(budget, bounded(bytes)) > budget->limit / 4 + LEAST_EXCESS && last_resort)
+    if ((budget->charged += bounded(bytes)) >= budget->ask_at &&
+        excess_with(budget, bounded(bytes)) > budget->limit / 4 + LEAST_EXCESS && last_resort)
         give_up(budget);
     return !budget->spent_at;
 }
 
-void budget_set_last_resort(void (*end_program)(const Error *why))
+void budget_dedicate_process(void (*end_program)(const Error *why))
 {
     last_resort = end_program;
 }

@@ -1,6 +1,6 @@
 /* Small files that ask for much memory, one for each way of reading. */
 #include "log/writer.h"
-#include "support/command.h"
+#include "support/screen.h"
 #include "util/text.h"
 
 /* Beyond the last resort, each thread can fill room that it was granted in time. */
@@ -133,4 +133,25 @@ Test(memory, the_limit_holds_for_all_files_together)
     cr_expect_eq(shell("'%s' report 1 --max-memory 32M", plain_prowl_program()).status, 0);
     expect_contains(shell("'%s' report [1-6] --max-memory 32M", plain_prowl_program()).err,
                     "--max-memory");
+}
+
+/* It takes so much in one step that a report would end at once. */
+Test(memory, a_second_file_cannot_end_a_screen_that_holds_a_piped_profile)
+{
+    shell_ok("printf '\\x28\\xb5\\x2f\\xfd\\0\\x88\\x30\\0\\0a;b 1\\n' > window; "
+             "printf '\\x02\\0\\x10\\n%%.0s' {1..1000} >> window");
+    shell_ok(HELPERS
+             "{ printf '\\x01ZPM\\3\\0\\x11\\x08'; zeros 42; for i in {1..8}; do "
+             "printf '\\x01LPM\\0\\0\\x20\\0'; zeros 40; repeat '\\x06\\0' 2M; done; } > events");
+
+    Screen *screen =
+        screen_start(120, 24, "'%s' <(echo 'main;piped 1') --max-memory 8M", plain_prowl_program());
+
+    screen_wait_for_load(screen);
+    screen_type(screen, "oevents\r");
+    wait_for_match(screen, "events: .*limit of 8 MiB");
+    screen_type(screen, "owindow\r");
+    wait_for_match(screen, "window: .*limit of 8 MiB");
+    wait_for(screen, "piped");
+    screen_quit(screen);
 }

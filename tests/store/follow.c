@@ -175,3 +175,19 @@ Test(follow, pools_minor_threads_when_they_never_stop_coming)
     cr_expect_lt(shown_threads(profile), THREADS / 2);
     profile_free(reopened);
 }
+
+Test(follow, does_not_count_what_the_rest_of_the_process_takes)
+{
+    enum { LIMIT = 16 << 20, STACKS = 5000 };
+
+    budget_open(&profile->budget, LIMIT);
+
+    void *others = xtable(3, LIMIT);
+    for (uint32_t line = 1; line <= STACKS; line++)
+        recording.stack = log_stack(recording.log, 0, (LogFrame){ .function = 1, .line = line });
+    recording_add(&recording, 0, 1);
+    catch_up();
+    cr_expect(builder_ok(builder, NULL));
+    cr_expect_eq(self_of(profile, "samples", "work"), 1);
+    free(others);
+}
