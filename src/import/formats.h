@@ -7,13 +7,40 @@
 /* The cure that ends a warning of a cut or damaged file. */
 #define COPY_AGAIN "; if this is a copy, make it again"
 
-extern const Importer prowl_importer, mlpd_importer, mprof_importer, mono_report_importer,
-    nettrace_importer, gcdump_importer, jfr_importer, perf_data_importer, gmon_importer,
-    pstats_importer, pprof_importer, speedscope_importer, cpuprofile_importer, chrome_importer,
-    callgrind_importer, gprof_importer, opreport_importer, visual_studio_importer,
-    perf_script_importer, cycles_importer, folded_importer, dtrace_importer, bpftrace_importer,
-    shark_importer, massif_importer, heaptrack_importer, gperftools_cpu_importer,
-    gperftools_heap_importer, jemalloc_importer;
+/* Of equal matches, the earlier wins. */
+#define IMPORTERS(ROW)            \
+    ROW(prowl_importer)           \
+    ROW(mlpd_importer)            \
+    ROW(mprof_importer)           \
+    ROW(nettrace_importer)        \
+    ROW(gcdump_importer)          \
+    ROW(jfr_importer)             \
+    ROW(perf_data_importer)       \
+    ROW(gmon_importer)            \
+    ROW(pstats_importer)          \
+    ROW(pprof_importer)           \
+    ROW(speedscope_importer)      \
+    ROW(cpuprofile_importer)      \
+    ROW(chrome_importer)          \
+    ROW(massif_importer)          \
+    ROW(heaptrack_importer)       \
+    ROW(gperftools_cpu_importer)  \
+    ROW(gperftools_heap_importer) \
+    ROW(jemalloc_importer)        \
+    ROW(shark_importer)           \
+    ROW(callgrind_importer)       \
+    ROW(gprof_importer)           \
+    ROW(opreport_importer)        \
+    ROW(mono_report_importer)     \
+    ROW(visual_studio_importer)   \
+    ROW(perf_script_importer)     \
+    ROW(cycles_importer)          \
+    ROW(bpftrace_importer)        \
+    ROW(dtrace_importer)          \
+    ROW(folded_importer)
+
+#define DECLARE_IMPORTER(name) extern const Importer name;
+IMPORTERS(DECLARE_IMPORTER)
 
 /* For a file that no reader wants: what it seems to be, and how to convert it. */
 const char *describe_foreign_file(Slice head);

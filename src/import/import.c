@@ -10,17 +10,9 @@
 #include "model/merge.h"
 #include "util/file.h"
 
-/* Of equal matches, the earlier wins. */
-static const Importer *const importers[] = {
-    &prowl_importer,           &mlpd_importer,     &mprof_importer,       &nettrace_importer,
-    &gcdump_importer,          &jfr_importer,      &perf_data_importer,   &gmon_importer,
-    &pstats_importer,          &pprof_importer,    &speedscope_importer,  &cpuprofile_importer,
-    &chrome_importer,          &massif_importer,   &heaptrack_importer,   &gperftools_cpu_importer,
-    &gperftools_heap_importer, &jemalloc_importer, &shark_importer,       &callgrind_importer,
-    &gprof_importer,           &opreport_importer, &mono_report_importer, &visual_studio_importer,
-    &perf_script_importer,     &cycles_importer,   &bpftrace_importer,    &dtrace_importer,
-    &folded_importer,
-};
+#define ADDRESS(name) &(name),
+
+static const Importer *const importers[] = { IMPORTERS(ADDRESS) };
 
 const Importer *importer_at(size_t index)
 {

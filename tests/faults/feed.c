@@ -66,13 +66,17 @@ static void use_profile(const Profile *profile, size_t choice)
     transforms_free(&options.transforms);
 }
 
-static bool is_named(const Importer *importer, const char *target)
-{
-    const char *name = importer->name;
+typedef struct {
+    char text[64];
+} TargetName;
 
-    for (; *name && *target == (*name == ' ' ? '-' : tolower(*name)); name++)
-        target++;
-    return !*name && !*target;
+static TargetName target_of(const Importer *importer)
+{
+    TargetName target = { "" };
+
+    for (size_t i = 0; importer->name[i] && i + 1 < sizeof target.text; i++)
+        target.text[i] = importer->name[i] == ' ' ? '-' : (char)tolower(importer->name[i]);
+    return target;
 }
 
 static int file_holding(Slice bytes)
@@ -89,7 +93,8 @@ static bool read_profile(const char *target, Slice bytes)
 {
     const Importer *importer;
 
-    for (size_t i = 0; (importer = importer_at(i)) && !is_named(importer, target);)
+    for (size_t i = 0;
+         (importer = importer_at(i)) && strcmp(target_of(importer).text, target) != 0;)
         i++;
     if (!importer)
         abort();
@@ -234,23 +239,40 @@ static void read_output(Slice bytes)
     transcript_clear(&transcript);
 }
 
+static void read_rows(Slice bytes)
+{
+    read_records(bytes, VERSION_ROWS);
+}
+
+static void read_columns(Slice bytes)
+{
+    read_records(bytes, VERSION_COLUMNS);
+}
+
+static const struct {
+    const char *name;
+    void (*read)(Slice bytes);
+} other_targets[] = {
+    { "records", read_rows },    { "columns", read_columns }, { "file", read_file },
+    { "output", read_output },   { "session", read_session }, { "settings", read_settings },
+    { "history", read_history },
+};
+
+void list_targets(FILE *out)
+{
+    for (size_t i = 0; importer_at(i); i++)
+        fprintf(out, "%s\n", target_of(importer_at(i)).text);
+    for (size_t i = 0; i < LENGTH(other_targets); i++)
+        fprintf(out, "%s\n", other_targets[i].name);
+}
+
 bool feed(const char *target, Slice bytes)
 {
-    if (strcmp(target, "records") == 0)
-        read_records(bytes, VERSION_ROWS);
-    else if (strcmp(target, "columns") == 0)
-        read_records(bytes, VERSION_COLUMNS);
-    else if (strcmp(target, "file") == 0)
-        read_file(bytes);
-    else if (strcmp(target, "output") == 0)
-        read_output(bytes);
-    else if (strcmp(target, "session") == 0)
-        read_session(bytes);
-    else if (strcmp(target, "settings") == 0)
-        read_settings(bytes);
-    else if (strcmp(target, "history") == 0)
-        read_history(bytes);
-    else
-        return read_profile(target, bytes);
-    return true;
+    for (size_t i = 0; i < LENGTH(other_targets); i++) {
+        if (strcmp(target, other_targets[i].name) == 0) {
+            other_targets[i].read(bytes);
+            return true;
+        }
+    }
+    return read_profile(target, bytes);
 }

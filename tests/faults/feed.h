@@ -1,7 +1,8 @@
-/* Gives arbitrary bytes to one of prowl's readers, for the fuzzer and for replaying what it found.
- */
+/* Gives arbitrary bytes to one of prowl's readers, for the fuzzer and to replay its findings. */
 #ifndef PROWL_TESTS_FAULTS_FEED_H
 #define PROWL_TESTS_FAULTS_FEED_H
+
+#include <stdio.h>
 
 #include "util/slice.h"
 
@@ -12,5 +13,8 @@
  * Returns whether the bytes were the target's to read.
  */
 bool feed(const char *target, Slice bytes);
+
+/* One on each line. */
+void list_targets(FILE *out);
 
 #endif

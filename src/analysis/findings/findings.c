@@ -2,22 +2,20 @@
 
 #include "analysis/findings/rules.h"
 
-/* Waits come first, since they say how much the others weigh. */
+#define RULE_ROW(name, scope) { name, scope },
+
 static const struct {
     FindingRule *rule;
-    bool of_comparisons;
-} rules[] = {
-    { find_waits, false },        { find_hot_functions, false }, { find_collector, false },
-    { find_exceptions, false },   { find_growing_class, false }, { find_unfreed_blocks, false },
-    { find_unnamed_code, false }, { find_late_start, false },    { find_change, true },
-};
+    RuleScope scope;
+} rules[] = { FINDING_RULES(RULE_ROW) };
 
 Findings view_findings(const View *view, FigureStyle style)
 {
     Inquiry inquiry = { view, style, .cost_weight = 1 };
+    RuleScope scope = is_comparison(&view->options) ? OF_COMPARISONS : OF_ONE_PROFILE;
 
     for (size_t i = 0; i < LENGTH(rules); i++)
-        if (rules[i].of_comparisons == is_comparison(&view->options))
+        if (rules[i].scope == scope)
             rules[i].rule(&inquiry);
     arena_free(&inquiry.words);
     return inquiry.findings;

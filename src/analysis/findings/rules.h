@@ -14,11 +14,22 @@ typedef struct {
 
 typedef void FindingRule(Inquiry *inquiry);
 
-/* code.c */
-FindingRule find_hot_functions, find_unnamed_code, find_late_start, find_change;
+typedef enum { OF_ONE_PROFILE, OF_COMPARISONS } RuleScope;
 
-/* runtime.c */
-FindingRule find_waits, find_collector, find_exceptions, find_growing_class, find_unfreed_blocks;
+/* Waits come first, since they say how much the others weigh. */
+#define FINDING_RULES(ROW)                   \
+    ROW(find_waits, OF_ONE_PROFILE)          \
+    ROW(find_hot_functions, OF_ONE_PROFILE)  \
+    ROW(find_collector, OF_ONE_PROFILE)      \
+    ROW(find_exceptions, OF_ONE_PROFILE)     \
+    ROW(find_growing_class, OF_ONE_PROFILE)  \
+    ROW(find_unfreed_blocks, OF_ONE_PROFILE) \
+    ROW(find_unnamed_code, OF_ONE_PROFILE)   \
+    ROW(find_late_start, OF_ONE_PROFILE)     \
+    ROW(find_change, OF_COMPARISONS)
+
+#define DECLARE_RULE(name, scope) FindingRule name;
+FINDING_RULES(DECLARE_RULE)
 
 void report_finding(Inquiry *inquiry, Finding finding, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -1,5 +1,7 @@
 /*
- * The libFuzzer entry points. scripts/fuzz sets $FUZZ_TARGET and $FUZZ_SECONDS.
+ * The libFuzzer entry points. scripts/fuzz sets $FUZZ_TARGET and $FUZZ_SECONDS; with no
+ * target, the program lists them.
+ *
  * libFuzzer's own limits go by the wall clock, which means little on a busy machine. These go by
  * the processor time that the run has had.
  */
@@ -35,6 +37,10 @@ int LLVMFuzzerInitialize(const int *argc, char **const *argv)
 
     (void)argc;
     (void)argv;
+    if (!getenv("FUZZ_TARGET")) {
+        list_targets(stdout);
+        exit(EXIT_SUCCESS);
+    }
     if (seconds)
         set_timer(cpu_timer(SIGUSR1), strtol(seconds, NULL, 10));
     setenv("PATH", "/nonexistent", 1); /* so that no input goes on to perf or gprof */
