@@ -41,8 +41,7 @@ static void save_remarks(LogWriter *log, const Profile *profile)
     for (size_t i = 0; i < profile->periods.count; i++) {
         Period period = profile->periods.items[i];
 
-        log_caused_period(log, (uint16_t)(i + 1), period.start, period.end,
-                          text(profile, period.cause));
+        log_period(log, (uint16_t)(i + 1), period.start, period.end, text(profile, period.cause));
     }
 }
 
@@ -94,11 +93,14 @@ static void save_subjects(LogWriter *log, const Profile *profile)
     }
 }
 
-static void add_field(Text *fields, uint64_t value)
+static void add_bin(Text *out, Bin bin, unsigned *bucket)
 {
-    uint8_t bytes[16];
+    uint64_t fields[MOST_BIN_FIELDS];
+    uint8_t bytes[VARINT_MOST_BYTES];
 
-    text_add(fields, (Slice){ (const char *)bytes, (size_t)(put_varint(bytes, value) - bytes) });
+    for (size_t i = 0, count = bin_fields(bin, bucket, fields); i < count; i++)
+        text_add(out,
+                 (Slice){ (const char *)bytes, (size_t)(put_varint(bytes, fields[i]) - bytes) });
 }
 
 /* Leaves out what the timing tells. False where the two disagree, as after a change of unit. */
@@ -116,17 +118,11 @@ static bool add_inner_bins(Text *fields, const Durations *durations)
     bins[0]--;
     bins[count - 1]--;
     for (size_t i = 0; i < count; i++) {
-        uint64_t calls = bin_count(bins[i]);
-
-        if (calls == 0)
+        if (bin_count(bins[i]) == 0)
             continue;
         if (timing->count == CALLS_TOLD_IN_FULL + 1)
             return bin_bucket(bins[i]) == bucket_of(third_call(timing));
-        add_field(fields, (bin_bucket(bins[i]) - last) * BIN_SMALL_COUNTS +
-                              (calls < BIN_SMALL_COUNTS ? calls : 0));
-        if (calls >= BIN_SMALL_COUNTS)
-            add_field(fields, calls);
-        last = bin_bucket(bins[i]);
+        add_bin(fields, bins[i], &last);
     }
     return true;
 }
@@ -155,29 +151,39 @@ static void save_sample(LogWriter *log, const Profile *profile, size_t index, bo
                values, (size_t)profile->metric_count, durations ? &durations->timing : NULL);
 }
 
-/* A run's histograms go first, in one record: among the samples, both would compress worse. */
-static void save_samples(LogWriter *log, const Profile *profile)
+/*
+ * A run's histograms go first, in one record: among the samples, both would compress worse. The run
+ * has a chunk of its own, since one histogram that is lost without its sample costs all
+ * percentiles. Returns where the next run begins.
+ */
+static size_t save_timed_run(LogWriter *log, const Profile *profile, size_t first)
 {
-    enum { LONGEST_RUN = 4096, MOST_FIELD_BYTES = 32 << 10 };
-    size_t timed = profile->lacks_histograms ? 0 : profile->timings.count;
+    enum { USUAL_SAMPLE_BYTES = 24, LARGE_SAMPLE_BYTES = 16 << 10, RUN_BYTES = 108 << 10 };
+    enum { LONGEST_RUN = RUN_BYTES / USUAL_SAMPLE_BYTES };
+    const Durations *timings = profile->timings.items + first;
+    size_t most = MIN(profile->timings.count - first, LONGEST_RUN), count = 0, saved = 0;
     bool needs_bins[LONGEST_RUN];
     Text fields = { 0 };
 
-    for (size_t first = 0, count; first < profile->samples.count; first += count) {
-        size_t most = MIN(profile->samples.count - first, LONGEST_RUN);
-
-        fields.count = 0;
-        for (count = 0; count < most && fields.count < MOST_FIELD_BYTES; count++)
-            needs_bins[count] =
-                first + count < timed &&
-                profile->timings.items[first + count].timing.count > CALLS_TOLD_IN_FULL &&
-                !add_inner_bins(&fields, &profile->timings.items[first + count]);
-        if (first < timed)
-            log_inner_bins(log, text_slice(&fields));
-        for (size_t i = 0; i < count; i++)
-            save_sample(log, profile, first + i, needs_bins[i]);
-    }
+    for (; count < most && fields.count + count * USUAL_SAMPLE_BYTES < RUN_BYTES; count++)
+        needs_bins[count] = timings[count].timing.count > CALLS_TOLD_IN_FULL &&
+                            !add_inner_bins(&fields, &timings[count]);
+    log_flush(log);
+    log_inner_bins(log, text_slice(&fields));
     array_free(&fields);
+    for (; saved < count && log_room_in_chunk(log) > LARGE_SAMPLE_BYTES; saved++)
+        save_sample(log, profile, first + saved, needs_bins[saved]);
+    return first + saved;
+}
+
+static void save_samples(LogWriter *log, const Profile *profile)
+{
+    size_t next = 0;
+
+    while (!profile->lacks_histograms && next < profile->timings.count)
+        next = save_timed_run(log, profile, next);
+    for (; next < profile->samples.count; next++)
+        save_sample(log, profile, next, false);
 }
 
 static void save_calls(LogWriter *log, const Profile *profile)

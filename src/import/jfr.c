@@ -22,12 +22,6 @@ static Match probe(Slice head)
     return slice_equal(slice_head(head, 4), (Slice){ "FLR", 4 }) ? MATCH_CERTAIN : MATCH_NONE;
 }
 
-static int decode_chunk(void *decoder, Slice chunk)
-{
-    decoder_feed(decoder, chunk);
-    return 0;
-}
-
 static void log_cost(Reader *reader, FlightCost *cost)
 {
     LogWriter *log = reader->log;
@@ -98,7 +92,7 @@ static bool read_chunks(Reader *reader, Source *in, Builder *out, Error *err)
 static bool read_recording(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Decoder *decoder = decoder_new(out);
-    LogWriter *log = log_open_pipe(decode_chunk, decoder);
+    LogWriter *log = decoder_open_log(decoder);
     Reader reader = { log, .flight.names.log = log };
     bool understood = log ? read_chunks(&reader, in, out, err) : fail_errno(err, "cannot read it");
 

@@ -15,12 +15,6 @@ static Match probe(Slice head)
     return slice_starts(head, NETTRACE_MAGIC) ? MATCH_CERTAIN : MATCH_NONE;
 }
 
-static int decode_chunk(void *decoder, Slice chunk)
-{
-    decoder_feed(decoder, chunk);
-    return 0;
-}
-
 static void feed(Source *in, Builder *out, const Trace *trace)
 {
     Nettrace *reader = trace_reader(trace);
@@ -65,7 +59,7 @@ static void warn_of_gaps(Builder *out, const Nettrace *reader, TraceOutcome outc
 static bool read_trace(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     Decoder *decoder = decoder_new(out);
-    LogWriter *log = log_open_pipe(decode_chunk, decoder);
+    LogWriter *log = decoder_open_log(decoder);
 
     if (!log) {
         decoder_free(decoder);

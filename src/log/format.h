@@ -2,6 +2,8 @@
 #ifndef PROWL_LOG_FORMAT_H
 #define PROWL_LOG_FORMAT_H
 
+#include "util/buckets.h"
+#include "util/cursor.h"
 #include "util/terms.h"
 
 #define LOG_MAGIC "\x8fPWL"
@@ -89,7 +91,18 @@ enum { ACTIVITY_SHIFT = 3, ACTIVITY_MASK = 15 };
 /*
  * A bin is its distance from the one before times this, plus its count; or 0, and then the count.
  */
-enum { BIN_SMALL_COUNTS = 4 };
+enum { BIN_SMALL_COUNTS = 4, MOST_BIN_FIELDS = 2 };
+
+/* Returns how many fields it takes, and moves `bucket` on to the bin's. */
+static inline size_t bin_fields(Bin bin, unsigned *bucket, uint64_t fields[MOST_BIN_FIELDS])
+{
+    bool is_small = bin_count(bin) < BIN_SMALL_COUNTS;
+
+    fields[0] = (bin_bucket(bin) - *bucket) * BIN_SMALL_COUNTS + (is_small ? bin_count(bin) : 0);
+    fields[1] = bin_count(bin);
+    *bucket = bin_bucket(bin);
+    return is_small ? 1 : 2;
+}
 
 enum { KEPT_SERVES_REQUEST = 1, KEPT_IS_CUT = 2 };
 
@@ -113,17 +126,6 @@ static inline uint64_t least_squares(const Timing *timing)
 static inline int64_t third_call(const Timing *timing)
 {
     return (int64_t)((uint64_t)timing->sum - (uint64_t)timing->min - (uint64_t)timing->max);
-}
-
-/* Signed fields are stored so that small magnitudes stay short. */
-static inline uint64_t zigzag(uint64_t value)
-{
-    return value << 1 ^ (0 - (value >> 63));
-}
-
-static inline uint64_t unzigzag(uint64_t stored)
-{
-    return stored >> 1 ^ (0 - (stored & 1));
 }
 
 /* The fields that are stored as a difference from the one before. Zero at a stream's start. */

@@ -69,11 +69,8 @@ static uint64_t parent_distance(const LogWriter *log, LogId parent)
 
 LogId log_stack(LogWriter *log, LogId parent, LogFrame frame)
 {
-    if (frame.address)
-        return PUT(log, RECORD_STACK, parent_distance(log, parent), frame.function, frame.line,
-                   frame.file, frame.inlined, frame.address);
     return PUT(log, RECORD_STACK, parent_distance(log, parent), frame.function, frame.line,
-               frame.file, frame.inlined);
+               frame.file, frame.inlined, frame.address);
 }
 
 LogId log_thread(LogWriter *log, LogThread thread)
@@ -204,16 +201,8 @@ void log_bins(LogWriter *log, Bins bins)
         uint64_t fields[MOST_FIELDS];
         size_t used = 0;
 
-        for (unsigned last = 0; next < bins.count && used + 2 <= MOST_FIELDS; next++) {
-            uint64_t count = bin_count(bins.items[next]);
-            unsigned bucket = bin_bucket(bins.items[next]);
-
-            fields[used++] =
-                (bucket - last) * BIN_SMALL_COUNTS + (count < BIN_SMALL_COUNTS ? count : 0);
-            if (count >= BIN_SMALL_COUNTS)
-                fields[used++] = count;
-            last = bucket;
-        }
+        for (unsigned bucket = 0; next < bins.count && used + MOST_BIN_FIELDS <= MOST_FIELDS;)
+            used += bin_fields(bins.items[next++], &bucket, fields + used);
         put_fields(log, RECORD_BINS, fields, used);
     }
 }
@@ -304,14 +293,9 @@ void log_snapshot_end(LogWriter *log)
     PUT(log, RECORD_SNAPSHOT_END, 0);
 }
 
-void log_caused_period(LogWriter *log, uint16_t number, int64_t start, int64_t end, Slice cause)
+void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end, Slice cause)
 {
     PUT(log, RECORD_PERIOD, number, with_sign(start), with_sign(end), log_string(log, cause));
-}
-
-void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end)
-{
-    log_caused_period(log, number, start, end, slice_of(""));
 }
 
 void log_fact(LogWriter *log, const char *key, Slice value)

@@ -176,6 +176,11 @@ void log_put_records(LogWriter *log, Slice records)
         log_end_chunk(log);
 }
 
+size_t log_room_in_chunk(const LogWriter *log)
+{
+    return FLUSH_BYTES - log->pending;
+}
+
 int log_error(const LogWriter *log)
 {
     return log->error;

@@ -31,6 +31,9 @@ LogWriter *log_open_pipe(int (*write)(void *context, Slice chunk), void *context
 /* Writes what is pending, if anything; a full buffer does so by itself. False after a failure. */
 bool log_flush(LogWriter *log);
 
+/* The bytes of records that the buffer takes until it is full. */
+size_t log_room_in_chunk(const LogWriter *log);
+
 /*
  * From now on measurements stay in memory, and only those of the last `span` nanoseconds. The file
  * does not grow meanwhile, but for snapshots and warnings. Closing drops what is held.
@@ -209,11 +212,11 @@ void log_snapshot_end(LogWriter *log);
 
 /* About the recording. */
 
-/* Write it with TIME_NONE as it begins, and again as it ends. Streams' periods are united. */
-void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end);
-
-/* The same for one that a trigger has begun. */
-void log_caused_period(LogWriter *log, uint16_t number, int64_t start, int64_t end, Slice cause);
+/*
+ * Write it with TIME_NONE as it begins, and again as it ends. Streams' periods are united. The
+ * cause is the trigger that began it, or empty.
+ */
+void log_period(LogWriter *log, uint16_t number, int64_t start, int64_t end, Slice cause);
 void log_fact(LogWriter *log, const char *key, Slice value);
 void log_warning(LogWriter *log, Slice text);
 

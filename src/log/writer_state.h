@@ -75,9 +75,6 @@ struct LogWriter {
     uint8_t chunk[HEADER_BYTES + CHUNK_MOST_BYTES];
 };
 
-/* Unsigned LEB128, of at most VARINT_MOST_BYTES. Returns the end. */
-enum { VARINT_MOST_BYTES = 10 };
-
 enum { MOST_FIELDS = 16 + 2 * MOST_VALUES };
 
 /* `body` has room for VARINT_MOST_BYTES a field. */

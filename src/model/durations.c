@@ -3,7 +3,7 @@
 #include "util/cursor.h"
 #include "util/memory.h"
 
-enum { LONGEST_VARINT = 10, MOST_PACKED_BYTES = BUCKETS * LONGEST_VARINT };
+enum { MOST_PACKED_BYTES = BUCKETS * VARINT_MOST_BYTES };
 
 /*
  * A profile has one for most samples, so they are packed: a bin is a varint of its count above its

@@ -37,9 +37,7 @@ static inline ReferenceLane *lane_of(ReferenceLane lanes[REFERENCE_LANES], uint6
 static inline void pack_record(Packed *packed, uint64_t *previous, const uint64_t *values,
                                size_t count)
 {
-    enum { LONGEST_VARINT = 10 };
-
-    array_reserve(packed, packed->count + 1 + count * LONGEST_VARINT);
+    array_reserve(packed, packed->count + 1 + count * VARINT_MOST_BYTES);
 
     uint8_t *start = &packed->items[packed->count], *at = start + 1;
     unsigned changed = 0;
@@ -49,7 +47,7 @@ static inline void pack_record(Packed *packed, uint64_t *previous, const uint64_
         if (difference == 0)
             continue;
         changed |= 1U << i;
-        at = put_varint(at, difference << 1 ^ (0 - (difference >> 63)));
+        at = put_varint(at, zigzag(difference));
         previous[i] = values[i];
     }
     *start = (uint8_t)changed;
@@ -59,11 +57,8 @@ static inline void pack_record(Packed *packed, uint64_t *previous, const uint64_
 /* Turns the values of the record before into those of the next. */
 static inline void unpack_record(Cursor *cursor, uint64_t *values)
 {
-    for (unsigned changed = *cursor->at++; changed; changed &= changed - 1) {
-        uint64_t zigzag = cursor_varint(cursor);
-
-        values[__builtin_ctz(changed)] += zigzag >> 1 ^ (0 - (zigzag & 1));
-    }
+    for (unsigned changed = *cursor->at++; changed; changed &= changed - 1)
+        values[__builtin_ctz(changed)] += unzigzag(cursor_varint(cursor));
 }
 
 #endif

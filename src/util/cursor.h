@@ -90,13 +90,26 @@ static inline uint64_t cursor_varint(Cursor *cursor)
     return 0;
 }
 
-/* The reverse: writes at most ten bytes, and returns their end. */
+enum { VARINT_MOST_BYTES = 10 };
+
+/* The reverse. Returns the end of what it wrote. */
 static inline uint8_t *put_varint(uint8_t *at, uint64_t value)
 {
     for (; value >= 0x80; value >>= 7)
         *at++ = (uint8_t)(value | 0x80);
     *at++ = (uint8_t)value;
     return at;
+}
+
+/* Folds a signed number so that its varint is short if its magnitude is small. */
+static inline uint64_t zigzag(uint64_t value)
+{
+    return value << 1 ^ (0 - (value >> 63));
+}
+
+static inline uint64_t unzigzag(uint64_t stored)
+{
+    return stored >> 1 ^ (0 - (stored & 1));
 }
 
 /* Text that ends with NUL, without the NUL. */

@@ -165,8 +165,8 @@ static void write_periods(const char *name, int64_t first, int64_t second)
     LogWriter *log = start_log(name);
     LogId bytes = log_standard_metric(log, METRIC_BYTES, true), stack = stack_in(log, "main;work");
 
-    log_period(log, 1, SECOND, (1 + first) * SECOND);
-    log_period(log, 2, 10 * SECOND, (10 + second) * SECOND);
+    log_period(log, 1, SECOND, (1 + first) * SECOND, slice_of(""));
+    log_period(log, 2, 10 * SECOND, (10 + second) * SECOND, slice_of(""));
     log_sample(log, (LogSample){ SECOND, stack, .period = 1 }, &(LogValue){ bytes, 600 }, 1, NULL);
     log_sample(log, (LogSample){ 10 * SECOND, stack, .period = 2 }, &(LogValue){ bytes, 1200 }, 1,
                NULL);

@@ -70,7 +70,7 @@ Test(findings, tell_of_the_collector_and_of_exceptions)
     LogValue bytes = { log_standard_metric(log, METRIC_BYTES, true), 1000 };
     LogId stack = stack_in(log, "Main;Parse;System.Int32.Parse");
 
-    log_period(log, 1, SECOND, 2 * SECOND);
+    log_period(log, 1, SECOND, 2 * SECOND, slice_of(""));
     log_sample(log, (LogSample){ SECOND, stack, .period = 1 }, &bytes, 1, NULL);
     log_event(log, (LogEvent){ .time = SECOND,
                                .duration = 400 * MILLISECOND,

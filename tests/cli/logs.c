@@ -156,7 +156,7 @@ void write_rich_log_with_code(const char *name, int64_t weight, uint32_t address
     for (uint16_t period = 1; period <= (uint16_t)PERIODS; period++) {
         int64_t start = SECOND + (period - 1) * 1400 * MILLISECOND;
 
-        log_period(log, period, start, start + 1400 * MILLISECOND);
+        log_period(log, period, start, start + 1400 * MILLISECOND, slice_of(""));
         for (uint32_t i = 0; i < THREADS * STACKS; i++) {
             LogSample where = { start + (200 + i) * MILLISECOND, stacks[i % STACKS], 1 + i / STACKS,
                                 1 + i % CLASSES, .period = period };

@@ -25,7 +25,7 @@ static void write_long_log(void)
                         .is_timely = true,
                         .duration = SECOND };
 
-    log_period(log, 1, 0, TIME_NONE);
+    log_period(log, 1, 0, TIME_NONE, slice_of(""));
     for (; where.time < SECONDS * SECOND; where.time += SECOND)
         log_sample(log, where, &(LogValue){ wall, SECOND }, 1, NULL);
     where = (LogSample){ BLIP_AT * SECOND + 35 * MILLISECOND, blip, where.thread, .period = 1,

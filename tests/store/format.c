@@ -69,12 +69,12 @@ static const char *write_everything(void)
     log_traits(log, (LogTraits){ 1000, 9000, 100, 2, UNIT_NS, true, false });
     log_fact(log, "command", slice_of("shop --carts 3"));
     log_warning(log, slice_of("the sampler fell behind"));
-    log_period(log, 1, 1000, TIME_NONE);
+    log_period(log, 1, 1000, TIME_NONE, slice_of(""));
     write_names(log);
     log_flush(log);
     write_measurements(log);
     write_snapshot(log);
-    log_period(log, 1, 1100, 8000);
+    log_period(log, 1, 1100, 8000, slice_of(""));
     log_end(log);
     cr_assert_eq(log_close(log), 0);
     return path;

@@ -7,6 +7,7 @@
 
 #include "describe.h"
 #include "import/import.h"
+#include "import/prowl/chunk.h"
 #include "log/writer_state.h"
 #include "recording.h"
 #include "support/answers.h"
@@ -270,4 +271,82 @@ Test(streams, a_flipped_bit_in_the_first_chunk_costs_only_that_chunk)
         expect_answer(rest, "", "total", 320);
         expect_answer(rest, "late", "self", 300);
     }
+}
+
+/* The first chunk of a saved file has the names; each of the others is left out in turn. */
+Test(streams, a_saved_profile_that_loses_a_chunk_keeps_the_percentiles_of_the_rest)
+{
+    enum { STACKS = 9000 };
+    LogWriter *log = log_open(scratch_text("recorded", ""));
+    LogId metric = log_standard_metric(log, METRIC_TIME, true);
+    LogId function = log_function(log, (LogFunction){ .symbol = slice_of("f") });
+    unsigned seed = 1;
+
+    for (uint32_t line = 1; line <= STACKS; line++) {
+        Durations all = { 0 };
+        Bin room[BUCKETS];
+        LogSample where = { .stack = log_stack(log, 0, (LogFrame){ function, .line = line }) };
+
+        for (uint32_t call = 0; call <= line % 30; call++)
+            durations_merge(&all, &(Durations){ .timing = timing_of(rand_r(&seed)) });
+        if (line % 5 == 0)
+            histogram_scale(&all.histogram, 1.05); /* which is then saved before its sample */
+        log_bins(log, histogram_bins(all.histogram, room));
+        log_sample(log, where, &(LogValue){ metric, all.timing.sum }, 1, &all.timing);
+        durations_clear(&all);
+    }
+    log_close(log);
+    shell_ok("prowl export recorded --to prowl -o saved");
+
+    Profile *whole = load("recorded");
+    Slice saved = file_content("saved");
+    Chunk chunk;
+    int losses = 0;
+
+    chunk_scan(saved, &chunk);
+    for (size_t at = chunk.length; at < saved.length; at += chunk.length) {
+        cr_assert_eq(chunk_scan(slice_tail(saved, at), &chunk), CHUNK_WHOLE);
+        shell_ok("{ head -c %zu saved; tail -c +%zu saved; } > gap", at, at + chunk.length + 1);
+
+        Profile *rest = load("gap");
+        size_t wrong = 0;
+
+        cr_expect_not(rest->lacks_histograms, "without the chunk at %zu", at);
+        losses += rest->samples.count < STACKS;
+        for (size_t i = 0; i < rest->samples.count; i++)
+            for (int percent = 10; percent < 100; percent += 20)
+                wrong += durations_percentile(&rest->timings.items[i], percent) !=
+                         durations_percentile(
+                             &whole->timings.items[rest->samples.items[i].stack - 1], percent);
+        cr_expect_eq(wrong, 0, "without the chunk at %zu", at);
+        profile_free(rest);
+    }
+    cr_expect_geq(losses, 3);
+    profile_free(whole);
+}
+
+Test(streams, what_was_said_of_a_lost_sample_does_not_pass_to_the_next)
+{
+    const char *path = scratch_text("log", "");
+    Recording recording = recording_start(path, "work", 1);
+
+    recording_add(&recording, 0, 1);
+    log_labels(recording.log, slice_of("lost"));
+    log_bins(recording.log, (Bins){ &(Bin){ bin_of(100, 5) }, 1 });
+    log_flush(recording.log);
+
+    int64_t lost_from = size_of_file(path);
+    recording_add(&recording, 0, 10);
+
+    int64_t lost_to = size_of_file(path);
+    log_sample(recording.log, (LogSample){ .stack = recording.stack },
+               &(LogValue){ recording.metric, 100 }, 1, &(Timing){ 1, 50, 50, 50, 2500 });
+    log_close(recording.log);
+    shell_ok("{ head -c %d log; tail -c +%d log; } > gap", (int)lost_from, (int)lost_to + 1);
+
+    Profile *profile = load("gap");
+    cr_expect_eq(self_of(profile, "samples", NULL), 101);
+    cr_expect_eq(array_last(&profile->samples)->labels, 0);
+    cr_expect_not(profile->lacks_histograms);
+    profile_free(profile);
 }

@@ -122,8 +122,8 @@ static void write_period(Recording *recording, int64_t end)
                        localtime_r(&recording->triggered_at, &(struct tm){ 0 }));
         text_format(&cause, "%s, on %s", recording->cause, when);
     }
-    log_caused_period(recording->journal.log, (uint16_t)recording->periods, recording->period_start,
-                      end, text_slice(&cause));
+    log_period(recording->journal.log, (uint16_t)recording->periods, recording->period_start, end,
+               text_slice(&cause));
     array_free(&cause);
     flush_log(recording);
 }

@@ -226,11 +226,7 @@ static void read_sample(LogRecord *record)
         durations = take_durations(record);
     if (is_sound(record) && !is_superseded(&where, record->decoder))
         add_sample(record, where, &durations, flags & FLAG_TIMELY);
-
-    histogram_empty(stream->histogram);
-    stream->variances.count = 0;
-    stream->stretch = 0;
-    stream->labels = 0;
+    stream_forget_next_sample(stream);
 }
 
 static void read_edge(LogRecord *record)

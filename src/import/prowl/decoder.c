@@ -42,6 +42,14 @@ void stream_stop(LogStream *stream, StreamState state)
     stream->state = state;
 }
 
+void stream_forget_next_sample(LogStream *stream)
+{
+    histogram_empty(stream->histogram);
+    stream->variances.count = 0;
+    stream->stretch = 0;
+    stream->labels = 0;
+}
+
 void decoder_free(Decoder *decoder)
 {
     if (!decoder)
@@ -156,7 +164,8 @@ static void bridge_gap(Decoder *decoder, LogStream *stream, const Chunk *chunk,
     if (stream->draft)
         draft_abandon(stream->draft);
     stream->draft = NULL;
-    stream->variances.count = 0;
+    stream_forget_next_sample(stream);
+    stream->parts.count = 0;
     stream->has_inner_bins = false;
     stream->has_gap = true;
 }
@@ -250,6 +259,17 @@ size_t decoder_feed(Decoder *decoder, Slice bytes)
         builder_drop_samples(decoder->builder, is_superseded, decoder);
     decoder->has_new_claim = false;
     return decoder->offset - start;
+}
+
+static int feed_chunk(void *decoder, Slice chunk)
+{
+    decoder_feed(decoder, chunk);
+    return 0;
+}
+
+LogWriter *decoder_open_log(Decoder *decoder)
+{
+    return log_open_pipe(feed_chunk, decoder);
 }
 
 bool decoder_ok(const Decoder *decoder, Error *err)

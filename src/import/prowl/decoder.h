@@ -2,6 +2,7 @@
 #ifndef PROWL_IMPORT_PROWL_DECODER_H
 #define PROWL_IMPORT_PROWL_DECODER_H
 
+#include "log/writer.h"
 #include "model/builder.h"
 
 typedef struct Decoder Decoder;
@@ -14,6 +15,9 @@ void decoder_keep_costs_only(Decoder *decoder);
 
 /* Returns how many bytes it used. Offer the rest again once more have come. */
 size_t decoder_feed(Decoder *decoder, Slice bytes);
+
+/* A log that is decoded as it is written. Close it first. NULL, with errno, on failure. */
+LogWriter *decoder_open_log(Decoder *decoder);
 
 /* Keeps memory flat where threads never stop coming, at the price of telling minor ones apart. */
 void decoder_pool_threads(Decoder *decoder);

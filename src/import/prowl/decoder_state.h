@@ -82,6 +82,9 @@ bool decode_records(Decoder *decoder, LogStream *stream, const Unpacked *records
 /* Lets go of all that only a stream's later records would need. */
 void stream_stop(LogStream *stream, StreamState state);
 
+/* Drops what the records before a sample have said of it. */
+void stream_forget_next_sample(LogStream *stream);
+
 ThreadId decoder_add_thread(Decoder *decoder, uint32_t stream_number, Thread thread);
 
 /* Adds it, unless another stream has it and one of the two calls it a guest. */
