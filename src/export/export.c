@@ -83,8 +83,8 @@ static bool write_view(const Exporter *exporter, View *view, FILE *out, Error *e
     if (!exporter_fits(exporter, view->profile, err))
         return false;
     if (view->profile->estimated && exporter->need == NEEDS_STACKS)
-        strings_add(&view->warnings, "the file tells only who called whom, so its stacks are "
-                                     "estimates; callgrind keeps the exact figures");
+        view_warn(view, "the file tells only who called whom, so its stacks are "
+                        "estimates; callgrind keeps the exact figures");
     return (exporter->is_picture || view_make_profile(view, err)) &&
            exporter->write(view, out, err);
 }

@@ -80,16 +80,15 @@ static Moments unfold(const Profile *profile, const PendingCall *calls, uint32_t
 static void warn_of_limits(View *view, const Profile *profile)
 {
     if (profile->clock_unit != UNIT_NS)
-        strings_add(&view->warnings, "each cycle is written as 1 ns; --clock-hz gives real times");
+        view_warn(view, "each cycle is written as 1 ns; --clock-hz gives real times");
     if (profile->shortest_span) {
         Figure shortest = figure_amount(profile->shortest_span, (Scale){ profile->clock_unit, 0 },
                                         (FigureStyle){ .ascii = true });
-        char *warning = xformat("there are too many calls to keep singly, so those under %s count "
-                                "as time in their callers",
-                                shortest.text);
 
-        strings_add(&view->warnings, warning);
-        free(warning);
+        view_warn(view,
+                  "there are too many calls to keep singly, so those under %s count as time in "
+                  "their callers",
+                  shortest.text);
     }
 }
 

@@ -47,7 +47,8 @@ static Text word_of(Slice name)
     return word;
 }
 
-/* Viewers know a signal by its name, so one that is taken gets a number. `taken` keeps the result.
+/*
+ * Viewers know a signal by its name, so one that is taken gets a number. `taken` keeps the result.
  */
 static Slice unique_word(Dictionary *taken, Slice name)
 {

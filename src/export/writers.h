@@ -30,7 +30,8 @@ void stack_path(const Profile *profile, StackId stack, FramePath *path);
 
 typedef enum { BY_STACK, BY_THREAD, BY_THREAD_AND_TIME, BY_ALL_BUT_TIME } Grouping;
 
-/* Walks a profile's samples, less any baseline, summed where they differ in nothing that matters.
+/*
+ * Walks a profile's samples, less any baseline, summed where they differ in nothing that matters.
  */
 typedef struct {
     const Profile *profile;

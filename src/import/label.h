@@ -16,7 +16,7 @@ bool is_dotnet_marker(Slice label);
 /* Without the +0x1f or +31 that tracers put after a function. */
 Slice without_offset(Slice label);
 
-/* The path that a file: URL stands for; anything else as it is.  */
+/* The path that a file: URL stands for; anything else as it is. */
 Slice path_of_url(Builder *out, Slice url);
 
 #endif

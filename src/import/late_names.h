@@ -1,5 +1,4 @@
-/* Gives a module's frames their names, lines and inlined functions, from a debug file found later.
- */
+/* Gives frames their names, lines and inlined functions, from a debug file found later. */
 #ifndef PROWL_IMPORT_LATE_NAMES_H
 #define PROWL_IMPORT_LATE_NAMES_H
 

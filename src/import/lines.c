@@ -26,8 +26,7 @@ void warn_of_cut(const Source *in, Builder *out)
                            source_line_number(in));
 }
 
-/* Binary data has NULs early and often, and among other control bytes; a name may have a stray one.
- */
+/* Binary data has NULs early, among other control bytes; a name may have a stray one. */
 static bool is_binary(Slice head)
 {
     enum { TELLING_BYTES = 1024, MOST_STRAY = 2 };

@@ -47,8 +47,10 @@ ModuleId builder_module(Builder *builder, Slice path);
 void builder_set_build_id(Builder *builder, ModuleId module, Slice hex);
 TypeId builder_type(Builder *builder, Slice name, ModuleId module);
 
-/* Only `symbol` is needed. Functions are the same if symbol, module, file, column and (but in Mono)
- * line are. */
+/*
+ * Only `symbol` is needed. Functions are the same if symbol, module, file, column and (but in Mono)
+ * line are.
+ */
 typedef struct {
     Slice symbol;
     ModuleId module;
@@ -127,10 +129,7 @@ void builder_keep_detail(Builder *builder, int64_t from, int64_t to);
 /* For files that tell their clock's rate last: multiplies every time, and the timed metric. */
 void builder_scale_time(Builder *builder, double factor);
 
-/* Periods count from 1. `end` is TIME_NONE while it lasts. */
-void builder_set_period(Builder *builder, uint16_t number, Period period);
-
-/* The same where several processes or files tell of one period: it covers what each says. */
+/* Periods count from 1. `end` is TIME_NONE while it lasts. One covers all that is said of it. */
 void builder_join_period(Builder *builder, uint16_t number, Period period);
 
 /* Calls shorter than the profile's `shortest_span` are dropped. */

@@ -2,8 +2,7 @@
 #ifndef PROWL_MODEL_FACTS_H
 #define PROWL_MODEL_FACTS_H
 
-/* pprof's period: what it measures, and then its length and unit, such as "10000000 nanoseconds".
- */
+/* pprof's period: what it measures, and its length, such as "10000000 nanoseconds". */
 #define FACT_SAMPLED_BY "sampled by"
 #define FACT_SAMPLED_EVERY "sampled every"
 

@@ -43,8 +43,8 @@ typedef struct {
     StringId file;
     uint32_t line;
     bool inlined; /* into its caller, where the file tells */
-    uint32_t
-        address; /* as linked, of the instruction that a sample met, or of a call with no line */
+    /* As linked: of the instruction that a sample met, or of a call with no line. */
+    uint32_t address;
 } Frame;
 
 typedef struct {
@@ -215,6 +215,12 @@ static inline const char *profile_string(const Profile *profile, StringId id)
 static inline FunctionId stack_function(const Profile *profile, StackId stack)
 {
     return profile->frames.items[profile->stacks.items[stack].frame].function;
+}
+
+/* ROLE_COST for NO_METRIC. */
+static inline MetricRole metric_role(const Profile *profile, int metric)
+{
+    return metric == NO_METRIC ? ROLE_COST : profile->metrics[metric].role;
 }
 
 /* These give 0 for NO_METRIC. */

@@ -254,9 +254,8 @@ int64_t builder_reach(Builder *builder, int64_t time)
 
 void builder_set_resolution(Builder *builder, int64_t width)
 {
-    enum {
-        MOST_SMALL_STEPS = 16
-    }; /* each refiles all samples, and a file can ask for any number */
+    /* Each refiles all samples, and a file can ask for any number. */
+    enum { MOST_SMALL_STEPS = 16 };
     Profile *profile = builder->profile;
 
     profile->resolution = MAX(profile->resolution, MIN(width, LATEST_TIME));
@@ -406,7 +405,7 @@ void builder_raise_decimals(Builder *builder, int metric, uint8_t decimals)
     }
 }
 
-void builder_set_period(Builder *builder, uint16_t number, Period period)
+void builder_join_period(Builder *builder, uint16_t number, Period period)
 {
     Profile *profile = builder->profile;
 
@@ -416,22 +415,14 @@ void builder_set_period(Builder *builder, uint16_t number, Period period)
         return;
     while (profile->periods.count < number)
         array_push(&profile->periods, (Period){ period.start, period.start, 0 });
-    profile->periods.items[number - 1] = period;
-}
 
-void builder_join_period(Builder *builder, uint16_t number, Period period)
-{
-    const Profile *profile = builder->profile;
+    Period *known = &profile->periods.items[number - 1];
 
-    if (number && number <= profile->periods.count) {
-        Period known = profile->periods.items[number - 1];
-
-        /* An empty period only holds the place of one that was never stated. */
-        if (known.start != known.end)
-            period = (Period){ MIN(known.start, period.start), MAX(known.end, period.end),
-                               period.cause ? period.cause : known.cause };
-    }
-    builder_set_period(builder, number, period);
+    /* An empty period only holds the place of one that was never stated. */
+    *known = known->start == known->end
+                 ? period
+                 : (Period){ MIN(known->start, period.start), MAX(known->end, period.end),
+                             period.cause ? period.cause : known->cause };
 }
 
 /* A call outlasts its callees, so the spans that remain always keep their callers. */

@@ -1,9 +1,8 @@
 /*
  * Allocation that cannot fail, and growable arrays.
  *
- * What a file makes prowl take is charged to a budget (budget.h), so running
- * out here is rare, and ends the program with a message. Code inside a profiled program must not
- * use these.
+ * What a file makes prowl take is charged to a budget (budget.h), so running out here is rare, and
+ * ends the program with a message. Code inside a profiled program must not use these.
  */
 #ifndef PROWL_UTIL_MEMORY_H
 #define PROWL_UTIL_MEMORY_H

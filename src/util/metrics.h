@@ -52,7 +52,6 @@ typedef enum {
     ESTIMATE_NONE,
     ESTIMATE_CALLERS, /* each class's total is exact; how it is shared among stacks is not */
     ESTIMATE_ALL,
-    ESTIMATE_KINDS
 } EstimateScope;
 
 /*

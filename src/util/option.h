@@ -10,8 +10,7 @@ typedef struct {
     const char *argument; /* such as "FILE"; NULL for a flag */
     const char *help;
     char letter; /* or 0 */
-    /* The `index`th value that the option takes, or NULL after the last. For help and completion.
-     */
+    /* The values that it takes, for help and completion. NULL after the last. */
     const char *(*choice)(size_t index);
     bool repeats;
 } Option;

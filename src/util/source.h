@@ -1,5 +1,5 @@
 /*
- * A buffered stream of bytes from a file or a pipe, with gzip and text encodings undone.
+ * A buffered stream of bytes from a file or a pipe, with compression and encodings undone.
  *
  * A source that fails, is damaged or is cancelled simply ends. Readers therefore only look for
  * the end, and whoever opened the source asks source_state afterwards.
@@ -16,7 +16,7 @@ typedef enum {
     SOURCE_SOUND,
     SOURCE_DAMAGED, /* ended early; what was read is good */
     SOURCE_FAILED,
-    SOURCE_STOPPED, /* by its watcher */
+    SOURCE_STOPPED, /* by its watcher, or for lack of memory */
 } SourceState;
 
 /*

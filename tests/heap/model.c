@@ -97,8 +97,8 @@ void add_live_blocks(void)
     int live = builder_standard_metric(builder, METRIC_LIVE);
     StackId leak = stack_of("A:Main>A:Leak"), churn = stack_of("A:Main>A:Churn");
 
-    builder_set_period(builder, 1, (Period){ 0, 10, 0 });
-    builder_set_period(builder, 2, (Period){ 20, 30, 0 });
+    builder_join_period(builder, 1, (Period){ 0, 10, 0 });
+    builder_join_period(builder, 2, (Period){ 20, 30, 0 });
     builder_add(builder, (Sample){ .time = 1, .stack = leak, .period = 1 }, live, 100);
     builder_add(builder, (Sample){ .time = 2, .stack = churn, .period = 1 }, live, 900);
     builder_add(builder, (Sample){ .time = 15, .stack = churn }, live, -900);

@@ -119,7 +119,7 @@ static void add_heap_figure(Summary *s, NodeId section, const char *name, Standa
     for (size_t i = 0; i < view->profile->samples.count; i++) {
         const Sample *sample = &view->profile->samples.items[i];
 
-        if (view_side(view, sample) == SIDE_AFTER && view->stacks[sample->stack].place)
+        if (view_counts(view, sample))
             sum += sample_value(view->profile, i, metric);
     }
     add_words(s, section, name, figure_amount(sum, (Scale){ UNIT_BYTES, 0 }, s->style).text);
@@ -135,10 +135,9 @@ static void add_recording(Summary *s)
         add_words(s, section, "format", profile->format);
     for (size_t i = 0; i < profile->facts.count; i++) {
         const char *key = profile_string(profile, profile->facts.items[i].key);
-
-        /* What a log lacks is for the pane that would have shown it to say. */
         const char *value = profile_string(profile, profile->facts.items[i].value);
 
+        /* What a log lacks is for the pane that would have shown it to say. */
         if (!slice_starts(slice_of(key), "no ") && !is_list(value))
             add_words(s, section, key, value);
     }

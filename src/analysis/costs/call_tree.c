@@ -96,7 +96,7 @@ Tree *view_call_tree(const View *view)
 int view_memory_metric(const View *view)
 {
     const Profile *profile = view->profile;
-    MetricRole role = view->metric == NO_METRIC ? ROLE_COST : profile->metrics[view->metric].role;
+    MetricRole role = metric_role(profile, view->metric);
     int bytes = profile_metric_by_role(profile, ROLE_BYTES);
 
     if (role == ROLE_BYTES || role == ROLE_OBJECTS)

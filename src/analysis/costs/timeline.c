@@ -236,7 +236,7 @@ Moment *timeline_calls(const View *view, Window window, ThreadId thread, int fir
                           levels,
                           xcalloc(view->shape.places.count, sizeof *chart.depths),
                           xcalloc((size_t)(levels * window.columns) + 1, sizeof *chart.moments) };
-    MetricRole role = view->metric == NO_METRIC ? ROLE_COST : profile->metrics[view->metric].role;
+    MetricRole role = metric_role(profile, view->metric);
 
     chart.depths[0] = -1;
     for (PlaceId place = 1; place < view->shape.places.count; place++)

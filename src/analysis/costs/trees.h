@@ -21,7 +21,8 @@ typedef enum { CALLERS, CALLEES } Direction;
  */
 Tree *view_neighbours(const View *view, uint64_t label_key, Direction direction);
 
-/* The same for all functions of one name, given in full or by a unique part. NULL if there is none.
+/*
+ * The same for all functions of one name, given in full or by a unique part. NULL if there is none.
  */
 Tree *view_neighbours_by_name(const View *view, const char *name, Direction direction, Error *err);
 

@@ -6,14 +6,14 @@
 
 enum { MOST_FINDINGS = 5 };
 
-typedef enum { SEE_CALLS, SEE_STATS, SEE_ALLOCATIONS, SEE_HEAP, SEE_EVENTS } Evidence;
+typedef enum { SEE_CALLS, SEE_STATS, SEE_ALLOCATIONS, SEE_HEAP, SEE_EVENTS } EvidenceView;
 
 typedef struct {
     char *sentence;
     double weight; /* roughly the part of the cost that it is about, from 0 to 1 */
 
     /* Where to see it. */
-    Evidence evidence;
+    EvidenceView evidence;
     uint64_t label_key; /* or 0 */
     const char *metric; /* static; NULL for the view's */
     bool inside;        /* among the system nodes */

@@ -48,8 +48,8 @@ static int64_t report_wait(Inquiry *inquiry, ThreadActivity kind, const char *wo
     for (size_t i = 0; i < view->profile->samples.count; i++) {
         const Sample *sample = &view->profile->samples.items[i];
 
-        if (sample->activity == kind && !sample->idle && view->stacks[sample->stack].place &&
-            view_side(view, sample) == SIDE_AFTER && !is_event_loop(view, sample))
+        if (sample->activity == kind && !sample->idle && view_counts(view, sample) &&
+            !is_event_loop(view, sample))
             tally_add(view, tally, label_at(view, waiter_at(view, sample)),
                       sample_value(view->profile, i, wall));
     }
@@ -107,7 +107,7 @@ static int64_t *tally_of_memory(const View *view, int metric)
         const Sample *sample = &view->profile->samples.items[i];
         int64_t amount = sample_value(view->profile, i, metric);
 
-        if (amount && view->stacks[sample->stack].place && view_side(view, sample) == SIDE_AFTER)
+        if (amount && view_counts(view, sample))
             tally_add(view, tally, label_at(view, view_allocator(view, sample->stack)), amount);
     }
     return tally;
@@ -132,7 +132,7 @@ static int64_t sampled_collecting(const View *view, uint64_t *label_key)
         const Sample *sample = &profile->samples.items[i];
         PlaceId place = view->stacks[sample->stack].place;
 
-        if (stacks[sample->stack] && place && view_side(view, sample) == SIDE_AFTER)
+        if (stacks[sample->stack] && view_counts(view, sample))
             tally_add(view, tally, label_at(view, place), view_value(view, i));
     }
 

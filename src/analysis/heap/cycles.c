@@ -94,7 +94,8 @@ static NodeId row_of_classes(Cycles *cycles)
     return map_get(&cycles->rows, key);
 }
 
-/* A route's id is above those of the routes before it, so the least is where the cycle is entered.
+/*
+ * A route's id is above those of the routes before it, so the least is where the cycle is entered.
  */
 static void add_cycle(Cycles *cycles, const Vertex *members, size_t count)
 {

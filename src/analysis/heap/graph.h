@@ -54,7 +54,8 @@ typedef struct HeapGraph {
     uint32_t *referrer_starts;
     Vertex *referrers;
 
-    /* The dominator tree, depth first: a vertex keeps alive the `extents` positions from its own.
+    /*
+     * The dominator tree, depth first: a vertex keeps alive the `extents` positions from its own.
      */
     uint32_t *position_of;
     Vertex *vertex_at;

@@ -20,7 +20,8 @@ enum { COLUMN_OBJECTS = COLUMN_SELF + 1 };
 
 typedef Tree *HeapAnalysis(const View *view, HeapQuery query);
 
-/* Of the snapshots in the view's period and time on one side of a comparison; 0 if there is none.
+/*
+ * Of the snapshots in the view's period and time on one side of a comparison; 0 if there is none.
  */
 uint32_t heap_first_snapshot(const View *view, Side side);
 uint32_t heap_last_snapshot(const View *view, Side side);
@@ -28,8 +29,10 @@ uint32_t heap_last_snapshot(const View *view, Side side);
 /* A row per snapshot. */
 Tree *heap_snapshots(const View *view, HeapQuery query);
 
-/* A row per class: self is its own bytes, total what it retains. With `before`, their changes,
- * led by the classes that grew themselves. */
+/*
+ * A row per class: self is its own bytes, total what it retains. With `before`, their changes, led
+ * by the classes that grew themselves.
+ */
 Tree *heap_classes(const View *view, HeapQuery query);
 
 /* The classes that grew from each snapshot to the next, from `before` on. */

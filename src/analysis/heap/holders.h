@@ -6,7 +6,8 @@
 
 typedef struct Holders Holders;
 
-/* Becomes the tree's grower, and is freed with it. Adds a column for fields where they are known.
+/*
+ * Becomes the tree's grower, and is freed with it. Adds a column for fields where they are known.
  */
 Holders *holders_new(Tree *tree, const View *view, HeapQuery query);
 const HeapGraph *holders_graph(Holders *holders, Side side);

@@ -96,7 +96,8 @@ Tree *heap_live_blocks(const View *view, HeapQuery query)
         Side side = side_of(view, query, sample);
         PlaceId place = view_allocator(view, sample->stack);
         int64_t size = sample_value(profile, i, bytes);
-        /* Another file is a whole of its own; within one, the first moment is part of the second.
+        /*
+         * Another file is a whole of its own; within one, the first moment is part of the second.
          */
         int change = side == SIDE_AFTER ? 1 : sample->baseline ? -1 : 0;
 

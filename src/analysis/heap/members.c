@@ -7,7 +7,7 @@
 
 enum { MOST_OBJECTS_LISTED = 1000 };
 
-static bool is_net(const Members *members)
+static bool is_net(const ClassMembers *members)
 {
     return members->objects[SIDE_BEFORE].count > 0;
 }
@@ -40,7 +40,7 @@ static void add_retained(Holders *holders, Tree *tree, NodeId top, Side side,
 
 Tree *heap_retainers(const View *view, HeapQuery query)
 {
-    Members members = members_of(view->profile, query);
+    ClassMembers members = members_of(view->profile, query);
     Tree *tree =
         members_tree_new("Class, held by", is_net(&members),
                          "The bytes of the top row's class that are held through this row.");
@@ -77,7 +77,7 @@ static bool is_kept(const View *view, TypeId type, StackId stack)
     return view->types[type] && (view->stacks[stack].place || !view->drops_stacks);
 }
 
-static void add_births(Births *births, const Members *members, Side side)
+static void add_births(Births *births, const ClassMembers *members, Side side)
 {
     const View *view = births->view;
     const Vertices *objects = &members->objects[side];
@@ -125,7 +125,7 @@ static void add_allocations(Origins *origins, const View *view, HeapQuery query)
 
 Tree *heap_births(const View *view, HeapQuery query)
 {
-    Members members = members_of(view->profile, query);
+    ClassMembers members = members_of(view->profile, query);
     int bytes = profile_metric_by_role(view->profile, ROLE_BYTES);
     bool followed = members.graphs[SIDE_AFTER]->heap->births.count > 0;
     Tree *tree = members_tree_new("Made by, called by", followed && is_net(&members),
@@ -160,7 +160,7 @@ static int compare_retained(const void *left, const void *right, void *graph)
 Tree *heap_objects(const View *view, HeapQuery query)
 {
     HeapGraph *graph = graph_acquire(view->profile, query.snapshot);
-    Members members = members_of(view->profile, query);
+    ClassMembers members = members_of(view->profile, query);
     Vertices *objects = &members.objects[SIDE_AFTER];
     Tree *tree = heap_tree_new("Class", false);
 

@@ -223,7 +223,7 @@ static Tree *walk_from(const View *view, HeapQuery query, bool backwards)
 {
     Tree *tree = heap_tree_new(backwards ? "Referred to by" : "Refers to", false);
     Walk *walk = xcalloc(1, sizeof *walk);
-    Members members = members_of(view->profile, query);
+    ClassMembers members = members_of(view->profile, query);
 
     walk->graph = graph_acquire(view->profile, query.snapshot);
     walk->steps_allowed =

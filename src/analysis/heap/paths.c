@@ -177,7 +177,7 @@ Tree *heap_paths(const View *view, HeapQuery query)
 {
     Tree *tree = heap_tree_new("Root, and its shortest path", false);
     RootPaths *paths = xcalloc(1, sizeof *paths);
-    Members members = members_of(view->profile, query);
+    ClassMembers members = members_of(view->profile, query);
     size_t studied = members.objects[SIDE_AFTER].count;
 
     paths->graph = graph_acquire(view->profile, query.snapshot);

@@ -115,13 +115,13 @@ static Vertices objects_of_class(const HeapGraph *graph, TypeId type)
     return objects;
 }
 
-static uint32_t identity_of(const Members *members, Side side, size_t index)
+static uint32_t identity_of(const ClassMembers *members, Side side, size_t index)
 {
     return heap_object_at(members->graphs[side]->heap, members->objects[side].items[index])
         .identity;
 }
 
-static bool all_tracked(const Members *members)
+static bool all_tracked(const ClassMembers *members)
 {
     for (Side side = 0; side < SIDE_NONE; side++)
         for (size_t i = 0; i < members->objects[side].count; i++)
@@ -132,7 +132,7 @@ static bool all_tracked(const Members *members)
 }
 
 /* Identities are given out in order, so a map of bit sets stays small enough for the cache. */
-static void keep_new_objects(Members *members)
+static void keep_new_objects(ClassMembers *members)
 {
     enum { BITS = 32 };
     Vertices *now = &members->objects[SIDE_AFTER];
@@ -155,9 +155,9 @@ static void keep_new_objects(Members *members)
     map_free(&old);
 }
 
-Members members_of(const Profile *profile, HeapQuery query)
+ClassMembers members_of(const Profile *profile, HeapQuery query)
 {
-    Members members = { .graphs[SIDE_AFTER] = graph_acquire(profile, query.snapshot) };
+    ClassMembers members = { .graphs[SIDE_AFTER] = graph_acquire(profile, query.snapshot) };
 
     if (query.object) {
         array_push(&members.objects[SIDE_AFTER], query.object - 1);
@@ -173,7 +173,7 @@ Members members_of(const Profile *profile, HeapQuery query)
     return members;
 }
 
-void members_free(Members *members)
+void members_free(ClassMembers *members)
 {
     for (Side side = 0; side < SIDE_NONE; side++) {
         graph_release(members->graphs[side]);

@@ -46,9 +46,9 @@ bool same_class(const Profile *profile, TypeId a, TypeId b);
 typedef struct {
     HeapGraph *graphs[SIDE_NONE];
     Vertices objects[SIDE_NONE];
-} Members;
+} ClassMembers;
 
-Members members_of(const Profile *profile, HeapQuery query);
-void members_free(Members *members);
+ClassMembers members_of(const Profile *profile, HeapQuery query);
+void members_free(ClassMembers *members);
 
 #endif

@@ -98,10 +98,7 @@ Figure figure_after(const char *mark, Figure figure)
 
 Figure figure_serial(int64_t value)
 {
-    Figure figure;
-
-    snprintf(figure.text, sizeof figure.text, "#%" PRId64, value);
-    return figure;
+    return figure_of("#%" PRId64, value);
 }
 
 Figure figure_share(int64_t part, int64_t whole)

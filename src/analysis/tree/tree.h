@@ -68,20 +68,20 @@ typedef struct {
 } LateCells;
 
 struct Tree {
-    const char *metric;     /* what the total and self columns measure */
-    const char *title;      /* of the names' column */
-    int first_exact_column; /* from here on the figures are exact even so; 0 if none are */
-    const char *note;       /* caveats to show with the rows, such as "estimated"; or NULL */
-    bool flat;              /* no row has children, so reports give no depth */
-    uint32_t brief_depth;   /* if not 0, a report of the top rows goes no deeper */
-    int64_t least;          /* rows whose total is smaller than this in size are left out */
+    const char *metric;   /* what the total and self columns measure */
+    const char *title;    /* of the names' column */
+    const char *note;     /* caveats to show with the rows, such as "estimated"; or NULL */
+    bool flat;            /* no row has children, so reports give no depth */
+    uint32_t brief_depth; /* if not 0, a report of the top rows goes no deeper */
+    int64_t least;        /* rows whose total is smaller than this in size are left out */
     Grower grower;
     LateCells late;
     uint64_t effort; /* what growing has cost so far; a grower adds the steps of its own loops */
 
     Column columns[MOST_COLUMNS];
     int column_count;
-    int margin_column; /* that of the total, and the next that of self; 0 if all is exact */
+    int margin_column;      /* that of the total, and the next that of self; 0 if all is exact */
+    int first_exact_column; /* from here on figures are exact despite the margins; or 0 */
     bool is_sampled; /* the margins are of changes in samples, which are not marked as estimates */
     bool growth_first; /* among changes, rows whose self grew sort first */
     int sort_column;   /* figures fall and names rise, unless reversed */

@@ -138,7 +138,7 @@ int objects_metric(const Profile *profile, int metric)
 CostDetail cost_details(const View *view, int metric)
 {
     const Profile *profile = view->profile;
-    MetricRole role = metric == NO_METRIC ? ROLE_COST : profile->metrics[metric].role;
+    MetricRole role = metric_role(profile, metric);
     int timed = profile_metric_by_role(profile, ROLE_TIMED);
     CostDetail details = 0;
 

@@ -1,4 +1,5 @@
-/* A row's percentiles need the histograms of all its samples, so they wait until it is looked at.
+/*
+ * A row's percentiles need the histograms of all its samples, so they wait until it is looked at.
  */
 #ifndef PROWL_ANALYSIS_VIEW_PERCENTILES_H
 #define PROWL_ANALYSIS_VIEW_PERCENTILES_H

@@ -4,7 +4,8 @@
 
 #include "analysis/view/view.h"
 
-/* `name` is an option of `prowl report` without its dashes. Borrows the value, which may be NULL.
+/*
+ * `name` is an option of `prowl report` without its dashes. Borrows the value, which may be NULL.
  */
 bool view_set(ViewOptions *options, const char *name, const char *value, Error *err);
 

@@ -46,7 +46,8 @@ PlaceId shape_child(Shape *shape, PlaceId parent, LabelId label);
 /* Frees what only shape_child needs, which must not be called afterwards. */
 void shape_settle(Shape *shape);
 
-/* Visits every place but the root, depth first: `leaving` is false before its children, true after.
+/*
+ * Visits every place but the root, depth first: `leaving` is false before its children, true after.
  */
 typedef void PlaceVisitor(void *context, PlaceId place, bool leaving);
 void shape_walk(const Shape *shape, PlaceVisitor *visit, void *context);

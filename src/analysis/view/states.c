@@ -47,8 +47,7 @@ StateTimes view_state_times(const View *view)
     for (size_t i = 0; wall != NO_METRIC && i < profile->samples.count; i++) {
         const Sample *sample = &profile->samples.items[i];
 
-        if (!sample->idle && view_side(view, sample) == SIDE_AFTER &&
-            view->stacks[sample->stack].place)
+        if (!sample->idle && view_counts(view, sample))
             times.in[sample->activity] += sample_value(profile, i, wall);
     }
     return times;

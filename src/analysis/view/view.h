@@ -108,6 +108,8 @@ static inline const View *view_unnarrowed(const View *view)
 /* Whether the call's own tree has the metric, which otherwise goes by the call's time. */
 bool call_tells(const Profile *profile, const SingleCall *call, int metric);
 
+void view_warn(View *view, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 /* The profile's warnings and then the view's; NULL after the last. */
 const char *view_warning(const View *view, size_t index);
 
@@ -119,9 +121,14 @@ static inline const Label *view_label(const View *view, PlaceId place)
 /* NULL if there is none. */
 const Label *view_label_by_key(const View *view, uint64_t key);
 
-/* SIDE_NONE if the sample is not selected; else SIDE_AFTER, unless it is a comparison's baseline.
- */
+/* SIDE_NONE if it is not selected; else SIDE_AFTER, unless it is a comparison's baseline. */
 Side view_side(const View *view, const Sample *sample);
+
+/* Whether it is part of the view's total: selected, no baseline, and not dropped by a transform. */
+static inline bool view_counts(const View *view, const Sample *sample)
+{
+    return view->stacks[sample->stack].place && view_side(view, sample) == SIDE_AFTER;
+}
 
 /* A sample's value of the view's metric. Calls are no cost, so a hidden frame's are 0. */
 int64_t view_value(const View *view, size_t sample);

@@ -28,8 +28,6 @@ void view_tell_namesakes_apart(View *view);
 void view_find_allocators(View *view); /* once the shape is final */
 bool view_apply(View *view, const Transform *transform, Error *err);
 
-void view_warn(View *view, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
 /* A copy of its tables, which shares its strings. Free it with view_free_profile. */
 Profile *profile_without_samples(const Profile *from);
 void view_free_profile(Profile *profile);

@@ -47,20 +47,11 @@ static void emit_period(PprofWriter *writer, Pprof__ValueType otherwise)
     pprof_emit(writer, (Pprof__Profile){ .period_type = &type, .period = period });
 }
 
-static int64_t duration_of(const Profile *profile)
-{
-    Slice stated = slice_of(profile_fact(profile, FACT_DURATION));
-    int64_t duration;
-
-    if (profile->start != TIME_NONE && profile->clock_unit == UNIT_NS)
-        return profile->end - profile->start;
-    return take_scaled(&stated, 9, &duration) && slice_is(stated, " s") ? duration : 0;
-}
-
 void pprof_emit_metrics(PprofWriter *writer)
 {
     const Profile *profile = writer->profile;
     Pprof__ValueType types[MOST_METRICS] = { 0 }, *pointers[MOST_METRICS];
+    int64_t duration = profile->clock_unit == UNIT_NS ? profile_length(profile) : 0;
     int period = 0;
 
     for (int i = 0; i < profile->metric_count; i++) {
@@ -72,6 +63,6 @@ void pprof_emit_metrics(PprofWriter *writer)
     pprof_emit(writer, (Pprof__Profile){ .n_sample_type = (size_t)profile->metric_count,
                                          .sample_type = pointers,
                                          .default_sample_type = types[writer->view->metric].type,
-                                         .duration_nanos = duration_of(profile) });
+                                         .duration_nanos = duration });
     emit_period(writer, types[period]);
 }
