@@ -4,9 +4,9 @@
  *
  * A frame is `function+12`, or in perf mode `ADDRESS function+12 (module)`.
  */
+#include "import/common/label.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/label.h"
-#include "import/lines.h"
 #include "model/classify.h"
 
 typedef struct {

@@ -4,9 +4,9 @@
  * A frame is module`function+0x1f, or an address. Other keys, such as execname, come before the
  * frames. A blank line may part a kernel stack from its user stack, so only a count ends an entry.
  */
+#include "import/common/label.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/label.h"
-#include "import/lines.h"
 
 typedef struct {
     Builder *out;

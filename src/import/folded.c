@@ -4,9 +4,9 @@
  * Names hold spaces, counts may have fractions, a stack may be empty, and difffolded.pl writes two
  * counts.
  */
+#include "import/common/label.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/label.h"
-#include "import/lines.h"
 #include "model/classify.h"
 #include "util/text.h"
 

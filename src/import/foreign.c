@@ -1,7 +1,7 @@
 /* Says what a file that no reader wants seems to be, and what to do with it. */
+#include "import/common/lines.h"
 #include "import/formats.h"
 #include "import/json/json.h"
-#include "import/lines.h"
 
 typedef enum { AT_START, IN_TEXT, AS_JSON_KEY } Where;
 

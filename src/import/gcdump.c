@@ -3,8 +3,8 @@
  * offset into a blob, and the blob. Roots are a tree of made-up nodes, such as `[static vars]`.
  */
 #include "dotnet/names/spelling.h"
+#include "import/common/whole.h"
 #include "import/formats.h"
-#include "import/whole.h"
 #include "util/cursor.h"
 
 #define SIGNATURE "\x14\0\0\0!FastSerialization.1"

@@ -1,7 +1,7 @@
 /* gmon.out holds only addresses, so gprof reads it beside the program that wrote it. */
 #include <unistd.h>
 
-#include "import/converter.h"
+#include "import/common/converter.h"
 #include "import/formats.h"
 
 static Match probe_gmon(Slice head)

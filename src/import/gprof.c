@@ -7,9 +7,9 @@
  */
 #include <math.h>
 
-#include "import/estimate.h"
+#include "import/common/estimate.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 
 typedef enum { PART_PROSE, PART_FLAT, PART_GRAPH } GprofPart;
 

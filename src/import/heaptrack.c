@@ -11,8 +11,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 #include "util/clock.h"
 #include "util/limits.h"
 

@@ -4,9 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "import/common/lines.h"
 #include "import/formats.h"
 #include "import/late_symbols.h"
-#include "import/lines.h"
 #include "model/merge.h"
 #include "util/file.h"
 

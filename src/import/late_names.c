@@ -1,6 +1,6 @@
 #include "import/late_names.h"
 
-#include "import/binaries.h"
+#include "import/common/binaries.h"
 #include "model/classify.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
  * A tree's rows are `nCHILDREN: BYTES 0xADDRESS: function (file:line)`, one blank deeper for each
  * level. It is upside down: its root is the allocator, and a row's children are its callers.
  */
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 #include "util/clock.h"
 
 typedef struct {

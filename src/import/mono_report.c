@@ -5,9 +5,9 @@
  * Times are inclusive, with every level of a recursion added. Callers have only counts, so a
  * method's time is shared among them by count, as far as their own times have room for it.
  */
-#include "import/estimate.h"
+#include "import/common/estimate.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 #include "util/text.h"
 
 typedef enum { PART_OUTPUT, PART_SAMPLES, PART_TIMES, PART_ALLOCATIONS } Part;

@@ -5,9 +5,9 @@
  * word by word. In a block of the call graph, callers are indented above the function, callees
  * below.
  */
-#include "import/estimate.h"
+#include "import/common/estimate.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 
 typedef enum { COLUMN_OTHER, COLUMN_SAMPLES, COLUMN_PLACE, COLUMN_IMAGE, COLUMN_APP } ColumnMeaning;
 

@@ -3,8 +3,8 @@
  *
  * Each level is two columns, and a row's count, or percentage, includes the rows under it.
  */
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 
 enum { PERCENT_DECIMALS = 1 };
 

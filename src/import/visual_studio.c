@@ -4,9 +4,9 @@
  * Rows are depth-first, and level 0 is the process. Each column of exclusive values is a metric.
  * Averages are no use: they round to 0.00. Numbers are in the exporting user's locale.
  */
-#include "import/csv.h"
+#include "import/common/csv.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 
 #define NO_COLUMN SIZE_MAX
 

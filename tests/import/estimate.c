@@ -1,4 +1,4 @@
-#include "import/estimate.h"
+#include "import/common/estimate.h"
 
 #include <stdio.h>
 

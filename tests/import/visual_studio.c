@@ -1,4 +1,4 @@
-#include "import/csv.h"
+#include "import/common/csv.h"
 #include "samples.h"
 #include "support/answers.h"
 

@@ -7,9 +7,9 @@
  */
 #include "import/callgrind/names.h"
 #include "import/callgrind/threads.h"
-#include "import/estimate.h"
+#include "import/common/estimate.h"
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 #include "util/hash.h"
 #include "util/text.h"
 

@@ -1,6 +1,6 @@
 #include "import/callgrind/names.h"
 
-#include "import/lines.h"
+#include "import/common/lines.h"
 
 /* A quote after a blank or one of these starts a Rust lifetime. */
 static size_t find_context(Slice name)

@@ -1,6 +1,6 @@
 #include "import/callgrind/threads.h"
 
-#include "import/estimate.h"
+#include "import/common/estimate.h"
 #include "model/merge.h"
 
 static ThreadGraph new_graph(const ThreadGraphs *all, Thread thread)

@@ -4,11 +4,11 @@
  */
 #include <inttypes.h>
 
+#include "import/common/lines.h"
+#include "import/common/program.h"
 #include "import/cycles/row.h"
 #include "import/cycles/trace.h"
 #include "import/formats.h"
-#include "import/lines.h"
-#include "import/program.h"
 #include "util/dictionary.h"
 
 typedef struct {

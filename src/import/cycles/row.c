@@ -1,7 +1,7 @@
 #include "import/cycles/row.h"
 
-#include "import/csv.h"
-#include "import/lines.h"
+#include "import/common/csv.h"
+#include "import/common/lines.h"
 
 enum { MOST_CELLS = 32 };
 

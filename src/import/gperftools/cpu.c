@@ -2,9 +2,9 @@
  * gperftools' CPU profile, in words as wide as the program's pointers: the header 0 3 0
  * MICROSECONDS 0, records of COUNT DEPTH ADDRESS..., the trailer 0 1 0, and then its maps as text.
  */
+#include "import/common/whole.h"
 #include "import/formats.h"
 #include "import/gperftools/mapped.h"
-#include "import/whole.h"
 #include "util/clock.h"
 #include "util/cursor.h"
 

@@ -8,10 +8,10 @@
  */
 #include <math.h>
 
+#include "import/common/lines.h"
+#include "import/common/whole.h"
 #include "import/formats.h"
 #include "import/gperftools/mapped.h"
-#include "import/lines.h"
-#include "import/whole.h"
 
 #define MAPS_HEADING "MAPPED_LIBRARIES:"
 

@@ -8,7 +8,7 @@
 #ifndef PROWL_IMPORT_GPERFTOOLS_MAPPED_H
 #define PROWL_IMPORT_GPERFTOOLS_MAPPED_H
 
-#include "import/binaries.h"
+#include "import/common/binaries.h"
 #include "import/importer.h"
 #include "symbols/address_space.h"
 

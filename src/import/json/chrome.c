@@ -5,11 +5,11 @@
  * trace become metrics of their own. Process and thread ids may be strings. py-spy and
  * dotnet-trace write their samples as slices, and are known by their categories.
  */
+#include "import/common/label.h"
 #include "import/formats.h"
 #include "import/json/slices.h"
 #include "import/json/trace_samples.h"
 #include "import/json/v8.h"
-#include "import/label.h"
 #include "util/dictionary.h"
 #include "util/text.h"
 

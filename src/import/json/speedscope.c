@@ -4,9 +4,9 @@
  * dotnet-trace writes samples as if they were calls. Its older versions close frames of the same
  * instant in any order.
  */
+#include "import/common/label.h"
 #include "import/formats.h"
 #include "import/json/speedscope_file.h"
-#include "import/label.h"
 #include "model/calls.h"
 
 enum { MOST_WEIGHT_DECIMALS = 6 };

@@ -1,6 +1,6 @@
 #include "import/json/trace_samples.h"
 
-#include "import/label.h"
+#include "import/common/label.h"
 
 /* An id is a string as a key, but may be a number where it is used. */
 static uint32_t frame_number(TraceSamples *samples, Slice id)

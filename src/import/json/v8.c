@@ -1,7 +1,7 @@
 /* Nodes name their children or their parent; in old files and heap profiles they nest. */
 #include "import/json/v8.h"
 
-#include "import/label.h"
+#include "import/common/label.h"
 
 #define NO_ID INT64_MIN
 

@@ -1,5 +1,5 @@
 /* perf.data. Its stacks are unwound and named as those of prowl's own recordings are. */
-#include "import/converter.h"
+#include "import/common/converter.h"
 #include "import/formats.h"
 #include "import/perf/event.h"
 #include "import/perf/machine.h"

@@ -2,8 +2,8 @@
 
 #include <sys/utsname.h>
 
+#include "import/common/whole.h"
 #include "import/formats.h"
-#include "import/whole.h"
 
 enum { FILE_HEADER_BYTES = 104, PIPE_HEADER_BYTES = 16, SECTION_BYTES = 16, BUILD_ID_BYTES = 20 };
 

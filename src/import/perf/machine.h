@@ -2,7 +2,7 @@
 #ifndef PROWL_IMPORT_PERF_MACHINE_H
 #define PROWL_IMPORT_PERF_MACHINE_H
 
-#include "import/binaries.h"
+#include "import/common/binaries.h"
 #include "import/perf/file.h"
 #include "symbols/address_space.h"
 

@@ -2,8 +2,8 @@
  * The text of `perf script`, and of simpleperf's imitation: a heading for each sample, then its
  * frames, leaf first. Without call chains the only frame is on the heading's line.
  */
+#include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/lines.h"
 #include "import/perf/chain.h"
 #include "import/perf/event.h"
 #include "import/perf/syntax.h"

@@ -1,6 +1,6 @@
 #include "import/perf/syntax.h"
 
-#include "import/lines.h"
+#include "import/common/lines.h"
 #include "util/terms.h"
 
 /* perf prints a blank and then ten columns; no id is that wide. */

@@ -2,7 +2,7 @@
  * frames. */
 #include <inttypes.h>
 
-#include "import/label.h"
+#include "import/common/label.h"
 #include "import/pprof/reader.h"
 #include "model/facts.h"
 #include "util/clock.h"

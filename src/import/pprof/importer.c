@@ -5,10 +5,10 @@
  */
 #include <inttypes.h>
 
+#include "import/common/whole.h"
 #include "import/formats.h"
 #include "import/pprof/fields.h"
 #include "import/pprof/reader.h"
-#include "import/whole.h"
 #include "model/facts.h"
 #include "util/clock.h"
 

@@ -2,8 +2,8 @@
 #ifndef PROWL_IMPORT_PPROF_READER_H
 #define PROWL_IMPORT_PPROF_READER_H
 
+#include "import/common/program.h"
 #include "import/pprof/pruning.h"
-#include "import/program.h"
 #include "pprof.pb-c.h"
 #include "util/text.h"
 

@@ -7,10 +7,10 @@
  */
 #include <math.h>
 
-#include "import/estimate.h"
+#include "import/common/estimate.h"
+#include "import/common/whole.h"
 #include "import/formats.h"
 #include "import/python/marshal.h"
-#include "import/whole.h"
 #include "util/clock.h"
 
 enum { KEY_ITEMS = 3, ENTRY_ITEMS = 5, CALLER_ITEMS = 4 };

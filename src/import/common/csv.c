@@ -1,4 +1,4 @@
-#include "import/csv.h"
+#include "import/common/csv.h"
 
 enum { GROUP_DIGITS = 3, MOST_CELLS = 1024 };
 

@@ -1,4 +1,4 @@
-#include "import/binaries.h"
+#include "import/common/binaries.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* For formats whose parts refer to each other in any order. */
-#ifndef PROWL_IMPORT_WHOLE_H
-#define PROWL_IMPORT_WHOLE_H
+#ifndef PROWL_IMPORT_COMMON_WHOLE_H
+#define PROWL_IMPORT_COMMON_WHOLE_H
 
 #include "import/import.h"
 

@@ -1,6 +1,6 @@
 /* Cells and numbers, as programs and spreadsheets in any locale write them. */
-#ifndef PROWL_IMPORT_CSV_H
-#define PROWL_IMPORT_CSV_H
+#ifndef PROWL_IMPORT_COMMON_CSV_H
+#define PROWL_IMPORT_COMMON_CSV_H
 
 #include "util/text.h"
 

@@ -1,4 +1,4 @@
-#include "import/graph.h"
+#include "import/common/graph.h"
 
 typedef struct {
     FunctionId function;

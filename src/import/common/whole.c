@@ -1,4 +1,4 @@
-#include "import/whole.h"
+#include "import/common/whole.h"
 
 Slice peek_whole(Source *in, Builder *out, size_t held_per_byte)
 {

@@ -6,11 +6,11 @@
  * and beneath the caller's other places while the cost there is worth showing. So the tree has at
  * most a node for each edge and function, and MOST_EXTRA_PLACES more.
  */
-#include "import/estimate.h"
+#include "import/common/estimate.h"
 
 #include <math.h>
 
-#include "import/graph.h"
+#include "import/common/graph.h"
 #include "util/limits.h"
 
 enum { MOST_EXTRA_PLACES = 100000, NO_EDGE = -1, WORKING_BYTES_PER_ENTRY = 64 };

@@ -1,6 +1,6 @@
 /* What the readers of text formats share. */
-#ifndef PROWL_IMPORT_LINES_H
-#define PROWL_IMPORT_LINES_H
+#ifndef PROWL_IMPORT_COMMON_LINES_H
+#define PROWL_IMPORT_COMMON_LINES_H
 
 #include "import/importer.h"
 

@@ -1,6 +1,6 @@
 /* A profile's edges as a graph, with its functions in an order that breaks every cycle. */
-#ifndef PROWL_IMPORT_GRAPH_H
-#define PROWL_IMPORT_GRAPH_H
+#ifndef PROWL_IMPORT_COMMON_GRAPH_H
+#define PROWL_IMPORT_COMMON_GRAPH_H
 
 #include "model/builder.h"
 

@@ -1,6 +1,6 @@
 /* Turns addresses into frames, for the files that list their binaries and hold no names. */
-#ifndef PROWL_IMPORT_BINARIES_H
-#define PROWL_IMPORT_BINARIES_H
+#ifndef PROWL_IMPORT_COMMON_BINARIES_H
+#define PROWL_IMPORT_COMMON_BINARIES_H
 
 #include "model/builder.h"
 #include "symbols/modules.h"

@@ -1,4 +1,4 @@
-#include "import/lines.h"
+#include "import/common/lines.h"
 
 #include <inttypes.h>
 

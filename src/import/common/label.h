@@ -1,6 +1,6 @@
 /* Formats with one string for a frame pack a place or a mark into it. */
-#ifndef PROWL_IMPORT_LABEL_H
-#define PROWL_IMPORT_LABEL_H
+#ifndef PROWL_IMPORT_COMMON_LABEL_H
+#define PROWL_IMPORT_COMMON_LABEL_H
 
 #include "model/builder.h"
 

@@ -1,6 +1,6 @@
 /* For formats that keep only each function's own cost, and who called whom. */
-#ifndef PROWL_IMPORT_ESTIMATE_H
-#define PROWL_IMPORT_ESTIMATE_H
+#ifndef PROWL_IMPORT_COMMON_ESTIMATE_H
+#define PROWL_IMPORT_COMMON_ESTIMATE_H
 
 #include "model/builder.h"
 

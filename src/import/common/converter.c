@@ -1,4 +1,4 @@
-#include "import/converter.h"
+#include "import/common/converter.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "import/program.h"
+#include "import/common/program.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-#include "import/label.h"
+#include "import/common/label.h"
 
-#include "import/lines.h"
+#include "import/common/lines.h"
 #include "util/text.h"
 
 /* Kernel, JIT, inlined, waker, and async-profiler's interpreted and C1-compiled. */

@@ -1,6 +1,6 @@
 /* For binary formats that only their own tool can read: runs the tool and reads what it prints. */
-#ifndef PROWL_IMPORT_CONVERTER_H
-#define PROWL_IMPORT_CONVERTER_H
+#ifndef PROWL_IMPORT_COMMON_CONVERTER_H
+#define PROWL_IMPORT_COMMON_CONVERTER_H
 
 #include "import/import.h"
 

@@ -1,6 +1,6 @@
 /* The program given with --elf, which names the addresses in a profile. */
-#ifndef PROWL_IMPORT_PROGRAM_H
-#define PROWL_IMPORT_PROGRAM_H
+#ifndef PROWL_IMPORT_COMMON_PROGRAM_H
+#define PROWL_IMPORT_COMMON_PROGRAM_H
 
 #include "import/import.h"
 #include "symbols/elf_file.h"
