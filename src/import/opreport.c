@@ -15,8 +15,7 @@ enum { MOST_COLUMNS = 64 };
 
 typedef struct {
     Builder *out;
-    ColumnMeaning
-        columns[MOST_COLUMNS]; /* those before the symbol, which takes the rest of a row */
+    ColumnMeaning columns[MOST_COLUMNS]; /* before the symbol, which takes the rest of a row */
     size_t column_count;
     StringId events[MOST_COLUMNS];
     size_t event_count;

@@ -157,7 +157,8 @@ void draft_object(SnapshotDraft *draft, uint64_t address, HeapObject object);
 void draft_reference(SnapshotDraft *draft, uint64_t target, StringId field);
 void draft_root(SnapshotDraft *draft, uint64_t address, RootKind kind, StringId name);
 
-/* Adds the snapshot to the profile unless it is empty. Both of these free the draft. */
+/* Adds the snapshot to the profile unless it is empty. Both free the draft; the second accepts
+ * NULL. */
 void draft_commit(SnapshotDraft *draft);
 void draft_abandon(SnapshotDraft *draft);
 

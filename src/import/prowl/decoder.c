@@ -36,8 +36,7 @@ void stream_stop(LogStream *stream, StreamState state)
     array_free(&stream->parts);
     free(stream->histogram);
     stream->histogram = NULL;
-    if (stream->draft)
-        draft_abandon(stream->draft);
+    draft_abandon(stream->draft);
     stream->draft = NULL;
     stream->state = state;
 }
@@ -161,8 +160,7 @@ static void bridge_gap(Decoder *decoder, LogStream *stream, const Chunk *chunk,
                            "a part of the log is missing before byte %" PRIu64
                            ", and so are its figures%s",
                            decoder->offset, stream->draft ? " and a heap snapshot" : "");
-    if (stream->draft)
-        draft_abandon(stream->draft);
+    draft_abandon(stream->draft);
     stream->draft = NULL;
     stream_forget_next_sample(stream);
     stream->parts.count = 0;

@@ -21,8 +21,7 @@ static void read_snapshot(LogRecord *record)
     LogStream *stream = record->stream;
     int64_t time = take_time(record);
 
-    if (stream->draft)
-        draft_abandon(stream->draft);
+    draft_abandon(stream->draft);
     stream->draft = draft_new(record->builder, time, take_period(record));
     draft_set_baseline(stream->draft, take_flag(record));
 }
