@@ -135,11 +135,11 @@ Test(pages, the_picker_attaches_and_quitting_detaches)
 {
     need_perf_events();
 
-    /* The name makes sure that no other process is picked. */
+    /* The name makes sure that no other process is picked. The list leaves its folder out. */
     const char *name =
         formatted("sleeper-%s", slice_basename(slice_of(script("printf $PWD"))).data);
-    Screen *sleeper = screen_start(80, 24, "exec -a %s sleep 100", name);
-    script(formatted("await grep -z '^sleeper-' /proc/%d/cmdline", screen_pid(sleeper)));
+    Screen *sleeper = screen_start(80, 24, "exec -a /far/below/%s sleep 100", name);
+    script(formatted("await grep -z /sleeper- /proc/%d/cmdline", screen_pid(sleeper)));
 
     Screen *screen = start_page();
     screen_press(screen, "p /");

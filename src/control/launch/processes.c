@@ -28,16 +28,23 @@ static ProcessCensus take_census(void)
     return census;
 }
 
+/* Without the folders of absolute paths, which would push the names off a narrow screen. */
 static char *process_command(pid_t pid)
 {
-    Text arguments = process_file(process_live_thread(pid), "cmdline");
+    Text arguments = process_file(process_live_thread(pid), "cmdline"), line = { 0 };
 
-    for (size_t i = 0; i < arguments.count; i++)
-        if (arguments.items[i] == '\0')
-            arguments.items[i] = ' ';
+    for (Slice rest = text_slice(&arguments); rest.length;) {
+        Slice word = take_until(&rest, '\0');
 
-    Slice line = slice_trim(text_slice(&arguments));
-    char *command = xstrndup(line.data, line.length);
+        text_add(&line,
+                 slice_starts(word, "/") && !slice_ends(word, "/") ? slice_basename(word) : word);
+        text_add(&line, slice_of(" "));
+    }
+
+    Slice shown = slice_trim(text_slice(&line));
+    char *command = xstrndup(shown.data, shown.length);
+
+    array_free(&line);
     array_free(&arguments);
     return command;
 }
