@@ -10,7 +10,7 @@
 #define COLLECTOR_PART 0.10
 #define GROWTH_PART 0.10
 
-enum { FEWEST_EXCEPTIONS = 100, LEAST_GROWTH = 100000, LEAST_UNFREED = 1000000 };
+enum { FEWEST_EXCEPTIONS = 100, LEAST_GROWTH = 100000 };
 
 static const int64_t shortest_wait = 20 * MILLISECOND, cost_of_a_throw = 20000;
 
@@ -324,7 +324,7 @@ void find_unfreed_blocks(Inquiry *inquiry)
     LabelId id = live ? tally_largest(view, live) : 0;
 
     /* Within a part of the run, what is live may have been freed just after. */
-    if (live && live[id] >= LEAST_UNFREED && live[id] <= tally_sum(view, live) &&
+    if (live && live[id] >= LEAST_GROWTH && live[id] <= tally_sum(view, live) &&
         !view->options.ranged && !view->options.period)
         report_finding(
             inquiry,
