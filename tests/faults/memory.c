@@ -135,7 +135,7 @@ Test(memory, the_limit_holds_for_all_files_together)
                     "--max-memory");
 }
 
-/* It takes so much in one step that a report would end at once. */
+/* The Mono log takes so much in one step that a report would end at once. */
 Test(memory, a_second_file_cannot_end_a_screen_that_holds_a_piped_profile)
 {
     shell_ok("printf '\\x28\\xb5\\x2f\\xfd\\0\\x88\\x30\\0\\0a;b 1\\n' > window; "
@@ -153,5 +153,9 @@ Test(memory, a_second_file_cannot_end_a_screen_that_holds_a_piped_profile)
     screen_type(screen, "owindow\r");
     wait_for_match(screen, "window: .*limit of 8 MiB");
     wait_for(screen, "piped");
+    cr_expect_leq(strtol(shell_ok("awk '/VmHWM/ { print $2 }' /proc/%d/status", screen_pid(screen)),
+                         NULL, 10) /
+                      1024,
+                  LIMIT_MIB);
     screen_quit(screen);
 }

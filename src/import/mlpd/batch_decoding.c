@@ -23,6 +23,9 @@ static bool take_record(EventDecoder *decoder, Pairing *pairing, uint8_t code)
         return false;
     if (record.kind == RECORD_NONE)
         return true;
+    /* Two bytes can make a record, and several threads are at it. */
+    if (batch->records.count == batch->records.capacity && !budget_charge(0))
+        return false;
     /* The next buffer with this thread's id may be another thread's. */
     if (record.kind == RECORD_THREAD)
         pairing_end_stretch(pairing);
