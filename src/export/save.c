@@ -96,11 +96,11 @@ static void save_subjects(LogWriter *log, const Profile *profile)
 static void add_bin(Text *out, Bin bin, unsigned *bucket)
 {
     uint64_t fields[MOST_BIN_FIELDS];
-    uint8_t bytes[VARINT_MOST_BYTES];
+    uint8_t bytes[MOST_BIN_FIELDS * VARINT_MOST_BYTES], *end = bytes;
 
     for (size_t i = 0, count = bin_fields(bin, bucket, fields); i < count; i++)
-        text_add(out,
-                 (Slice){ (const char *)bytes, (size_t)(put_varint(bytes, fields[i]) - bytes) });
+        end = put_varint(end, fields[i]);
+    text_add(out, (Slice){ (const char *)bytes, (size_t)(end - bytes) });
 }
 
 /* Leaves out what the timing tells. False where the two disagree, as after a change of unit. */

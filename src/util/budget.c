@@ -86,7 +86,10 @@ static int64_t excess_with(Budget *budget, int64_t bytes)
 
 bool budget_allows(Budget *budget, uint64_t bytes)
 {
-    if (!budget->spent_at && (budget->ask_at -= bounded(bytes)) <= budget->charged)
+    if (budget->spent_at)
+        return false;
+    budget->ask_at -= bounded(bytes);
+    if (budget->charged >= budget->ask_at)
         excess_with(budget, bounded(bytes));
     return !budget->spent_at;
 }
@@ -132,7 +135,8 @@ bool budget_charge(uint64_t bytes)
 
     if (!budget)
         return true;
-    if ((budget->charged += bounded(bytes)) >= budget->ask_at &&
+    budget->charged += bounded(bytes);
+    if (budget->charged >= budget->ask_at &&
         excess_with(budget, bounded(bytes)) > budget->limit / 4 + LEAST_EXCESS && last_resort)
         give_up(budget);
     return !budget->spent_at;

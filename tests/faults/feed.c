@@ -75,7 +75,7 @@ static TargetName target_of(const Importer *importer)
     TargetName target = { "" };
 
     for (size_t i = 0; importer->name[i] && i + 1 < sizeof target.text; i++)
-        target.text[i] = importer->name[i] == ' ' ? '-' : (char)tolower(importer->name[i]);
+        target.text[i] = (char)(importer->name[i] == ' ' ? '-' : tolower(importer->name[i]));
     return target;
 }
 
