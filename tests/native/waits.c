@@ -152,6 +152,28 @@ Test(waits, a_pool_is_idle_and_a_lock_has_a_holder)
     expect_contains(shell_ok("prowl report log.prowl --view events"), "mutex held by holder");
 }
 
+static void expect_hog_blamed(const char *prefix)
+{
+    build("gcc -O1", "waiting.c");
+
+    int64_t truth = measured(record_as(prefix, "-- ./program relay"), "behind_hog");
+    const char *blamed = shell_ok("prowl report log.prowl --view events --format csv | "
+                                  "grep '^mutex held by hog' | cut -d, -f7");
+
+    expect_between(atol(blamed), truth * 7 / 10, truth * 13 / 10);
+    expect_contains(shell_ok("prowl report log.prowl --view events"), "mutex held by program");
+}
+
+Test(waits, a_wait_is_split_among_those_who_held_the_mutex)
+{
+    expect_hog_blamed(drop_privileges());
+}
+
+Test(waits, it_is_split_without_perf_events_too)
+{
+    expect_hog_blamed(deny_perf());
+}
+
 Test(waits, they_are_still_found_after_a_storm_of_switches)
 {
     expect_wait(record_scene("rally"), native[2], "main");

@@ -25,7 +25,8 @@ typedef struct Account {
     pid_t pid, tid;
     LogSample where; /* its thread and period */
     WaitSite site;   /* of the last look */
-    char *holder;
+    MutexOwners owners;
+    bool is_waiting; /* at `site` */
     bool is_checked; /* for a deadlock */
     Home home;
     Heir heir;
@@ -154,7 +155,11 @@ static void on_wait(WaitLedger *ledger, Account *account, const ThreadNews *news
                                    .duration = news->length,
                                    .thread = account->where.thread,
                                    .period = account->where.period },
-                       account->holder);
+                       &account->owners);
+    if (news->is_over) {
+        owners_free(&account->owners);
+        account->is_waiting = false;
+    }
     if (site->holder && !account->is_checked && news->length > SHORT_WAIT)
         locks_warn_of_deadlock(ledger->tasks, account->tid);
     account->is_checked = true;
@@ -166,8 +171,8 @@ static void on_look(WaitLedger *ledger, Account *account, const Entry *entry)
     site_read(&account->site, &entry->news.look, &entry->process->space, ledger->tally.modules,
               (ThreadMoment){ account->pid, account->tid, .time = entry->news.time });
     home_consider(&account->home, &account->site, &ledger->residents);
-    free(account->holder);
-    account->holder = entry->holder ? xstrdup(entry->holder) : NULL;
+    owners_add(&account->owners, entry->holder, entry->news.time);
+    account->is_waiting = true;
     account->is_checked = false;
 }
 
@@ -208,7 +213,7 @@ static void close_account(WaitLedger *ledger, Account *account, int64_t time)
     home_leave(&account->home, &ledger->residents);
     site_free(&account->site);
     site_free(&account->heir.site);
-    free(account->holder);
+    owners_free(&account->owners);
 
     pid_t tid = account->tid;
 
@@ -238,6 +243,10 @@ void accounts_enter(WaitLedger *ledger, const Entry *entry)
     case NEWS_LOOK:
         if (entry->process)
             on_look(ledger, account, entry);
+        break;
+    case NEWS_HOLDER:
+        if (account->is_waiting)
+            owners_add(&account->owners, entry->holder, news->time);
         break;
     case NEWS_WAIT:
         on_wait(ledger, account, news);

@@ -15,21 +15,60 @@ char *locks_name_holder(const Tasks *tasks, const SampledProcess *process, pid_t
                                       : xformat("%s (%d)", task->name, task->tid);
 }
 
-void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent event, const char *holder)
+static void end_turn(MutexOwners *owners, int64_t time)
+{
+    if (owners->all.count)
+        owners->all.items[owners->current].held += MAX(time - owners->since, 0);
+    owners->since = time;
+}
+
+void owners_add(MutexOwners *owners, const char *name, int64_t time)
+{
+    size_t at = 0;
+
+    if (!name)
+        return;
+    end_turn(owners, time);
+    while (at < owners->all.count && strcmp(owners->all.items[at].name, name) != 0)
+        at++;
+    if (at == owners->all.count)
+        array_push(&owners->all, (MutexOwner){ .name = xstrdup(name) });
+    owners->current = at;
+}
+
+void owners_free(MutexOwners *owners)
+{
+    for (size_t i = 0; i < owners->all.count; i++)
+        free(owners->all.items[i].name);
+    array_free(&owners->all);
+    *owners = (MutexOwners){ 0 };
+}
+
+void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent wait, MutexOwners *owners)
 {
     RecordContext *context = tasks->recorder->context;
+    int64_t end = wait.time + wait.duration;
 
     /* A runtime's own mutexes are not the locks that its programs take. */
-    if (!holder || site->is_managed || site->user_frames == 0)
+    if (!owners->all.count || site->is_managed || site->user_frames == 0)
         return;
+    end_turn(owners, end);
+    wait.kind = EVENT_LOCK;
+    wait.stack = stacks_of(context->stacks, &site->trace, site->whole, wait.time);
+    /* The first holder also gets the time before the wait was seen. */
+    owners->all.items->held = wait.duration;
+    for (size_t i = 1; i < owners->all.count; i++)
+        owners->all.items->held -= owners->all.items[i].held;
+    for (size_t i = 0; i < owners->all.count; i++) {
+        char *name = xformat("mutex held by %s", owners->all.items[i].name);
 
-    char *name = xformat("mutex held by %s", holder);
-
-    event.kind = EVENT_LOCK;
-    event.name = slice_of(name);
-    event.stack = stacks_of(context->stacks, &site->trace, site->whole, event.time);
-    log_event(context->journal->log, event);
-    free(name);
+        wait.name = slice_of(name);
+        wait.duration = CLAMP(owners->all.items[i].held, 0, end - wait.time);
+        if (wait.duration > 0)
+            log_event(context->journal->log, wait);
+        wait.time += wait.duration;
+        free(name);
+    }
 }
 
 static pid_t awaited_by(pid_t tid)

@@ -5,8 +5,24 @@
 #include "record/processes/tasks.h"
 #include "record/waits/site.h"
 
-/* Logs a wait that is over as an event, if its holder is known. `event` has time and thread. */
-void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent event, const char *holder);
+typedef struct {
+    char *name;
+    int64_t held;
+} MutexOwner;
+
+/* Those who have held a mutex during one wait for it. All zeros is none. */
+typedef struct {
+    ARRAY(MutexOwner) all;
+    size_t current;
+    int64_t since;
+} MutexOwners;
+
+/* The mutex is `name`'s from `time` on. NULL changes nothing. */
+void owners_add(MutexOwners *owners, const char *name, int64_t time);
+void owners_free(MutexOwners *owners);
+
+/* Logs a wait that is over as an event for each holder. `wait` has its times and thread. */
+void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent wait, MutexOwners *owners);
 
 /* The holder's title, or NULL if that is no thread of the process. The caller frees it. */
 char *locks_name_holder(const Tasks *tasks, const SampledProcess *process, pid_t holder);

@@ -54,19 +54,25 @@ static const CallKind call_kinds[] = {
 #endif
 };
 
+pid_t look_at_mutex(pid_t tid, uint64_t address)
+{
+    pthread_mutex_t mutex = { 0 };
+    bool is_read = process_read(tid, address, &mutex, sizeof mutex) == sizeof mutex;
+
+    /* glibc's own locks are a bare word, and whatever follows that is no owner. */
+    return is_read && mutex.__data.__nusers > 0 ? mutex.__data.__owner : 0;
+}
+
 static void classify_futex(pid_t tid, const SystemCall *call, Look *look)
 {
     int command = (int)call->arguments[1] & FUTEX_CMD_MASK;
-    pthread_mutex_t mutex = { 0 };
 
     if (command != FUTEX_LOCK_PI && (command != FUTEX_WAIT || (int)call->arguments[2] != CONTENDED))
         return;
     look->activity = THREAD_IN_LOCK;
     look->expectancy = AWAITS_NO_WORK;
-    /* glibc's own locks are a bare word, and whatever follows that is no owner. */
-    if (process_read(tid, call->arguments[0], &mutex, sizeof mutex) == sizeof mutex &&
-        mutex.__data.__nusers > 0)
-        look->holder = mutex.__data.__owner;
+    look->mutex = call->arguments[0];
+    look->holder = look_at_mutex(tid, look->mutex);
 }
 
 static bool is_stream(pid_t tid, uint64_t descriptor)

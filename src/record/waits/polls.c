@@ -64,7 +64,7 @@ static void poll_thread(Watch *watch, size_t index, bool is_last)
         gain = (Schedule){ 0 };
     watch->turns += gain.turns;
     if (is_there && thread->state == STATE_BLOCKED && gain.turns == 0 && gain.ran == 0) {
-        look_deeper(watch, thread, now);
+        look_again(watch, thread, now);
         if (is_last || now - thread->told > REPORT_INTERVAL)
             tell_wait(watch, thread, now, is_last);
         return;

@@ -145,7 +145,7 @@ void switches_look(Watch *watch)
         bool is_blocked = thread->state == STATE_BLOCKED;
 
         if (is_blocked && is_seen(thread, now)) {
-            look_deeper(watch, thread, now);
+            look_again(watch, thread, now);
         } else if (thread->state == STATE_UNKNOWN ||
                    (is_blocked && now - thread->began > LASTING)) {
             look(watch, thread);

@@ -32,6 +32,7 @@ typedef struct {
 
 typedef enum {
     NEWS_LOOK,      /* where the thread waits now */
+    NEWS_HOLDER,    /* the mutex that it waits for has passed to `look.holder` */
     NEWS_WAIT,      /* it waited there, for `amount` up to `time` */
     NEWS_UNSEEN,    /* it waited elsewhere */
     NEWS_WOKEN,     /* a wait had ended, and it had no processor yet */

@@ -17,12 +17,19 @@ typedef struct {
 } Schedule;
 
 typedef struct {
+    pid_t pid, holder;
+    uint64_t address; /* 0 for none */
+    int64_t read_at;
+} MutexState;
+
+typedef struct {
     ThreadKey key;
     RunState state;
     int64_t began;     /* its state */
     int64_t told;      /* the time up to which there is news of that state */
     int64_t looked_at; /* at or after `began` if the wait has been seen */
     bool may_be_deeper;
+    MutexState awaited; /* in the wait that was last seen */
 
     int schedule_file; /* or -1 */
     Schedule schedule;
@@ -60,7 +67,8 @@ struct Watch {
     NewsList news;
     size_t news_bytes;
     uint64_t serial;
-    char *room; /* for a stack */
+    MutexState last_mutex; /* spares reading it for each of its waiters */
+    char *room;            /* for a stack */
 };
 
 /* watched.c */
@@ -82,8 +90,8 @@ bool read_schedule(Watch *watch, WatchedThread *thread, int64_t now, Schedule *g
 /* The look is good until the next one. */
 Seen look_at_thread(Watch *watch, WatchedThread *thread, bool deeply, Look *look);
 
-/* Looks again at a long wait whose stack did not fit. */
-void look_deeper(Watch *watch, WatchedThread *thread, int64_t now);
+/* For a wait that goes on: follows its mutex's holder, and reads a stack that did not fit. */
+void look_again(Watch *watch, WatchedThread *thread, int64_t now);
 
 /* switches.c */
 

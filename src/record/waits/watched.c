@@ -117,10 +117,30 @@ Seen look_at_thread(Watch *watch, WatchedThread *thread, bool deeply, Look *look
     Seen seen = look_at(thread->key.tid, look, watch->room, room);
 
     thread->may_be_deeper = seen == SEEN_WAITING && !deeply && look->stack.length == room;
+    thread->awaited = (MutexState){ thread->key.pid, look->holder, look->mutex, clock_now() };
     return seen;
 }
 
-void look_deeper(Watch *watch, WatchedThread *thread, int64_t now)
+static void follow_holder(Watch *watch, WatchedThread *thread, int64_t now)
+{
+    MutexState *known = &thread->awaited, *last = &watch->last_mutex;
+
+    if (!known->address)
+        return;
+    if (last->pid != known->pid || last->address != known->address ||
+        last->read_at <= known->read_at || now - last->read_at > MILLISECOND)
+        *last = (MutexState){ known->pid, look_at_mutex(thread->key.tid, known->address),
+                              known->address, now };
+    if (!last->holder || last->holder == thread->key.tid)
+        return;
+    if (last->holder != known->holder)
+        tell(watch, thread,
+             (ThreadNews){ NEWS_HOLDER, .time = known->read_at + (now - known->read_at) / 2,
+                           .look.holder = last->holder });
+    *known = *last;
+}
+
+static void look_deeper(Watch *watch, WatchedThread *thread, int64_t now)
 {
     Look look;
     Schedule gain, before = thread->schedule;
@@ -133,4 +153,10 @@ void look_deeper(Watch *watch, WatchedThread *thread, int64_t now)
         tell(watch, thread, (ThreadNews){ NEWS_LOOK, .time = now, .look = look });
     thread->schedule = before;
     thread->read_at = read_at;
+}
+
+void look_again(Watch *watch, WatchedThread *thread, int64_t now)
+{
+    follow_holder(watch, thread, now);
+    look_deeper(watch, thread, now);
 }

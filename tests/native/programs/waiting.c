@@ -185,15 +185,56 @@ static void deep(void)
     dig(200);
 }
 
+static long hog_began, hog_ended;
+
+KEPT static void *hog(void *unused)
+{
+    pthread_mutex_lock(&first);
+    hog_began = wall_microseconds();
+    check(usleep(900000));
+    hog_ended = wall_microseconds();
+    pthread_mutex_unlock(&first);
+    return unused;
+}
+
+KEPT static void *suffer(void *unused)
+{
+    pthread_mutex_lock(&first);
+
+    long waited = hog_ended - hog_began;
+
+    pthread_mutex_unlock(&first);
+    printf("behind_hog %ld\n", waited);
+    return unused;
+}
+
+/* Sleepers on a mutex are woken in the order in which they came. */
+static void relay(void)
+{
+    pthread_mutex_lock(&first);
+
+    pthread_t next = start_thread(hog, "hog");
+
+    while (__atomic_load_n(&first.__data.__lock, __ATOMIC_RELAXED) != 2)
+        check(usleep(1000));
+    check(usleep(100000));
+
+    pthread_t last = start_thread(suffer, "victim");
+
+    check(usleep(200000));
+    pthread_mutex_unlock(&first);
+    pthread_join(next, NULL);
+    pthread_join(last, NULL);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenes[] = { { "kinds", kinds },         { "pool", pool },
-                   { "naps", naps },           { "deadlock", deadlock },
-                   { "secretive", secretive }, { "rally", rally },
-                   { "bursts", bursts },       { "deep", deep } };
+    } scenes[] = { { "kinds", kinds },       { "pool", pool },           { "naps", naps },
+                   { "deadlock", deadlock }, { "secretive", secretive }, { "rally", rally },
+                   { "bursts", bursts },     { "deep", deep },           { "relay", relay } };
 
     setlinebuf(stdout);
     check(pipe(ends));
