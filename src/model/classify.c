@@ -235,6 +235,26 @@ bool only_starts(Slice name)
            matches_any(without_return_type(name), starter_names);
 }
 
+bool is_bare_runtime(Slice name)
+{
+    return matches_any(name, bare_runtime_names);
+}
+
+bool is_bare_compiler(Slice name)
+{
+    return slice_starts(name, "libclrjit.so+0x");
+}
+
+bool runs_host(Slice name)
+{
+    return matches_any(name, host_names);
+}
+
+bool reads_keyboard(Slice name)
+{
+    return matches_any(name, keyboard_names);
+}
+
 bool follows_generated_main(Slice name)
 {
     return slice_starts(name, "std::rt::lang_start");

@@ -17,6 +17,14 @@ bool is_interrupt(Slice name);
 /* Whether a system function only starts a program or a thread, and so says nothing of its work. */
 bool only_starts(Slice name);
 
+/* Code of .NET's runtime and of its compiler that has no symbols, and needs none. */
+bool is_bare_runtime(Slice name);
+bool is_bare_compiler(Slice name);
+
+/* Calls in which a server's first thread stays until the server is told to stop. */
+bool runs_host(Slice name);
+bool reads_keyboard(Slice name);
+
 /* Whether its caller, if that is named main, is the compiler's and not the user's. */
 bool follows_generated_main(Slice name);
 

@@ -37,7 +37,25 @@ const char *const starter_names[] = {
     "start_thread", "execute_native_thread_routine", "std::rt::lang_start*", "std::panic*",
     "std::thread::*", "std::sys::backtrace::*", "std::sys_common::backtrace::*", "*::thread_start",
     "*::call_once*", "core::ops::function::*", "<core::panic::*", "<std::thread::*",
-    "std::__invoke*", NULL,
+    "std::__invoke*", "System.Threading.Thread.StartCallback*",
+    "System.Threading.Thread.StartHelper.*", "System.Threading.ThreadPoolWorkQueue.Dispatch*",
+    "System.Threading.PortableThreadPool.WorkerThread.WorkerThreadStart*", NULL,
+};
+
+const char *const bare_runtime_names[] = {
+    "libcoreclr.so+0x*", "libhostfxr.so+0x*", "hostfxr_main*", NULL,
+};
+
+const char *const host_names[] = {
+    "Microsoft.Extensions.Hosting.HostingAbstractionsHostExtensions.Run*",
+    "Microsoft.Extensions.Hosting.HostingAbstractionsHostExtensions.WaitForShutdown*",
+    "Microsoft.AspNetCore.Builder.WebApplication.Run*",
+    "Microsoft.AspNetCore.Hosting.WebHostExtensions.Run*", "System.ServiceProcess.ServiceBase:Run*",
+    NULL,
+};
+
+const char *const keyboard_names[] = {
+    "System.Console.Read*", "System.Console:Read*", "getchar", NULL,
 };
 
 const char *const interrupt_names[] = {

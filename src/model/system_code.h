@@ -32,6 +32,13 @@ extern const char *const embedded_names[], *const rust_crates[];
 /* System functions that only start a program or a thread. */
 extern const char *const starter_names[];
 
+/* Frames of .NET's runtime, which is shipped without symbols. */
+extern const char *const bare_runtime_names[];
+
+/* Where a server's first thread stays until the server is told to stop. */
+extern const char *const host_names[];
+extern const char *const keyboard_names[];
+
 /* Where Linux takes an interrupt. */
 extern const char *const interrupt_names[];
 

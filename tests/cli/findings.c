@@ -50,6 +50,104 @@ static void write_waiting_log(const char *name)
     finish_log(log);
 }
 
+typedef struct {
+    const char *call; /* in which the first thread waits for all ten seconds */
+    ThreadActivity activity;
+    int64_t work; /* of another thread */
+} Server;
+
+static const char *findings_of_server(Server server)
+{
+    LogWriter *log = start_log("server");
+    LogId cpu = log_standard_metric(log, METRIC_CPU, true),
+          wall = log_standard_metric(log, METRIC_WALL, false);
+    const LogValue work[] = { { cpu, server.work }, { wall, server.work } },
+                   wait = { wall, 10 * SECOND };
+    LogId first = log_thread(log, (LogThread){ slice_of("shop"), .tid = 7, .pid = 7 }),
+          worker = log_thread(log, (LogThread){ slice_of("worker"), .tid = 8, .pid = 7 });
+    LogFunction entry = { slice_of("Main"), .file = slice_of("Shop.cs"), .line = 49,
+                          .owner = OWNER_USER },
+                call = { slice_of(server.call), .owner = OWNER_SYSTEM };
+    LogId waiter = log_stack(log, 0, (LogFrame){ log_function(log, entry), .line = 56 });
+
+    waiter = log_stack(log, waiter, (LogFrame){ .function = log_function(log, call) });
+    log_sample(log,
+               (LogSample){ SECOND, stack_in(log, "Serve;Render"), .thread = worker, .period = 1 },
+               work, 2, NULL);
+    log_sample(log, (LogSample){ SECOND, waiter, first, .period = 1, .activity = server.activity },
+               &wait, 1, NULL);
+    log_period(log, 1, SECOND, 11 * SECOND, slice_of(""));
+    finish_log(log);
+    return shell_ok("prowl report server --view summary; prowl report server");
+}
+
+Test(findings, a_parked_first_thread_is_no_wait)
+{
+    static const Server parked[] = {
+        { "Microsoft.AspNetCore.Builder.WebApplication.Run", THREAD_IN_OTHER_WAIT, MILLISECOND },
+        { "pthread_cond_wait", THREAD_IN_OTHER_WAIT, SECOND },
+        { "System.Threading.Thread:Sleep (int)", THREAD_IN_SLEEP, SECOND },
+        { "System.Console:ReadLine ()", THREAD_IN_IO, SECOND },
+    };
+
+    for (size_t i = 0; i < LENGTH(parked); i++) {
+        const char *said = findings_of_server(parked[i]);
+
+        expect_lacks(said, "of the wall time");
+        expect_lacks(said, "Mostly waiting");
+    }
+}
+
+Test(findings, a_first_thread_that_is_held_up_has_the_line_of_its_wait)
+{
+    static const Server held_up[] = {
+        { "pthread_cond_wait", THREAD_IN_OTHER_WAIT, MILLISECOND },
+        { "pthread_mutex_lock", THREAD_IN_LOCK, SECOND },
+        { "recv", THREAD_IN_IO, SECOND },
+    };
+
+    for (size_t i = 0; i < LENGTH(held_up); i++) {
+        const char *said = findings_of_server(held_up[i]);
+
+        expect_contains(said, "mostly in Main (Shop.cs:56).");
+        expect_contains(said, "Mostly waiting");
+    }
+}
+
+Test(findings, the_threads_of_dotnet_itself_say_what_they_do)
+{
+    LogWriter *log = start_log("threads");
+    LogValue second = { log_standard_metric(log, METRIC_CPU, true), SECOND };
+    static const char *const stacks[][4] = {
+        { "start_thread", "libcoreclr.so+0x10", "libclrjit.so+0x20", "libcoreclr.so+0x30" },
+        { "Shop+0x50", "hostfxr_main_startupinfo", "libcoreclr.so+0x40", "malloc" },
+        { "libcoreclr.so+0x10", "System.Threading.Thread.StartCallback()", "Kestrel.Execute()",
+          "Kestrel.Parse()" },
+    };
+
+    for (size_t i = 0; i < LENGTH(stacks); i++) {
+        LogId stack = 0;
+
+        for (size_t j = 0; j < LENGTH(*stacks); j++) {
+            LogFunction function = { slice_of(stacks[i][j]), .owner = OWNER_SYSTEM,
+                                     .language = strchr(stacks[i][j], '(') ? LANGUAGE_DOTNET
+                                                                           : LANGUAGE_NATIVE };
+
+            stack = log_stack(log, stack, (LogFrame){ .function = log_function(log, function) });
+        }
+        log_sample(log, (LogSample){ SECOND, .stack = stack }, &second, 1, NULL);
+    }
+    log_sample(log, (LogSample){ SECOND, .stack = stack_in(log, "Main") }, &second, 1, NULL);
+    finish_log(log);
+
+    Answers tree = ask("threads --view tree");
+
+    expect_answer(tree, "[system] > [JIT compiler]", "self", SECOND);
+    expect_answer(tree, "[system] > [runtime]", "self", SECOND);
+    expect_answer(tree, "[system] > Kestrel.Execute()", "self", SECOND);
+    expect_lacks(findings_of("threads"), "no symbols");
+}
+
 Test(findings, a_wait_outweighs_the_work_and_one_key_shows_it)
 {
     write_waiting_log("waits");

@@ -2,6 +2,7 @@
 #include "analysis/costs/trees.h"
 #include "analysis/findings/rules.h"
 #include "analysis/heap/rows.h"
+#include "analysis/view/parked.h"
 #include "analysis/view/sampling.h"
 #include "analysis/view/states.h"
 #include "model/classify.h"
@@ -38,37 +39,77 @@ static bool is_event_loop(const View *view, const Sample *sample)
     return call && strstr(view_label(view, call)->name, "epoll_");
 }
 
+static bool is_held_up(const View *view, const StackId *parked, const Sample *sample,
+                       ThreadActivity kind)
+{
+    return sample->activity == kind && !sample->idle && !is_parked(parked, sample) &&
+           view_counts(view, sample) && !is_event_loop(view, sample);
+}
+
+/* The waiter with the line on which it waits longest in that way, or with none. */
+static Label at_waiting_line(const View *view, const StackId *parked, LabelId id,
+                             ThreadActivity kind)
+{
+    const Profile *profile = view->profile;
+    int wall = wall_metric(profile);
+    int64_t *times = xcalloc(profile->frames.count, sizeof *times);
+    Label waiter = view->labels.items[id];
+    FrameId longest = 0;
+
+    for (size_t i = 0; waiter.kind == LABEL_FUNCTION && i < profile->samples.count; i++) {
+        const Sample *sample = &profile->samples.items[i];
+        StackId stack = sample->stack;
+
+        if (!is_held_up(view, parked, sample, kind) ||
+            label_at(view, waiter_at(view, sample)) != id)
+            continue;
+        while (stack && stack_function(profile, stack) != waiter.id)
+            stack = profile->stacks.items[stack].parent;
+
+        FrameId frame = profile->stacks.items[stack].frame;
+
+        times[frame] = add_capped(times[frame], sample_value(profile, i, wall));
+        longest = times[frame] > times[longest] ? frame : longest;
+    }
+    free(times);
+    waiter.line = profile->frames.items[longest].line;
+    if (profile->frames.items[longest].file)
+        waiter.file = profile_string(profile, profile->frames.items[longest].file);
+    return waiter;
+}
+
 /* Returns the time that it reports. */
 static int64_t report_wait(Inquiry *inquiry, ThreadActivity kind, const char *words, int64_t whole)
 {
     const View *view = inquiry->view;
     int wall = wall_metric(view->profile);
     int64_t *tally = new_tally(view);
+    StackId *parked = view_parked_stacks(view);
 
     for (size_t i = 0; i < view->profile->samples.count; i++) {
         const Sample *sample = &view->profile->samples.items[i];
 
-        if (sample->activity == kind && !sample->idle && view_counts(view, sample) &&
-            !is_event_loop(view, sample))
+        if (is_held_up(view, parked, sample, kind))
             tally_add(view, tally, label_at(view, waiter_at(view, sample)),
                       sample_value(view->profile, i, wall));
     }
 
     LabelId id = tally_largest(view, tally);
-    const Label *waiter = &view->labels.items[id];
+    const Label waiter = at_waiting_line(view, parked, id, kind);
     int64_t sum = tally_sum(view, tally);
     /* Threads of the runtime's own wait for reasons that tell the user nothing. */
     bool matters = sum >= shortest_wait && part_of(sum, whole) >= WAITING_PART &&
-                   !(view->flattened && waiter->system);
+                   !(view->flattened && waiter.system);
     if (matters)
         report_finding(inquiry,
                        (Finding){ .weight = part_of(sum, whole),
                                   .evidence = SEE_CALLS,
-                                  .label_key = waiter->key,
+                                  .label_key = waiter.key,
                                   .metric = metric_info(METRIC_WALL).name },
                        "%s of the wall time is spent %s, %s in %s.", figure_share(sum, whole).text,
                        words, part_of(tally[id], sum) > 0.5 ? "mostly" : "above all",
-                       name_and_place(inquiry, waiter));
+                       name_and_place(inquiry, &waiter));
+    free(parked);
     free(tally);
     return matters ? sum : 0;
 }

@@ -1,7 +1,7 @@
 #include "analysis/view/caveats.h"
 
+#include "analysis/view/parked.h"
 #include "analysis/view/sampling.h"
-#include "analysis/view/states.h"
 #include "analysis/view/view_steps.h"
 #include "model/ending.h"
 

@@ -6,6 +6,7 @@
  *     An interrupt is no such call, and vanishes whole.
  *  3. System frames above the outermost user frame vanish. A stack with no user frame keeps its
  *     outermost frame that does more than start a thread, under [system].
+ *     In .NET's own threads, that is the first method, or else [JIT compiler] or [runtime].
  *     The frame that names a kind of wait stays in any case.
  *  4. A hidden frame's cost goes to the nearest kept caller; its calls go nowhere.
  */
@@ -40,6 +41,12 @@ static Owner *chosen_owners(const Profile *profile, const Transforms *transforms
     return owners;
 }
 
+static void set_system_label(View *view, LabelId id, const char *text)
+{
+    view->labels.items[id] = label_of_text(text);
+    view->labels.items[id].system = true;
+}
+
 static void make_labels(View *view, const ViewOptions *options)
 {
     const Profile *profile = view->profile;
@@ -53,8 +60,9 @@ static void make_labels(View *view, const ViewOptions *options)
         if (owners[function->module] && function->owner != OWNER_PLUMBING)
             view->labels.items[id].system = owners[function->module] == OWNER_SYSTEM;
     }
-    view->labels.items[extra_label(view, EXTRA_SYSTEM)] = label_of_text("[system]");
-    view->labels.items[extra_label(view, EXTRA_SYSTEM)].system = true;
+    set_system_label(view, extra_label(view, EXTRA_SYSTEM), "[system]");
+    set_system_label(view, extra_label(view, EXTRA_RUNTIME), "[runtime]");
+    set_system_label(view, extra_label(view, EXTRA_JIT), "[JIT compiler]");
     view->labels.items[extra_label(view, EXTRA_NO_STACK)] = label_of_text("[no stack]");
     free(owners);
 }
@@ -89,7 +97,30 @@ static bool names_wait(const Profile *profile, FunctionId id)
     return false;
 }
 
-typedef enum { ZONE_TOP, ZONE_STARTING, ZONE_SYSTEM_ONLY, ZONE_USER, ZONE_LIBRARY } Zone;
+typedef enum {
+    ZONE_TOP,
+    ZONE_STARTING,
+    ZONE_RUNTIME,
+    ZONE_SYSTEM_ONLY,
+    ZONE_USER,
+    ZONE_LIBRARY
+} Zone;
+
+typedef struct {
+    LabelId runtime, compiler;
+} Services;
+
+/* A recorder may have put a frame of that name beneath methods, and they share a row. */
+static LabelId service_label(const View *view, LabelId extra)
+{
+    const Profile *profile = view->profile;
+
+    for (FunctionId id = 1; id < profile->functions.count; id++)
+        if (slice_is(profile->strings.items[profile->functions.items[id].name],
+                     view->labels.items[extra].name))
+            return id;
+    return extra;
+}
 
 static Slice name_at(const Profile *profile, StackId stack)
 {
@@ -104,8 +135,22 @@ static bool starts_anew(const View *view, StackId stack, PlaceId above)
            slice_is(name_at(view->profile, view->profile->stacks.items[stack].parent), "main");
 }
 
+/* The first thread gets there through a launcher that has the program's name and no symbols. */
+static bool enters_runtime(const View *view, StackId stack, PlaceId above, Zone zone)
+{
+    return (zone <= ZONE_STARTING ||
+            (zone == ZONE_SYSTEM_ONLY && is_unnamed(slice_of(view_label(view, above)->name)))) &&
+           is_bare_runtime(name_at(view->profile, stack));
+}
+
+static Move begin_system_stack(View *view, LabelId label, Zone *zone, Zone next)
+{
+    *zone = next;
+    return (Move){ shape_child(&view->shape, view->stacks[0].place, label), true };
+}
+
 /* Where a stack goes whose caller went to `above`, in `*zone`; updates the zone. */
-static Move flatten_frame(View *view, StackId stack, PlaceId above, Zone *zone)
+static Move flatten_frame(View *view, Services services, StackId stack, PlaceId above, Zone *zone)
 {
     const Profile *profile = view->profile;
     LabelId label = shown_as(profile, stack);
@@ -122,14 +167,19 @@ static Move flatten_frame(View *view, StackId stack, PlaceId above, Zone *zone)
         *zone = ZONE_USER;
         return (Move){ shape_child(&view->shape, parent, label), true };
     }
+    if (*zone <= ZONE_RUNTIME && is_bare_compiler(name_at(profile, stack)))
+        return begin_system_stack(view, services.compiler, zone, ZONE_SYSTEM_ONLY);
+    if (enters_runtime(view, stack, above, *zone))
+        return begin_system_stack(view, services.runtime, zone, ZONE_RUNTIME);
     if (*zone == ZONE_TOP || (*zone == ZONE_STARTING && !names_wait(profile, label)) ||
-        (*zone == ZONE_USER && starts_anew(view, stack, above))) {
-        *zone = only_starts(name_at(profile, stack)) ? ZONE_STARTING : ZONE_SYSTEM_ONLY;
-        return (Move){ shape_child(&view->shape, view->stacks[0].place, label), true };
-    }
+        (*zone == ZONE_RUNTIME && profile->functions.items[label].language == LANGUAGE_DOTNET) ||
+        (*zone == ZONE_USER && starts_anew(view, stack, above)))
+        return begin_system_stack(view, label, zone,
+                                  only_starts(name_at(profile, stack)) ? ZONE_STARTING
+                                                                       : ZONE_SYSTEM_ONLY);
     if (*zone == ZONE_USER && is_interrupt(name_at(profile, stack)))
         *zone = ZONE_LIBRARY;
-    if ((*zone == ZONE_SYSTEM_ONLY || *zone == ZONE_LIBRARY) && !names_wait(profile, label))
+    if (*zone != ZONE_USER && !names_wait(profile, label))
         return (Move){ above, false };
     *zone = *zone < ZONE_USER ? ZONE_SYSTEM_ONLY : ZONE_LIBRARY;
     return (Move){ shape_child(&view->shape, above, label), true };
@@ -139,13 +189,16 @@ static void flatten_stacks(View *view)
 {
     const Profile *profile = view->profile;
     Zone *zones = xcalloc(profile->stacks.count, sizeof *zones);
+    Services services = { service_label(view, extra_label(view, EXTRA_RUNTIME)),
+                          service_label(view, extra_label(view, EXTRA_JIT)) };
 
     view->stacks[0].place = shape_child(&view->shape, 0, extra_label(view, EXTRA_SYSTEM));
     for (StackId stack = 1; stack < profile->stacks.count; stack++) {
         StackId caller = profile->stacks.items[stack].parent;
 
         zones[stack] = zones[caller];
-        view->stacks[stack] = flatten_frame(view, stack, view->stacks[caller].place, &zones[stack]);
+        view->stacks[stack] =
+            flatten_frame(view, services, stack, view->stacks[caller].place, &zones[stack]);
     }
     free(zones);
 }

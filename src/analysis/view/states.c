@@ -38,21 +38,6 @@ int main_state(const StateTimes *times)
     return times->in[longest] > 0 ? longest : THREAD_STATES;
 }
 
-StateTimes view_state_times(const View *view)
-{
-    const Profile *profile = view->profile;
-    int wall = wall_metric(profile);
-    StateTimes times = { 0 };
-
-    for (size_t i = 0; wall != NO_METRIC && i < profile->samples.count; i++) {
-        const Sample *sample = &profile->samples.items[i];
-
-        if (!sample->idle && view_counts(view, sample))
-            times.in[sample->activity] += sample_value(profile, i, wall);
-    }
-    return times;
-}
-
 void view_chart_states(const View *view, Period stretch, int columns, StateTimes *const *rows)
 {
     const Profile *profile = view->profile;

@@ -31,9 +31,6 @@ static inline int sample_state(const Sample *sample)
 /* The state that took longest; THREAD_STATES if none took any time. */
 int main_state(const StateTimes *times);
 
-/* Of all that the view selects, but for idle time. */
-StateTimes view_state_times(const View *view);
-
 /*
  * Cuts a stretch of the profile's clock into columns, and adds each thread's time to its row.
  * `rows` is by thread, and NULL for those that are not wanted.

@@ -5,7 +5,7 @@
 #include "analysis/view/view.h"
 
 /* These follow the functions' labels. */
-enum { EXTRA_SYSTEM, EXTRA_NO_STACK, EXTRA_LABELS };
+enum { EXTRA_SYSTEM, EXTRA_NO_STACK, EXTRA_RUNTIME, EXTRA_JIT, EXTRA_LABELS };
 
 static inline LabelId extra_label(const View *view, int which)
 {
