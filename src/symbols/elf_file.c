@@ -212,12 +212,92 @@ Range elf_file_code_extent(const ElfFile *file)
     return extent;
 }
 
+/* The sorted pairs of function and unwind entry in .eh_frame_hdr, as every linker encodes them. */
+static Slice function_index(const ElfFile *file, const GElf_Phdr *segment)
+{
+    static const char usual[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
+                                  DW_EH_PE_datarel | DW_EH_PE_sdata4, 0 };
+    enum { HEADER_BYTES = 12 };
+    Slice image;
+
+    image.data = elf_rawfile(file->elf, &image.length);
+
+    Slice index = slice_head(slice_tail(image, segment->p_offset), segment->p_filesz);
+
+    return slice_starts(index, usual) ? slice_tail(index, HEADER_BYTES) : slice_of("");
+}
+
+enum { PAIR_BYTES = 8 };
+
+static int64_t offset_at(const char *field)
+{
+    Cursor cursor = cursor_over((Slice){ field, 4 });
+
+    return (int32_t)cursor_fixed(&cursor, 4);
+}
+
+static bool starts_by(const void *pair, const void *offset)
+{
+    return offset_at(pair) <= *(const int64_t *)offset;
+}
+
+/* Of the functions in the unwind tables, the last to start by `address`; or all zeros. */
+static Range last_described(const ElfFile *file, uint64_t address)
+{
+    enum { SIZE_IN_ENTRY = 12 };
+    const Range *listed = ranges_last_by(&file->unindexed, address);
+
+    for (size_t i = 0; i < file->segments.count; i++) {
+        const GElf_Phdr *segment = &file->segments.items[i];
+
+        if (segment->p_type != PT_GNU_EH_FRAME)
+            continue;
+
+        Slice index = function_index(file, segment);
+        int64_t offset = (int64_t)(address - segment->p_vaddr);
+        size_t count =
+            count_before(&offset, index.data, index.length / PAIR_BYTES, PAIR_BYTES, starts_by);
+
+        if (count == 0)
+            continue;
+
+        const char *pair = index.data + (count - 1) * PAIR_BYTES;
+        uint64_t start = segment->p_vaddr + (uint64_t)offset_at(pair);
+        uint64_t entry = segment->p_vaddr + (uint64_t)offset_at(pair + 4);
+        Cursor size = cursor_over(elf_file_code(file, entry + SIZE_IN_ENTRY, 4));
+
+        return (Range){ start, .end = start + cursor_fixed(&size, 4) };
+    }
+    return listed ? *listed : (Range){ 0 };
+}
+
+/* The last place up to `address` where a function evidently starts or ends, or 0. */
+static uint64_t last_boundary(const ElfFile *file, uint64_t address)
+{
+    Range function = last_described(file, address);
+    uint64_t boundary = address < function.end ? function.start : function.end;
+
+    /* The dynamic loader's entry has no tables. */
+    return boundary && boundary < file->entry && file->entry <= address ? file->entry : boundary;
+}
+
+uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
+{
+    uint64_t boundary = last_boundary(file, address);
+
+    return boundary ? boundary : address;
+}
+
 const char *elf_file_symbol(ElfFile *file, uint64_t address)
 {
     if (!file->has_symbols)
         table_add_elf(&file->symbols, file->module, file->address_mask);
     file->has_symbols = true;
-    return table_find(&file->symbols, address & file->address_mask);
+    address &= file->address_mask;
+
+    const char *name = table_find(&file->symbols, address);
+
+    return name ? name : table_find_label(&file->symbols, last_boundary(file, address), address);
 }
 
 bool elf_file_starts_part(const ElfFile *file, uint64_t address)
@@ -287,59 +367,6 @@ void elf_file_places(ElfFile *file, uint64_t address, Places *places)
     if (places->count == 0)
         array_push(places, (Place){ 0 });
     places->items[0].symbol = symbol;
-}
-
-/* The sorted pairs of function and unwind entry in .eh_frame_hdr, as every linker encodes them. */
-static Slice function_index(const ElfFile *file, const GElf_Phdr *segment)
-{
-    static const char usual[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
-                                  DW_EH_PE_datarel | DW_EH_PE_sdata4, 0 };
-    enum { HEADER_BYTES = 12 };
-    Slice image;
-
-    image.data = elf_rawfile(file->elf, &image.length);
-
-    Slice index = slice_head(slice_tail(image, segment->p_offset), segment->p_filesz);
-
-    return slice_starts(index, usual) ? slice_tail(index, HEADER_BYTES) : slice_of("");
-}
-
-enum { PAIR_BYTES = 8 };
-
-static int64_t offset_in_pair(const char *pair)
-{
-    Cursor cursor = cursor_over((Slice){ pair, PAIR_BYTES });
-
-    return (int32_t)cursor_fixed(&cursor, 4);
-}
-
-static bool starts_by(const void *pair, const void *offset)
-{
-    return offset_in_pair(pair) <= *(const int64_t *)offset;
-}
-
-uint64_t elf_file_function_start(const ElfFile *file, uint64_t address)
-{
-    const Range *listed = ranges_find(&file->unindexed, address);
-    uint64_t best = listed ? listed->start : address;
-
-    for (size_t i = 0; i < file->segments.count; i++) {
-        const GElf_Phdr *segment = &file->segments.items[i];
-
-        if (segment->p_type != PT_GNU_EH_FRAME)
-            continue;
-
-        Slice index = function_index(file, segment);
-        int64_t offset = (int64_t)(address - segment->p_vaddr);
-        size_t count =
-            count_before(&offset, index.data, index.length / PAIR_BYTES, PAIR_BYTES, starts_by);
-
-        if (count > 0)
-            best =
-                segment->p_vaddr + (uint64_t)offset_in_pair(index.data + (count - 1) * PAIR_BYTES);
-    }
-    /* The dynamic loader's entry has no tables. */
-    return best < file->entry && file->entry <= address ? file->entry : best;
 }
 
 Slice elf_file_code(const ElfFile *file, uint64_t address, size_t length)

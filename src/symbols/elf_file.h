@@ -58,7 +58,10 @@ bool elf_file_starts_part(const ElfFile *file, uint64_t address);
 /* Replaces `places`, which is left empty if nothing is known. For a return address, subtract 1. */
 void elf_file_places(ElfFile *file, uint64_t address, Places *places);
 
-/* For stripped code: where the unwind tables say that its function starts, else `address`. */
+/*
+ * For stripped code: where the unwind tables say that its function starts. Code that they leave out
+ * starts where the function before it ends, or with none before it, at `address`.
+ */
 uint64_t elf_file_function_start(const ElfFile *file, uint64_t address);
 
 /* As much as the file has of so many bytes from there on. */

@@ -21,9 +21,16 @@ static bool starts_by(const void *range, const void *address)
     return ((const Range *)range)->start <= *(const uint64_t *)address;
 }
 
-const Range *ranges_find(const Ranges *ranges, uint64_t address)
+const Range *ranges_last_by(const Ranges *ranges, uint64_t address)
 {
     size_t count = array_count_before(ranges, &address, starts_by);
 
-    return count > 0 && address < ranges->items[count - 1].end ? &ranges->items[count - 1] : NULL;
+    return count > 0 ? &ranges->items[count - 1] : NULL;
+}
+
+const Range *ranges_find(const Ranges *ranges, uint64_t address)
+{
+    const Range *range = ranges_last_by(ranges, address);
+
+    return range && address < range->end ? range : NULL;
 }

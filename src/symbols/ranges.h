@@ -16,7 +16,10 @@ typedef ARRAY(Range) Ranges;
 
 void ranges_sort(Ranges *ranges);
 
-/* Of sorted ranges, the last to start at or before `address`, if it reaches that far; or NULL. */
+/* Of sorted ranges, the last to start at or before `address`; or NULL. */
+const Range *ranges_last_by(const Ranges *ranges, uint64_t address);
+
+/* The same, if it reaches that far. */
 const Range *ranges_find(const Ranges *ranges, uint64_t address);
 
 #endif

@@ -6,6 +6,7 @@
 void table_free(SymbolTable *table)
 {
     array_free(&table->ranges);
+    array_free(&table->labels);
     array_free(&table->names);
     arena_free(&table->text);
     map_free(&table->parts);
@@ -18,10 +19,26 @@ const char *table_find(const SymbolTable *table, uint64_t address)
     return range ? table->names.items[range->item] : NULL;
 }
 
+const char *table_find_label(const SymbolTable *table, uint64_t from, uint64_t address)
+{
+    const Range *label = ranges_find(&table->labels, address);
+    const Range *function = ranges_last_by(&table->ranges, address);
+
+    if (!label || label->start < from || (function && label->start < function->end))
+        return NULL;
+    return table->names.items[label->item];
+}
+
+static Range named_range(SymbolTable *table, uint64_t start, uint64_t end, Slice name,
+                         uint32_t rank)
+{
+    array_push(&table->names, arena_copy(&table->text, name));
+    return (Range){ start, end, table->names.count - 1, rank };
+}
+
 static void add(SymbolTable *table, uint64_t start, uint64_t end, Slice name, uint32_t rank)
 {
-    array_push(&table->ranges, (Range){ start, end, table->names.count, rank });
-    array_push(&table->names, arena_copy(&table->text, name));
+    array_push(&table->ranges, named_range(table, start, end, name, rank));
 }
 
 /* Among aliases, the one that a programmer would write: free, not cfree or __GI___libc_free. */
@@ -76,12 +93,27 @@ static void add_linkage_tables(SymbolTable *table, Dwfl_Module *module)
     }
 }
 
-static uint64_t section_end(Elf *elf, GElf_Word index, uint64_t otherwise)
+static bool is_code_at(Elf_Scn *section, uint64_t address, uint64_t *section_end)
 {
     GElf_Shdr header;
 
-    return gelf_getshdr(elf_getscn(elf, index), &header) ? header.sh_addr + header.sh_size
-                                                         : otherwise;
+    if (!gelf_getshdr(section, &header))
+        return false;
+    *section_end = header.sh_addr + header.sh_size;
+    return header.sh_flags & SHF_EXECINSTR && address - header.sh_addr < header.sh_size;
+}
+
+/*
+ * Assembly often gives its functions no type. A local symbol without one is more likely a loop's
+ * label, and __start_SECTION is the linker's.
+ */
+static bool may_be_function(const GElf_Sym *symbol, Slice name)
+{
+    int type = GELF_ST_TYPE(symbol->st_info);
+
+    if (type == STT_NOTYPE)
+        return GELF_ST_BIND(symbol->st_info) != STB_LOCAL && !slice_starts(name, "__start_");
+    return type == STT_FUNC || type == STT_GNU_IFUNC;
 }
 
 void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mask)
@@ -90,7 +122,7 @@ void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mas
 
     for (int i = 1; i < count; i++) {
         GElf_Sym symbol;
-        GElf_Addr start;
+        GElf_Addr start, end;
         GElf_Word section;
         Elf *elf;
         const char *raw = dwfl_module_getsym_info(module, i, &symbol, &start, &section, &elf, NULL);
@@ -98,21 +130,23 @@ void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mas
         if (!raw || !*raw || symbol.st_shndx == SHN_UNDEF)
             continue;
 
-        int type = GELF_ST_TYPE(symbol.st_info);
         Slice name = without_suffixes(slice_of(raw));
-        bool exported = GELF_ST_BIND(symbol.st_info) != STB_LOCAL;
+        uint32_t rank = rank_alias(name, GELF_ST_BIND(symbol.st_info) != STB_LOCAL);
 
-        if (type != STT_FUNC && type != STT_GNU_IFUNC)
+        if (!may_be_function(&symbol, name))
             continue;
         start &= address_mask;
         if (slice_starts(slice_tail(slice_of(raw), name.length), ".part."))
             map_put(&table->parts, start, 1);
-        if (symbol.st_size > 0)
-            add(table, start, start + symbol.st_size, name, rank_alias(name, exported));
-        else /* written in assembly, without .size */
-            add(table, start, section_end(elf, section, start), name, 0);
+        if (symbol.st_size > 0 && GELF_ST_TYPE(symbol.st_info) != STT_NOTYPE)
+            add(table, start, start + symbol.st_size, name, rank);
+        else if (is_code_at(elf_getscn(elf, section), start, &end))
+            array_push(&table->labels,
+                       named_range(table, start, symbol.st_size ? start + symbol.st_size : end,
+                                   name, rank));
     }
     add_linkage_tables(table, module);
+    ranges_sort(&table->labels);
     ranges_sort(&table->ranges);
 }
 

@@ -11,6 +11,7 @@
 /* All zeros is empty. */
 typedef struct {
     Ranges ranges;
+    Ranges labels; /* symbols without a size, each to the end of its section */
     ARRAY(const char *) names;
     Arena text;
     uint64_t text_start; /* of a kernel: the address of _text */
@@ -21,6 +22,9 @@ void table_free(SymbolTable *table);
 
 /* NULL if no function holds the address. The name lives as long as the table. */
 const char *table_find(const SymbolTable *table, uint64_t address);
+
+/* The label that `address` follows, unless that lies before `from` or a function ends between. */
+const char *table_find_label(const SymbolTable *table, uint64_t from, uint64_t address);
 
 /* Names lose their version, and suffixes such as .cold, so that a function is in one piece. */
 void table_add_elf(SymbolTable *table, Dwfl_Module *module, uint64_t address_mask);

@@ -123,6 +123,62 @@ Test(symbols, stripped_code_is_still_divided_into_functions)
     elf_file_free(file);
 }
 
+/* As in libisal. Each `at_` marks an address that is asked for. */
+Test(symbols, one_without_a_size_names_only_its_own_code)
+{
+    static const char *const links[] = { "-shared", "-static -Wl,-e,first,--no-eh-frame-hdr" };
+    static const struct {
+        const char *mark, *name;
+    } expected[] = {
+        { "at_typed", "typed" },   { "at_untyped", "untyped" }, { "at_hidden", "" },
+        { "at_framed", "framed" }, { "at_beyond", "" },         { "at_inner", "sized" },
+        { "at_rest", "" },
+    };
+
+    scratch_text("code.s", ".globl first, typed, untyped, framed, sized, inner\n"
+                           ".type typed, @function; .type framed, @function\n"
+                           ".type sized, @function; .type inner, @function\n"
+                           "first: ret\n"
+                           "typed: nop; at_typed: ret\n"
+                           "untyped: nop; at_untyped: ret\n"
+                           ".cfi_startproc; nop; at_hidden: ret; .cfi_endproc\n"
+                           "framed: .cfi_startproc; nop; at_framed: ret; .cfi_endproc\n"
+                           "nop; at_beyond: ret\n"
+                           "sized: nop; inner: nop; at_inner: ret; .size sized, . - sized\n"
+                           "nop; at_rest: ret\n");
+    for (size_t link = 0; link < LENGTH(links); link++) {
+        Error err;
+
+        shell_ok("gcc -nostdlib %s code.s -o program", links[link]);
+
+        ElfFile *file = elf_file_open(scratch_file("program"), &err);
+
+        for (size_t i = 0; i < LENGTH(expected); i++) {
+            const char *name = elf_file_symbol(file, address_of(expected[i].mark));
+
+            cr_expect_str_eq(name ? name : "", expected[i].name, "%s, with %s, is in %s",
+                             expected[i].mark, links[link], name ? name : "nothing");
+        }
+        elf_file_free(file);
+    }
+}
+
+Test(symbols, code_without_unwind_tables_is_no_part_of_the_entry_before_it)
+{
+    build("gcc -O1 -fno-asynchronous-unwind-tables", "inlined.c");
+
+    uint64_t mark = address_of("mark");
+    Error err;
+
+    shell_ok("strip program");
+
+    ElfFile *file = elf_file_open(scratch_file("program"), &err);
+
+    cr_expect_gt(mark, elf_file_entry(file));
+    cr_expect_gt(elf_file_function_start(file, mark), elf_file_entry(file));
+    elf_file_free(file);
+}
+
 Test(symbols, an_open_file_holds_no_descriptor)
 {
     Error err;
