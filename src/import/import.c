@@ -112,18 +112,20 @@ static bool keep_going(void *context, uint64_t done, uint64_t size)
     return goes_on;
 }
 
-static bool add_symbols(Builder *builder, const ImportOptions *options, Error *err)
+static bool add_symbols(Builder *builder, const ImportOptions *options, Watcher watcher, Error *err)
 {
-    bool quiet = options->watcher.keep_going || !isatty(STDERR_FILENO);
-    size_t named = 0;
+    SymbolSearch search = { watcher,
+                            .is_quiet = options->watcher.keep_going || !isatty(STDERR_FILENO) };
 
     for (size_t i = 0; i < MOST_SYMBOL_PLACES && options->symbols[i]; i++)
-        if (!name_from_symbols(builder, options->symbols[i], quiet, &named, err))
+        if (!name_from_symbols(builder, options->symbols[i], &search, err))
             return false;
-    if (options->symbols[0] && !named)
+    if (search.is_stopped)
+        builder_warn(builder, "the search for symbols was stopped");
+    else if (options->symbols[0] && !search.named)
         builder_warn(builder, "--symbols named nothing: no file there has the build id of a module "
                               "that lacks names");
-    return true;
+    return builder_ok(builder, err);
 }
 
 bool import_into(Builder *builder, const char *path, const ImportOptions *options, Error *err)
@@ -139,7 +141,7 @@ bool import_into(Builder *builder, const char *path, const ImportOptions *option
     Source *in =
         source_open(file_starts_with(inner, "PERFILE2") ? inner : path, watched.watcher, err);
     bool loaded = in && judge(in, builder, read_source(in, builder, &watched, err), err) &&
-                  add_symbols(builder, options, err);
+                  add_symbols(builder, options, watched.watcher, err);
 
     source_free(in);
     free(inner);

@@ -1,3 +1,5 @@
+#include <netinet/in.h>
+
 #include "programs.h"
 #include "support/screen.h"
 #include "support/script.h"
@@ -72,6 +74,55 @@ Test(late_symbols, come_by_a_key)
     Screen *screen = screen_start(80, 24, "prowl log.prowl");
 
     wait_for(screen, "program+0x");
+    screen_press(screen, "Y");
+    screen_type(screen, "kept\r");
+    wait_for(screen, "single");
+    screen_quit(screen);
+}
+
+Test(late_symbols, the_key_tells_of_a_missing_folder)
+{
+    record_stripped();
+
+    Screen *screen = screen_start(80, 24, "prowl log.prowl");
+
+    wait_for(screen, "program+0x");
+    screen_press(screen, "Y");
+    screen_type(screen, "missing\r");
+    wait_for(screen, "cannot look for symbols in");
+    wait_for(screen, "program+0x");
+    screen_quit(screen);
+}
+
+/* It takes connections on the loopback, and never answers. Returns its port. */
+static int start_silent_server(void)
+{
+    struct sockaddr_in address = { AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+    socklen_t length = sizeof address;
+    int server = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+
+    cr_assert(server >= 0 && bind(server, (struct sockaddr *)&address, length) == 0 &&
+              listen(server, 1) == 0 &&
+              getsockname(server, (struct sockaddr *)&address, &length) == 0);
+    return ntohs(address.sin_port);
+}
+
+Test(late_symbols, a_download_shows_progress_and_can_be_stopped)
+{
+    need_program("debuginfod-find");
+    record_stripped();
+    setenv("DEBUGINFOD_URLS", formatted("http://127.0.0.1:%d", start_silent_server()), true);
+    setenv("DEBUGINFOD_CACHE_PATH", scratch_file("cache"), true);
+    setenv("no_proxy", "127.0.0.1", true);
+
+    Screen *screen = screen_start(80, 24, "prowl log.prowl");
+
+    wait_for(screen, "program+0x");
+    screen_press(screen, "Y");
+    screen_type(screen, "debuginfod\r");
+    wait_for(screen, "loading 0%");
+    screen_press(screen, "Esc");
+    wait_for(screen, "search for symbols was stopped");
     screen_press(screen, "Y");
     screen_type(screen, "kept\r");
     wait_for(screen, "single");

@@ -16,6 +16,7 @@ typedef enum {
     OPEN_RECENT,   /* and leave their order alone */
     OPEN_AGAIN,    /* the same program's, so keep the transforms */
     OPEN_BASELINE, /* add `baseline` to what is open */
+    OPEN_SYMBOLS,  /* name its code from the folder or the servers in `files` */
 } OpenKind;
 
 /* Keys work while a file loads, so they only ask; the main loop does the opening. */
@@ -108,6 +109,9 @@ void follow_log(App *app);
 
 /* Asks for the log to be read again, if that would resolve the selected range better. */
 void request_detail(App *app);
+
+/* naming.c: carries out OPEN_SYMBOLS. */
+bool name_code(App *app, const char *place, Error *err);
 
 /* saving.c: says how a save went, once it is over. Before quitting, wait for that. */
 void saving_update(App *app);

@@ -3,26 +3,32 @@
 #include "ui/dialogs/prompt.h"
 #include "ui/shell/app.h"
 
-static void name_from(void *context, const char *place)
+bool name_code(App *app, const char *place, Error *err)
 {
-    App *app = context;
     Document *document = app->document;
-    size_t named = 0;
-    Error problem;
+    SymbolSearch search = { app->import.watcher, .is_quiet = true };
 
     if (!document->builder)
         document->builder = builder_new(document->profile, app->import.memory_limit);
 
-    bool has_looked = name_from_symbols(document->builder, place, true, &named, &problem);
+    bool has_looked = name_from_symbols(document->builder, place, &search, err);
 
-    document_settle(document);
-    tabs_set_profile(&app->tabs, document->profile);
-    if (!has_looked)
-        browser_say(app_browser(app), "%s", problem.message);
-    else if (!named)
+    if (search.named)
+        tabs_set_profile(&app->tabs, document->profile);
+    if (!has_looked || !builder_ok(document->builder, err))
+        return false;
+    if (search.is_stopped)
+        browser_say(app_browser(app), "The search for symbols was stopped");
+    else if (!search.named)
         browser_say(app_browser(app), "No file there has the build id of a module without names");
     else
         browser_say(app_browser(app), "Named; saving keeps the names");
+    return true;
+}
+
+static void request_symbols(void *context, const char *place)
+{
+    request_open(context, OPEN_SYMBOLS, place);
 }
 
 bool naming_act(App *app, Action action)
@@ -34,7 +40,7 @@ bool naming_act(App *app, Action action)
     else
         prompt_open(&app->dialogs, (Prompt){ .label = "Symbols in (a folder, or " DEBUGINFOD ")",
                                              .is_path = true,
-                                             .entered = name_from,
+                                             .entered = request_symbols,
                                              .context = app });
     return true;
 }

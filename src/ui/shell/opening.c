@@ -225,6 +225,14 @@ static bool compare_with(App *app, const char *path, Error *err)
     return true;
 }
 
+static bool carry_out(App *app, const OpenRequest *request, Error *err)
+{
+    if (request->kind == OPEN_SYMBOLS)
+        return name_code(app, request->files.items[0], err);
+    return (request->kind == OPEN_BASELINE || replace_document(app, request, err)) &&
+           (!request->baseline || compare_with(app, request->baseline, err));
+}
+
 bool open_requested(App *app, Error *err)
 {
     OpenRequest request = app->request;
@@ -234,8 +242,8 @@ bool open_requested(App *app, Error *err)
     app->loading = (Loading){ .active = true, .next_look = clock_now() + first_draw };
     app->tabs.filling = app->tabs.loading = app->dirty = true;
 
-    bool opened = (request.kind == OPEN_BASELINE || replace_document(app, &request, err)) &&
-                  (!request.baseline || compare_with(app, request.baseline, err));
+    bool opened = carry_out(app, &request, err);
+
     request_clear(&request);
     document_settle(app->document);
     app->loading.active = false;
