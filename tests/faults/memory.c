@@ -1,4 +1,6 @@
 /* Small files that ask for much memory, one for each way of reading. */
+#include <linux/perf_event.h>
+
 #include "log/writer.h"
 #include "support/screen.h"
 #include "util/text.h"
@@ -86,6 +88,49 @@ Test(memory, blocks_that_are_held_whole)
         "\\5\\5\\1\\2\\0\\0\\0\\2\\0\\0\\0\\x0a\\0\\0\\0EventBlock\\6\\0\\0\\0\\x03'; "
         "zeros 80M");
     expect_refusal_of("printf 'heap profile: 1: 1 [1: 1] @ heapprofile\\n'; repeat ' ' 80M");
+}
+
+#define HEAPTRACK_HEAD "printf 'v 10500 3\\ns 1 f\\ni 1 1 1\\nt 1 0\\n'; "
+
+Test(memory, heaptrack)
+{
+    expect_refusal_of(HEAPTRACK_HEAD "repeat 'a 8 1\\n' 30M");
+    expect_refusal_of(HEAPTRACK_HEAD "repeat 'i 1 1 1\\n' 80M");
+    /* Each stack adds an address of ten thousand inlined frames to the one before. */
+    expect_refusal_of(HEAPTRACK_HEAD "printf 'i 2 1'; repeat ' 1 1 1' 60000; echo; "
+                                     "printf 't 2 %x\\n' {1..3000}");
+}
+
+/* As written to a pipe, with one event whose samples hold an address. */
+#define PERF_HEAD                                                              \
+    "printf 'PERFILE2\\x10'; zeros 7; printf '\\x40\\0\\0\\0\\0\\0\\x48\\0'; " \
+    "printf '\\1\\0\\0\\0\\x40'; zeros 19; printf '\\1'; zeros 39; "
+
+static void add_record(Text *file, uint32_t type, const uint64_t *words, size_t count)
+{
+    struct perf_event_header header = { type, 0,
+                                        (uint16_t)(sizeof header + count * sizeof *words) };
+
+    text_add(file, (Slice){ (const char *)&header, sizeof header });
+    text_add(file, (Slice){ (const char *)words, count * sizeof *words });
+}
+
+Test(memory, perf_data)
+{
+    enum { MAPPINGS = 5000, FORKS = 5000 };
+    Text records = { 0 };
+
+    /* Samples with no end of a round, all of which wait to be put in order. */
+    expect_refusal_of(PERF_HEAD "repeat '\\x09\\0\\0\\0\\0\\0\\x10\\0address!' 80M");
+
+    /* Each child has a copy of its parent's mappings. */
+    for (uint64_t i = 1; i <= MAPPINGS; i++)
+        add_record(&records, PERF_RECORD_MMAP, (uint64_t[]){ 1, i << 13, 1 << 12, 0, 0 }, 5);
+    for (uint64_t pid = 2; pid < FORKS; pid++)
+        add_record(&records, PERF_RECORD_FORK, (uint64_t[]){ pid | UINT64_C(1) << 32, pid, 0 }, 3);
+    scratch_bytes("records", text_slice(&records));
+    array_free(&records);
+    expect_refusal_of(PERF_HEAD "cat records");
 }
 
 Test(memory, prowl_log)
