@@ -64,6 +64,36 @@ Test(processes, show_the_source_file_among_what_a_build_tool_adds)
     expect_contains(rows_of("log.prowl"), "\"files\": \"big.c\"");
 }
 
+Test(processes, show_each_file_once)
+{
+    record_build("");
+    shell_ok("touch big.o g.c && prowl record -o log.prowl -- "
+             "./heavy big.o 100 0 big.c g.c ./big.c");
+    expect_contains(rows_of("log.prowl"), "\"files\": \"big.c g.c\"");
+}
+
+/* The costliest file has a small part of all, and lies in the lesser of two branches. */
+Test(processes, of_a_recursive_build_name_the_costliest_file_at_once)
+{
+    record_build("");
+    scratch_text("many.sh", "for i in $(seq 60); do touch f$i.c; ./heavy f$i.c 50 0; done\n");
+    scratch_text("few.sh", "./heavy small.c 50 0; ./heavy big.c 110 0; true\n");
+    scratch_text("all.sh", "sh many.sh; sh few.sh; true\n");
+    shell_ok("prowl record -o log.prowl -- sh all.sh");
+    expect_contains(shell_ok("prowl report log.prowl --view processes | sed -n 1p"),
+                    "costliest file for heavy: big.c");
+
+    Screen *screen = screen_browse(80, 24, "log.prowl");
+
+    wait_for(screen, "big.c cost most");
+    screen_quit(screen);
+    screen = screen_browse(160, 24, "log.prowl");
+    wait_for(screen, "Processes");
+    screen_click_on(screen, "Processes");
+    wait_for_detail(screen, "./heavy big.c ...");
+    screen_quit(screen);
+}
+
 Test(processes, keep_all_arguments_if_asked)
 {
     record_build("--keep-arguments");

@@ -1,8 +1,7 @@
 /* The tree of processes: those that the profile tells of, and those that only its threads name. */
+#include "analysis/costs/builds.h"
 #include "analysis/costs/trees.h"
 #include "analysis/view/cost.h"
-
-enum { FILES_COLUMNS = 22 };
 
 typedef struct {
     ProcessLife life;
@@ -101,47 +100,6 @@ static void add_costs(Members *members, const View *view)
     }
 }
 
-/* Build tools put these before the source file: what it depends on is listed in NAME.d, for NAME.o.
- */
-static bool is_bookkeeping(Slice name, Slice command)
-{
-    Slice source = slice_head(name, name.length - strlen(".o"));
-
-    if (slice_ends(name, ".d"))
-        return true;
-    while (slice_ends(name, ".o") && command.length)
-        if (slice_equal(slice_basename(take_until(&command, ' ')), source))
-            return true;
-    return false;
-}
-
-/* What tells one compiler from the next: the names with a suffix among its arguments. */
-static const char *files_of(Tree *tree, Slice command)
-{
-    Text files = { 0 };
-
-    take_until(&command, ' ');
-    while (command.length) {
-        Slice word = take_until(&command, ' '), name = word;
-
-        for (Slice rest = word; rest.length;)
-            name = take_until(&rest, '/');
-        if (!name.length || word.data[0] == '-' || name.data[0] == '.' ||
-            !memchr(name.data, '.', name.length) || is_bookkeeping(name, command))
-            continue;
-        if (files.count && memmem(files.items, files.count, name.data, name.length))
-            continue;
-        if (files.count && files.count + 1 + name.length > FILES_COLUMNS)
-            break;
-        text_format(&files, "%s%.*s", files.count ? " " : "", SLICE_SHOWN(name));
-    }
-
-    const char *kept = tree_keep_text(tree, "%s", text_string(&files));
-
-    array_free(&files);
-    return kept;
-}
-
 static const char *status_of(Tree *tree, ProgramEnding ending)
 {
     if (ending.kind != ENDING_EXITED && ending.kind != ENDING_KILLED)
@@ -201,9 +159,21 @@ static NodeId add_row(Tree *tree, NodeId parent, const Profile *profile, const M
     tree_set(tree, row, at->start, time_between(profile->start, life->start));
     tree_set(tree, row, at->elapsed, time_between(life->start, life->end));
     tree_set_text(tree, row, at->status, status_of(tree, life->ending));
-    tree_set_text(tree, row, at->files, files_of(tree, profile->strings.items[life->command]));
+    tree_set_text(tree, row, at->files,
+                  files_of_command(tree, profile->strings.items[life->command]));
     tree_set_text(tree, row, at->command, profile_string(profile, life->command));
     return row;
+}
+
+/* In a recursive build its row may lie anywhere. */
+static void note_costliest_file(Tree *tree)
+{
+    BuildTool tool = main_build_tool(tree);
+
+    if (tool.costliest)
+        tree_add_note(tree, tree_keep_text(tree, "costliest file for %s: %.*s",
+                                           tree_node(tree, tool.costliest)->label->name,
+                                           SLICE_SHOWN(tool.file)));
 }
 
 Tree *view_processes(const View *view)
@@ -226,6 +196,7 @@ Tree *view_processes(const View *view)
             add_row(tree, members.all.items[member->parent].row, view->profile, member, &columns);
         cost_store(tree, member->row, &costs, &member->cost);
     }
+    note_costliest_file(tree);
     array_free(&members.all);
     map_free(&members.latest);
     return tree;

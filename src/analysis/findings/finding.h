@@ -6,7 +6,14 @@
 
 enum { MOST_FINDINGS = 5 };
 
-typedef enum { SEE_CALLS, SEE_STATS, SEE_ALLOCATIONS, SEE_HEAP, SEE_EVENTS } EvidenceView;
+typedef enum {
+    SEE_CALLS,
+    SEE_STATS,
+    SEE_ALLOCATIONS,
+    SEE_HEAP,
+    SEE_EVENTS,
+    SEE_PROCESSES
+} EvidenceView;
 
 typedef struct {
     char *sentence;

@@ -44,6 +44,7 @@ void go_to_finding(Browser *browser, const Finding *finding)
         [SEE_ALLOCATIONS] = &allocations_pane,
         [SEE_HEAP] = browser->profile->snapshots.count ? &heap_pane : &blocks_pane,
         [SEE_EVENTS] = &events_pane,
+        [SEE_PROCESSES] = &processes_pane,
     };
 
     if (finding->metric && strcmp(finding->metric, view_metric_name(browser->view)) != 0) {

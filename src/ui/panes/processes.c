@@ -1,4 +1,5 @@
 /* The tree of processes. */
+#include "analysis/costs/builds.h"
 #include "analysis/costs/trees.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/list.h"
@@ -27,8 +28,12 @@ static List *list(Pane *pane)
 
 static void build(Pane *pane)
 {
+    Tree *tree = view_processes(pane->browser->view);
+    NodeId costliest = main_build_tool(tree).costliest;
+
     list(pane)->overview = true;
-    list_show(list(pane), view_processes(pane->browser->view));
+    list(pane)->hot_spot = tree_size(tree, costliest) >= tree->least ? costliest : 0;
+    list_show(list(pane), tree);
 }
 
 static bool has_threads(const Profile *profile, int64_t pid)

@@ -195,7 +195,10 @@ static void open_afresh(List *list, size_t height)
     outline_free(&list->outline);
 
     NodeId end = list->folded || tree->flat ? 0 : open_hot_path(list, 0, list->hot_levels);
-    NodeId hot_spot = end && list->overview ? overview_hot_spot(tree) : 0;
+    NodeId hot_spot = list->hot_spot;
+
+    if (!hot_spot && end && list->overview)
+        hot_spot = overview_hot_spot(tree);
     if (end && list->overview && !is_plain_enough(list, end, hot_spot, height)) {
         overview_fold(&list->outline, tree, hot_spot, height);
         end = hot_spot;

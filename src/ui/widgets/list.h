@@ -19,6 +19,7 @@ struct List {
     bool brief;          /* only the figures that cannot be spared */
     uint32_t hot_levels; /* open along no more of the hot path than this; 0 is all of it */
     bool overview;       /* a call tree: fold it to fit the screen, if its hot path does not */
+    NodeId hot_spot;     /* that an overview must show; 0 leaves the choice to the list */
     bool folded;         /* do not open along the hot path */
 
     Tree *tree; /* owned; NULL before list_show */
