@@ -34,18 +34,6 @@ static bool is_wanted(const Profile *profile, ModuleId module)
     return *id && !id[strspn(id, "0123456789abcdef")] && module_lacks_names(profile, module);
 }
 
-static bool is_build_of(const ElfFile *file, const Profile *profile, ModuleId module)
-{
-    Text id = { 0 };
-
-    text_add_hex(&id, elf_file_build_id(file));
-
-    bool is_same = slice_is(text_slice(&id), build_id_of(profile, module));
-
-    array_free(&id);
-    return is_same;
-}
-
 static ElfFile *open_if_elf(const char *path)
 {
     Error ignored;
@@ -58,7 +46,7 @@ static void consider_file(Hunt *hunt, const char *path)
     ElfFile *file = open_if_elf(path);
 
     for (size_t i = 0; file && i < hunt->wanted.count; i++) {
-        if (is_build_of(file, hunt->profile, hunt->wanted.items[i])) {
+        if (elf_file_is_build(file, build_id_of(hunt->profile, hunt->wanted.items[i]))) {
             strings_add(&hunt->found, path);
             break;
         }
@@ -172,7 +160,7 @@ static void name_from_file(const Hunt *hunt, Builder *builder, const char *path)
     ElfFile *file = open_if_elf(path);
 
     for (size_t i = 0; file && i < hunt->wanted.count; i++)
-        if (is_build_of(file, hunt->profile, hunt->wanted.items[i]))
+        if (elf_file_is_build(file, build_id_of(hunt->profile, hunt->wanted.items[i])))
             hunt->search->named += name_module(builder, hunt->wanted.items[i], file);
     elf_file_free(file);
 }

@@ -15,6 +15,7 @@
 #include "util/cursor.h"
 #include "util/file.h"
 #include "util/search.h"
+#include "util/text.h"
 
 struct ElfFile {
     Dwfl *session;
@@ -182,6 +183,18 @@ Slice elf_file_build_id(const ElfFile *file)
     int length = dwfl_module_build_id(file->module, &bytes, &where);
 
     return length > 0 ? (Slice){ (const char *)bytes, (size_t)length } : slice_of("");
+}
+
+bool elf_file_is_build(const ElfFile *file, const char *hex_id)
+{
+    Text own = { 0 };
+
+    text_add_hex(&own, elf_file_build_id(file));
+
+    bool is_same = own.count && slice_is(text_slice(&own), hex_id);
+
+    array_free(&own);
+    return is_same;
 }
 
 bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address)

@@ -37,6 +37,9 @@ bool elf_file_next_section(const ElfFile *file, ElfSection *section);
 /* Empty if it has none. */
 Slice elf_file_build_id(const ElfFile *file);
 
+/* Whether it has one, and profiles would spell it so. */
+bool elf_file_is_build(const ElfFile *file, const char *hex_id);
+
 /* The address at which a byte of the file is loaded. */
 bool elf_file_address_at(const ElfFile *file, uint64_t offset, uint64_t *address);
 

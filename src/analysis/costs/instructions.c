@@ -68,19 +68,12 @@ static ElfFile *open_unchanged(const Profile *profile, ModuleId id, Error *err)
     Module module = profile->modules.items[id];
     const char *path = profile_string(profile, module.path);
     ElfFile *file = elf_file_open(path, err);
-    Text build_id = { 0 };
 
     if (!file) {
         fail_within(err, "the machine code is gone");
         return NULL;
     }
-    text_add_hex(&build_id, elf_file_build_id(file));
-
-    bool is_same =
-        build_id.count && slice_is(text_slice(&build_id), profile_string(profile, module.build_id));
-
-    array_free(&build_id);
-    if (is_same)
+    if (elf_file_is_build(file, profile_string(profile, module.build_id)))
         return file;
     elf_file_free(file);
     fail(err,
