@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "import/import.h"
 #include "programs.h"
 #include "symbols/address_space.h"
 #include "symbols/elf_file.h"
@@ -42,6 +43,30 @@ Test(symbols, inlined_frames_have_their_lines)
         build(compilers[i], "inlined.c");
         cr_expect_str_eq(places_at(address_of("mark")), at_mark, "with %s", compilers[i]);
     }
+}
+
+/* An export to pprof puts them in one location with their callers. */
+Test(symbols, a_recording_marks_inlined_frames)
+{
+    need_event("cpu-time");
+    build("gcc -O1 -g", "tiny.c");
+    record("-- ./program 6000");
+
+    Error err;
+    Profile *profile = import_file(scratch_file("log.prowl"), &(ImportOptions){ 0 }, &err);
+    size_t inlined = 0;
+
+    cr_assert(profile, "%s", err.message);
+    for (FrameId id = 1; id < profile->frames.count; id++) {
+        Frame frame = profile->frames.items[id];
+        Slice name = profile->strings.items[profile->functions.items[frame.function].name];
+
+        if (slice_is(name, "work") || slice_is(name, "single"))
+            cr_expect_eq(frame.inlined, slice_is(name, "work"));
+        inlined += frame.inlined;
+    }
+    cr_expect_gt(inlined, 0);
+    profile_free(profile);
 }
 
 static uint64_t build_with_debug_link(void)

@@ -205,6 +205,7 @@ static uint32_t add_site(Stacks *stacks, const CodeModule *module, bool is_entry
         KnownFrame frame = {
             .logged.function = function_of(stacks, module, place),
             .logged.line = is_entry ? 0 : place->line,
+            .logged.inlined = i > 0,
             .logged.address = i == 0 ? address : 0,
             .serves_allocation = serves_allocation(place, module->is_program),
         };
