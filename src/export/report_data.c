@@ -34,7 +34,8 @@ static void write_fields(const Tree *tree, NodeId row, FieldWriter *write, FILE 
               tree->columns[column].kind == CELL_TEXT);
     }
     write(out, "file", label->file, true);
-    write(out, "line", label->line ? figure_exact(label->line, whole).text : "", false);
+    if (tree_find_column(tree, "line") < 0)
+        write(out, "line", label->line ? figure_exact(label->line, whole).text : "", false);
 }
 
 static void write_head(const Report *report, FieldWriter *write, FILE *out)

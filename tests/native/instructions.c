@@ -74,3 +74,24 @@ Test(instructions, a_function_of_one_line_has_its_costs_there)
     expect_lacks(screen_text(screen), "no costs by line");
     screen_quit(screen);
 }
+
+Test(instructions, of_an_inlined_function_are_its_hosts_and_have_lines_when_named_later)
+{
+    need_event("cpu-time");
+    scratch_text("mix.c", "static volatile int sink;\n"
+                          "static inline __attribute__((always_inline)) void mix(void)\n"
+                          "{ for (int i = 0; i < 100000000; i++) sink += i; }\n"
+                          "int main(void)\n{\n    mix();\n}\n");
+    shell_ok("mkdir debug; gcc -O2 -g mix.c -o debug/program; strip debug/program -o program");
+    record("-- ./program");
+
+    const char *listing = "prowl report log.prowl --symbols debug --view instructions --of mix";
+
+    expect_contains(shell_ok("%s", listing), "Instructions of main, with mix inlined");
+    cr_expect_str_eq(
+        shell_ok(
+            "%s --format csv | python3 -c 'import csv, sys\n"
+            "print(max(csv.DictReader(sys.stdin), key=lambda row: int(row[\"self\"]))[\"line\"])'",
+            listing),
+        "6\n");
+}

@@ -44,8 +44,10 @@ const char *files_of_command(Tree *tree, Slice command)
         if (slice_starts(word, "-") || slice_starts(name, ".") || !slice_contains(name, ".") ||
             is_bookkeeping(name, command) || has_word(text_slice(&files), name))
             continue;
-        if (files.count && files.count + 1 + name.length > FILES_COLUMNS)
+        if (files.count && files.count + 1 + name.length > FILES_COLUMNS) {
+            text_add(&files, slice_of(" ..."));
             break;
+        }
         text_format(&files, "%s%.*s", files.count ? " " : "", SLICE_SHOWN(name));
     }
 

@@ -11,6 +11,7 @@ enum { MOST_INSTRUCTIONS = 200000, DEEPEST_INLINING = 100 };
 typedef struct {
     uint64_t address;
     int64_t cost;
+    uint32_t line;
 } Hit;
 
 typedef struct {
@@ -58,9 +59,29 @@ static void find_hits(CodeListing *listing, const View *view, const Label *funct
 
         if (frame && view->labels.items[frame->function].key == function->key &&
             view->stacks[sample->stack].place && view_side(view, sample) == SIDE_AFTER)
-            array_push(&listing->hits, (Hit){ frame->address, view_value(view, i) });
+            array_push(&listing->hits, (Hit){ frame->address, view_value(view, i), frame->line });
     }
     array_sort(&listing->hits, compare_hits);
+}
+
+/* The function that the costliest of its samples were inlined into, or else itself. */
+static const Label *host_of(const View *view, const Label *function)
+{
+    const Profile *profile = view->profile;
+    int64_t *costs = xcalloc(profile->functions.count, sizeof *costs);
+    FunctionId host = 0;
+
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        StackId stack = profile->samples.items[i].stack;
+        const Frame *frame = sampled_frame(profile, stack);
+
+        if (!frame || view->labels.items[stack_function(profile, stack)].key != function->key)
+            continue;
+        costs[frame->function] = add_capped(costs[frame->function], view_value(view, i));
+        host = costs[frame->function] > costs[host] ? frame->function : host;
+    }
+    free(costs);
+    return host ? &view->labels.items[host] : function;
 }
 
 static ElfFile *open_unchanged(const Profile *profile, ModuleId id, Error *err)
@@ -98,13 +119,16 @@ static NodeId add_row(CodeListing *listing, const char *text)
     return row;
 }
 
-/* Inlined code has the line of its call. */
-static uint32_t note_line(CodeListing *listing, uint64_t address)
+/* Inlined code has the line of its call. In a stripped file only the samples know theirs. */
+static uint32_t note_line(CodeListing *listing, uint64_t address, uint64_t end)
 {
     elf_file_places(listing->file, address, &listing->places);
 
     uint32_t line = listing->places.count ? listing->places.items->line : 0;
 
+    if (!line && listing->next_hit < listing->hits.count &&
+        listing->hits.items[listing->next_hit].address < end)
+        line = listing->hits.items[listing->next_hit].line;
     if (line && line != listing->line && listing->source && line <= listing->source->count) {
         Slice text = slice_trim(slice_of(listing->source->items[line - 1]));
 
@@ -113,13 +137,14 @@ static uint32_t note_line(CodeListing *listing, uint64_t address)
             add_row(listing, tree_keep_text(listing->tree, "// %.*s", (int)text.length, text.data)),
             COLUMN_LINE, line);
     }
-    return listing->line = line;
+    listing->line = line ? line : listing->line;
+    return line;
 }
 
 static void add_instruction(CodeListing *listing, uint64_t address, Disassembled *instruction)
 {
     Tree *tree = listing->tree;
-    uint32_t line = note_line(listing, address);
+    uint32_t line = note_line(listing, address, instruction->end);
     NodeId row = add_row(listing, text_string(&instruction->text));
     int64_t cost = 0;
 
@@ -195,20 +220,24 @@ static Tree *new_listing(const View *view, const Label *function)
                               CELL_TEXT, .spare = 2 });
     tree_sort(tree, SORT_AS_ADDED, false);
     tree_set(tree, 0, COLUMN_TOTAL, view->total);
-    tree_add_note(tree, "A slow instruction's cost often shows on the next.");
+    tree_add_note(tree,
+                  "A slow instruction's cost often shows on the next. Interrupts are left out.");
     return tree;
 }
 
-Tree *view_instructions(const View *view, const Label *function, const StringList *source,
-                        Error *err)
+Tree *view_instructions(const View *view, const Label *wanted, const StringList *source, Error *err)
 {
     CodeListing listing = { .source = source };
+    const Label *function = wanted;
 
     find_hits(&listing, view, function);
+    if (listing.hits.count == 0) {
+        function = host_of(view, wanted);
+        listing.source = strcmp(function->file, wanted->file) == 0 ? source : NULL;
+        find_hits(&listing, view, function);
+    }
     if (listing.hits.count == 0)
-        fail(err,
-             "no sample met an instruction of %s itself; only sampled native code has them, and "
-             "inlined code is among its caller's",
+        fail(err, "no sample met an instruction of %s itself; only sampled native code has them",
              function->name);
     else if ((listing.file = open_unchanged(
                   view->profile, view->profile->functions.items[function->id].module, err)))
@@ -220,6 +249,9 @@ Tree *view_instructions(const View *view, const Label *function, const StringLis
     }
     if (listing.tree)
         mark_targets(&listing);
+    if (listing.tree && function != wanted)
+        listing.tree->title =
+            tree_keep_text(listing.tree, "%s, with %s inlined", listing.tree->title, wanted->name);
     elf_file_free(listing.file);
     array_free(&listing.hits);
     array_free(&listing.targets);
