@@ -128,9 +128,11 @@ static bool fetch(Hunt *hunt, const char *id, Error *err)
         return fail_errno(err, "cannot make a pipe");
 
     bool has_started = start_client(id, hunt->search->is_quiet, ends[1], &client, err);
+
+    close(ends[1]); /* first, since a new source waits for bytes or their end */
+
     Source *answer = source_from_fd(ends[0], (Watcher){ watch_client, hunt });
 
-    close(ends[1]);
     for (Slice line; has_started && source_line(answer, &line);) {
         char *path = xstrndup(line.data, line.length);
 
