@@ -22,17 +22,27 @@ Registers take_registers(Cursor *body, uint64_t mask)
     return registers;
 }
 
+/* Empty unless the bytes are a length, that many bytes, and zeros. */
+static Slice build_id_in(Cursor identity)
+{
+    uint32_t length = cursor_u32(&identity);
+    Slice id = cursor_bytes(&identity, length);
+
+    while (cursor_left(&identity))
+        if (cursor_byte(&identity))
+            return slice_of("");
+    return identity.overrun ? slice_of("") : id;
+}
+
+/* Once one session on a thread has got a build id, the kernel flags the others' inodes as such. */
 static void take_identity(Cursor *body, uint16_t misc, MappedFile *file)
 {
     enum { IDENTITY_BYTES = 24 };
     Cursor identity = cursor_over(cursor_bytes(body, IDENTITY_BYTES));
 
-    if (misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
-        uint8_t length = cursor_byte(&identity);
-
-        cursor_bytes(&identity, 3); /* padding */
-        file->build_id = cursor_bytes(&identity, length);
-    } else {
+    if (misc & PERF_RECORD_MISC_MMAP_BUILD_ID)
+        file->build_id = build_id_in(identity);
+    if (file->build_id.length == 0) {
         cursor_u64(&identity); /* the device */
         file->inode = cursor_u64(&identity);
     }

@@ -50,7 +50,9 @@ static void expect_agreement_with_perf(const char *name, const char *arguments)
     need_program("perf");
     need_program(name);
     shell_ok("seq 400000 | shuf --random-source=<(seq 999999) > input");
-    shell_ok("perf record -q -N -m 32 -e cpu-clock:u -F 1999 -g --user-callchains -o perf.data -- "
+    /* Unless perf asks for build ids as prowl does, the kernel sends it mislabelled mappings. */
+    shell_ok("perf record -q -N --buildid-mmap -m 32 -e cpu-clock:u -F 1999 -g --user-callchains "
+             "-o perf.data -- "
              "prowl record --rate 2000 -o log.prowl -- %s %s > output",
              name, arguments);
 
@@ -67,6 +69,16 @@ static void expect_agreement_with_perf(const char *name, const char *arguments)
 
     cr_assert_eq(sscanf(verdict, "%*s %d %d", &by_perf, &by_prowl), 2);
     cr_expect(by_prowl > 0 && abs(by_perf - by_prowl) <= 10, "%s", verdict);
+}
+
+Test(sampling, perf_data_from_beside_prowl_has_names)
+{
+    need_event("cpu-time");
+    need_program("perf");
+    build("gcc -O1", "kernel_work.c");
+    shell_ok("perf record -q -B -m 32 -e cpu-clock:u -F 999 -g -o perf.data -- "
+             "prowl record -o log.prowl -- ./program");
+    cr_expect_gt(answer(ask("perf.data --process program"), "compute", "total"), 0);
 }
 
 Test(sampling, stock_gzip)
