@@ -32,9 +32,14 @@ Test(events, context_switches)
     cr_expect_geq(answer(switches, "nap", "total"), 10);
 }
 
+/* The kernel takes some ticks to find a counter's period, and may miss a single burst. */
 Test(events, a_counter_is_a_further_metric)
 {
-    Answers faults = record_events("page-faults", "--counter page-faults");
+    need_event("page-faults");
+    build("gcc -O1", "kernel_work.c");
+    record("--counter page-faults -- ./program {1..30}");
+
+    Answers faults = ask("log.prowl --metric page-faults");
 
     cr_expect_gt(answer(faults, "touch_pages", "total"), answer(faults, "", "total") / 2);
     expect_cpu(ask("log.prowl"), "compute", 100);

@@ -15,6 +15,7 @@ KEPT static void touch_pages(void)
     madvise(memory, PAGES * page, MADV_NOHUGEPAGE);
     for (size_t i = 0; i < PAGES; i++)
         ((volatile char *)memory)[i * page] = 1;
+    munmap(memory, PAGES * page);
 }
 
 KEPT static void call_kernel(void)
@@ -34,9 +35,11 @@ KEPT static void compute(void)
     spin(100);
 }
 
-int main(void)
+/* Each argument is one more round of page faults. */
+int main(int count, char **arguments)
 {
-    touch_pages();
+    for (int i = 0; i < count && arguments[i]; i++)
+        touch_pages();
     call_kernel();
     nap();
     compute();
