@@ -12,7 +12,7 @@
 
 typedef struct Builder Builder;
 
-/* Borrows the profile, which may already hold data. A limit of 0 is half the machine's memory. */
+/* Borrows the profile, which may already hold data. A limit of 0 is the default of budget.h. */
 Builder *builder_new(Profile *profile, size_t memory_limit);
 
 /* For a profile that is to be merged into the other builder's, and so shares its limit. */

@@ -4,8 +4,9 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
+
+#include "util/allowance.h"
 
 enum {
     SHARE_OF_ROOM = 128, /* small, since what is charged can lead a library to take much more */
@@ -23,16 +24,6 @@ static void (*last_resort)(const Error *why); /* only in a dedicated process */
 static int64_t bounded(uint64_t bytes)
 {
     return (int64_t)(bytes < MOST_BYTES ? bytes : MOST_BYTES);
-}
-
-static uint64_t half_of_memory(void)
-{
-    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    struct rlimit cap;
-
-    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur < bytes)
-        bytes = cap.rlim_cur;
-    return bytes / 2;
 }
 
 static int64_t status_bytes(const char *status, const char *key)
@@ -58,7 +49,7 @@ static int64_t held_by_process(void)
 
 void budget_open(Budget *budget, size_t limit)
 {
-    budget->limit = bounded(limit ? limit : half_of_memory());
+    budget->limit = bounded(limit ? limit : memory_allowance() / 2);
     budget->before = held_by_process() - budget->used;
     budget->ask_at = 0;
     budget->spent_at = 0;

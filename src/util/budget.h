@@ -25,7 +25,7 @@ typedef struct {
     const char *file;
 } Budget;
 
-/* What it had used before still counts. A limit of 0 is half of the machine's memory. */
+/* What it had used before still counts. A limit of 0 is half of memory_allowance. */
 void budget_open(Budget *budget, size_t limit);
 
 /* Whether so much more would fit. If not, the budget is spent. */

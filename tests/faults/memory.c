@@ -3,6 +3,7 @@
 
 #include "log/writer.h"
 #include "support/screen.h"
+#include "support/script.h"
 #include "util/text.h"
 
 /* Beyond the last resort, each thread can fill room that it was granted in time. */
@@ -96,9 +97,11 @@ Test(memory, heaptrack)
 {
     expect_refusal_of(HEAPTRACK_HEAD "repeat 'a 8 1\\n' 30M");
     expect_refusal_of(HEAPTRACK_HEAD "repeat 'i 1 1 1\\n' 80M");
-    /* Each stack adds an address of ten thousand inlined frames to the one before. */
+    /* An address of ten thousand inlined frames, called from thousands of functions. */
     expect_refusal_of(HEAPTRACK_HEAD "printf 'i 2 1'; repeat ' 1 1 1' 60000; echo; "
-                                     "printf 't 2 %x\\n' {1..3000}");
+                                     "for ((i = 3; i < 3000; i++)); do printf "
+                                     "'s 4 %04x\\ni %x 1 %x\\nt %x 0\\nt 2 %x\\n' "
+                                     "$i $i $((i - 1)) $i $((2 * i - 4)); done");
 }
 
 /* As written to a pipe, with one event whose samples hold an address. */
@@ -178,6 +181,25 @@ Test(memory, the_limit_holds_for_all_files_together)
     cr_expect_eq(shell("'%s' report 1 --max-memory 32M", plain_prowl_program()).status, 0);
     expect_contains(shell("'%s' report [1-6] --max-memory 32M", plain_prowl_program()).err,
                     "--max-memory");
+}
+
+/* Real groups are the machine's to manage, so their files are laid out in a private mount. */
+Test(memory, the_default_is_half_of_what_a_container_allows)
+{
+    static const char *const caps[] = { "memory.max", "memory/memory.limit_in_bytes" };
+
+    if (shell("unshare -rm true").status != 0)
+        skip_test("namespaces are not allowed here");
+    shell_ok("seq -f 'main;f%%.0f 1' 600000 > wide");
+    for (size_t i = 0; i < LENGTH(caps); i++) {
+        if (shell("grep -q '%s' /proc/self/cgroup", i ? ":memory:" : "^0::").status != 0)
+            continue;
+        expect_failure(shell("unshare -rm sh -c 'mount -t tmpfs none /sys/fs/cgroup && "
+                             "cd /sys/fs/cgroup && mkdir memory && echo %d > %s && "
+                             "exec \"$0\" report \"$1\"' '%s' \"$PWD/wide\"",
+                             64 << 20, caps[i], plain_prowl_program()),
+                       1, "limit of 32 MiB");
+    }
 }
 
 /* The Mono log takes so much in one step that a report would end at once. */

@@ -119,9 +119,10 @@ Test(terminal, is_restored_after_a_signal)
 /* The memory ends before the line reaches its own limit. */
 Test(terminal, says_so_when_memory_ends)
 {
-    Screen *screen = screen_start(
-        80, 24, "{ yes 'main 1' | head -50000; yes | tr -d '\\n'; } | (ulimit -v 50000; %s -)",
-        plain_prowl_program());
+    Screen *screen = screen_start(80, 24,
+                                  "{ yes 'main 1' | head -50000; yes | tr -d '\\n'; } | (ulimit -v "
+                                  "50000; %s --max-memory 1G -)",
+                                  plain_prowl_program());
 
     cr_expect_eq(screen_finish(screen), 1);
     cr_expect(screen_is_restored(screen));
