@@ -70,7 +70,11 @@ void *xaligned(size_t count, size_t size)
     size_t bytes = block_size(MAX(count, 1), size) / size * size;
 
     budget_charge(bytes);
-    return checked(aligned_alloc(size, bytes));
+
+    char *block = checked(aligned_alloc(size, bytes));
+
+    ask_for_huge_pages(block, bytes);
+    return block;
 }
 
 static char *charged_text(char *text)

@@ -51,8 +51,14 @@ static void publish_span(Graft *graft, const PathSpan *span)
 
 void graft_publish(Graft *graft, size_t sums, size_t spans)
 {
-    while (graft->next_sum < sums)
-        publish_sum(graft, &graft->batch->sums.items[graft->next_sum++]);
+    enum { LOOK_AHEAD = 8 };
+    const PathSum *all = graft->batch->sums.items;
+
+    for (; graft->next_sum < sums; graft->next_sum++) {
+        if (graft->next_sum + LOOK_AHEAD < sums)
+            __builtin_prefetch(all[graft->next_sum + LOOK_AHEAD].durations.histogram);
+        publish_sum(graft, &all[graft->next_sum]);
+    }
     while (graft->next_span < spans)
         publish_span(graft, &graft->batch->spans.items[graft->next_span++]);
 }
