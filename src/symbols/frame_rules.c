@@ -119,9 +119,9 @@ typedef struct {
     uint64_t frame_address;
     uint64_t operands[MOST_OPERANDS];
     size_t depth;
-} Machine;
+} RuleMachine;
 
-static bool push(Machine *machine, uint64_t value)
+static bool push(RuleMachine *machine, uint64_t value)
 {
     if (machine->depth == MOST_OPERANDS)
         return false;
@@ -156,7 +156,7 @@ static bool combine(uint8_t code, uint64_t *left, uint64_t right)
     }
 }
 
-static bool execute(Machine *machine, const RuleOp *op)
+static bool execute(RuleMachine *machine, const RuleOp *op)
 {
     uint64_t *top = machine->depth ? &machine->operands[machine->depth - 1] : NULL;
 
@@ -178,7 +178,7 @@ static bool execute(Machine *machine, const RuleOp *op)
 }
 
 /* Moves `*op` to the mark that ends the expression. */
-static bool evaluate(Machine *machine, const RuleOp **op, uint64_t *result)
+static bool evaluate(RuleMachine *machine, const RuleOp **op, uint64_t *result)
 {
     bool sound = true;
 
@@ -199,7 +199,7 @@ Step step_by_rule(FrameRules *rules, ElfFile *file, uint64_t address, StackCopy 
         return rule->outcome;
 
     const RuleOp *op = &rules->ops.items[rule->first_op], *end = op + rule->op_count;
-    Machine machine = { .registers = registers, .stack = stack };
+    RuleMachine machine = { .registers = registers, .stack = stack };
     Registers caller = *registers;
 
     if (!evaluate(&machine, &op, &machine.frame_address))

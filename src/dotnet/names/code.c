@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     uint32_t method, first_point, point_count;
     bool replaces_on_stack, contested, ended;
-} Body;
+} CompiledBody;
 
 typedef struct {
     uint64_t start;
@@ -49,7 +49,7 @@ struct ManagedCode {
     char *root;
     ARRAY(ManagedModule) modules;
     ARRAY(ManagedMethod) methods;
-    ARRAY(Body) bodies;
+    ARRAY(CompiledBody) bodies;
     GeneratedCode extents;      /* of the bodies, by their ids less 1 */
     ARRAY(UnsizedBody) unsized; /* in order; their extents have only a first byte */
     ARRAY(CodePoint) points;
@@ -191,7 +191,7 @@ static bool contest(ManagedCode *code, uint64_t address)
 
 BodyId code_add_body(ManagedCode *code, const BodyInfo *info, int64_t since)
 {
-    Body body = { method_of(code, info), .replaces_on_stack = info->replaces_on_stack };
+    CompiledBody body = { method_of(code, info), .replaces_on_stack = info->replaces_on_stack };
     uint64_t size = CLAMP(info->size, 1, LARGEST_BODY);
     BodyId id = find_sized(code, info->start, INT64_MAX);
 
@@ -228,7 +228,7 @@ uint32_t code_generation(const ManagedCode *code)
 
 void code_map_body(ManagedCode *code, BodyId id, Slice il_offsets, Slice native_offsets)
 {
-    Body *body = &code->bodies.items[id];
+    CompiledBody *body = &code->bodies.items[id];
     Cursor il = cursor_over(il_offsets), native = cursor_over(native_offsets);
 
     if (!id || body->point_count)
@@ -286,7 +286,7 @@ static ManagedMethod *settled_method(ManagedCode *code, BodyId body)
 BodyTraits code_describe(ManagedCode *code, BodyId id)
 {
     const ManagedMethod *method = settled_method(code, id);
-    const Body *body = &code->bodies.items[id];
+    const CompiledBody *body = &code->bodies.items[id];
 
     return (BodyTraits){
         extent_of(code, id)->start, method->name,    method->owner, method->role, body->method,
@@ -323,7 +323,7 @@ static void define_function(ManagedCode *code, ManagedMethod *method)
 }
 
 /* Optimising reorders code, so the points are in no order. */
-static uint32_t il_offset_at(const ManagedCode *code, const Body *body, uint64_t offset)
+static uint32_t il_offset_at(const ManagedCode *code, const CompiledBody *body, uint64_t offset)
 {
     CodePoint nearest = { 0, 0 };
 
@@ -339,7 +339,7 @@ static uint32_t il_offset_at(const ManagedCode *code, const Body *body, uint64_t
 LogFrame code_frame(ManagedCode *code, BodyId id, uint64_t address)
 {
     ManagedMethod *method = settled_method(code, id);
-    const Body *body = &code->bodies.items[id];
+    const CompiledBody *body = &code->bodies.items[id];
     uint64_t start = extent_of(code, id)->start;
 
     if (!method->function)

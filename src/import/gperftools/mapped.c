@@ -10,14 +10,14 @@
 /* A few addresses may miss in the right file: it can have data among its code. */
 enum { MOST_CHECKS_OF_A_FILE = 400, FITS_FOR_EACH_MISS = 20 };
 
-typedef struct Evidence {
+typedef struct MatchEvidence {
     Range extent; /* of what was mapped as code, in the file */
     uint64_t inode;
     bool is_given;     /* by --elf */
     bool is_newer;     /* than the profile */
     bool is_untouched; /* to go by its inode and its time */
     unsigned checks, fits, misses;
-} Evidence;
+} MatchEvidence;
 
 static void read_maps(Mapped *mapped, Slice maps)
 {
@@ -33,7 +33,7 @@ static void read_maps(Mapped *mapped, Slice maps)
         space_map(&mapped->space, mapping);
         if (mapped->evidence.count < modules->all.count)
             array_push(&mapped->evidence,
-                       (Evidence){ .extent.start = UINT64_MAX, .inode = file.inode });
+                       (MatchEvidence){ .extent.start = UINT64_MAX, .inode = file.inode });
 
         Range *extent = &mapped->evidence.items[mapping.module->number].extent;
 
@@ -66,7 +66,7 @@ static void date_files(Mapped *mapped, const char *profile_path)
                           : INT64_MAX;
 
     for (size_t i = 0; i < mapped->evidence.count; i++) {
-        Evidence *evidence = &mapped->evidence.items[i];
+        MatchEvidence *evidence = &mapped->evidence.items[i];
 
         if (evidence->is_given || stat(mapped->binaries.modules.all.items[i]->path, &file) != 0)
             continue;
@@ -105,7 +105,7 @@ void mapped_close(Mapped *mapped)
 void mapped_check(Mapped *mapped, uint64_t address, bool is_sampled)
 {
     const Mapping *mapping = space_find(&mapped->space, address);
-    Evidence *evidence = mapping ? &mapped->evidence.items[mapping->module->number] : NULL;
+    MatchEvidence *evidence = mapping ? &mapped->evidence.items[mapping->module->number] : NULL;
 
     if (!evidence || evidence->checks == MOST_CHECKS_OF_A_FILE ||
         map_get(&mapped->checked, address))
@@ -136,7 +136,7 @@ static bool is_as_mapped(const ElfFile *file, Range mapped)
     return code.start - mapped.start < page && mapped.end - code.end < page;
 }
 
-static bool is_what_ran(const ElfFile *file, const Evidence *evidence)
+static bool is_what_ran(const ElfFile *file, const MatchEvidence *evidence)
 {
     return (evidence->is_untouched || is_as_mapped(file, evidence->extent)) &&
            evidence->misses * FITS_FOR_EACH_MISS <= evidence->fits &&
@@ -147,7 +147,7 @@ void mapped_choose_files(Mapped *mapped)
 {
     for (size_t i = 0; i < mapped->evidence.count; i++) {
         CodeModule *module = mapped->binaries.modules.all.items[i];
-        const Evidence *evidence = &mapped->evidence.items[i];
+        const MatchEvidence *evidence = &mapped->evidence.items[i];
 
         if (!module->file || is_what_ran(module->file, evidence))
             continue;

@@ -15,8 +15,8 @@
 typedef struct {
     Binaries binaries;
     AddressSpace space;
-    ARRAY(struct Evidence) evidence; /* for each module */
-    Map checked;                     /* addresses */
+    ARRAY(struct MatchEvidence) evidence; /* for each module */
+    Map checked;                          /* addresses */
 } Mapped;
 
 /* --elf takes the place of the file with its name, or else of the program. Close it either way. */

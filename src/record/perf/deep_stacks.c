@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     Callers seen[MOST_GLIMPSES];
     size_t count, before;
-} Evidence;
+} GlimpseEvidence;
 
 static void free_oldest_glimpse(DeepStack *stack)
 {
@@ -86,7 +86,8 @@ static Callers callers_in(DeepStacks *deep, Glimpse *glimpse, const CutSample *c
     return (Callers){ glimpse->frames.items + at + 1, glimpse->frames.count - at - 1 };
 }
 
-static void gather(DeepStacks *deep, DeepStack *stack, const CutSample *cut, Evidence *evidence)
+static void gather(DeepStacks *deep, DeepStack *stack, const CutSample *cut,
+                   GlimpseEvidence *evidence)
 {
     int64_t time = cut->sample.where.time;
 
@@ -129,7 +130,7 @@ static size_t shared_halves(Callers a, Callers b)
 }
 
 /* Whether the sample lies within a run of glimpses that agree. */
-static bool is_convincing(const Evidence *evidence)
+static bool is_convincing(const GlimpseEvidence *evidence)
 {
     size_t first = evidence->before, end = first;
 
@@ -146,7 +147,7 @@ static bool is_convincing(const Evidence *evidence)
 }
 
 /* Callers that have once changed back and forth may do so unseen, so that is remembered. */
-static size_t steady_halves(DeepStack *stack, const CutSample *cut, const Evidence *evidence,
+static size_t steady_halves(DeepStack *stack, const CutSample *cut, const GlimpseEvidence *evidence,
                             size_t shared)
 {
     uint64_t key = function_at(*array_last(&cut->inner)).address;
@@ -177,7 +178,7 @@ static void join(CutSample *cut, Callers callers, size_t halves)
 
 static void complete(DeepStacks *deep, DeepStack *stack, CutSample *cut)
 {
-    Evidence evidence;
+    GlimpseEvidence evidence;
 
     gather(deep, stack, cut, &evidence);
     if (evidence.count == 0)
