@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "model/facts.h"
 #include "util/clock.h"
+#include "util/facts.h"
 
 /* As perf names them, with any modifiers. */
 static bool is_clock(const Profile *profile, int metric)

@@ -2,10 +2,10 @@
 
 #include "model/builder_state.h"
 #include "model/ending.h"
-#include "model/facts.h"
 #include "model/heap.h"
 #include "model/match.h"
 #include "model/metric_match.h"
+#include "util/facts.h"
 
 #define ANYWAY "; `prowl diff --allow-partial` compares what there is"
 

@@ -1,6 +1,6 @@
 #include "model/profile.h"
 
-#include "model/facts.h"
+#include "util/facts.h"
 
 Profile *profile_new(void)
 {

@@ -5,6 +5,7 @@
 #include "analysis/costs/instructions.h"
 #include "analysis/costs/trees.h"
 #include "analysis/heap/heap.h"
+#include "util/facts.h"
 
 static Tree *stats(const View *view, const TreeRequest *request, Error *err)
 {
@@ -41,7 +42,7 @@ static Tree *instructions(const View *view, const TreeRequest *request, Error *e
 
 static Tree *allocations(const View *view, const TreeRequest *request, Error *err)
 {
-    const char *reason = profile_fact(view->profile, "no allocations");
+    const char *reason = profile_fact(view->profile, FACT_NO_ALLOCATIONS);
     int metric = view_memory_metric(view);
 
     (void)request;

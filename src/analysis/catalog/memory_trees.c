@@ -3,6 +3,7 @@
 #include "analysis/costs/trees.h"
 #include "analysis/heap/heap.h"
 #include "analysis/runtime/runtime.h"
+#include "util/facts.h"
 
 /* Readers know best why their file lacks something, and leave that as a fact. */
 static const char *excuse(const View *view, const char *fact, const char *otherwise)
@@ -32,7 +33,7 @@ static bool pick_snapshots(const View *view, const TreeRequest *request, HeapQue
 
     if (profile->snapshots.count == 0)
         return fail(err, "%s",
-                    excuse(view, "no snapshots",
+                    excuse(view, FACT_NO_SNAPSHOTS,
                            "the profile holds no heap snapshots; --mode heap takes them"));
     query->snapshot = heap_last_snapshot(view, SIDE_AFTER);
     query->before = heap_last_snapshot(view, SIDE_BEFORE);
@@ -161,7 +162,7 @@ Tree *build_lifetimes(const View *view, const TreeRequest *request, Error *err)
     if (view->profile->lifetimes.count)
         return view_lifetimes(view);
     fail(err, "%s",
-         excuse(view, "no lifetimes",
+         excuse(view, FACT_NO_LIFETIMES,
                 "the profile holds no lifetimes; --mode lifetime records them"));
     return NULL;
 }

@@ -131,8 +131,7 @@ static void add_recording(Summary *s)
     const Profile *profile = view->profile;
     NodeId section = add_section(s, SECTION_RECORDING, "Recording", 0);
 
-    if (!profile_fact(profile, "format"))
-        add_words(s, section, "format", profile->format);
+    add_words(s, section, "format", profile->format);
     for (size_t i = 0; i < profile->facts.count; i++) {
         const char *key = profile_string(profile, profile->facts.items[i].key);
         const char *value = profile_string(profile, profile->facts.items[i].value);

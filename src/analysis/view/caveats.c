@@ -4,6 +4,7 @@
 #include "analysis/view/sampling.h"
 #include "analysis/view/view_steps.h"
 #include "model/ending.h"
+#include "util/facts.h"
 
 enum {
     OF_SAMPLES = 1 << ROLE_COST,
@@ -17,9 +18,12 @@ static const struct {
     unsigned roles;
     const char *lead_in; /* where the fact is no sentence */
 } caveats[] = {
-    { "no sample stacks", OF_SAMPLES, NULL }, { "no allocation stacks", OF_MEMORY, NULL },
-    { "sampled callers", OF_MEMORY, NULL },   { "cut stacks", OF_SAMPLES | OF_MEMORY, NULL },
-    { "untraced code", OF_CALLS, NULL },      { "probe cost", 1 << ROLE_TIMED, "The probes take" },
+    { FACT_NO_SAMPLE_STACKS, OF_SAMPLES, NULL },
+    { FACT_NO_ALLOCATION_STACKS, OF_MEMORY, NULL },
+    { FACT_SAMPLED_CALLERS, OF_MEMORY, NULL },
+    { FACT_CUT_STACKS, OF_SAMPLES | OF_MEMORY, NULL },
+    { FACT_UNTRACED_CODE, OF_CALLS, NULL },
+    { FACT_PROBE_COST, 1 << ROLE_TIMED, "The probes take" },
 };
 
 static void note_narrowing(Tree *tree, const View *view, int metric)

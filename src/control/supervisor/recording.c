@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "control/launch/run_folder.h"
+#include "util/facts.h"
 
 #define DEFAULT_MAX_LOG (UINT64_C(1) << 30) /* with triggers, which nobody watches */
 
@@ -80,12 +81,12 @@ static void write_facts(Recording *recording)
     Text value = { 0 };
 
     session_profiled_commands(session, &value);
-    log_fact(recording->journal.log, "command", text_slice(&value));
+    log_fact(recording->journal.log, FACT_COMMAND, text_slice(&value));
     value.count = 0;
     describe_modes(&value, settings_modes(&session->record));
-    log_fact(recording->journal.log, "modes", text_slice(&value));
+    log_fact(recording->journal.log, FACT_MODES, text_slice(&value));
     if (session->record.rate)
-        journal_fact(&recording->journal, "rate", "%u Hz", session->record.rate);
+        journal_fact(&recording->journal, FACT_RATE, "%u Hz", session->record.rate);
     flush_log(recording);
     array_free(&value);
 }

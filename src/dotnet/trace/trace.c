@@ -1,6 +1,7 @@
 /* Hands each event of a stream to the file that knows its subject. */
 #include "dotnet/trace/providers.h"
 #include "dotnet/trace/state.h"
+#include "util/facts.h"
 
 /* For a provider whose numbers differ from version to version. */
 #define ANY_ID UINT32_MAX
@@ -62,7 +63,7 @@ static void take_process(Trace *trace, const NettraceEvent *event, Cursor *in)
 {
     (void)event;
     if (!trace->wants.is_live)
-        log_fact(trace->log, "command", narrowed(&trace->scratch, cursor_wide(in)));
+        log_fact(trace->log, FACT_COMMAND, narrowed(&trace->scratch, cursor_wide(in)));
 }
 
 static void take_thread_start(Trace *trace, const NettraceEvent *event, Cursor *in)

@@ -3,7 +3,7 @@
  * that came from pprof gets back the spellings that it had.
  */
 #include "export/pprof/writer.h"
-#include "model/facts.h"
+#include "util/facts.h"
 
 /* NULL where the metric's file spelled it as prowl does. */
 static const char *spelling(const Profile *profile, char *key)

@@ -11,6 +11,7 @@
 #include "ui/shell/running.h"
 #include "ui/widgets/board.h"
 #include "user/history.h"
+#include "util/facts.h"
 #include "util/file.h"
 
 enum { LINE_SESSION = 1, LINE_REPORT, REPORTS_SHOWN = 5, REPORTS_SEARCHED = 100 };
@@ -51,7 +52,7 @@ static bool is_report_of(const Session *session, const char *log)
         return true;
 
     Profile *preface = log_preface(log);
-    Slice logged = slice_of(profile_fact(preface, "command"));
+    Slice logged = slice_of(profile_fact(preface, FACT_COMMAND));
     Text command = { 0 }, whole = { 0 }, modes = { 0 };
     Session unabridged = *session;
 
@@ -62,7 +63,7 @@ static bool is_report_of(const Session *session, const char *log)
 
     bool matches =
         (slice_equal(logged, text_slice(&command)) || slice_equal(logged, text_slice(&whole))) &&
-        slice_equal(slice_of(profile_fact(preface, "modes")), text_slice(&modes));
+        slice_equal(slice_of(profile_fact(preface, FACT_MODES)), text_slice(&modes));
     array_free(&modes);
     array_free(&whole);
     array_free(&command);
