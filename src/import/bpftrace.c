@@ -176,4 +176,4 @@ static bool read_bpftrace(Source *in, Builder *out, const ImportOptions *options
            fail(err, "no stack has one number; fill the map with count() or sum()");
 }
 
-const Importer bpftrace_importer = { "bpftrace", probe_bpftrace, read_bpftrace };
+const Importer bpftrace_importer = { "bpftrace", probe_bpftrace, read_bpftrace, TAKES_NOTHING };

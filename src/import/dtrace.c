@@ -109,4 +109,4 @@ static bool read_dtrace(Source *in, Builder *out, const ImportOptions *options, 
            fail(err, "no stack is followed by a count; aggregate with @[ustack()] = count()");
 }
 
-const Importer dtrace_importer = { "DTrace", probe_dtrace, read_dtrace };
+const Importer dtrace_importer = { "DTrace", probe_dtrace, read_dtrace, TAKES_NOTHING };

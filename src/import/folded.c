@@ -185,4 +185,4 @@ static bool read_folded(Source *in, Builder *out, const ImportOptions *options, 
            fail(err, "no line is a stack followed by a count, such as `main;work 12`");
 }
 
-const Importer folded_importer = { "folded", probe_folded, read_folded };
+const Importer folded_importer = { "folded", probe_folded, read_folded, TAKES_NOTHING };

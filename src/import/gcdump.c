@@ -251,4 +251,4 @@ static bool read_dump(Source *in, Builder *out, const ImportOptions *options, Er
            fail(err, "the dump ends before its first object" COPY_AGAIN);
 }
 
-const Importer gcdump_importer = { "gcdump", probe, read_dump };
+const Importer gcdump_importer = { "gcdump", probe, read_dump, TAKES_NOTHING };

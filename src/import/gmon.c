@@ -29,4 +29,4 @@ static bool read_gmon(Source *in, Builder *out, const ImportOptions *options, Er
     return read_converted(&gprof, in, out, options, err);
 }
 
-const Importer gmon_importer = { "gmon.out", probe_gmon, read_gmon };
+const Importer gmon_importer = { "gmon.out", probe_gmon, read_gmon, TAKES_ELF };

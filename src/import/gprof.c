@@ -350,4 +350,4 @@ static bool read_gprof(Source *in, Builder *out, const ImportOptions *options, E
     return true;
 }
 
-const Importer gprof_importer = { "gprof", probe_gprof, read_gprof };
+const Importer gprof_importer = { "gprof", probe_gprof, read_gprof, TAKES_NOTHING };

@@ -14,6 +14,7 @@
 #include "import/common/lines.h"
 #include "import/formats.h"
 #include "util/clock.h"
+#include "util/facts.h"
 #include "util/limits.h"
 
 enum { NEWEST_FORMAT = 3, FIRST_WITH_LENGTHS = 3 };
@@ -332,7 +333,7 @@ static bool read_line(Heaptrack *reader, Slice line)
         begin_run(reader);
         return parse_version(line, &reader->format);
     case 'X':
-        builder_fact(reader->out, "command", slice_trim(rest));
+        builder_fact(reader->out, FACT_COMMAND, slice_trim(rest));
         reader->in_command = true;
         return true;
     default: /* comments, the machine's memory, resident size, attaching, suppressions */
@@ -418,4 +419,4 @@ static bool read_heaptrack(Source *in, Builder *out, const ImportOptions *option
            fail(err, "heaptrack saw no allocation; is the program linked statically?");
 }
 
-const Importer heaptrack_importer = { "heaptrack", probe_heaptrack, read_heaptrack };
+const Importer heaptrack_importer = { "heaptrack", probe_heaptrack, read_heaptrack, TAKES_NOTHING };

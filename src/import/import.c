@@ -6,7 +6,7 @@
 
 #include "import/common/lines.h"
 #include "import/formats.h"
-#include "import/late_symbols.h"
+#include "import/late/search.h"
 #include "model/merge.h"
 #include "util/file.h"
 
@@ -149,32 +149,18 @@ bool import_into(Builder *builder, const char *path, const ImportOptions *option
     return loaded || fail_within(err, "%s", name);
 }
 
-/* Frees the builder, and on failure its profile too. */
-static Profile *import_with(Builder *builder, const char *path, const ImportOptions *options,
-                            Error *err)
-{
-    Profile *profile = builder_profile(builder);
-    bool loaded = import_into(builder, path, options, err);
-
-    builder_free(builder);
-    if (loaded)
-        return profile;
-    profile_free(profile);
-    return NULL;
-}
-
-Profile *import_file(const char *path, const ImportOptions *options, Error *err)
-{
-    return import_with(builder_new(profile_new(), options->memory_limit), path, options, err);
-}
-
 bool import_more(Builder *builder, const char *path, bool as_baseline, const ImportOptions *options,
                  Error *err)
 {
-    Profile *profile = import_with(builder_for_part(profile_new(), builder), path, options, err);
+    Profile *profile = profile_new();
+    Builder *part = builder_for_part(profile, builder);
+    bool loaded = import_into(part, path, options, err);
 
-    if (!profile)
+    builder_free(part);
+    if (!loaded) {
+        profile_free(profile);
         return false;
+    }
 
     Budget *outer = builder_begin_file(builder, path);
     bool merged = ((!as_baseline || profile_is_comparable(profile, options->rigour, err)) &&

@@ -18,7 +18,4 @@ bool import_more(Builder *builder, const char *path, bool as_baseline, const Imp
 bool import_all(Builder *builder, char *const *paths, size_t count, const ImportOptions *options,
                 Error *err);
 
-/* One file into a new profile. NULL on failure. */
-Profile *import_file(const char *path, const ImportOptions *options, Error *err);
-
 #endif

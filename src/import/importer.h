@@ -26,6 +26,14 @@ typedef enum { MATCH_NONE, MATCH_POSSIBLE, MATCH_LIKELY, MATCH_CERTAIN } Match;
 
 enum { PROBE_BYTES = 256 << 10 };
 
+/* The options that only some formats have a use for. */
+typedef enum {
+    TAKES_NOTHING = 0,
+    TAKES_ELF = 1 << 0,
+    TAKES_SYMBOLS = 1 << 1,
+    TAKES_COUNTER = 1 << 2, /* its rate, width and direction */
+} TakenOptions;
+
 typedef struct {
     const char *name;
     /* Sees the first PROBE_BYTES, or the whole of a shorter file. The best match wins. */
@@ -35,6 +43,7 @@ typedef struct {
      * the cure; the caller adds the file's name, and checks the source and the builder itself.
      */
     bool (*read)(Source *in, Builder *out, const ImportOptions *options, Error *err);
+    TakenOptions takes;
 } Importer;
 
 #endif

@@ -104,4 +104,4 @@ static bool read_recording(Source *in, Builder *out, const ImportOptions *option
     return understood;
 }
 
-const Importer jfr_importer = { "jfr", probe, read_recording };
+const Importer jfr_importer = { "jfr", probe, read_recording, TAKES_NOTHING };

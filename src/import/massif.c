@@ -7,13 +7,14 @@
 #include "import/common/lines.h"
 #include "import/formats.h"
 #include "util/clock.h"
+#include "util/facts.h"
 
 typedef struct {
     FrameId frame;
     int64_t rest; /* of its bytes, which no caller has claimed yet */
-} Row;
+} MassifRow;
 
-typedef ARRAY(Row) Path;
+typedef ARRAY(MassifRow) Path;
 
 typedef struct {
     Builder *out;
@@ -104,7 +105,7 @@ static void add_tree(Massif *massif)
         if (path.count)
             array_last(&path)->rest = add_capped(array_last(&path)->rest, -bytes);
 
-        Row row = { path.count ? frame_of(massif->out, line) : 0, bytes };
+        MassifRow row = { path.count ? frame_of(massif->out, line) : 0, bytes };
         array_push(&path, row);
     }
     close_rows(massif->out, &path, 0);
@@ -168,7 +169,7 @@ static bool read_line(Massif *massif, Slice line)
     else if (take_prefix(&line, "desc:"))
         add_tree(massif);
     else if (take_prefix(&line, "cmd: "))
-        builder_fact(massif->out, "command", line);
+        builder_fact(massif->out, FACT_COMMAND, line);
     else if (take_prefix(&line, "time_unit: "))
         set_time_unit(massif, line);
     else
@@ -194,4 +195,4 @@ static bool read_massif(Source *in, Builder *out, const ImportOptions *options, 
            fail(err, "no snapshot has a tree; did the program allocate anything with malloc?");
 }
 
-const Importer massif_importer = { "Massif", probe_massif, read_massif };
+const Importer massif_importer = { "Massif", probe_massif, read_massif, TAKES_NOTHING };

@@ -382,4 +382,4 @@ static bool read_report(Source *in, Builder *out, const ImportOptions *options, 
                      "profile a longer run with --profile=default:time,alloc");
 }
 
-const Importer mono_report_importer = { "mono-report", probe_report, read_report };
+const Importer mono_report_importer = { "mono-report", probe_report, read_report, TAKES_NOTHING };

@@ -85,4 +85,4 @@ static bool read_trace(Source *in, Builder *out, const ImportOptions *options, E
     return understood;
 }
 
-const Importer nettrace_importer = { "nettrace", probe, read_trace };
+const Importer nettrace_importer = { "nettrace", probe, read_trace, TAKES_NOTHING };

@@ -207,4 +207,4 @@ static bool read_opreport(Source *in, Builder *out, const ImportOptions *options
     return profile_has_data(builder_profile(out)) || fail(err, "the report lists no symbols");
 }
 
-const Importer opreport_importer = { "opreport", probe_opreport, read_opreport };
+const Importer opreport_importer = { "opreport", probe_opreport, read_opreport, TAKES_NOTHING };

@@ -1,7 +1,7 @@
 #include "import/setting.h"
 
-#include "import/formats.h"
 #include "util/quantity.h"
+#include "util/text.h"
 
 static bool take_rate(ImportOptions *options, const char *value, Error *err)
 {
@@ -55,30 +55,43 @@ bool import_set(ImportOptions *options, const char *name, const char *value, Err
     return true;
 }
 
+static bool format_takes(const char *format, TakenOptions kind, const char *option, Error *err)
+{
+    bool is_taken = strcmp(format, MIXED_FORMATS) == 0;
+    Text takers = { 0 };
+
+    for (size_t i = 0; importer_at(i); i++) {
+        const Importer *importer = importer_at(i);
+
+        if (!(importer->takes & kind))
+            continue;
+        is_taken |= strcmp(format, importer->name) == 0;
+        text_format(&takers, "%s%s", takers.count ? ", " : "", importer->name);
+    }
+    if (!is_taken)
+        fail(err, "%s is not for a %s file, but for these formats: %s", option, format,
+             text_string(&takers));
+    array_free(&takers);
+    return is_taken;
+}
+
 bool import_check_options(const ImportOptions *options, const Profile *profile, Error *err)
 {
-    Slice format = slice_of(profile->format);
-    const char *of_cycles = options->clock_hz       ? "--clock-hz"
-                            : options->counter_bits ? "--counter-bits"
-                            : options->count_down   ? "--count-down"
-                                                    : NULL;
+    const struct {
+        const char *name;
+        bool is_given;
+        TakenOptions kind;
+    } special[] = {
+        { "--symbols", options->symbols[0] != NULL, TAKES_SYMBOLS },
+        { "--clock-hz", options->clock_hz != 0, TAKES_COUNTER },
+        { "--counter-bits", options->counter_bits != 0, TAKES_COUNTER },
+        { "--count-down", options->count_down, TAKES_COUNTER },
+        { "--elf", options->elf != NULL, TAKES_ELF },
+    };
 
-    if (options->symbols[0] && !slice_is(format, prowl_importer.name) &&
-        !slice_is(format, perf_data_importer.name) && !slice_is(format, MIXED_FORMATS))
-        return fail(err, "--symbols is for prowl's logs and perf.data, and this is a %s file",
-                    profile->format);
-    if (slice_is(format, cycles_importer.name) || slice_is(format, MIXED_FORMATS))
-        return true;
-    if (of_cycles)
-        return fail(err, "%s is for cycle traces, and this is a %s file", of_cycles,
-                    profile->format);
-    return !options->elf || slice_is(format, gmon_importer.name) ||
-           slice_is(format, pprof_importer.name) ||
-           slice_is(format, gperftools_cpu_importer.name) ||
-           slice_is(format, gperftools_heap_importer.name) ||
-           slice_is(format, jemalloc_importer.name) ||
-           fail(err,
-                "--elf is for gmon.out, cycle traces, pprof, gperftools and jemalloc, and this is "
-                "a %s file",
-                profile->format);
+    for (size_t i = 0; i < LENGTH(special); i++)
+        if (special[i].is_given &&
+            !format_takes(profile->format, special[i].kind, special[i].name, err))
+            return false;
+    return true;
 }

@@ -99,4 +99,4 @@ static bool read_shark(Source *in, Builder *out, const ImportOptions *options, E
            fail(err, "no line is a row of Shark's outline, such as `+ 12, main, shop`");
 }
 
-const Importer shark_importer = { "Shark", probe_shark, read_shark };
+const Importer shark_importer = { "Shark", probe_shark, read_shark, TAKES_NOTHING };

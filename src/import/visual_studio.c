@@ -278,4 +278,5 @@ static bool read_call_tree(Source *in, Builder *out, const ImportOptions *option
            fail(err, "this call tree has no row with a level, a function and numbers");
 }
 
-const Importer visual_studio_importer = { "Visual Studio CSV", probe_call_tree, read_call_tree };
+const Importer visual_studio_importer = { "Visual Studio CSV", probe_call_tree, read_call_tree,
+                                          TAKES_NOTHING };

@@ -114,6 +114,7 @@ Test(options, that_would_be_overruled_are_refused)
     expect_failure(shell("prowl report rich --view allocations --metric time"), 1,
                    "not measured in time");
     shell_ok("prowl export rich --to pprof -o rich.pb.gz && prowl report rich.pb.gz --elf /bin/sh");
-    expect_failure(shell("prowl report rich --elf /bin/sh"), 2, "--elf is for gmon.out");
-    expect_failure(shell("prowl report rich --clock-hz 1MHz"), 2, "--clock-hz is for cycle traces");
+    expect_failure(shell("prowl report rich --elf /bin/sh"), 2,
+                   "for these formats: gmon.out, pprof");
+    expect_failure(shell("prowl report rich --clock-hz 1MHz"), 2, "for these formats: cycles");
 }

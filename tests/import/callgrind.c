@@ -1,6 +1,6 @@
-#include "import/import.h"
 #include "samples.h"
 #include "support/answers.h"
+#include "support/profiles.h"
 
 Test(callgrind, follows_relative_positions_past_calls_and_jumps)
 {

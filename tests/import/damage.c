@@ -1,9 +1,9 @@
 /* Every reader, given files that are cut, corrupt, beyond a limit, or no profile at all. */
 #include <glob.h>
 
-#include "import/import.h"
 #include "samples.h"
 #include "support/answers.h"
+#include "support/profiles.h"
 
 /* The sanitizers judge the rest. */
 static void expect_profile_or_reason(Slice content)

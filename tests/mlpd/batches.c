@@ -1,10 +1,10 @@
 /* A log of many batches must give what its events give when taken one at a time. */
 #include <math.h>
 
-#include "import/import.h"
 #include "mlpd/writer.h"
 #include "model/calls.h"
 #include "support/command.h"
+#include "support/profiles.h"
 
 enum { THREADS = 3, METHODS = 5, DEEPEST = 6, EVENTS = 900000 };
 

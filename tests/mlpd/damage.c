@@ -2,8 +2,8 @@
  */
 #include "mlpd/damage.h"
 
-#include "import/import.h"
 #include "support/answers.h"
+#include "support/profiles.h"
 
 /* The number of warnings, or -1 for an error. */
 static long try_to_read(Slice bytes)

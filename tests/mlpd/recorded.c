@@ -1,6 +1,6 @@
 /* Logs that the installed Mono records, compared with known counts and with mprof-report. */
-#include "import/import.h"
 #include "support/answers.h"
+#include "support/profiles.h"
 #include "util/clock.h"
 #include "util/memory.h"
 

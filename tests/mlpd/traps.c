@@ -1,8 +1,8 @@
 /* What makes real logs hard to read, each in a log of a few events. */
-#include "import/import.h"
 #include "import/mlpd/class_key.h"
 #include "mlpd/writer.h"
 #include "support/answers.h"
+#include "support/profiles.h"
 
 enum { IMAGE = 0x100, CLASS = 0x200, VTABLE = 0x300, OTHER_THREAD = 0x8800, HEAP = 0x40000 };
 enum { A = 0x10000, B = 0x20000, C = 0x30000, NATIVE = 0xf00000 };

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
-#include "import/import.h"
 #include "programs.h"
+#include "support/profiles.h"
 #include "symbols/address_space.h"
 #include "symbols/elf_file.h"
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "import/import.h"
 #include "model/heap.h"
 #include "support/command.h"
+#include "support/profiles.h"
 #include "util/text.h"
 
 #define STRING(id) profile_string(profile, id)

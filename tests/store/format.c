@@ -4,11 +4,11 @@
 
 #include "describe.h"
 #include "export/save.h"
-#include "import/import.h"
 #include "log/format.h"
 #include "model/heap.h"
 #include "recording.h"
 #include "support/answers.h"
+#include "support/profiles.h"
 #include "util/text.h"
 
 /* The ids that write_names hands out. */

@@ -10,6 +10,7 @@
 #include "import/common/estimate.h"
 #include "import/common/lines.h"
 #include "import/formats.h"
+#include "util/facts.h"
 #include "util/hash.h"
 #include "util/text.h"
 
@@ -385,7 +386,7 @@ static void read_heading(Callgrind *reader, Slice key, Slice value)
     } else if (slice_is(key, "desc") && slice_is(value, "Calls: not counted")) {
         reader->ignores_counts = true;
     } else if (slice_is(key, "cmd")) {
-        builder_fact(reader->graphs.whole, "command", value);
+        builder_fact(reader->graphs.whole, FACT_COMMAND, value);
     } else if (slice_is(key, "creator")) {
         builder_fact(reader->graphs.whole, "profiler", value);
         reader->creator = creator_of(value);
@@ -446,4 +447,4 @@ static bool read_callgrind(Source *in, Builder *out, const ImportOptions *option
     return true;
 }
 
-const Importer callgrind_importer = { "callgrind", probe_callgrind, read_callgrind };
+const Importer callgrind_importer = { "callgrind", probe_callgrind, read_callgrind, TAKES_NOTHING };

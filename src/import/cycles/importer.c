@@ -157,4 +157,4 @@ static bool read_cycles(Source *in, Builder *out, const ImportOptions *options, 
     return understood;
 }
 
-const Importer cycles_importer = { "cycles", probe, read_cycles };
+const Importer cycles_importer = { "cycles", probe, read_cycles, TAKES_ELF | TAKES_COUNTER };

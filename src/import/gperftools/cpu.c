@@ -108,4 +108,4 @@ static bool read_cpu(Source *in, Builder *out, const ImportOptions *options, Err
                                 "CPUPROFILE_FREQUENCY"));
 }
 
-const Importer gperftools_cpu_importer = { "gperftools CPU", probe_cpu, read_cpu };
+const Importer gperftools_cpu_importer = { "gperftools CPU", probe_cpu, read_cpu, TAKES_ELF };

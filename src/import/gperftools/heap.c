@@ -19,13 +19,13 @@ enum { HELD_PER_BYTE = 4 };
 
 typedef struct {
     uint64_t objects, bytes;
-} Blocks;
+} BlockCounts;
 
 typedef struct {
     Mapped mapped;
     uint64_t interval; /* 0 if every block was counted */
     Slice addresses;   /* of the stack whose figures are due */
-} Heap;
+} HeapReader;
 
 static Match probe_jemalloc(Slice head)
 {
@@ -66,7 +66,7 @@ static bool is_allocator(const Profile *profile, StackId stack)
 }
 
 /* Ends at the allocator's caller. */
-static StackId stack_of(Heap *heap, Slice addresses)
+static StackId stack_of(HeapReader *heap, Slice addresses)
 {
     const Profile *profile = builder_profile(heap->mapped.binaries.out);
     StackId stack = 0;
@@ -84,7 +84,7 @@ static StackId stack_of(Heap *heap, Slice addresses)
     return stack;
 }
 
-static void add_figure(Builder *out, size_t sample, StandardMetric which, Blocks blocks,
+static void add_figure(Builder *out, size_t sample, StandardMetric which, BlockCounts blocks,
                        double weight)
 {
     int metric = builder_standard_metric(out, which);
@@ -98,8 +98,8 @@ static void add_figure(Builder *out, size_t sample, StandardMetric which, Blocks
 }
 
 /* A block of S bytes is sampled with the chance 1 - exp(-S / interval). */
-static void add_blocks(const Heap *heap, size_t sample, Blocks blocks, StandardMetric bytes,
-                       StandardMetric objects)
+static void add_blocks(const HeapReader *heap, size_t sample, BlockCounts blocks,
+                       StandardMetric bytes, StandardMetric objects)
 {
     double weight = 1;
 
@@ -112,16 +112,16 @@ static void add_blocks(const Heap *heap, size_t sample, Blocks blocks, StandardM
     add_figure(heap->mapped.binaries.out, sample, objects, blocks, weight);
 }
 
-static bool take_blocks(Slice *line, Blocks *blocks, char end)
+static bool take_blocks(Slice *line, BlockCounts *blocks, char end)
 {
     return parse_unsigned(slice_trim(take_until(line, ':')), &blocks->objects) &&
            parse_unsigned(slice_trim(take_until(line, end)), &blocks->bytes);
 }
 
 /* False if it cannot be understood. */
-static bool read_line(Heap *heap, Slice line)
+static bool read_line(HeapReader *heap, Slice line)
 {
-    Blocks live, all;
+    BlockCounts live, all;
 
     if (take_prefix(&line, "@")) {
         heap->addresses = line;
@@ -156,7 +156,7 @@ static void check_addresses(Mapped *mapped, Slice text)
     mapped_choose_files(mapped);
 }
 
-static void read_stacks(Heap *heap, Slice text)
+static void read_stacks(HeapReader *heap, Slice text)
 {
     Slice line = { 0 };
 
@@ -189,7 +189,7 @@ static bool read_heap(Source *in, Builder *out, const ImportOptions *options, Er
 
     while (opened && rest.length) {
         Slice text = take_profile(&rest), stacks = slice_head(text, slice_find(text, MAPS_HEADING));
-        Heap heap = { 0 };
+        HeapReader heap = { 0 };
 
         opened = mapped_open(&heap.mapped, slice_tail(text, stacks.length), in, out, options, err);
         if (opened)
@@ -202,5 +202,6 @@ static bool read_heap(Source *in, Builder *out, const ImportOptions *options, Er
                                 "lg_prof_sample, or dump it while the heap is in use"));
 }
 
-const Importer gperftools_heap_importer = { "gperftools heap", probe_gperftools, read_heap };
-const Importer jemalloc_importer = { "jemalloc", probe_jemalloc, read_heap };
+const Importer gperftools_heap_importer = { "gperftools heap", probe_gperftools, read_heap,
+                                            TAKES_ELF };
+const Importer jemalloc_importer = { "jemalloc", probe_jemalloc, read_heap, TAKES_ELF };

@@ -413,4 +413,4 @@ static bool read_chrome(Source *in, Builder *out, const ImportOptions *options, 
             fail(err, "this trace has no samples, and no events that take time (B and E, or X)"));
 }
 
-const Importer chrome_importer = { "chrome trace", probe_chrome, read_chrome };
+const Importer chrome_importer = { "chrome trace", probe_chrome, read_chrome, TAKES_NOTHING };

@@ -47,4 +47,5 @@ static bool read_cpuprofile(Source *in, Builder *out, const ImportOptions *optio
            (has_nodes || fail(err, "this JSON has no `nodes`, as a V8 profile should"));
 }
 
-const Importer cpuprofile_importer = { "cpuprofile", probe_cpuprofile, read_cpuprofile };
+const Importer cpuprofile_importer = { "cpuprofile", probe_cpuprofile, read_cpuprofile,
+                                       TAKES_NOTHING };

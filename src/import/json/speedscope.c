@@ -299,4 +299,5 @@ static bool read_speedscope(Source *in, Builder *out, const ImportOptions *optio
             fail(err, "this speedscope file has no samples or events under `profiles`"));
 }
 
-const Importer speedscope_importer = { "speedscope", probe_speedscope, read_speedscope };
+const Importer speedscope_importer = { "speedscope", probe_speedscope, read_speedscope,
+                                       TAKES_NOTHING };

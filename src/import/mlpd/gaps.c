@@ -1,5 +1,7 @@
 #include "import/mlpd/gaps.h"
 
+#include "util/facts.h"
+
 static bool has_metric(const Profile *profile, StandardMetric metric)
 {
     return profile_standard_metric(profile, metric) != NO_METRIC;
@@ -42,24 +44,24 @@ void explain_gaps(Builder *out, const LogHeader *header, LogTraces seen)
     } gaps[] = {
         { !calls, "no calls", "This log has no timed calls; --profile=log:calls records them." },
         { calls && header->version >= SINCE_UNIFORM_EVENTS && !traces_mscorlib(profile),
-          "untraced code", "Calls into mscorlib are missing; mono -O=-aot traces them." },
+          FACT_UNTRACED_CODE, "Calls into mscorlib are missing; mono -O=-aot traces them." },
         { !samples, "no samples", "This log has no samples; --profile=log:sample records them." },
-        { samples && header->version < SINCE_SAMPLE_FRAMES, "no sample stacks",
+        { samples && header->version < SINCE_SAMPLE_FRAMES, FACT_NO_SAMPLE_STACKS,
           "Logs of data versions 4 and 5 have no callers for their samples." },
-        { !allocations, "no allocations",
+        { !allocations, FACT_NO_ALLOCATIONS,
           "This log has no allocations; --profile=log:alloc records them." },
-        { allocations && !seen.allocation_stacks, "no allocation stacks",
+        { allocations && !seen.allocation_stacks, FACT_NO_ALLOCATION_STACKS,
           "This log does not say who allocated; record with maxframes=32, or with calls." },
-        { seen.cut_stacks, "cut stacks",
+        { seen.cut_stacks, FACT_CUT_STACKS,
           "Mono logs only the innermost frames of a deep stack, so some lack their first "
           "callers." },
-        { !snapshots, "no snapshots",
+        { !snapshots, FACT_NO_SNAPSHOTS,
           "This log has no heap snapshots; --profile=log:heapshot records them." },
         { snapshots && !has_roots(profile), "no roots",
           "This log has no roots; --profile=log:heapshot,gcroot records them." },
         { has_roots(profile) && header->version < SINCE_VTABLES, "no root names",
           "Logs before data version 15 do not say which class or thread owns a root." },
-        { profile->lifetimes.count == 0, "no lifetimes",
+        { profile->lifetimes.count == 0, FACT_NO_LIFETIMES,
           "Lifetimes need allocations and collections; --profile=log:alloc,heapshot records "
           "them." },
         { !has_counters(profile), "no counters",

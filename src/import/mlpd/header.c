@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "model/facts.h"
 #include "util/cursor.h"
+#include "util/facts.h"
 
 enum { MAJOR_WITH_TEXTS = 1, MAJOR_WITH_CLOCK = 3, FRAME_CEILING = 32 };
 

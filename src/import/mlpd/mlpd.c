@@ -158,4 +158,4 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
     return true;
 }
 
-const Importer mlpd_importer = { "mlpd", probe, read_log };
+const Importer mlpd_importer = { "mlpd", probe, read_log, TAKES_NOTHING };

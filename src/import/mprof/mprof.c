@@ -171,4 +171,4 @@ static bool read_mprof(Source *in, Builder *out, const ImportOptions *options, E
     return true;
 }
 
-const Importer mprof_importer = { "mprof", probe_mprof, read_mprof };
+const Importer mprof_importer = { "mprof", probe_mprof, read_mprof, TAKES_NOTHING };

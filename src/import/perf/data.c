@@ -6,6 +6,7 @@
 #include "import/perf/order.h"
 #include "symbols/perf_records.h"
 #include "symbols/unwind.h"
+#include "util/facts.h"
 
 typedef struct {
     uint64_t address, period;
@@ -167,7 +168,7 @@ static void add_facts(const PerfFile *file)
     } facts[] = { { "host", file->host },
                   { "kernel", file->release },
                   { "processor", file->processor },
-                  { "command", file->command } };
+                  { FACT_COMMAND, file->command } };
 
     for (size_t i = 0; i < LENGTH(facts); i++)
         if (facts[i].value.length)
@@ -238,4 +239,4 @@ static bool read_data(Source *in, Builder *out, const ImportOptions *options, Er
     return is_read;
 }
 
-const Importer perf_data_importer = { "perf.data", probe_data, read_data };
+const Importer perf_data_importer = { "perf.data", probe_data, read_data, TAKES_SYMBOLS };

@@ -7,6 +7,7 @@
 #include "import/perf/chain.h"
 #include "import/perf/event.h"
 #include "import/perf/syntax.h"
+#include "util/facts.h"
 #include "util/text.h"
 
 enum { MOST_PREAMBLE_LINES = 50 };
@@ -176,8 +177,8 @@ static void read_comment(Script *script, Slice line)
     static const struct {
         const char *prefix, *key;
     } facts[] = {
-        { "# cmdline", "command" },   { "# captured on", "recorded" }, { "# hostname", "host" },
-        { "# os release", "kernel" }, { "# cpudesc", "processor" },
+        { "# cmdline", FACT_COMMAND }, { "# captured on", "recorded" }, { "# hostname", "host" },
+        { "# os release", "kernel" },  { "# cpudesc", "processor" },
     };
 
     for (size_t i = 0; i < LENGTH(facts); i++) {
@@ -315,4 +316,4 @@ static bool read_script(Source *in, Builder *out, const ImportOptions *options, 
            fail(err, "perf took no samples; record for longer, or more often with -F");
 }
 
-const Importer perf_script_importer = { "perf script", probe_script, read_script };
+const Importer perf_script_importer = { "perf script", probe_script, read_script, TAKES_NOTHING };

@@ -4,8 +4,8 @@
 
 #include "import/common/label.h"
 #include "import/pprof/reader.h"
-#include "model/facts.h"
 #include "util/clock.h"
+#include "util/facts.h"
 #include "util/limits.h"
 
 Slice pprof_string(PprofReader *reader, int64_t index)

@@ -9,8 +9,8 @@
 #include "import/formats.h"
 #include "import/pprof/fields.h"
 #include "import/pprof/reader.h"
-#include "model/facts.h"
 #include "util/clock.h"
+#include "util/facts.h"
 
 /* Ample for the deepest stack allowed. */
 enum { MOST_ENTRY_BYTES = 4 << 20 };
@@ -225,4 +225,4 @@ static bool read_pprof(Source *in, Builder *out, const ImportOptions *options, E
     return understood;
 }
 
-const Importer pprof_importer = { "pprof", probe, read_pprof };
+const Importer pprof_importer = { "pprof", probe, read_pprof, TAKES_ELF };

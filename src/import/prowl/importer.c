@@ -60,4 +60,4 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
     return understood;
 }
 
-const Importer prowl_importer = { "prowl", probe, read_log };
+const Importer prowl_importer = { "prowl", probe, read_log, TAKES_SYMBOLS };

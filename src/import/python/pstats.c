@@ -143,4 +143,4 @@ static bool read_pstats(Source *in, Builder *out, const ImportOptions *options, 
     return true;
 }
 
-const Importer pstats_importer = { "cProfile", probe_pstats, read_pstats };
+const Importer pstats_importer = { "cProfile", probe_pstats, read_pstats, TAKES_NOTHING };

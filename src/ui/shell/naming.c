@@ -1,5 +1,5 @@
 /* Names stripped code in the open profile, from a folder of symbols. */
-#include "import/late_symbols.h"
+#include "import/late/search.h"
 #include "ui/dialogs/prompt.h"
 #include "ui/shell/app.h"
 

@@ -1,4 +1,4 @@
-#include "import/late_symbols.h"
+#include "import/late/search.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "import/late_names.h"
+#include "import/late/names.h"
 #include "util/environment.h"
 #include "util/file.h"
 

@@ -1,6 +1,6 @@
 /* Finds debug files by build id, for the code that a recording could not name or place. */
-#ifndef PROWL_IMPORT_LATE_SYMBOLS_H
-#define PROWL_IMPORT_LATE_SYMBOLS_H
+#ifndef PROWL_IMPORT_LATE_SEARCH_H
+#define PROWL_IMPORT_LATE_SEARCH_H
 
 #include "model/builder.h"
 #include "util/source.h"

@@ -1,4 +1,4 @@
-#include "import/late_names.h"
+#include "import/late/names.h"
 
 #include "import/common/binaries.h"
 #include "model/classify.h"
