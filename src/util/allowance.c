@@ -5,8 +5,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "util/memory.h"
 #include "util/slice.h"
+
+static uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
 
 /* A group with no cap says "max". */
 static uint64_t cap_in(const char *path)
@@ -35,10 +39,7 @@ static uint64_t cap_of_group(const char *root, Slice group, const char *file)
 
         group = slice_head(group, end);
         snprintf(path, sizeof path, "%s%.*s/%s", root, (int)group.length, group.data, file);
-
-        uint64_t cap = cap_in(path);
-
-        least = MIN(least, cap);
+        least = lesser(least, cap_in(path));
     }
     return least;
 }
@@ -63,12 +64,9 @@ uint64_t memory_allowance(void)
     FILE *memberships = fopen("/proc/self/cgroup", "re");
     struct rlimit limit;
 
-    for (char line[PATH_MAX]; memberships && fgets(line, sizeof line, memberships);) {
-        uint64_t cap = cap_of_membership(slice_trim(slice_of(line)));
-
-        bytes = MIN(bytes, cap);
-    }
+    for (char line[PATH_MAX]; memberships && fgets(line, sizeof line, memberships);)
+        bytes = lesser(bytes, cap_of_membership(slice_trim(slice_of(line))));
     if (memberships)
         fclose(memberships);
-    return getrlimit(RLIMIT_AS, &limit) == 0 ? MIN(bytes, limit.rlim_cur) : bytes;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? lesser(bytes, limit.rlim_cur) : bytes;
 }
