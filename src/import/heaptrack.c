@@ -44,7 +44,8 @@ typedef struct {
     uint64_t format;
     ARRAY(StringId) strings;
     ARRAY(FrameId) frames;
-    ARRAY(size_t) addresses; /* where the frames of each one end */
+    ARRAY(bool) serves_allocation; /* by FrameId */
+    ARRAY(size_t) addresses;       /* where the frames of each one end */
     ARRAY(StackId) stacks;
     ARRAY(Links) links;   /* by stack, for the first few children of each */
     Map further_children; /* by parent and frame */
@@ -122,6 +123,18 @@ static bool take_string(const Heaptrack *reader, Slice *line, Slice *text)
     return true;
 }
 
+static void note_service(Heaptrack *reader, FrameId frame)
+{
+    const Profile *profile = builder_profile(reader->out);
+    const Function *function = &profile->functions.items[profile->frames.items[frame].function];
+    Slice module = profile->strings.items[profile->modules.items[function->module].name];
+
+    array_resize(&reader->serves_allocation, profile->frames.count);
+    reader->serves_allocation.items[frame] =
+        slice_starts(profile->strings.items[function->name], "operator new") ||
+        (function->owner == OWNER_SYSTEM && function->module && !slice_contains(module, ".so"));
+}
+
 static bool read_address(Heaptrack *reader, Slice line)
 {
     char unnamed[sizeof "0xffffffffffffffff"];
@@ -143,6 +156,7 @@ static bool read_address(Heaptrack *reader, Slice line)
         Frame frame = { builder_function(reader->out, info), .line = (uint32_t)number,
                         .inlined = goes_on };
         array_push(&reader->frames, builder_frame(reader->out, frame));
+        note_service(reader, *array_last(&reader->frames));
     } while (goes_on);
     array_push(&reader->addresses, reader->frames.count);
     return is_sound;
@@ -192,15 +206,28 @@ static bool read_stack(Heaptrack *reader, Slice line)
     return is_sound;
 }
 
+/* As in prowl's own recordings, a stack ends at the function that asked, and not in C++'s library.
+ */
+static StackId asker_of(const Heaptrack *reader, StackId whole)
+{
+    const Profile *profile = builder_profile(reader->out);
+    StackId stack = whole;
+
+    while (stack && reader->serves_allocation.items[profile->stacks.items[stack].frame])
+        stack = profile->stacks.items[stack].parent;
+    return stack ? stack : whole;
+}
+
 static bool read_kind(Heaptrack *reader, Slice line)
 {
     uint64_t size, stack;
     bool is_sound = take_hex(&line, &size) && size <= INT64_MAX && take_hex(&line, &stack) &&
                     stack < reader->stacks.count;
 
-    array_push(&reader->kinds, is_sound
-                                   ? (Kind){ (int64_t)size, .stack = reader->stacks.items[stack] }
-                                   : (Kind){ 0 });
+    array_push(&reader->kinds,
+               is_sound
+                   ? (Kind){ (int64_t)size, .stack = asker_of(reader, reader->stacks.items[stack]) }
+                   : (Kind){ 0 });
     return is_sound;
 }
 
@@ -412,6 +439,7 @@ static bool read_heaptrack(Source *in, Builder *out, const ImportOptions *option
     warn_of_skipped(&reader.skipped, out, "a record of heaptrack's");
     array_free(&reader.strings);
     array_free(&reader.frames);
+    array_free(&reader.serves_allocation);
     array_free(&reader.addresses);
     array_free(&reader.kinds);
     array_free(&reader.changes);

@@ -39,6 +39,26 @@ Test(heaptrack, agrees_with_heaptrack_print)
     cr_expect_str_eq(warnings_of(peak), "");
 }
 
+Test(heaptrack, charges_and_places_a_leak_as_prowls_own_recording_does)
+{
+    need_program("heaptrack");
+    scratch_text("leak.cpp", "#include <vector>\nvoid *volatile kept;\n"
+                             "__attribute__((noinline)) void handle() {\n"
+                             "    std::vector<char> scratch(5000, 1); kept = scratch.data();\n"
+                             "    kept = new std::vector<int>(250);\n}\n"
+                             "int main() { for (int i = 0; i < 1000; i++) handle(); }\n");
+    shell_ok("g++ -O2 -g leak.cpp -o leak && heaptrack -o run ./leak && "
+             "prowl record --mode alloc -o own.prowl -- ./leak");
+
+    static const char *const files[] = { "run.zst", "own.prowl" };
+
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        expect_answer(ask("%s --metric live", files[i]), "handle()", "self", 1024000);
+        expect_contains(shell_ok("prowl report %s --view summary", files[i]),
+                        "not freed was allocated in handle (leak.cpp:5)");
+    }
+}
+
 Test(heaptrack, says_when_a_file_is_cut_or_raw)
 {
     shell_ok(

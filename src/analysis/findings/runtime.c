@@ -358,6 +358,33 @@ static double weight_of_unfreed(const View *view, int64_t largest, int64_t all)
     return part_of(largest, all) / 2 + goes_first;
 }
 
+static const char *name_and_leaking_line(Inquiry *inquiry, LabelId id)
+{
+    const View *view = inquiry->view;
+    const Profile *profile = view->profile;
+    int metric = profile_standard_metric(profile, METRIC_LIVE);
+    int64_t *live = xcalloc(profile->frames.count, sizeof *live);
+    Label placed = view->labels.items[id];
+    FrameId most = 0;
+
+    for (size_t i = 0; i < profile->samples.count; i++) {
+        const Sample *sample = &profile->samples.items[i];
+        StackId stack = sample->stack;
+
+        if (!view_counts(view, sample) || label_at(view, view_allocator(view, stack)) != id)
+            continue;
+        while (stack && stack_function(profile, stack) != id)
+            stack = profile->stacks.items[stack].parent;
+        live[profile->stacks.items[stack].frame] += sample_value(profile, i, metric);
+    }
+    for (FrameId frame = 1; frame < profile->frames.count; frame++)
+        most = live[frame] > live[most] ? frame : most;
+    if (profile->frames.items[most].line && !profile->frames.items[most].file)
+        placed.line = profile->frames.items[most].line;
+    free(live);
+    return name_and_place(inquiry, &placed);
+}
+
 void find_unfreed_blocks(Inquiry *inquiry)
 {
     const View *view = inquiry->view;
@@ -370,11 +397,12 @@ void find_unfreed_blocks(Inquiry *inquiry)
         report_finding(
             inquiry,
             (Finding){ .weight = weight_of_unfreed(view, live[id], tally_sum(view, live)),
+                       .metric = metric_info(METRIC_LIVE).name,
                        .evidence = SEE_HEAP,
                        .label_key = view->labels.items[id].key },
             "%s of the %s not freed was allocated in %s.",
             figure_share(live[id], tally_sum(view, live)).text,
             figure_amount(tally_sum(view, live), (Scale){ UNIT_BYTES, 0 }, inquiry->style).text,
-            name_and_place(inquiry, &view->labels.items[id]));
+            name_and_leaking_line(inquiry, id));
     free(live);
 }
