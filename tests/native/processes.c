@@ -72,6 +72,43 @@ Test(processes, show_each_file_once)
     expect_contains(rows_of("log.prowl"), "\"files\": \"big.c g.c\"");
 }
 
+Test(processes, keep_files_of_one_name_apart)
+{
+    record_build("");
+    scratch_text(
+        "three.sh",
+        "mkdir -p src/net src/db; touch src/net/util.c src/db/util.c src/main.c ccAbCdEf.s\n"
+        "./heavy src/net/util.c 200 0 $PWD/ccAbCdEf.s; ./heavy src/db/util.c 60 0\n"
+        "./heavy src/main.c 60 0; true\n");
+    shell_ok("prowl record -o log.prowl -- sh three.sh");
+    expect_contains(shell_ok("prowl report log.prowl --view summary"),
+                    "ran for 3 files; net/util.c cost most");
+    expect_contains(rows_of("log.prowl"), "\"files\": \"net/util.c\"");
+    expect_contains(rows_of("log.prowl"), "\"files\": \"main.c\"");
+
+    Screen *screen = screen_browse(80, 24, "log.prowl");
+
+    wait_for(screen, "cost most");
+    screen_press(screen, "J");
+    wait_for(screen, "Elapsed");
+    screen_quit(screen);
+}
+
+Test(processes, name_the_step_that_failed)
+{
+    record_build("");
+    scratch_text("fail.sh",
+                 "./heavy big.c 60 1\nsh -c './light small.c 60 4; exit $?' || exit 2\n");
+    cr_expect_eq(shell("prowl record -o log.prowl -- sh fail.sh").status, 2);
+
+    const char *summary = shell_ok("prowl report log.prowl --view summary");
+
+    if (kernel_tells_status())
+        expect_contains(summary, "sh failed after light small.c ended with status 4.");
+    else
+        expect_lacks(summary, "failed after");
+}
+
 /* The costliest file has a small part of all, and lies in the lesser of two branches. */
 Test(processes, of_a_recursive_build_name_the_costliest_file_at_once)
 {

@@ -2,7 +2,10 @@
 
 #include "util/dictionary.h"
 
-enum { FILES_COLUMNS = 22, FEWEST_FILES = 3 };
+enum { FILES_COLUMNS = 18, FEWEST_FILES = 3 };
+
+/* In place of a path's number, for an ending that several paths have. */
+#define SHARED_ENDING UINT32_MAX
 
 static Slice without_suffix(Slice name)
 {
@@ -33,16 +36,84 @@ static bool has_word(Slice words, Slice word)
     return false;
 }
 
-const char *files_of_command(Tree *tree, Slice command)
+/* GCC passes /tmp/ccXXXXXX.s and such from one of its steps to the next. */
+static bool is_temporary(Slice path)
+{
+    Slice name = slice_basename(path);
+
+    return slice_starts(path, "/") && slice_starts(name, "cc") &&
+           without_suffix(name).length == strlen("ccXXXXXX") &&
+           (slice_ends(name, ".s") || slice_ends(name, ".o") || slice_ends(name, ".res"));
+}
+
+static bool take_file(Slice *arguments, Slice *path)
+{
+    while (arguments->length) {
+        *path = take_until(arguments, ' ');
+        take_prefix(path, "./");
+
+        Slice name = slice_basename(*path);
+
+        if (!slice_starts(*path, "-") && !slice_starts(name, ".") && slice_contains(name, ".") &&
+            !is_temporary(*path) && !is_bookkeeping(name, *arguments))
+            return true;
+    }
+    return false;
+}
+
+/* The ending of the path with one more folder. */
+static Slice longer_ending(Slice path, Slice ending)
+{
+    size_t slash =
+        slice_find_last(slice_head(path, path.length - ending.length - (ending.length > 0)), '/');
+
+    return slash == SLICE_NOT_FOUND ? path : slice_tail(path, slash + 1);
+}
+
+FileEndings file_endings(const Profile *profile)
+{
+    enum { MOST_FOLDERS = 16 };
+    FileEndings endings = { 0 };
+
+    for (size_t i = 0; i < profile->processes.count; i++) {
+        Slice command = profile->strings.items[profile->processes.items[i].command], path;
+
+        for (take_until(&command, ' '); take_file(&command, &path);) {
+            uint32_t number = (uint32_t)hash_slice(path) / 2 + 1;
+            Slice ending = { 0 };
+
+            for (int folders = 0; folders <= MOST_FOLDERS && ending.length < path.length;
+                 folders++) {
+                ending = longer_ending(path, ending);
+
+                uint32_t known = map_get(&endings, hash_slice(ending));
+
+                map_put(&endings, hash_slice(ending),
+                        known && known != number ? SHARED_ENDING : number);
+            }
+        }
+    }
+    return endings;
+}
+
+static Slice distinct_ending(const FileEndings *endings, Slice path)
+{
+    Slice ending = longer_ending(path, (Slice){ 0 });
+
+    while (ending.length < path.length && map_get(endings, hash_slice(ending)) == SHARED_ENDING)
+        ending = longer_ending(path, ending);
+    return ending;
+}
+
+const char *files_of_command(Tree *tree, const FileEndings *endings, Slice command)
 {
     Text files = { 0 };
+    Slice path;
 
-    take_until(&command, ' ');
-    while (command.length) {
-        Slice word = take_until(&command, ' '), name = slice_basename(word);
+    for (take_until(&command, ' '); take_file(&command, &path);) {
+        Slice name = distinct_ending(endings, path);
 
-        if (slice_starts(word, "-") || slice_starts(name, ".") || !slice_contains(name, ".") ||
-            is_bookkeeping(name, command) || has_word(text_slice(&files), name))
+        if (has_word(text_slice(&files), name))
             continue;
         if (files.count && files.count + 1 + name.length > FILES_COLUMNS) {
             text_add(&files, slice_of(" ..."));

@@ -3,9 +3,19 @@
 #define PROWL_ANALYSIS_COSTS_BUILDS_H
 
 #include "analysis/tree/tree.h"
+#include "util/hash.h"
 
-/* What tells one compiler from the next: the first names with a suffix among its arguments. */
-const char *files_of_command(Tree *tree, Slice command);
+/* Tells which endings of the paths in a profile's commands are those of several. map_free frees it.
+ */
+typedef Map FileEndings;
+
+FileEndings file_endings(const Profile *profile);
+
+/*
+ * What tells one compiler from the next: the first names with a suffix among its arguments, with
+ * as many folders as keep namesakes apart.
+ */
+const char *files_of_command(Tree *tree, const FileEndings *endings, Slice command);
 
 typedef struct {
     size_t files;

@@ -122,7 +122,7 @@ static LifeColumns add_life_columns(Tree *tree, const Profile *profile)
                                                "When it started, or else was first seen.",
                                                CELL_AMOUNT, clock, 3 });
     at.elapsed = tree_add_column(
-        tree, (Column){ "elapsed", "Elapsed", "How long it lived.", CELL_AMOUNT, clock, 2 });
+        tree, (Column){ "elapsed", "Elapsed", "How long it lived.", CELL_AMOUNT, clock, 1 });
     at.status = tree_add_column(tree, (Column){ "status", "Exit",
                                                 "Its exit status or signal, where that is known.",
                                                 CELL_TEXT, .spare = 1 });
@@ -145,7 +145,7 @@ static int64_t time_between(int64_t from, int64_t to)
 }
 
 static NodeId add_row(Tree *tree, NodeId parent, const Profile *profile, const Member *member,
-                      const LifeColumns *at)
+                      const LifeColumns *at, const FileEndings *endings)
 {
     const ProcessLife *life = &member->life;
     Label label = label_of_text(life->program ? profile_string(profile, life->program) : "program");
@@ -160,7 +160,7 @@ static NodeId add_row(Tree *tree, NodeId parent, const Profile *profile, const M
     tree_set(tree, row, at->elapsed, time_between(life->start, life->end));
     tree_set_text(tree, row, at->status, status_of(tree, life->ending));
     tree_set_text(tree, row, at->files,
-                  files_of_command(tree, profile->strings.items[life->command]));
+                  files_of_command(tree, endings, profile->strings.items[life->command]));
     tree_set_text(tree, row, at->command, profile_string(profile, life->command));
     return row;
 }
@@ -182,22 +182,27 @@ Tree *view_processes(const View *view)
     CostColumns costs;
     Tree *tree = cost_tree(view, view->metric, 0, view->wholes, &costs);
     LifeColumns columns = add_life_columns(tree, view->profile);
+    FileEndings endings = file_endings(view->profile);
     bool lists_all = view_selects_all_threads(view) && !view->options.ranged &&
                      !view->options.period && !view->drops_stacks;
 
     tree->title = "Process";
+    tree->has_short_names = true;
+    tree->columns[COLUMN_TOTAL].help = "The cost of a process and all that it started.";
+    tree->columns[COLUMN_SELF].help = "The cost of the process alone.";
     add_costs(&members, view);
     for (size_t i = 1; i < members.all.count; i++) {
         Member *member = &members.all.items[i];
 
         if (!lists_all && !member->cost.present)
             continue;
-        member->row =
-            add_row(tree, members.all.items[member->parent].row, view->profile, member, &columns);
+        member->row = add_row(tree, members.all.items[member->parent].row, view->profile, member,
+                              &columns, &endings);
         cost_store(tree, member->row, &costs, &member->cost);
     }
     note_costliest_file(tree);
     array_free(&members.all);
     map_free(&members.latest);
+    map_free(&endings);
     return tree;
 }

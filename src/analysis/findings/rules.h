@@ -27,6 +27,7 @@ typedef enum { OF_ONE_PROFILE, OF_COMPARISONS } RuleScope;
     ROW(find_unnamed_code, OF_ONE_PROFILE)   \
     ROW(find_late_start, OF_ONE_PROFILE)     \
     ROW(find_costliest_file, OF_ONE_PROFILE) \
+    ROW(find_failed_step, OF_ONE_PROFILE)    \
     ROW(find_change, OF_COMPARISONS)
 
 #define DECLARE_RULE(name, scope) FindingRule name;

@@ -72,6 +72,8 @@ struct Tree {
     const char *title;    /* of the names' column */
     const char *note;     /* caveats to show with the rows, such as "estimated"; or NULL */
     bool flat;            /* no row has children, so reports give no depth */
+    bool is_listing;      /* reports give it whole, or its heaviest rows in their order */
+    bool has_short_names; /* so panes may give them less room */
     uint32_t brief_depth; /* if not 0, a report of the top rows goes no deeper */
     int64_t least;        /* rows whose total is smaller than this in size are left out */
     Grower grower;

@@ -177,7 +177,9 @@ static double whole_of(Sheet sheet, int column)
 void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
 {
     const Tree *tree = sheet.tree;
-    int names = MIN(MAX(NARROWEST_NAMES, sheet.width * 2 / 5), sheet.width * 11 / 20);
+    int names = tree->has_short_names
+                    ? sheet.width / 4
+                    : MIN(MAX(NARROWEST_NAMES, sheet.width * 2 / 5), sheet.width * 11 / 20);
 
     forget_other_widths(columns, tree);
     columns->count = 0;
