@@ -186,6 +186,8 @@ int print_job(const Command *command, Job *job, Printing *printing, size_t basel
     }
     printing->request.style = report.style;
     *tree = report.tree = printing->kind->build(job->view, &printing->request, &err);
+    if (report.tree && report.tree->is_listing && !printing->top_given)
+        report.top = 0;
     if (report.tree)
         return write_report(job, &report, printing);
     fail_within(&err, "%s", *array_last(&job->files));

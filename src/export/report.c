@@ -74,7 +74,8 @@ static void add_children(Frontier *frontier, Tree *tree, Candidate parent)
          child = tree_node(tree, child)->next_sibling) {
         turn -= parent.row != 0;
         frontier_add(frontier, child,
-                     tree->sort_column == COLUMN_TOTAL ? tree_size(tree, child) : turn);
+                     tree->sort_column == COLUMN_TOTAL || tree->is_listing ? tree_size(tree, child)
+                                                                           : turn);
     }
 }
 
@@ -114,7 +115,7 @@ static ReportRows rows_within_patience(Tree *tree)
 static ReportRows chosen_rows(const Report *report)
 {
     Tree *tree = report->tree;
-    bool in_order = !report->top || tree->sort_column == SORT_AS_ADDED;
+    bool in_order = !report->top || (tree->sort_column == SORT_AS_ADDED && !tree->is_listing);
     ReportRows rows = { 0 };
     Map marked = { 0 };
     bool wanted = true;
@@ -145,7 +146,7 @@ static ReportRows top_of_list(Tree *tree, size_t top)
 
 ReportRows report_rows(const Report *report)
 {
-    if (report->top && report->tree->flat)
+    if (report->top && report->tree->flat && !report->tree->is_listing)
         return top_of_list(report->tree, report->top);
     return !report->top && report->tree->grower.prunable ? rows_within_patience(report->tree)
                                                          : chosen_rows(report);
