@@ -112,17 +112,15 @@ static bool keep_going(void *context, uint64_t done, uint64_t size)
     return goes_on;
 }
 
-static bool add_symbols(Builder *builder, const ImportOptions *options, Watcher watcher, Error *err)
+static bool add_symbols(Builder *builder, const ImportOptions *options, SymbolSearch *search,
+                        Error *err)
 {
-    SymbolSearch search = { watcher,
-                            .is_quiet = options->watcher.keep_going || !isatty(STDERR_FILENO) };
-
     for (size_t i = 0; i < MOST_SYMBOL_PLACES && options->symbols[i]; i++)
-        if (!name_from_symbols(builder, options->symbols[i], &search, err))
+        if (!name_from_symbols(builder, options->symbols[i], search, err))
             return false;
-    if (search.is_stopped)
+    if (search->shelf.is_stopped)
         builder_warn(builder, "the search for symbols was stopped");
-    else if (options->symbols[0] && !search.named)
+    else if (options->symbols[0] && !search->has_helped)
         builder_warn(builder, "--symbols named nothing: no file there has the build id of a module "
                               "that lacks names");
     return builder_ok(builder, err);
@@ -138,12 +136,18 @@ bool import_into(Builder *builder, const char *path, const ImportOptions *option
 
     watched.watcher = (Watcher){ keep_going, &watch };
 
+    SymbolSearch search = { .shelf = { watched.watcher, .is_quiet = options->watcher.keep_going ||
+                                                                    !isatty(STDERR_FILENO) } };
+
+    watched.shelf = &search.shelf;
+
     Source *in =
         source_open(file_starts_with(inner, "PERFILE2") ? inner : path, watched.watcher, err);
     bool loaded = in && judge(in, builder, read_source(in, builder, &watched, err), err) &&
-                  add_symbols(builder, options, watched.watcher, err);
+                  add_symbols(builder, options, &search, err);
 
     source_free(in);
+    shelf_free(&search.shelf);
     free(inner);
     budget_switch(outer);
     return loaded || fail_within(err, "%s", name);

@@ -20,6 +20,7 @@ typedef struct {
     const char *symbols[MOST_SYMBOL_PLACES]; /* for name_from_symbols; NULL after the last */
     Rigour rigour;                           /* what is asked of a baseline */
     Watcher watcher;                         /* may look at the profile as it fills */
+    struct Shelf *shelf; /* for a reader that needs those files itself; import_into sets it */
 } ImportOptions;
 
 typedef enum { MATCH_NONE, MATCH_POSSIBLE, MATCH_LIKELY, MATCH_CERTAIN } Match;

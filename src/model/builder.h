@@ -45,6 +45,7 @@ void builder_fact(Builder *builder, const char *key, Slice value);
 StringId builder_string(Builder *builder, Slice text);
 ModuleId builder_module(Builder *builder, Slice path);
 void builder_set_build_id(Builder *builder, ModuleId module, Slice hex);
+void builder_set_copy(Builder *builder, ModuleId module, Slice path);
 TypeId builder_type(Builder *builder, Slice name, ModuleId module);
 
 /*

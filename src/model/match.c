@@ -40,6 +40,7 @@ static void match_modules(Builder *into, const Profile *from, Matches *matches)
                                    ? namesake
                                    : builder_module(into, from->strings.items[module.path]);
         builder_set_build_id(into, matches->modules[id], from->strings.items[module.build_id]);
+        builder_set_copy(into, matches->modules[id], from->strings.items[module.copy]);
     }
     map_free(&ours);
     map_free(&theirs);

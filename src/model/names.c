@@ -136,6 +136,14 @@ void builder_set_build_id(Builder *builder, ModuleId module, Slice hex)
             known ? builder_string(builder, slice_of(ANY_BUILD)) : id;
 }
 
+void builder_set_copy(Builder *builder, ModuleId module, Slice path)
+{
+    StringId id = builder_string(builder, path);
+
+    if (module && id)
+        builder->profile->modules.items[module].copy = id;
+}
+
 TypeId builder_type(Builder *builder, Slice name, ModuleId module)
 {
     Profile *profile = builder->profile;

@@ -21,6 +21,7 @@ enum { MOST_METRICS = 64, NO_METRIC = -1, USUAL_SPAN_BUDGET = 500000 };
 typedef struct {
     StringId name, path;
     StringId build_id; /* in hex; ANY_BUILD where its functions are of several */
+    StringId copy;     /* the path of a file that stands in for it here; never saved */
 } Module;
 
 #define ANY_BUILD "?"

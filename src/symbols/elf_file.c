@@ -338,6 +338,19 @@ bool elf_file_next_section(const ElfFile *file, ElfSection *section)
     return true;
 }
 
+ElfContent elf_file_content(const ElfFile *file)
+{
+    ElfContent content = ELF_HAS_CODE;
+
+    for (ElfSection section = { 0 }; elf_file_next_section(file, &section);) {
+        if (section.header.sh_type == SHT_NOBITS && section.header.sh_flags & SHF_EXECINSTR)
+            return ELF_LACKS_CODE;
+        if (slice_is(section.name, ".debug_line"))
+            content = ELF_HAS_CODE_AND_LINES;
+    }
+    return content;
+}
+
 static bool find_dynamic_symbol(const ElfFile *file, const char *name, GElf_Sym *symbol)
 {
     for (ElfSection section = { 0 }; elf_file_next_section(file, &section);)

@@ -34,6 +34,11 @@ typedef struct {
 /* Begin with all zeros. False after the last. */
 bool elf_file_next_section(const ElfFile *file, ElfSection *section);
 
+/* A separate debug file lacks the code. */
+typedef enum { ELF_LACKS_CODE, ELF_HAS_CODE, ELF_HAS_CODE_AND_LINES } ElfContent;
+
+ElfContent elf_file_content(const ElfFile *file);
+
 /* Empty if it has none. */
 Slice elf_file_build_id(const ElfFile *file);
 

@@ -23,6 +23,7 @@ void modules_free(Modules *modules)
         CodeModule *module = modules->all.items[i];
 
         free(module->path);
+        free(module->copy);
         free(module->root);
         elf_file_free(module->file);
         frame_rules_free(&module->rules);

@@ -16,6 +16,7 @@ typedef struct {
     CodeKind kind;
     uint32_t number;     /* its index among the modules */
     char *path;          /* NULL for generated code */
+    char *copy;          /* the path of the file that is open in its place, or NULL */
     char *root;          /* of the process that mapped it; empty for our own */
     Slice build_id;      /* of what was mapped; empty if that is not known */
     pid_t pid;           /* the first process that mapped it */

@@ -1,5 +1,6 @@
 /* Real recordings, against perf's own report. */
 #include "support/answers.h"
+#include "support/screen.h"
 
 #define PROGRAM " -- ./orders 1000000"
 
@@ -138,6 +139,32 @@ Test(perf_data, a_changed_binary_gives_no_names_unless_perf_has_kept_it)
 
     expect_lacks(result.out, "spin");
     expect_contains(result.err, "orders is missing or has changed");
+}
+
+/* Without the program, DWARF stacks cannot be unwound, so naming them afterwards would not do. */
+Test(perf_data, takes_a_missing_program_from_symbols_and_from_the_key)
+{
+    build_orders("-O0");
+    shell_ok("perf record -q -N --call-graph dwarf -e cpu-clock:u -F 500 -o data" PROGRAM);
+
+    int64_t in_main = answer(ask("data"), "main", "total");
+
+    shell_ok("mkdir sent && objcopy --only-keep-debug orders sent/a.debug && "
+             "strip orders -o sent/b && rm orders");
+
+    Answers named = ask("data --symbols sent");
+
+    expect_answer(named, "main", "total", in_main);
+    cr_expect_str_eq(warnings_of(named), "");
+    expect_contains(shell_ok("prowl report data --symbols sent --view instructions --of spin"),
+                    "ret");
+
+    Screen *screen = screen_browse(80, 24, "data");
+
+    wait_for(screen, "orders is missing");
+    screen_type(screen, "Ysent\r");
+    wait_for(screen, "spin");
+    screen_quit(screen);
 }
 
 Test(perf_data, says_what_is_wrong)

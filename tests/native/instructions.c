@@ -34,7 +34,9 @@ Test(instructions, are_objdumps_and_hold_the_functions_cost)
     shell_ok("prowl export log.prowl --to prowl -o saved.prowl");
     cr_expect_eq(sum_of_instructions("saved.prowl"), sum);
 
+    shell_ok("mkdir kept && cp program kept/copy");
     build("gcc -O2 -g", "tiny.c");
+    cr_expect_eq(sum_of_instructions("log.prowl --symbols kept"), sum);
     expect_failure(shell("prowl report log.prowl" LISTING), 1, "has changed since the recording");
     expect_failure(shell("rm program; prowl report log.prowl" LISTING), 1,
                    "the machine code is gone");
@@ -87,11 +89,35 @@ Test(instructions, of_an_inlined_function_are_its_hosts_and_have_lines_when_name
 
     const char *listing = "prowl report log.prowl --symbols debug --view instructions --of mix";
 
-    expect_contains(shell_ok("%s", listing), "Instructions of main, with mix inlined");
+    expect_contains(shell_ok("%s", listing), "Instructions of main, for mix");
     cr_expect_str_eq(
         shell_ok(
             "%s --format csv | python3 -c 'import csv, sys\n"
             "print(max(csv.DictReader(sys.stdin), key=lambda row: int(row[\"self\"]))[\"line\"])'",
             listing),
         "6\n");
+}
+
+Test(instructions, are_printed_whole_or_else_the_heaviest)
+{
+    record_tiny();
+    expect_lacks(shell_ok("prowl report log.prowl --view instructions --of single"), "more rows");
+    cr_expect_str_eq(
+        shell_ok("prowl report log.prowl" LISTING " --top 1 | python3 -c 'import csv, sys\n"
+                 "print(*(row[\"self\"] for row in csv.DictReader(sys.stdin)))'"),
+        shell_ok("prowl report log.prowl" LISTING " | python3 -c 'import csv, sys\n"
+                 "print(max(int(row[\"self\"]) for row in csv.DictReader(sys.stdin)))'"));
+}
+
+Test(instructions, of_a_library_call_are_those_of_its_hidden_insides)
+{
+    need_event("cpu-time");
+    scratch_text("sort.cpp", "#include <algorithm>\n#include <vector>\n"
+                             "int main() { std::vector<unsigned> all(2000000); unsigned x = 1;\n"
+                             "for (auto &one : all) one = x = x * 1664525 + 1;\n"
+                             "std::sort(all.begin(), all.end()); }\n");
+    shell_ok("g++ -O2 -g sort.cpp -o program");
+    record("-- ./program");
+    expect_contains(shell_ok("prowl report log.prowl --view instructions --of std::sort"),
+                    "introsort_loop");
 }

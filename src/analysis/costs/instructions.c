@@ -64,7 +64,7 @@ static void find_hits(CodeListing *listing, const View *view, const Label *funct
     array_sort(&listing->hits, compare_hits);
 }
 
-/* The function that the costliest of its samples were inlined into, or else itself. */
+/* The function with the code for most of its self cost, which may be inlined or hidden there. */
 static const Label *host_of(const View *view, const Label *function)
 {
     const Profile *profile = view->profile;
@@ -74,8 +74,9 @@ static const Label *host_of(const View *view, const Label *function)
     for (size_t i = 0; i < profile->samples.count; i++) {
         StackId stack = profile->samples.items[i].stack;
         const Frame *frame = sampled_frame(profile, stack);
+        PlaceId place = view->stacks[stack].place;
 
-        if (!frame || view->labels.items[stack_function(profile, stack)].key != function->key)
+        if (!frame || !place || view_label(view, place)->key != function->key)
             continue;
         costs[frame->function] = add_capped(costs[frame->function], view_value(view, i));
         host = costs[frame->function] > costs[host] ? frame->function : host;
@@ -87,11 +88,11 @@ static const Label *host_of(const View *view, const Label *function)
 static ElfFile *open_unchanged(const Profile *profile, ModuleId id, Error *err)
 {
     Module module = profile->modules.items[id];
-    const char *path = profile_string(profile, module.path);
+    const char *path = profile_string(profile, module.copy ? module.copy : module.path);
     ElfFile *file = elf_file_open(path, err);
 
     if (!file) {
-        fail_within(err, "the machine code is gone");
+        fail_within(err, "the machine code is gone; give --symbols the folder of a copy");
         return NULL;
     }
     if (elf_file_is_build(file, profile_string(profile, module.build_id)))
@@ -99,7 +100,7 @@ static ElfFile *open_unchanged(const Profile *profile, ModuleId id, Error *err)
     elf_file_free(file);
     fail(err,
          module.build_id
-             ? "%s has changed since the recording; put that build back, or record again"
+             ? "%s has changed since the recording; give --symbols the folder of that build"
              : "%s has no build id, so it may have changed; link it with --build-id",
          path);
     return NULL;
@@ -205,12 +206,26 @@ static void mark_targets(CodeListing *listing)
     }
 }
 
+static const char *short_name(Tree *tree, const Label *function)
+{
+    enum { NAME_WIDTH = 40 };
+    Text name = { 0 };
+
+    label_fit(function, NAME_SHORT, NAME_WIDTH, &name);
+
+    const char *kept = tree_keep_text(tree, "%s", text_string(&name));
+
+    array_free(&name);
+    return kept;
+}
+
 static Tree *new_listing(const View *view, const Label *function)
 {
     Tree *tree = tree_new(view_metric_name(view), view_scale(view));
 
     tree->flat = true;
-    tree->title = tree_keep_text(tree, "Instructions of %s", function->name);
+    tree->title = tree_keep_text(tree, "Instructions of %s", short_name(tree, function));
+    tree->is_listing = true;
     tree->columns[COLUMN_TOTAL].title = NULL;
     tree_add_column(tree, (Column){ "line", "Line", "Its line of source.", CELL_ID, .spare = 1 });
     tree_add_column(tree,
@@ -237,7 +252,8 @@ Tree *view_instructions(const View *view, const Label *wanted, const StringList 
         find_hits(&listing, view, function);
     }
     if (listing.hits.count == 0)
-        fail(err, "no sample met an instruction of %s itself; only sampled native code has them",
+        fail(err,
+             "only sampled native code with a cost of its own has instructions, and %s is none",
              function->name);
     else if ((listing.file = open_unchanged(
                   view->profile, view->profile->functions.items[function->id].module, err)))
@@ -250,8 +266,8 @@ Tree *view_instructions(const View *view, const Label *wanted, const StringList 
     if (listing.tree)
         mark_targets(&listing);
     if (listing.tree && function != wanted)
-        listing.tree->title =
-            tree_keep_text(listing.tree, "%s, with %s inlined", listing.tree->title, wanted->name);
+        listing.tree->title = tree_keep_text(listing.tree, "%s, for %s", listing.tree->title,
+                                             short_name(listing.tree, wanted));
     elf_file_free(listing.file);
     array_free(&listing.hits);
     array_free(&listing.targets);

@@ -44,6 +44,7 @@ static ModuleId add_module(Builder *out, const CodeModule *code)
     if (code && code->file)
         text_add_hex(&id, elf_file_build_id(code->file));
     builder_set_build_id(out, module, text_slice(&id));
+    builder_set_copy(out, module, slice_of(code ? code->copy : NULL));
     array_free(&id);
     return module;
 }

@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "import/common/shelf.h"
 #include "util/file.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
@@ -26,11 +27,39 @@ static char *cached_path(Slice build_id, const char *name)
     return expanded;
 }
 
+/* What goes wrong here does so again once the file is read, and is told then. */
+static const char *offered_path(const ImportOptions *options, Slice build_id)
+{
+    const ShelvedFile *found = NULL;
+    Text id = { 0 };
+    Error ignored;
+
+    text_add_hex(&id, build_id);
+    for (size_t i = 0; !found && i < MOST_SYMBOL_PLACES && options->symbols[i]; i++) {
+        if (strcmp(options->symbols[i], DEBUGINFOD) == 0)
+            shelf_fetch(options->shelf, FETCH_PROGRAM, text_string(&id), &ignored);
+        else
+            shelf_add_folder(options->shelf, options->symbols[i], &ignored);
+        found = shelf_program(options->shelf, text_string(&id));
+    }
+    array_free(&id);
+    return found ? found->path : NULL;
+}
+
+static bool use_copy(CodeModule *module, const char *path)
+{
+    Error ignored;
+
+    module_use_file(module, path ? elf_file_open(path, &ignored) : NULL);
+    module->copy = module->file ? xstrdup(path) : NULL;
+    return module->file;
+}
+
 /* With no build id, as in a pipe, only the inode tells that it is the same file. */
-void cache_open_file(Modules *modules, CodeModule *module, uint64_t inode)
+void cache_open_file(Modules *modules, CodeModule *module, uint64_t inode,
+                     const ImportOptions *options)
 {
     struct stat status;
-    Error ignored;
 
     if (module->opened || module->kind != CODE_FILE)
         return;
@@ -40,7 +69,8 @@ void cache_open_file(Modules *modules, CodeModule *module, uint64_t inode)
     } else if (!module_file(modules, module) && module->build_id.length) {
         char *path = cached_path(module->build_id, "elf");
 
-        module_use_file(module, elf_file_open(path, &ignored));
+        if (!use_copy(module, path))
+            use_copy(module, offered_path(options, module->build_id));
         free(path);
     }
 }

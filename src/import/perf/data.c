@@ -202,7 +202,7 @@ static bool read_samples(DataReader *reader, Source *in, Watcher watcher, Error 
     add_facts(file);
     if (!take_records(reader, in, watcher, err))
         return false;
-    binaries_warn(&reader->machine.binaries, "perf archive brings the files along");
+    binaries_warn(&reader->machine.binaries, "give --symbols the folder of a copy");
     if (file->is_damaged)
         builder_warn_of_damage(file->out,
                                "it is cut short or damaged, as when perf is killed; what "
@@ -225,6 +225,7 @@ static bool read_data(Source *in, Builder *out, const ImportOptions *options, Er
 
     reader->file.out = reader->machine.binaries.out = out;
     reader->machine.file = &reader->file;
+    reader->machine.options = options;
     reader->is_timeless = options->costs_only;
 
     bool is_read = perf_file_describe(&reader->file, in, options->watcher, err) &&

@@ -87,7 +87,7 @@ static CodeModule *module_of_file(Machine *machine, MappedFile file)
 
     CodeModule *module = modules_file(modules, file);
 
-    cache_open_file(modules, module, file.inode);
+    cache_open_file(modules, module, file.inode, machine->options);
     return module;
 }
 

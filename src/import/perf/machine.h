@@ -3,6 +3,7 @@
 #define PROWL_IMPORT_PERF_MACHINE_H
 
 #include "import/common/binaries.h"
+#include "import/importer.h"
 #include "import/perf/file.h"
 #include "symbols/address_space.h"
 
@@ -12,9 +13,10 @@ typedef struct {
     AddressSpace space; /* of a process's first thread */
 } PerfTask;
 
-/* Set `file` and the binaries' `out`, and zero the rest. */
+/* Set `file`, `options` and the binaries' `out`, and zero the rest. */
 typedef struct {
     PerfFile *file;
+    const ImportOptions *options;
     Binaries binaries;
     uint64_t kernel_start; /* where its _text lay: the kernel moves at each boot */
     Map task_numbers;      /* from 1, by id */

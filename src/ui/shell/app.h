@@ -16,7 +16,7 @@ typedef enum {
     OPEN_RECENT,   /* and leave their order alone */
     OPEN_AGAIN,    /* the same program's, so keep the transforms */
     OPEN_BASELINE, /* add `baseline` to what is open */
-    OPEN_SYMBOLS,  /* name its code from the folder or the servers in `files` */
+    OPEN_SYMBOLS,  /* name its code from `symbols` */
 } OpenKind;
 
 /* Keys work while a file loads, so they only ask; the main loop does the opening. */
@@ -24,6 +24,7 @@ typedef struct {
     OpenKind kind;
     StringList files;
     char *baseline;
+    char *symbols; /* a folder or DEBUGINFOD, or NULL */
 } OpenRequest;
 
 typedef struct {

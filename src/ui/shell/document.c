@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "import/setting.h"
+
 Document *document_new(const StringList *files)
 {
     Document *document = xcalloc(1, sizeof *document);
@@ -20,6 +22,7 @@ void document_free(Document *document)
     builder_free(document->builder);
     profile_free(document->profile);
     strings_free(&document->files);
+    strings_free(&document->symbols);
     free(document->baseline);
     free(document);
 }
@@ -63,12 +66,16 @@ static bool catch_up(Document *document, Watcher watcher, Error *err)
 bool document_read(Document *document, const ImportOptions *options, bool growing, Error *err)
 {
     const char *only = document_path(document);
+    ImportOptions with_symbols = *options;
 
+    for (size_t i = 0; i < document->symbols.count; i++)
+        if (!import_set(&with_symbols, "symbols", document->symbols.items[i], err))
+            return false;
     document->builder = builder_new(document->profile, options->memory_limit);
     if (only && (growing || (can_read_again(only) && log_is_growing(only))))
         return catch_up(document, options->watcher, err);
     return document->files.count == 0 || import_all(document->builder, document->files.items,
-                                                    document->files.count, options, err);
+                                                    document->files.count, &with_symbols, err);
 }
 
 bool document_add_baseline(Document *document, const char *path, const ImportOptions *options,

@@ -6,8 +6,9 @@
 #include "import/prowl/follow.h"
 
 typedef struct {
-    StringList files; /* merged into one; none for a program that has no log yet */
-    char *baseline;   /* the file whose samples it holds for comparison, or NULL */
+    StringList files;   /* merged into one; none for a program that has no log yet */
+    char *baseline;     /* the file whose samples it holds for comparison, or NULL */
+    StringList symbols; /* the places that were searched after it was opened */
     Profile *profile;
     Builder *builder;   /* until the document settles */
     Follower *follower; /* while the log grows */

@@ -22,6 +22,7 @@ void request_clear(OpenRequest *request)
 {
     strings_free(&request->files);
     free(request->baseline);
+    free(request->symbols);
     *request = (OpenRequest){ 0 };
 }
 
@@ -196,6 +197,10 @@ static bool replace_document(App *app, const OpenRequest *request, Error *err)
 
     app->loading.incoming = document;
     app->loading.same_program = request->kind == OPEN_AGAIN;
+    for (size_t i = 0; app->loading.same_program && before && i < before->symbols.count; i++)
+        strings_add(&document->symbols, before->symbols.items[i]);
+    if (request->symbols)
+        strings_add(&document->symbols, request->symbols);
     if (!document_read(document, &app->import, growing, err) && !keep_part(app)) {
         if (app->document == document)
             return_to(app, before, compared);
@@ -228,7 +233,7 @@ static bool compare_with(App *app, const char *path, Error *err)
 static bool carry_out(App *app, const OpenRequest *request, Error *err)
 {
     if (request->kind == OPEN_SYMBOLS)
-        return name_code(app, request->files.items[0], err);
+        return name_code(app, request->symbols, err);
     return (request->kind == OPEN_BASELINE || replace_document(app, request, err)) &&
            (!request->baseline || compare_with(app, request->baseline, err));
 }
