@@ -101,6 +101,18 @@ Test(cprofile, reads_the_profile_module_and_old_marshal_versions)
     expect_answer(ask("old"), "fib", "calls", 177);
 }
 
+Test(cprofile, adds_up_dumps_that_were_joined)
+{
+    need_program("python3");
+    shell_ok("python3 -m cProfile -o first " PROGRAMS "orders.py && "
+             "echo 'def other(): pass\nother()' > a.py && python3 -m cProfile -o second a.py");
+
+    Answers stats = ask("<(cat first second first)");
+    expect_answer(stats, "fib", "calls", 2 * 177);
+    expect_answer(stats, "other", "calls", 1);
+    cr_expect_str_eq(warnings_of(stats), "");
+}
+
 Test(gprof, undoes_the_rounding_of_half_samples)
 {
     Answers stats = ask(SAMPLES "half-ticks.gprof");

@@ -317,6 +317,15 @@ Test(mprof, the_last_heap_summary_gives_what_is_live)
     expect_answer(ask("log --view allocations"), "App.Item", "total", 480);
 }
 
+Test(mprof, logs_that_were_joined_add_up)
+{
+    write_everything();
+
+    Answers tree = ask("<(cat log log) --view tree");
+    expect_answer(tree, "", "total", 2 * 800 * MILLISECOND);
+    cr_expect_str_empty(warnings_of(tree));
+}
+
 Test(mprof, damage)
 {
     Slice whole = write_everything();

@@ -59,7 +59,9 @@ static bool read_intro(Mprof *reader, Cursor *in)
     cursor_string(in); /* runtime */
     mprof_number(in);  /* flags, most of which are always set */
     mprof_clock(reader, in);
-    reader->first = reader->last;
+    /* An appended log has an intro too, but the times so far count from the first. */
+    if (!reader->first.microseconds)
+        reader->first = reader->last;
     return true;
 }
 

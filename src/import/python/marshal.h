@@ -36,6 +36,7 @@ void marshal_dictionary(Marshal *marshal);
 /* Whether the dictionary has another key and value. */
 bool marshal_pair(Marshal *marshal);
 
+/* Forgets the values that could be referred to. The cursor stays where it is. */
 void marshal_free(Marshal *marshal);
 
 #endif

@@ -114,6 +114,18 @@ static void read_entry(Pstats *reader)
         read_caller(reader, function, calls, total);
 }
 
+/* Dumps may have been appended to each other, and each numbers its shared values from 0. */
+static void read_dumps(Pstats *reader)
+{
+    Marshal *marshal = &reader->marshal;
+
+    do {
+        for (marshal_dictionary(marshal); marshal_pair(marshal);)
+            read_entry(reader);
+        marshal_free(marshal);
+    } while (!marshal->cursor.overrun && cursor_left(&marshal->cursor));
+}
+
 static bool read_pstats(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     enum { HELD_PER_BYTE = 24 }; /* at worst, by shared values */
@@ -124,14 +136,12 @@ static bool read_pstats(Source *in, Builder *out, const ImportOptions *options, 
     (void)options;
     reader.time_metric = builder_standard_metric(out, METRIC_SUMMED_TIME);
     reader.calls_metric = builder_standard_metric(out, METRIC_CALLS);
-    for (marshal_dictionary(&reader.marshal); marshal_pair(&reader.marshal);)
-        read_entry(&reader);
+    read_dumps(&reader);
     for (FunctionId id = 1; id < reader.unexplained.count && !cursor->overrun; id++)
         if (reader.unexplained.items[id])
             builder_add_edge(out, (Edge){ .caller = id }, reader.time_metric,
                              reader.unexplained.items[id]);
     array_free(&reader.unexplained);
-    marshal_free(&reader.marshal);
 
     size_t offset = bytes.length - cursor_left(cursor);
     if (!profile_has_data(builder_profile(out)))
