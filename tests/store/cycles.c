@@ -61,6 +61,17 @@ Test(cycles, names_may_hold_separators)
                   "operator new", "total", 3);
 }
 
+Test(cycles, a_template_keeps_its_arguments)
+{
+    static const char *const names[] = { "map<int, pair<a, b>>::at", "set<a, b>::operator<" };
+
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        const char *text = formatted("1,>,%s,irq\n4,<,%s,irq\n", names[i], names[i]);
+
+        expect_answer(trace(text, "--thread irq"), names[i], "total", 3);
+    }
+}
+
 Test(cycles, counters_wrap)
 {
     expect_answer(trace("65000,E,f\n464,X,f\n", ""), "f", "total", 1000);

@@ -1,5 +1,7 @@
 #include "import/cycles/row.h"
 
+#include <ctype.h>
+
 #include "import/common/csv.h"
 #include "import/common/lines.h"
 
@@ -13,10 +15,17 @@ typedef struct {
     int count;
 } Cells;
 
-/* Separators inside quotes, or inside a function's parentheses, do not count. */
+/* Whether a `<` after this text opens a template's arguments, and is no event or operator. */
+static bool may_take_arguments(Slice before)
+{
+    return before.length && !slice_ends(before, "operator") &&
+           (isalnum((unsigned char)before.data[before.length - 1]) || slice_ends(before, "_"));
+}
+
+/* Separators inside quotes, or inside a function's parentheses or angle brackets, do not count. */
 static Slice take_cell(Slice *line, char separator)
 {
-    size_t length = 0, open = 0;
+    size_t length = 0, parentheses = 0, angles = 0;
     bool quoted = false;
 
     if (separator == ' ')
@@ -26,11 +35,17 @@ static Slice take_cell(Slice *line, char separator)
 
         if (c == '"')
             quoted = !quoted;
-        else if (c == '(' && !quoted)
-            open++;
-        else if (c == ')' && !quoted && open)
-            open--;
-        else if (!quoted && !open && (c == separator || (separator == ' ' && is_blank(c))))
+        else if (quoted)
+            continue;
+        else if (c == '(')
+            parentheses++;
+        else if (c == ')' && parentheses)
+            parentheses--;
+        else if (c == '<' && may_take_arguments(slice_head(*line, length)))
+            angles++;
+        else if (c == '>' && angles)
+            angles--;
+        else if (!parentheses && !angles && (c == separator || (separator == ' ' && is_blank(c))))
             break;
     }
 
