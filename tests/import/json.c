@@ -163,6 +163,27 @@ Test(cpuprofile, reads_the_old_nested_form)
     expect_answer(tree, "a", "self", 5 * MICROSECOND);
 }
 
+Test(chrome, reads_the_timestamps_of_an_old_v8_profile)
+{
+    Answers tree =
+        tree_of("[{\"ph\":\"I\",\"name\":\"CpuProfile\",\"args\":{\"data\":{\"cpuProfile\":"
+                "{\"head\":{\"functionName\":\"a\",\"id\":1},\"samples\":[1,1,1],"
+                "\"timestamps\":[1000000,1000010,1000020]}}}}]");
+
+    expect_answer(tree, "a", "self", 20 * MICROSECOND);
+}
+
+Test(cpuprofile, counts_samples_that_have_no_times_once)
+{
+    const char *const hit_counts[] = { "", "\"hitCount\":3," };
+
+    for (size_t i = 0; i < 2; i++)
+        expect_answer(tree_of(formatted("{\"nodes\":[{%s\"id\":1,\"callFrame\":"
+                                        "{\"functionName\":\"a\"}}],\"samples\":[1,1,1]}",
+                                        hit_counts[i])),
+                      "a", "self", 3);
+}
+
 Test(cpuprofile, reads_a_heap_profile)
 {
     Answers tree = tree_of("{\"head\":{\"callFrame\":{\"functionName\":\"a\"},\"selfSize\":8,"

@@ -205,6 +205,7 @@ void v8_append(V8Profile *profile, V8Profile *piece)
     APPEND(&profile->deltas, &piece->deltas);
     profile->start = piece->start ? piece->start : profile->start;
     profile->end = piece->end ? piece->end : profile->end;
+    profile->has_timestamps |= piece->has_timestamps;
     v8_free(piece);
 }
 

@@ -127,13 +127,15 @@ static void add_ticks(const V8Tree *tree, ThreadId thread, const char *time_metr
     array_free(&ticks);
 }
 
-/* Without timed samples, the nodes' own figures are all there is. */
-static void add_node_figures(const V8Tree *tree, ThreadId thread)
+/* Without times, the nodes' own figures tell the cost; failing those, the samples are counted. */
+static void add_untimed(const V8Tree *tree, ThreadId thread)
 {
-    Builder *out = tree->profile->out;
+    const V8Profile *profile = tree->profile;
+    Builder *out = profile->out;
+    bool has_figures = false;
 
-    for (uint32_t i = 0; i < tree->profile->nodes.count; i++) {
-        const V8Node *node = &tree->profile->nodes.items[i];
+    for (uint32_t i = 0; i < profile->nodes.count; i++) {
+        const V8Node *node = &profile->nodes.items[i];
 
         if (node->hits)
             builder_add(out, sample_at(tree, i + 1, thread, TIME_NONE),
@@ -141,6 +143,14 @@ static void add_node_figures(const V8Tree *tree, ThreadId thread)
         if (node->bytes)
             builder_add(out, sample_at(tree, i + 1, thread, TIME_NONE),
                         builder_standard_metric(out, METRIC_BYTES), node->bytes);
+        has_figures |= node->hits || node->bytes;
+    }
+    for (size_t i = 0; i < profile->samples.count && !has_figures; i++) {
+        uint32_t node = map_get(&tree->numbers, (uint64_t)profile->samples.items[i]);
+
+        if (node)
+            builder_add(out, sample_at(tree, node, thread, TIME_NONE),
+                        builder_standard_metric(out, METRIC_SAMPLES), 1);
     }
 }
 
@@ -154,7 +164,7 @@ bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric
     if (sound && profile->samples.count && profile->deltas.count)
         add_ticks(&tree, thread, time_metric);
     else if (sound)
-        add_node_figures(&tree, thread);
+        add_untimed(&tree, thread);
     if (profile->deltas.count && profile->deltas.count != profile->samples.count)
         builder_warn_of_damage(profile->out,
                                "there are %zu samples but %zu times; the extra ones are left out",
