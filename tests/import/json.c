@@ -45,6 +45,27 @@ Test(speedscope, shows_a_missing_frame_as_unknown)
     expect_contains(warnings_of(tree), "frame 9");
 }
 
+Test(speedscope, times_calls_that_follow_a_sampled_profile)
+{
+    Answers tree =
+        tree_of("{\"shared\":{\"frames\":[{\"name\":\"a\"},{\"name\":\"b\"}]},\"profiles\":["
+                "{\"unit\":\"seconds\",\"samples\":[[0]],\"weights\":[2]},"
+                "{\"unit\":\"seconds\",\"events\":[{\"type\":\"O\",\"frame\":1,\"at\":0},"
+                "{\"type\":\"C\",\"frame\":1,\"at\":3}]}]}");
+
+    expect_answer(tree, "", "total", 5 * SECOND);
+    expect_answer(tree, "b", "max", 3 * SECOND);
+}
+
+Test(speedscope, says_what_a_profile_lacks)
+{
+    const char *warnings = warnings_of(tree_of(
+        "{\"shared\":{\"frames\":[]},\"profiles\":[{\"samples\":[[-1]],\"weights\":[2]}]}"));
+
+    expect_contains(warnings, "has no `unit`");
+    expect_contains(warnings, "not given by its index");
+}
+
 Test(chrome, nests_unsorted_slices)
 {
     Answers tree = ask(SAMPLES "devtools.trace.json --view tree");

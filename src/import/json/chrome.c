@@ -360,7 +360,7 @@ static bool build(ChromeTrace *trace, Error *err)
         sound = v8_build(&trace->samplers.items[i].profile, trace->samplers.items[i].thread,
                          "javascript", err);
     if (trace->timeless_count)
-        builder_warn(out, "%zu slices have no usable `ts`, and are left out",
+        builder_warn(out, "slices with no usable `ts` are left out (%zu of them)",
                      trace->timeless_count);
     sound = sound && trace_samples_build(&trace->samples, err);
     prefer_samples_to_no_time(builder_profile(out));

@@ -94,8 +94,12 @@ static uint32_t checked_frame(const SpeedscopeReader *scope, uint32_t number)
         return number;
     if (!scope->frames[missing]) {
         scope->frames[missing] = frame_of(scope, (ScopeFrame){ 0 });
-        builder_warn(scope->out, "frame %u is used but not defined, and is shown as [unknown]",
-                     number);
+        if (number == NO_INDEX)
+            builder_warn(scope->out,
+                         "a frame is not given by its index, and is shown as [unknown]");
+        else
+            builder_warn(scope->out, "frame %u is used but not defined, and is shown as [unknown]",
+                         number);
     }
     return (uint32_t)missing;
 }
@@ -112,8 +116,11 @@ static const ScopeUnit *unit_of(const SpeedscopeReader *scope, const ScopeProfil
     for (size_t i = 0; i < LENGTH(units); i++)
         if (slice_is_nocase(name, units[i].name))
             return &units[i];
-    builder_warn(scope->out, "the unit `%.*s` is unknown; its values are shown as they are",
-                 SLICE_SHOWN(name));
+    if (name.length)
+        builder_warn(scope->out, "the unit `%.*s` is unknown; its values are shown as they are",
+                     SLICE_SHOWN(name));
+    else
+        builder_warn(scope->out, "a profile has no `unit`; its values are shown as they are");
     return &units[0];
 }
 
@@ -226,9 +233,11 @@ static void add_profile(SpeedscopeReader *scope, const ScopeProfile *profile)
         .decimals = unit->decimals,
         .has_calls = profile->events.count && unit->unit == UNIT_NS && !scope->is_dotnet,
     };
-    MetricRole role = pass.has_calls ? ROLE_TIMED : ROLE_COST;
 
-    pass.metric = builder_metric(out, slice_of(unit->metric), unit->unit, role);
+    pass.metric = builder_metric(out, slice_of(unit->metric), unit->unit, ROLE_COST);
+    /* A sampled profile may have made the metric already. */
+    if (pass.has_calls)
+        builder_profile(out)->metrics[pass.metric].role = ROLE_TIMED;
     pass.calls = (CallStack){
         .builder = out,
         .thread = builder_thread(out, (Thread){ .name = profile->name }),

@@ -36,7 +36,7 @@ static uint32_t read_index(Json *json)
 {
     int64_t index = json_number(json, 0, -1);
 
-    return index >= 0 && index < UINT32_MAX ? (uint32_t)index : UINT32_MAX;
+    return index >= 0 && index < NO_INDEX ? (uint32_t)index : NO_INDEX;
 }
 
 static void read_frame(ScopeFile *file, Json *json)
@@ -55,7 +55,7 @@ static void read_frame(ScopeFile *file, Json *json)
                 json_skip(json);
         }
     }
-    if (frame.line == UINT32_MAX)
+    if (frame.line == NO_INDEX)
         frame.line = 0;
     array_push(&file->frames, frame);
 }
@@ -86,7 +86,7 @@ static void read_weight(ScopeFile *file, Json *json)
 
 static void read_event(ScopeFile *file, Json *json)
 {
-    ScopeEvent event = { .frame = UINT32_MAX };
+    ScopeEvent event = { .frame = NO_INDEX };
 
     if (!json_object(json))
         return;

@@ -8,6 +8,9 @@
 #include "import/json/json.h"
 #include "util/hash.h"
 
+/* In place of a frame's index that is missing, negative or no number. */
+#define NO_INDEX UINT32_MAX
+
 /* A number in a unit not yet known: digits / 10^decimals. */
 typedef struct {
     int64_t digits;
