@@ -22,15 +22,16 @@ typedef struct {
 typedef struct {
     V8Profile profile;
     ThreadId thread;
-} Sampler;
+} V8Sampler;
 
-typedef enum { WRITER_TRACER, WRITER_PY_SPY, WRITER_DOTNET } TraceOrigin;
+typedef enum { WRITER_TRACER, WRITER_PY_SPY, WRITER_DOTNET } TraceWriter;
 
 typedef struct {
     char phase;
-    TraceOrigin writer;
+    TraceWriter writer;
     int64_t time, duration, weight, line;
-    Text name, pid, tid, id, named, frame, file;
+    Text name, pid, tid, id, frame, file;
+    Text given_name; /* to a thread or process, by a metadata event */
     V8Profile piece;
 } TraceEvent;
 
@@ -41,7 +42,7 @@ typedef struct {
     Text key;
     Dictionary frames, track_numbers, sampler_numbers;
     ARRAY(ChromeTrack) tracks;
-    ARRAY(Sampler) samplers;
+    ARRAY(V8Sampler) samplers;
     TraceSamples samples;
     Map process_names;
     size_t slice_count, timeless_count;
@@ -155,13 +156,13 @@ static void add_name(ChromeTrace *trace)
 
     if (slice_is(text_slice(&event->name), "thread_name")) {
         ThreadId thread = track_of_event(trace)->thread;
-        StringId name = builder_string(out, text_slice(&event->named));
+        StringId name = builder_string(out, text_slice(&event->given_name));
 
         if (thread)
             builder_profile(out)->threads.items[thread].name = name;
     } else if (slice_is(text_slice(&event->name), "process_name")) {
         map_put(&trace->process_names, builder_string(out, text_slice(&event->pid)),
-                builder_string(out, text_slice(&event->named)));
+                builder_string(out, text_slice(&event->given_name)));
     }
 }
 
@@ -173,7 +174,7 @@ static void add_profile_piece(ChromeTrace *trace)
     uint32_t *number = dictionary_at(&trace->sampler_numbers, key);
 
     if (!*number) {
-        Sampler sampler = { .profile.out = trace->out, .thread = track_of_event(trace)->thread };
+        V8Sampler sampler = { .profile.out = trace->out, .thread = track_of_event(trace)->thread };
 
         array_push(&trace->samplers, sampler);
         *number = (uint32_t)trace->samplers.count;
@@ -198,7 +199,7 @@ static void begin_event(TraceEvent *event, char phase)
     event->weight = 1;
     event->line = 0;
     event->name.count = event->pid.count = event->tid.count = 0;
-    event->id.count = event->named.count = event->frame.count = event->file.count = 0;
+    event->id.count = event->given_name.count = event->frame.count = event->file.count = 0;
 }
 
 static void finish_event(ChromeTrace *trace)
@@ -246,7 +247,7 @@ static void read_arguments(ChromeTrace *trace)
         return;
     for (Slice key; json_member(json, &key);) {
         if (slice_is(key, "name"))
-            set_text(&trace->event.named, json_text(json));
+            set_text(&trace->event.given_name, json_text(json));
         else if (slice_is(key, "filename"))
             set_text(&trace->event.file, json_text(json));
         else if (slice_is(key, "line"))
@@ -258,7 +259,7 @@ static void read_arguments(ChromeTrace *trace)
     }
 }
 
-static TraceOrigin writer_of(Slice category)
+static TraceWriter writer_of(Slice category)
 {
     if (slice_is(category, "py-spy"))
         return WRITER_PY_SPY;
@@ -369,9 +370,10 @@ static bool build(ChromeTrace *trace, Error *err)
 
 static void trace_free(ChromeTrace *trace)
 {
-    Text *const texts[] = { &trace->event.name, &trace->event.pid,   &trace->event.tid,
-                            &trace->event.id,   &trace->event.named, &trace->event.frame,
-                            &trace->event.file, &trace->key };
+    Text *const texts[] = { &trace->event.name,       &trace->event.pid,
+                            &trace->event.tid,        &trace->event.id,
+                            &trace->event.given_name, &trace->event.frame,
+                            &trace->event.file,       &trace->key };
 
     for (size_t i = 0; i < LENGTH(texts); i++)
         array_free(texts[i]);

@@ -10,12 +10,12 @@
 
 enum { FEED_BYTES = 64 << 10 };
 
-typedef enum { TOKEN_END, TOKEN_OBJECT, TOKEN_ARRAY, TOKEN_CLOSE, TOKEN_SCALAR } TokenKind;
+typedef enum { TOKEN_END, TOKEN_OBJECT, TOKEN_ARRAY, TOKEN_CLOSE, TOKEN_SCALAR } JsonTokenKind;
 
 typedef struct {
-    TokenKind kind;
+    JsonTokenKind kind;
     uint32_t start, length; /* in `texts` */
-} Token;
+} JsonToken;
 
 struct Json {
     Source *in;
@@ -23,7 +23,7 @@ struct Json {
     Mender mender;
     Text mended;
     yajl_handle parser;
-    ARRAY(Token) tokens;
+    ARRAY(JsonToken) tokens;
     size_t next;
     Text texts;
     int depth; /* at the last token queued */
@@ -31,9 +31,10 @@ struct Json {
     Error problem;
 };
 
-static int queue(Json *json, TokenKind kind, Slice text)
+static int queue(Json *json, JsonTokenKind kind, Slice text)
 {
-    array_push(&json->tokens, (Token){ kind, (uint32_t)json->texts.count, (uint32_t)text.length });
+    array_push(&json->tokens,
+               (JsonToken){ kind, (uint32_t)json->texts.count, (uint32_t)text.length });
     if (text.length)
         text_add(&json->texts, text);
     return true;
@@ -60,7 +61,7 @@ static int on_string(void *json, const unsigned char *text, size_t length)
     return on_number(json, (const char *)text, length);
 }
 
-static int open_value(Json *json, TokenKind kind)
+static int open_value(Json *json, JsonTokenKind kind)
 {
     if (json->depth == 0)
         json->top_is_array = kind == TOKEN_ARRAY;
@@ -170,7 +171,7 @@ static void refill(Json *json)
     }
 }
 
-static TokenKind peek(Json *json)
+static JsonTokenKind peek(Json *json)
 {
     if (json->next == json->tokens.count)
         refill(json);
@@ -198,7 +199,7 @@ void json_skip(Json *json)
 {
     size_t depth = 0;
 
-    for (TokenKind kind; (kind = peek(json)) != TOKEN_END;) {
+    for (JsonTokenKind kind; (kind = peek(json)) != TOKEN_END;) {
         json->next++;
         depth += kind == TOKEN_OBJECT || kind == TOKEN_ARRAY;
         depth -= kind == TOKEN_CLOSE;
@@ -207,7 +208,7 @@ void json_skip(Json *json)
     }
 }
 
-static bool enter(Json *json, TokenKind kind)
+static bool enter(Json *json, JsonTokenKind kind)
 {
     if (peek(json) != kind) {
         json_skip(json);
@@ -234,7 +235,7 @@ bool json_is_array(Json *json)
 
 bool json_item(Json *json)
 {
-    TokenKind kind = peek(json);
+    JsonTokenKind kind = peek(json);
 
     json->next += kind == TOKEN_CLOSE;
     return kind != TOKEN_CLOSE && kind != TOKEN_END;
@@ -253,20 +254,12 @@ bool json_ended(const Json *json)
     return json->ended && json->tokens.count == 0;
 }
 
-bool json_find(Json *json, const char *key)
-{
-    for (Slice found; json_member(json, &found); json_skip(json))
-        if (slice_is(found, key))
-            return true;
-    return false;
-}
-
 Slice json_text(Json *json)
 {
     if (!enter(json, TOKEN_SCALAR))
         return slice_of("");
 
-    Token token = json->tokens.items[json->next - 1];
+    JsonToken token = json->tokens.items[json->next - 1];
     return token.length ? (Slice){ json->texts.items + token.start, token.length } : slice_of("");
 }
 

@@ -26,6 +26,8 @@ bool json_close(Json *json, Error *err);
 /* These enter the value ahead. */
 bool json_object(Json *json);
 bool json_array(Json *json);
+
+/* Leaves the value where it is. */
 bool json_is_array(Json *json);
 
 /* Whether the object or array has another value, which the caller must then consume. */
@@ -34,9 +36,6 @@ bool json_item(Json *json);
 
 /* Whether a loop has ended because the file has, so that its last value may be incomplete. */
 bool json_ended(const Json *json);
-
-/* Skips to the member of this name, if the object has another. */
-bool json_find(Json *json, const char *key);
 
 void json_skip(Json *json);
 

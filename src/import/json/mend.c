@@ -23,7 +23,7 @@ static void replace(Mending *pass, size_t length, const char *with)
     pass->copied = pass->at += length;
 }
 
-/* 0 if the backslash starts none. */
+/* 0 if the backslash starts no valid escape. */
 static size_t escape_length(Slice text)
 {
     enum { UNICODE_LENGTH = 6 };
@@ -80,7 +80,7 @@ static void pass_comment(Mending *pass)
         pass->mender->state = MEND_BETWEEN;
 }
 
-/* The mender still knows of it, and puts it back if a value follows. */
+/* Blanks out a comma that no value has followed yet. `has_comma` brings it back if one does. */
 static void withdraw_comma(Mending *pass)
 {
     if (pass->comma == NO_COMMA)

@@ -30,7 +30,7 @@ typedef struct {
     Map open_counts, ends_ahead; /* by name */
 } SlicePairing;
 
-static void count(Map *counts, StringId name, int step)
+static void add_to_count(Map *counts, StringId name, int step)
 {
     map_put(counts, name, map_get(counts, name) + (uint32_t)step);
 }
@@ -40,7 +40,7 @@ static StringId close_innermost(SlicePairing *pairing, int64_t time)
     TraceSlice *slice = &pairing->slices->items[pairing->open.items[--pairing->open.count]];
 
     slice->end = time;
-    count(&pairing->open_counts, slice->name, -1);
+    add_to_count(&pairing->open_counts, slice->name, -1);
     return slice->name;
 }
 
@@ -76,20 +76,20 @@ static void pair_up(Builder *out, TraceSlices *slices)
     array_sort(slices, by_start_then_order);
     for (size_t i = 0; i < slices->count; i++)
         if (slices->items[i].phase == PHASE_END)
-            count(&pairing.ends_ahead, slices->items[i].name, 1);
+            add_to_count(&pairing.ends_ahead, slices->items[i].name, 1);
     for (size_t i = 0; i < slices->count; i++) {
         TraceSlice slice = slices->items[i];
 
         last = MAX(last, slice.end);
         if (slice.phase == PHASE_END) {
-            count(&pairing.ends_ahead, slice.name, -1);
+            add_to_count(&pairing.ends_ahead, slice.name, -1);
             if (!apply_end(&pairing, slice))
                 builder_warn(out, "some slices end but never began, and are left out");
             continue;
         }
         if (slice.phase == PHASE_BEGIN) {
             array_push(&pairing.open, kept);
-            count(&pairing.open_counts, slice.name, 1);
+            add_to_count(&pairing.open_counts, slice.name, 1);
         }
         slices->items[kept++] = slice;
     }

@@ -17,8 +17,8 @@ typedef struct {
 typedef ARRAY(TraceSlice) TraceSlices;
 
 /*
- * Consumes one thread's slices. Their times must be within the builder's range. Those that a
- * sampler made up of its samples are no calls.
+ * Consumes one thread's slices. Their times must be within the builder's range. With
+ * `are_samples` a sampler made them up, so they give time but no calls.
  */
 void nest_slices(Builder *out, ThreadId thread, TraceSlices *slices, bool are_samples);
 

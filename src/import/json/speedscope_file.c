@@ -14,7 +14,7 @@ int64_t amount_scaled(Amount amount, int decimals)
     return value;
 }
 
-static Amount read_amount(ScopeFile *file, Json *json)
+static Amount read_amount(SpeedscopeFile *file, Json *json)
 {
     Slice text = json_text(json);
     Amount amount = { .decimals = MOST_DECIMALS };
@@ -39,9 +39,9 @@ static uint32_t read_index(Json *json)
     return index >= 0 && index < NO_INDEX ? (uint32_t)index : NO_INDEX;
 }
 
-static void read_frame(ScopeFile *file, Json *json)
+static void read_frame(SpeedscopeFile *file, Json *json)
 {
-    ScopeFrame frame = { 0 };
+    SpeedscopeFrame frame = { 0 };
 
     if (json_object(json)) {
         for (Slice key; json_member(json, &key);) {
@@ -60,12 +60,12 @@ static void read_frame(ScopeFile *file, Json *json)
     array_push(&file->frames, frame);
 }
 
-static void read_sample(ScopeFile *file, Json *json)
+static void read_sample(SpeedscopeFile *file, Json *json)
 {
     uint32_t path = 0;
 
     for (bool is_array = json_array(json); is_array && json_item(json);) {
-        ScopePath step = { path, read_index(json) };
+        SpeedscopePath step = { path, read_index(json) };
 
         path = map_get(&file->path_numbers, pack_pair(step.parent, step.frame));
         if (!path) {
@@ -77,16 +77,16 @@ static void read_sample(ScopeFile *file, Json *json)
     array_push(&array_last(&file->profiles)->samples, path);
 }
 
-static void read_weight(ScopeFile *file, Json *json)
+static void read_weight(SpeedscopeFile *file, Json *json)
 {
     Amount weight = read_amount(file, json);
 
     array_push(&array_last(&file->profiles)->weights, weight);
 }
 
-static void read_event(ScopeFile *file, Json *json)
+static void read_event(SpeedscopeFile *file, Json *json)
 {
-    ScopeEvent event = { .frame = NO_INDEX };
+    SpeedscopeEvent event = { .frame = NO_INDEX };
 
     if (!json_object(json))
         return;
@@ -104,19 +104,19 @@ static void read_event(ScopeFile *file, Json *json)
         array_push(&array_last(&file->profiles)->events, event);
 }
 
-static void read_each(ScopeFile *file, Json *json, void (*read_item)(ScopeFile *, Json *))
+static void read_each(SpeedscopeFile *file, Json *json, void (*read_item)(SpeedscopeFile *, Json *))
 {
     for (bool is_array = json_array(json); is_array && json_item(json);)
         read_item(file, json);
 }
 
-static void read_profile(ScopeFile *file, Json *json)
+static void read_profile(SpeedscopeFile *file, Json *json)
 {
     if (!json_object(json))
         return;
     array_resize(&file->profiles, file->profiles.count + 1);
 
-    ScopeProfile *profile = array_last(&file->profiles);
+    SpeedscopeProfile *profile = array_last(&file->profiles);
     for (Slice key; json_member(json, &key);) {
         if (slice_is(key, "name"))
             profile->name = builder_string(file->out, json_text(json));
@@ -137,7 +137,19 @@ static void read_profile(ScopeFile *file, Json *json)
     }
 }
 
-void scope_read(ScopeFile *file, Json *json)
+static void read_shared(SpeedscopeFile *file, Json *json)
+{
+    if (!json_object(json))
+        return;
+    for (Slice key; json_member(json, &key);) {
+        if (slice_is(key, "frames"))
+            read_each(file, json, read_frame);
+        else
+            json_skip(json);
+    }
+}
+
+void speedscope_file_read(SpeedscopeFile *file, Json *json)
 {
     if (!json_object(json))
         return;
@@ -146,15 +158,14 @@ void scope_read(ScopeFile *file, Json *json)
             read_each(file, json, read_profile);
         else if (slice_is(key, "exporter"))
             file->exporter = builder_string(file->out, json_text(json));
-        else if (!slice_is(key, "shared"))
+        else if (slice_is(key, "shared"))
+            read_shared(file, json);
+        else
             json_skip(json);
-        else if (json_object(json))
-            while (json_find(json, "frames"))
-                read_each(file, json, read_frame);
     }
 }
 
-void scope_free(ScopeFile *file)
+void speedscope_file_free(SpeedscopeFile *file)
 {
     for (size_t i = 0; i < file->profiles.count; i++) {
         array_free(&file->profiles.items[i].samples);

@@ -20,39 +20,39 @@ typedef struct {
 typedef struct {
     StringId name, file;
     uint32_t line;
-} ScopeFrame;
+} SpeedscopeFrame;
 
 /* A distinct stack of frame numbers. Paths count from 1, and 0 is the empty one. */
 typedef struct {
     uint32_t parent, frame;
-} ScopePath;
+} SpeedscopePath;
 
 typedef struct {
     Amount at;
     uint32_t frame;
     bool opens;
-} ScopeEvent;
+} SpeedscopeEvent;
 
 typedef struct {
     StringId name, unit;
     Amount start, end;
     ARRAY(uint32_t) samples; /* paths */
     ARRAY(Amount) weights;
-    ARRAY(ScopeEvent) events;
-} ScopeProfile;
+    ARRAY(SpeedscopeEvent) events;
+} SpeedscopeProfile;
 
 /* Set `out` and zero the rest. */
 typedef struct {
     Builder *out;
     StringId exporter;
-    ARRAY(ScopeFrame) frames;
-    ARRAY(ScopePath) paths;
+    ARRAY(SpeedscopeFrame) frames;
+    ARRAY(SpeedscopePath) paths;
     Map path_numbers;
-    ARRAY(ScopeProfile) profiles;
-} ScopeFile;
+    ARRAY(SpeedscopeProfile) profiles;
+} SpeedscopeFile;
 
-void scope_read(ScopeFile *file, Json *json);
-void scope_free(ScopeFile *file);
+void speedscope_file_read(SpeedscopeFile *file, Json *json);
+void speedscope_file_free(SpeedscopeFile *file);
 
 /* The amount times 10^decimals, rounded; INT64_MAX if that is too large. */
 int64_t amount_scaled(Amount amount, int decimals);

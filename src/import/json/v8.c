@@ -15,36 +15,34 @@ typedef struct {
     size_t first_child;          /* in the list of children that wait for their parent's id */
     size_t first_line, end_line; /* among the profile's */
     bool in_children;
-} Draft;
+} OpenNode;
 
-typedef ARRAY(int64_t) Numbers;
-
-static void read_frame_member(Builder *out, Json *json, Slice key, Draft *draft)
+static void read_frame_member(Builder *out, Json *json, Slice key, OpenNode *open)
 {
     if (slice_is(key, "functionName"))
-        draft->name = builder_string(out, json_text(json));
+        open->name = builder_string(out, json_text(json));
     else if (slice_is(key, "url"))
-        draft->url = builder_string(out, json_text(json));
+        open->url = builder_string(out, json_text(json));
     else if (slice_is(key, "lineNumber"))
-        draft->line = json_number(json, 0, 0);
+        open->line = json_number(json, 0, 0);
     else if (slice_is(key, "columnNumber"))
-        draft->column = json_number(json, 0, 0);
+        open->column = json_number(json, 0, 0);
     else
         json_skip(json);
 }
 
-static void read_call_frame(Builder *out, Json *json, Draft *draft)
+static void read_call_frame(Builder *out, Json *json, OpenNode *open)
 {
-    draft->line = -1;
+    open->line = -1; /* a call frame counts its lines from 0 */
     if (json_object(json))
         for (Slice key; json_member(json, &key);)
-            read_frame_member(out, json, key, draft);
-    draft->line += draft->line < INT64_MAX;
+            read_frame_member(out, json, key, open);
+    open->line += open->line < INT64_MAX;
 }
 
-static void read_lines(V8Profile *profile, Json *json, Draft *draft)
+static void read_lines(V8Profile *profile, Json *json, OpenNode *open)
 {
-    draft->first_line = profile->lines.count;
+    open->first_line = profile->lines.count;
     for (bool is_array = json_array(json); is_array && json_item(json);) {
         V8Line line = { .node = NO_ID };
 
@@ -60,38 +58,38 @@ static void read_lines(V8Profile *profile, Json *json, Draft *draft)
         }
         array_push(&profile->lines, line);
     }
-    draft->end_line = profile->lines.count;
+    open->end_line = profile->lines.count;
 }
 
-static void read_node_member(V8Profile *profile, Json *json, Slice key, Draft *draft)
+static void read_node_member(V8Profile *profile, Json *json, Slice key, OpenNode *open)
 {
     if (slice_is(key, "id"))
-        draft->node.id = json_number(json, 0, NO_ID);
+        open->node.id = json_number(json, 0, NO_ID);
     else if (slice_is(key, "parent"))
-        draft->parent = json_number(json, 0, NO_ID);
+        open->parent = json_number(json, 0, NO_ID);
     else if (slice_is(key, "hitCount"))
-        draft->node.hits = json_number(json, 0, 0);
+        open->node.hits = json_number(json, 0, 0);
     else if (slice_is(key, "selfSize"))
-        draft->node.bytes = json_number(json, 0, 0);
+        open->node.bytes = json_number(json, 0, 0);
     else if (slice_is(key, "children"))
-        draft->in_children = json_array(json);
+        open->in_children = json_array(json);
     else if (slice_is(key, "callFrame"))
-        read_call_frame(profile->out, json, draft);
+        read_call_frame(profile->out, json, open);
     else if (slice_is(key, "positionTicks"))
-        read_lines(profile, json, draft);
+        read_lines(profile, json, open);
     else
-        read_frame_member(profile->out, json, key, draft);
+        read_frame_member(profile->out, json, key, open);
 }
 
-static FunctionId function_of(Builder *out, const Draft *draft)
+static FunctionId function_of(Builder *out, const OpenNode *open)
 {
-    Slice file = path_of_url(out, builder_profile(out)->strings.items[draft->url]);
+    Slice file = path_of_url(out, builder_profile(out)->strings.items[open->url]);
     const Slice *strings = builder_profile(out)->strings.items;
     FunctionInfo info = {
-        .symbol = draft->name ? strings[draft->name] : slice_of("(anonymous)"),
+        .symbol = open->name ? strings[open->name] : slice_of("(anonymous)"),
         .file = file,
-        .line = (uint32_t)CLAMP(draft->line, 0, UINT32_MAX),
-        .column = (uint32_t)CLAMP(draft->column, 0, UINT32_MAX),
+        .line = (uint32_t)CLAMP(open->line, 0, UINT32_MAX),
+        .column = (uint32_t)CLAMP(open->column, 0, UINT32_MAX),
         .language = LANGUAGE_JAVASCRIPT,
     };
 
@@ -99,54 +97,55 @@ static FunctionId function_of(Builder *out, const Draft *draft)
 }
 
 /* Returns the node's id, which is made up if it has none. */
-static int64_t finish_node(V8Profile *profile, Draft *draft, Numbers *children)
+static int64_t finish_node(V8Profile *profile, OpenNode *open, V8Numbers *children)
 {
-    V8Node node = draft->node;
+    V8Node node = open->node;
 
     if (node.id == NO_ID)
         node.id = -1 - (int64_t)profile->nodes.count;
-    node.function = function_of(profile->out, draft);
+    node.function = function_of(profile->out, open);
     array_push(&profile->nodes, node);
-    for (size_t i = draft->first_line; i < draft->end_line; i++)
+    for (size_t i = open->first_line; i < open->end_line; i++)
         profile->lines.items[i].node = node.id;
-    if (draft->parent != NO_ID)
-        array_push(&profile->links, (V8Link){ draft->parent, node.id });
-    while (children->count > draft->first_child)
+    if (open->parent != NO_ID)
+        array_push(&profile->links, (V8Link){ open->parent, node.id });
+    while (children->count > open->first_child)
         array_push(&profile->links, (V8Link){ node.id, children->items[--children->count] });
     return node.id;
 }
 
-static void read_child_ids(Json *json, Numbers *children)
+/* The rest of an array that has been entered. */
+static void read_numbers(Json *json, V8Numbers *numbers, int decimals, int64_t otherwise)
 {
     while (json_item(json))
-        array_push(children, json_number(json, 0, NO_ID));
+        array_push(numbers, json_number(json, decimals, otherwise));
 }
 
 static void read_node(V8Profile *profile, Json *json, bool nested)
 {
-    const Draft blank = { .node.id = NO_ID, .parent = NO_ID };
-    ARRAY(Draft) path = { 0 };
-    Numbers children = { 0 };
+    const OpenNode blank = { .node.id = NO_ID, .parent = NO_ID };
+    ARRAY(OpenNode) path = { 0 };
+    V8Numbers children = { 0 };
     Slice key;
 
     if (json_object(json))
         array_push(&path, blank);
     while (path.count) {
-        Draft *draft = array_last(&path);
+        OpenNode *open = array_last(&path);
 
-        if (draft->in_children && !nested) {
-            read_child_ids(json, &children);
-            draft->in_children = false;
-        } else if (draft->in_children) {
-            draft->in_children = json_item(json);
-            if (draft->in_children && json_object(json)) {
+        if (open->in_children && !nested) {
+            read_numbers(json, &children, 0, NO_ID);
+            open->in_children = false;
+        } else if (open->in_children) {
+            open->in_children = json_item(json);
+            if (open->in_children && json_object(json)) {
                 array_push(&path, blank);
                 array_last(&path)->first_child = children.count;
             }
         } else if (json_member(json, &key)) {
-            read_node_member(profile, json, key, draft);
+            read_node_member(profile, json, key, open);
         } else {
-            int64_t id = finish_node(profile, draft, &children);
+            int64_t id = finish_node(profile, open, &children);
 
             array_push(&children, id);
             path.count--;
@@ -154,20 +153,6 @@ static void read_node(V8Profile *profile, Json *json, bool nested)
     }
     array_free(&children);
     array_free(&path);
-}
-
-static void read_samples(V8Profile *profile, Json *json, bool times)
-{
-    if (!json_array(json))
-        return;
-    while (json_item(json)) {
-        int64_t number = json_number(json, times ? 3 : 0, times ? 0 : NO_ID);
-
-        if (times)
-            array_push(&profile->deltas, number);
-        else
-            array_push(&profile->samples, number);
-    }
 }
 
 void v8_read_member(V8Profile *profile, Json *json, Slice key)
@@ -179,10 +164,12 @@ void v8_read_member(V8Profile *profile, Json *json, Slice key)
     } else if (slice_is(key, "head")) {
         read_node(profile, json, true);
     } else if (slice_is(key, "samples")) {
-        read_samples(profile, json, false);
+        if (json_array(json))
+            read_numbers(json, &profile->samples, 0, NO_ID);
     } else if (slice_is(key, "timeDeltas") || slice_is(key, "timestamps")) {
         profile->has_timestamps = slice_is(key, "timestamps");
-        read_samples(profile, json, true);
+        if (json_array(json))
+            read_numbers(json, &profile->deltas, 3, 0);
     } else if (slice_is(key, "startTime")) {
         profile->start = json_number(json, 3, 0);
     } else if (slice_is(key, "endTime")) {

@@ -19,14 +19,16 @@ typedef struct {
     int64_t node, line, hits;
 } V8Line;
 
+typedef ARRAY(int64_t) V8Numbers;
+
 /* Set `out` and zero the rest. Times are in nanoseconds. */
 typedef struct {
     Builder *out;
     ARRAY(V8Node) nodes;
     ARRAY(V8Link) links;
     ARRAY(V8Line) lines;
-    ARRAY(int64_t) samples; /* ids of nodes */
-    ARRAY(int64_t) deltas;  /* before each sample */
+    V8Numbers samples; /* ids of nodes */
+    V8Numbers deltas;  /* before each sample */
     int64_t start, end;
     bool has_timestamps; /* an old file: `deltas` holds times, and `start` and `end` are seconds */
 } V8Profile;

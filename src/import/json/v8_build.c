@@ -9,20 +9,20 @@
 typedef struct {
     int64_t time;
     uint32_t node, order;
-} Tick;
+} TimedSample;
 
 /* How far a node's samples have got through its lines. */
 typedef struct {
     size_t line;
-    int64_t dealt;
-} Deal;
+    int64_t samples;
+} LineProgress;
 
 /* Nodes are numbered from 1 here, so that 0 is the root's parent and any unknown id. */
 typedef struct {
     const V8Profile *profile;
     Map numbers;
     LinkedFrame *frames;
-    Deal *deals;
+    LineProgress *progress;
 } V8Tree;
 
 static bool link_nodes(V8Tree *tree, Error *err)
@@ -37,7 +37,7 @@ static bool link_nodes(V8Tree *tree, Error *err)
         tree->frames[map_get(&tree->numbers, (uint64_t)profile->links.items[i].child)].parent =
             map_get(&tree->numbers, (uint64_t)profile->links.items[i].parent);
     for (size_t i = profile->lines.count; i-- > 0;)
-        tree->deals[map_get(&tree->numbers, (uint64_t)profile->lines.items[i].node)].line = i;
+        tree->progress[map_get(&tree->numbers, (uint64_t)profile->lines.items[i].node)].line = i;
 
     uint32_t in_cycle = find_stacks(profile->out, tree->frames, profile->nodes.count);
     return !in_cycle || fail(err, "the call tree is damaged: node %" PRId64 " is its own ancestor",
@@ -67,16 +67,17 @@ static StackId with_next_line(const V8Tree *tree, uint32_t node, StackId stack)
 {
     const V8Profile *profile = tree->profile;
     const Profile *model = builder_profile(profile->out);
-    Deal *deal = &tree->deals[node];
+    LineProgress *progress = &tree->progress[node];
 
-    for (; node && deal->line < profile->lines.count; *deal = (Deal){ .line = deal->line + 1 }) {
-        V8Line line = profile->lines.items[deal->line];
+    for (; node && progress->line < profile->lines.count;
+         *progress = (LineProgress){ .line = progress->line + 1 }) {
+        V8Line line = profile->lines.items[progress->line];
         Frame frame = { stack_function(model, stack),
                         .line = (uint32_t)CLAMP(line.line, 0, UINT32_MAX) };
 
         if (line.node != profile->nodes.items[node - 1].id)
             break;
-        if (deal->dealt++ < line.hits)
+        if (progress->samples++ < line.hits)
             return builder_stack(profile->out, model->stacks.items[stack].parent,
                                  builder_frame(profile->out, frame));
     }
@@ -85,18 +86,18 @@ static StackId with_next_line(const V8Tree *tree, uint32_t node, StackId stack)
 
 static int by_time(const void *left, const void *right)
 {
-    const Tick *a = left, *b = right;
+    const TimedSample *a = left, *b = right;
 
     return a->time != b->time ? ORDER(a->time, b->time) : ORDER(a->order, b->order);
 }
 
-static void add_ticks(const V8Tree *tree, ThreadId thread, const char *time_metric)
+static void add_timed(const V8Tree *tree, ThreadId thread, const char *time_metric)
 {
     const V8Profile *profile = tree->profile;
     Builder *out = profile->out;
     int time = builder_metric(out, slice_of(time_metric), UNIT_NS, ROLE_COST);
     int samples = builder_standard_metric(out, METRIC_SAMPLES);
-    ARRAY(Tick) ticks = { 0 };
+    ARRAY(TimedSample) sorted = { 0 };
     int64_t now = profile->start;
 
     for (uint32_t i = 0; i < MIN(profile->samples.count, profile->deltas.count); i++) {
@@ -108,23 +109,23 @@ static void add_ticks(const V8Tree *tree, ThreadId thread, const char *time_metr
         if (!node)
             builder_warn(out, "some samples name a node that is missing; they count as (program)");
         builder_reach(out, MAX(now, -INT64_MAX));
-        array_push(&ticks, (Tick){ now, node, i });
+        array_push(&sorted, (TimedSample){ now, node, i });
     }
-    array_sort(&ticks, by_time);
-    for (size_t i = 0; i < ticks.count && builder_ok(out, NULL); i++) {
-        Tick tick = ticks.items[i];
-        int64_t usual = i ? (tick.time - ticks.items[0].time) / (int64_t)i : SECOND;
-        int64_t end = i + 1 < ticks.count ? ticks.items[i + 1].time
-                                          : CLAMP(profile->end, tick.time, tick.time + usual);
-        Sample where = sample_at(tree, tick.node, thread, tick.time);
+    array_sort(&sorted, by_time);
+    for (size_t i = 0; i < sorted.count && builder_ok(out, NULL); i++) {
+        TimedSample timed = sorted.items[i];
+        int64_t usual = i ? (timed.time - sorted.items[0].time) / (int64_t)i : SECOND;
+        int64_t end = i + 1 < sorted.count ? sorted.items[i + 1].time
+                                           : CLAMP(profile->end, timed.time, timed.time + usual);
+        Sample where = sample_at(tree, timed.node, thread, timed.time);
 
-        where.stack = with_next_line(tree, tick.node, where.stack);
+        where.stack = with_next_line(tree, timed.node, where.stack);
 
         size_t sample = builder_sample(out, where);
-        builder_add_value(out, sample, time, end - tick.time);
+        builder_add_value(out, sample, time, end - timed.time);
         builder_add_value(out, sample, samples, 1);
     }
-    array_free(&ticks);
+    array_free(&sorted);
 }
 
 /* Without times, the nodes' own figures tell the cost; failing those, the samples are counted. */
@@ -158,11 +159,11 @@ bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric
 {
     V8Tree tree = { .profile = profile,
                     .frames = xcalloc(profile->nodes.count + 1, sizeof(LinkedFrame)),
-                    .deals = xcalloc(profile->nodes.count + 1, sizeof(Deal)) };
+                    .progress = xcalloc(profile->nodes.count + 1, sizeof(LineProgress)) };
     bool sound = link_nodes(&tree, err);
 
     if (sound && profile->samples.count && profile->deltas.count)
-        add_ticks(&tree, thread, time_metric);
+        add_timed(&tree, thread, time_metric);
     else if (sound)
         add_untimed(&tree, thread);
     if (profile->deltas.count && profile->deltas.count != profile->samples.count)
@@ -171,6 +172,6 @@ bool v8_build(const V8Profile *profile, ThreadId thread, const char *time_metric
                                profile->samples.count, profile->deltas.count);
     map_free(&tree.numbers);
     free(tree.frames);
-    free(tree.deals);
+    free(tree.progress);
     return sound;
 }
