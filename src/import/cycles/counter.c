@@ -8,14 +8,14 @@ typedef struct {
     unsigned bits;
     uint64_t mask;
     bool counts_down;
-} Counter;
+} CounterShape;
 
 static uint64_t mask_of(unsigned bits)
 {
     return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
 }
 
-static bool choose_width(const CycleTrace *trace, Counter *counter, Error *err)
+static bool choose_width(const CycleTrace *trace, CounterShape *counter, Error *err)
 {
     static const unsigned usual[] = { 16, 24, 32, 64 };
     uint64_t highest = 0;
@@ -32,13 +32,13 @@ static bool choose_width(const CycleTrace *trace, Counter *counter, Error *err)
                 highest, counter->bits);
 }
 
-static uint64_t distance(const Counter *counter, uint64_t from, uint64_t to)
+static uint64_t distance(const CounterShape *counter, uint64_t from, uint64_t to)
 {
     return (counter->counts_down ? from - to : to - from) & counter->mask;
 }
 
 /* An interrupt between reading the counter and logging it puts two rows out of order. */
-static bool is_overtaken(const Counter *counter, uint64_t from, uint64_t to)
+static bool is_overtaken(const CounterShape *counter, uint64_t from, uint64_t to)
 {
     uint64_t back = distance(counter, to, from);
 
@@ -46,7 +46,7 @@ static bool is_overtaken(const Counter *counter, uint64_t from, uint64_t to)
 }
 
 /* A step of nearly a whole turn is far more likely to be a small one the other way. */
-static bool check_direction(const CycleTrace *trace, const Counter *counter, bool bits_given,
+static bool check_direction(const CycleTrace *trace, const CounterShape *counter, bool bits_given,
                             Builder *out, Error *err)
 {
     size_t moves = 0, wraps = 0, reversals = 0, overtaken = 0;
@@ -96,7 +96,7 @@ static uint64_t time_of(uint64_t cycles, uint64_t hz)
 
 bool unwrap_counters(CycleTrace *trace, const ImportOptions *options, Builder *out, Error *err)
 {
-    Counter counter = { .bits = options->counter_bits, .counts_down = options->count_down };
+    CounterShape counter = { .bits = options->counter_bits, .counts_down = options->count_down };
 
     if (!choose_width(trace, &counter, err) ||
         !check_direction(trace, &counter, options->counter_bits != 0, out, err))

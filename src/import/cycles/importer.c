@@ -24,7 +24,7 @@ typedef struct {
     Error first_bad_counter;
 } CyclesReader;
 
-/* Spares the probe most lines of other formats. */
+/* A row mostly starts with a digit, and a heading has "Event". This keeps the probe quick. */
 static bool is_worth_parsing(Slice line)
 {
     return (line.length && is_digit(line.data[0])) || slice_contains(line, "vent") ||
@@ -38,7 +38,7 @@ static Match probe(Slice head)
     RowLayout layout = { 0 };
     Text scratch = { 0 };
     bool starts_short = false;
-    Row row;
+    CycleRow row;
 
     for (Slice line; take_line(&head, &line) && counts[LINE_ROW] < FIRST_LINES; lines++) {
         bool parsed = lines < FIRST_LINES || layout.separator || is_worth_parsing(line);
@@ -89,7 +89,7 @@ static uint32_t context_of(CyclesReader *reader, Slice name)
     return *number - 1;
 }
 
-static void add_step(CyclesReader *reader, const Row *row)
+static void add_step(CyclesReader *reader, const CycleRow *row)
 {
     FunctionId *function = memo_at(&reader->functions, row->function);
 
@@ -103,7 +103,7 @@ static void add_step(CyclesReader *reader, const Row *row)
 
 static void read_line(CyclesReader *reader, Slice line)
 {
-    Row row;
+    CycleRow row;
     LineKind kind = parse_trace_line(&reader->layout, line, &reader->scratch, &row);
 
     if (kind == LINE_ROW)

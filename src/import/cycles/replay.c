@@ -10,12 +10,12 @@ typedef struct {
     ARRAY(FunctionId) open;      /* during the first pass */
     ARRAY(FunctionId) under_way; /* as the trace began, innermost first */
     CallStack calls;
-} Context;
+} ContextCalls;
 
 typedef struct {
     const CycleTrace *trace;
     Builder *out;
-    Context *contexts;
+    ContextCalls *contexts;
     bool *is_stray; /* by step: an exit inside other calls, whose own entry was lost */
     size_t unpaired, cut;
 
@@ -34,7 +34,7 @@ static void count_open(Map *open_counts, uint32_t context, FunctionId function, 
 /* Returns false for a stray exit. */
 static bool pair_exit(CyclesReplay *replay, Map *open_counts, TraceStep step)
 {
-    Context *context = &replay->contexts[step.context];
+    ContextCalls *context = &replay->contexts[step.context];
 
     if (context->open.count == 0) {
         array_push(&context->under_way, step.function);
@@ -82,7 +82,7 @@ static void begin_contexts(CyclesReplay *replay)
                                  ? builder_metric(replay->out, slice_of("running"), unit, ROLE_COST)
                                  : NO_METRIC;
     for (size_t i = 0; i < replay->trace->threads.count; i++) {
-        Context *context = &replay->contexts[i];
+        ContextCalls *context = &replay->contexts[i];
 
         context->calls =
             (CallStack){ replay->out, replay->trace->threads.items[i], time, calls, .now = 0 };
@@ -130,7 +130,7 @@ static void end_contexts(CyclesReplay *replay)
     int64_t end = (int64_t)array_last(&replay->trace->steps)->counter;
 
     for (size_t i = 0; i < replay->trace->threads.count; i++) {
-        Context *context = &replay->contexts[i];
+        ContextCalls *context = &replay->contexts[i];
 
         replay->cut += context->open.count;
         calls_finish(&context->calls, end);

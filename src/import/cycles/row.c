@@ -105,7 +105,7 @@ static int find_column(const Cells *titles, RowField field)
     return found;
 }
 
-/* LINE_OTHER if it is none. */
+/* LINE_OTHER if the line is no heading. */
 static LineKind parse_heading(Slice line, char separator, RowLayout *layout)
 {
     RowLayout found = { .separator = separator };
@@ -162,7 +162,7 @@ static Slice function_cell(const RowLayout *layout, const Cells *cells)
     return name;
 }
 
-static LineKind parse_row(const RowLayout *layout, Slice line, Row *row)
+static LineKind parse_row(const RowLayout *layout, Slice line, CycleRow *row)
 {
     static const char *const entries[] = { "enter", "entry", "e", ">", NULL };
     static const char *const exits[] = { "exit", "leave", "x", "<", NULL };
@@ -200,7 +200,7 @@ static bool is_empty(Slice line)
     return true;
 }
 
-LineKind parse_trace_line(RowLayout *layout, Slice line, Text *scratch, Row *row)
+LineKind parse_trace_line(RowLayout *layout, Slice line, Text *scratch, CycleRow *row)
 {
     line = without_stamp(without_noise(line, scratch));
 

@@ -17,7 +17,7 @@ typedef struct {
     uint64_t counter;
     bool is_entry;
     Slice cycles, function, context;
-} Row;
+} CycleRow;
 
 typedef enum {
     LINE_ROW,
@@ -29,6 +29,6 @@ typedef enum {
 } LineKind;
 
 /* The row may point into `scratch`. */
-LineKind parse_trace_line(RowLayout *layout, Slice line, Text *scratch, Row *row);
+LineKind parse_trace_line(RowLayout *layout, Slice line, Text *scratch, CycleRow *row);
 
 #endif

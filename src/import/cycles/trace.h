@@ -8,7 +8,7 @@
 #include "import/import.h"
 
 typedef struct {
-    uint64_t counter;
+    uint64_t counter; /* as logged; unwrap_counters makes a time of it */
     FunctionId function;
     uint32_t context : 31;
     uint32_t is_entry : 1;

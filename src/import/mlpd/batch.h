@@ -15,7 +15,7 @@
 /* 36 years of nanoseconds. Only damage gives more, and below it no arithmetic overflows. */
 #define LATEST_PLAUSIBLE (INT64_C(1) << 60)
 
-/* Each kind lists the fields of Record that it fills. */
+/* Each kind lists the fields of MlpdRecord that it fills. */
 typedef enum {
     RECORD_NONE,
     RECORD_BUFFER,         /* id: the thread of the records that follow; time: their last */
@@ -26,9 +26,9 @@ typedef enum {
     RECORD_IMAGE,          /* id, text */
     RECORD_CLASS,          /* id, text; owner: image */
     RECORD_VTABLE,         /* id; owner: domain; address: class */
-    RECORD_ASSEMBLY,       /* text; detail: Change */
+    RECORD_ASSEMBLY,       /* text; detail: LifeChange */
     RECORD_DOMAIN_END,     /* id */
-    RECORD_THREAD,         /* id; detail: Change; text; address, size: sums and spans before it */
+    RECORD_THREAD,         /* id; detail: LifeChange; text; before */
     RECORD_ALLOCATION,     /* id: vtable, or class in old logs; address, size, backtrace */
     RECORD_GC_PHASE,       /* detail: GcPhase; id: generation */
     RECORD_HEAP_SIZE,      /* size */
@@ -93,12 +93,12 @@ typedef struct {
 typedef struct {
     uint32_t calls;
     uint16_t depth;
-} Position;
+} StretchPosition;
 
 /* A call that is long enough to be a span. */
 typedef struct {
     int64_t start, end;
-    Position last; /* its last moment */
+    StretchPosition last; /* its last moment */
 } LongCall;
 
 /* Paths count from 1, in the order that they are announced. */
@@ -126,12 +126,15 @@ typedef struct {
 
 typedef struct {
     uint8_t kind, detail;
-    PathId path;       /* from the tracer, for the kinds that can have a backtrace */
-    Position position; /* in the stretch under way, if there is one */
+    PathId path;              /* from the tracer, for the kinds that can have a backtrace */
+    StretchPosition position; /* in the stretch under way, if there is one */
     int64_t time;
     uint64_t id, address, size;
     union {
         uint64_t owner;
+        struct {
+            uint32_t sums, spans;
+        } before;           /* from the tracer: how many of the batch's came before this record */
         uint64_t backtrace; /* a hash; `words` is then a run of `frames` */
     };
     WordRun words;

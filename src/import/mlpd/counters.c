@@ -11,7 +11,7 @@ void counters_define(Counters *counters, const MlpdRecord *record)
     if (record->owner == SECTION_PROFILER || map_get(&counters->numbers, record->id))
         return;
 
-    struct Counter counter = {
+    struct KnownCounter counter = {
         .name = builder_string(counters->builder, slice_of(record->text)),
         .unit = record->detail,
         .absolute = record->owner == SECTION_PERFORMANCE_COUNTERS,
@@ -39,7 +39,8 @@ static double value_of(CounterType type, uint64_t bits)
     }
 }
 
-static void add_reading(Builder *builder, const struct Counter *counter, const MlpdRecord *record)
+static void add_reading(Builder *builder, const struct KnownCounter *counter,
+                        const MlpdRecord *record)
 {
     Event event = { .kind = EVENT_COUNTER, .time = record->time, .name = counter->name };
     double value = value_of((CounterType)record->detail, counter->bits);
@@ -69,7 +70,7 @@ void counters_read(Counters *counters, const MlpdRecord *record)
     if (!number || record->detail == COUNTER_STRING)
         return;
 
-    struct Counter *counter = &counters->known.items[number - 1];
+    struct KnownCounter *counter = &counters->known.items[number - 1];
     bool absolute = counter->absolute || record->detail == COUNTER_DOUBLE;
     uint64_t bits = absolute ? record->size : counter->bits + record->size;
 

@@ -9,7 +9,7 @@
 typedef struct {
     Builder *builder;
     Map numbers; /* from the log's index to 1 + ours */
-    ARRAY(struct Counter {
+    ARRAY(struct KnownCounter {
         StringId name;
         uint8_t unit;
         bool absolute;

@@ -33,7 +33,7 @@ static bool traces_mscorlib(const Profile *profile)
     return false;
 }
 
-void explain_gaps(Builder *out, const LogHeader *header, LogTraces seen)
+void explain_gaps(Builder *out, const LogHeader *header, StacksSeen seen)
 {
     const Profile *profile = builder_profile(out);
     bool calls = has_metric(profile, METRIC_TIME), samples = has_metric(profile, METRIC_SAMPLES);

@@ -4,11 +4,11 @@
 
 #include "import/mlpd/header.h"
 
-/* What the finished profile does not readily show. */
+/* Whether any allocation had a stack, and any stack was cut; the profile does not readily tell. */
 typedef struct {
     bool allocation_stacks, cut_stacks;
-} LogTraces;
+} StacksSeen;
 
-void explain_gaps(Builder *out, const LogHeader *header, LogTraces seen);
+void explain_gaps(Builder *out, const LogHeader *header, StacksSeen seen);
 
 #endif

@@ -8,8 +8,7 @@ void hits_note_code(Hits *hits, const MlpdRecord *record)
         extents_put(&hits->code, (Extent){ record->address, record->size, .key = record->id });
 }
 
-/* The log has only exported symbols, with no sizes: a name is a hint, and a far one not even that.
- */
+/* The log has only exported symbols, with no sizes, so a name is just a hint of what is near. */
 void hits_note_symbol(Hits *hits, const MlpdRecord *record)
 {
     enum { REACH = 1 << 20 };
@@ -20,7 +19,7 @@ void hits_note_symbol(Hits *hits, const MlpdRecord *record)
 
 void hits_add(Hits *hits, MlpdThread *thread, StackId stack, const MlpdRecord *record)
 {
-    array_push(&hits->waiting, (struct Hit){ record->time, record->address, thread, stack });
+    array_push(&hits->waiting, (struct PendingHit){ record->time, record->address, thread, stack });
 }
 
 /* Mono's releases add suffixes such as _internal and _icall to these. */
@@ -71,7 +70,7 @@ static WaitHabit waits_in(Hits *hits, StackId stack)
 }
 
 /* For a sample in native code. A blocked thread is found at the same instruction every time. */
-static bool is_idle(Hits *hits, const struct Hit *hit)
+static bool is_idle(Hits *hits, const struct PendingHit *hit)
 {
     WaitHabit waits = hit->stack ? waits_in(hits, hit->stack) : WAITS_ALWAYS;
 
@@ -80,7 +79,7 @@ static bool is_idle(Hits *hits, const struct Hit *hit)
             (waits == WAITS_SOMETIMES && hit->address == hit->thread->last_address));
 }
 
-static StackId native_stack(Hits *hits, const struct Hit *hit)
+static StackId native_stack(Hits *hits, const struct PendingHit *hit)
 {
     const Extent *symbol = extents_find(&hits->symbols, hit->address);
     const Profile *profile = builder_profile(hits->methods->builder);
@@ -94,7 +93,7 @@ static StackId native_stack(Hits *hits, const struct Hit *hit)
     return methods_remark(hits->methods, hit->stack, text_slice(&hits->label));
 }
 
-static void publish(Hits *hits, const struct Hit *hit)
+static void publish(Hits *hits, const struct PendingHit *hit)
 {
     Builder *builder = hits->methods->builder;
     const Extent *code = extents_find(&hits->code, hit->address);

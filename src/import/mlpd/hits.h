@@ -15,7 +15,7 @@ typedef struct {
     bool samples_all_threads;
     int metric;
     Extents code, symbols;
-    ARRAY(struct Hit {
+    ARRAY(struct PendingHit {
         int64_t time;
         uint64_t address;
         MlpdThread *thread;

@@ -22,7 +22,7 @@ static FunctionId function_named(Methods *methods, StringId name)
     function = builder_function(methods->builder, info);
     map_put(&methods->functions, name, function);
     if (function && !info.module)
-        array_push(&methods->homeless, function);
+        array_push(&methods->without_module, function);
     return function;
 }
 
@@ -96,17 +96,17 @@ void methods_place(Methods *methods)
     const Profile *profile = builder_profile(methods->builder);
     size_t left = 0;
 
-    for (size_t i = 0; i < methods->homeless.count; i++) {
-        FunctionId function = methods->homeless.items[i];
+    for (size_t i = 0; i < methods->without_module.count; i++) {
+        FunctionId function = methods->without_module.items[i];
         Slice name = string_of(methods, profile->functions.items[function].symbol);
         ModuleId module = classes_module_of(methods->classes, name);
 
         if (module)
             builder_place_function(methods->builder, function, module);
         else
-            methods->homeless.items[left++] = function;
+            methods->without_module.items[left++] = function;
     }
-    methods->homeless.count = left;
+    methods->without_module.count = left;
 }
 
 void methods_finish(Methods *methods)
@@ -121,5 +121,5 @@ void methods_finish(Methods *methods)
     map_free(&methods->frames);
     map_free(&methods->functions);
     map_free(&methods->stacks);
-    array_free(&methods->homeless);
+    array_free(&methods->without_module);
 }

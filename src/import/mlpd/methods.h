@@ -10,10 +10,10 @@ typedef struct {
     Builder *builder;
     Classes *classes;
     unsigned most_frames;
-    Map names, frames;          /* by pointer */
-    Map functions;              /* by name */
-    Map stacks;                 /* by a backtrace's hash */
-    ARRAY(FunctionId) homeless; /* their classes are yet to come */
+    Map names, frames;                /* by pointer */
+    Map functions;                    /* by name */
+    Map stacks;                       /* by a backtrace's hash */
+    ARRAY(FunctionId) without_module; /* their classes are yet to come */
     bool saw_cut_stack;
     size_t nameless; /* methods that were used, and not yet named */
 } Methods;

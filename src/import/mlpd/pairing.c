@@ -34,7 +34,7 @@ void pairing_end_stretch(Pairing *pairing)
     if (!pairing->in_stretch)
         return;
     for (unsigned i = 0; i < pairing->depth; i++) {
-        struct Entry entry = pairing->open[i];
+        struct OpenEntry entry = pairing->open[i];
 
         entry.call->duration = (uint32_t)(pairing->now - entry.time);
         entry.call->open = true;
@@ -55,7 +55,7 @@ typedef struct {
 static void add_long_call(Batch *batch, int64_t start, int64_t end, const Call *next,
                           unsigned depth)
 {
-    Position last = { (uint32_t)(next - batch->calls.items), (uint16_t)depth };
+    StretchPosition last = { (uint32_t)(next - batch->calls.items), (uint16_t)depth };
 
     array_push(&batch->long_calls, (LongCall){ start, end, last });
 }
@@ -68,11 +68,11 @@ static inline __attribute__((always_inline)) bool take(Pairing *pairing, Pairing
 
     if (code == CODE_ENTER && depth < DEEPEST_IN_STRETCH) {
         *progress->next = (Call){ .method = method, .depth = (uint16_t)depth };
-        pairing->open[depth] = (struct Entry){ time, progress->next++ };
+        pairing->open[depth] = (struct OpenEntry){ time, progress->next++ };
         progress->depth++;
     } else if ((code == CODE_LEAVE || code == CODE_UNWIND) && depth &&
                pairing->open[depth - 1].call->method == method) {
-        struct Entry entry = pairing->open[--progress->depth];
+        struct OpenEntry entry = pairing->open[--progress->depth];
 
         entry.call->duration = (uint32_t)(time - entry.time);
         if (time - entry.time >= pairing->batch->shortest_span)

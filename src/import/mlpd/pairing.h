@@ -2,7 +2,7 @@
  * Pairs a batch's entries with their exits, stretch by stretch.
  *
  * The stack that a stretch starts from is unknown here, so an exit that does not match its latest
- * entry ends the stretch, and is left for the replay to judge.
+ * entry ends the stretch, and is left for the tracer to judge.
  */
 #ifndef PROWL_IMPORT_MLPD_PAIRING_H
 #define PROWL_IMPORT_MLPD_PAIRING_H
@@ -19,7 +19,7 @@ typedef struct {
     uint64_t thread;
     int64_t now, deadline;
     unsigned depth;
-    struct Entry {
+    struct OpenEntry {
         int64_t time;
         Call *call;
     } open[DEEPEST_IN_STRETCH];
@@ -29,9 +29,9 @@ typedef struct {
 void pair_calls(Pairing *pairing, Fields *in, uint8_t code);
 void pairing_end_stretch(Pairing *pairing);
 
-static inline Position pairing_position(const Pairing *pairing)
+static inline StretchPosition pairing_position(const Pairing *pairing)
 {
-    return (Position){ (uint32_t)pairing->batch->calls.count, (uint16_t)pairing->depth };
+    return (StretchPosition){ (uint32_t)pairing->batch->calls.count, (uint16_t)pairing->depth };
 }
 
 #endif

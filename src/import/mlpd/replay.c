@@ -167,7 +167,7 @@ static void play_assembly(Replay *replay, const MlpdRecord *record)
 /* What a thread did must be published before its id passes to another. */
 static void play_thread(Replay *replay, const MlpdRecord *record)
 {
-    graft_publish(&replay->graft, record->address, record->size);
+    graft_publish(&replay->graft, record->before.sums, record->before.spans);
     threads_change(&replay->threads, record);
     replay->thread = NULL;
 }
@@ -279,7 +279,7 @@ bool replay_was_cut_off(const Replay *replay)
 
 void replay_finish(Replay *replay)
 {
-    LogTraces seen = { replay->saw_allocation_stack, replay->methods.saw_cut_stack };
+    StacksSeen seen = { replay->saw_allocation_stack, replay->methods.saw_cut_stack };
 
     pauses_finish(&replay->pauses, !threads_were_cut_off(&replay->threads));
     graft_free(&replay->graft);

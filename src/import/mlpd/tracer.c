@@ -20,7 +20,7 @@ typedef struct {
 /* A call that is open at some moment of a stretch. */
 typedef struct {
     PathId path;
-    PathId debtor;    /* the same if the call ends within the stretch; else the unused path 0 */
+    PathId charged; /* with its callees: `path` if it ends in the stretch, else the spare path 0 */
     uint64_t callees; /* their time */
 } TracedCall;
 
@@ -118,7 +118,7 @@ static void add_calls(Tracer *tracer, CallingThread *thread, uint32_t end)
             paths[last].successors[0] = id = other;
         }
         caller->callees += call.duration;
-        paths[caller->debtor].callees += call.duration;
+        paths[caller->charged].callees += call.duration;
         caller[1] = (TracedCall){ id, call.open ? 0 : id, 0 };
         last = id;
         if (call.open)
@@ -131,7 +131,7 @@ static void add_calls(Tracer *tracer, CallingThread *thread, uint32_t end)
     tracer->last_path = last;
 }
 
-static void catch_up(Tracer *tracer, CallingThread *thread, Position position)
+static void catch_up(Tracer *tracer, CallingThread *thread, StretchPosition position)
 {
     Batch *batch = tracer->batch;
 
@@ -205,8 +205,8 @@ static void change_thread(Tracer *tracer, MlpdRecord *record)
 
     if (number && record->detail == CHANGE_UNLOADED)
         end_thread(tracer, &tracer->threads.items[number - 1], record->time);
-    record->address = tracer->batch->sums.count;
-    record->size = tracer->batch->spans.count;
+    record->before.sums = (uint32_t)tracer->batch->sums.count;
+    record->before.spans = (uint32_t)tracer->batch->spans.count;
 }
 
 /* For any record of a thread that has made calls. */

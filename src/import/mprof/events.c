@@ -15,7 +15,7 @@ typedef enum {
     OTHER_START_WORLD,
     OTHER_COMPILERS_ALLOCATION,
     OTHER_STACK_SECTION,
-} Other;
+} OtherEventKind;
 
 typedef struct {
     Mprof *reader;
@@ -83,7 +83,7 @@ static void read_call(EventBlock *block, bool enters, uint64_t id)
         calls_leave(calls, mprof_method(block->reader, id), time);
 }
 
-/* It has no time of its own. */
+/* An allocation carries no time, so it takes that of the event before. */
 static void read_allocation(EventBlock *block, uint64_t class)
 {
     Mprof *reader = block->reader;
@@ -192,7 +192,7 @@ static bool read_stack_section(EventBlock *block)
 
 static bool read_other_event(EventBlock *block, unsigned detail)
 {
-    switch ((Other)(detail % DETAIL_ENDS)) {
+    switch ((OtherEventKind)(detail % DETAIL_ENDS)) {
     case OTHER_THREAD:
         read_thread_event(block, detail & DETAIL_ENDS);
         return true;

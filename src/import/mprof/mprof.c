@@ -45,7 +45,7 @@ int64_t mprof_time(const Mprof *reader, uint64_t ticks)
 
 int64_t mprof_clock(Mprof *reader, Cursor *in)
 {
-    Clock clock = { .ticks = mprof_number(in) };
+    ClockReading clock = { .ticks = mprof_number(in) };
 
     clock.microseconds = mprof_number(in);
     if (!in->overrun && clock.ticks > reader->last.ticks)
@@ -129,7 +129,7 @@ static bool read_blocks(Mprof *reader, Source *in)
 
 static void convert_ticks(const Mprof *reader)
 {
-    Clock first = reader->first, last = reader->last;
+    ClockReading first = reader->first, last = reader->last;
 
     if (last.ticks > first.ticks && last.microseconds > first.microseconds)
         builder_scale_time(reader->out, 1e3 * (double)(last.microseconds - first.microseconds) /

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
     uint64_t ticks, microseconds;
-} Clock;
+} ClockReading;
 
 typedef struct {
     CallStack calls;
@@ -31,10 +31,10 @@ typedef struct {
 typedef struct {
     Builder *out;
     bool directives[DIRECTIVE_KINDS];
-    Clock first, last;
-    Map assemblies, regions; /* these five by the file's ids: modules, */
-    Map classes;             /* types, */
-    Map methods, symbols;    /* and functions */
+    ClockReading first, last;
+    Map assemblies, regions; /* from the file's ids to modules */
+    Map classes;             /* likewise to types */
+    Map methods, symbols;    /* likewise to functions */
     Map thread_numbers;      /* to 1 + an index into `threads` */
     ARRAY(MprofThread) threads;
     ARRAY(Tally) summary; /* the last one */
@@ -62,7 +62,7 @@ static inline uint64_t mprof_number(Cursor *in)
 int64_t mprof_clock(Mprof *reader, Cursor *in);
 int64_t mprof_time(const Mprof *reader, uint64_t ticks);
 
-/* Both name what the file has not. */
+/* For an id that the file has not named, these give the unknown class or function. */
 TypeId mprof_class(Mprof *reader, uint64_t id);
 FunctionId mprof_method(Mprof *reader, uint64_t id);
 

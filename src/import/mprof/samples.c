@@ -13,14 +13,14 @@ typedef enum {
     ITEM_REGION,
     ITEM_CALLERS,
     ITEM_REGION_TABLE = 7,
-} Item;
+} SampleItemKind;
 
 typedef struct {
     ARRAY(FunctionId) frames; /* the innermost first */
     uint64_t callers_left;
-} Chain;
+} CallChain;
 
-static void end_chain(Builder *out, Chain *chain)
+static void end_chain(Builder *out, CallChain *chain)
 {
     Sample where = { .time = TIME_NONE };
 
@@ -55,7 +55,7 @@ static FunctionId native_function(Mprof *reader, uint64_t region, Slice name)
     return builder_function(reader->out, info);
 }
 
-static FunctionId read_hit(Mprof *reader, Cursor *in, Item item, uint64_t subject)
+static FunctionId read_hit(Mprof *reader, Cursor *in, SampleItemKind item, uint64_t subject)
 {
     if (item == ITEM_METHOD)
         return mprof_method(reader, subject);
@@ -74,9 +74,9 @@ static FunctionId read_hit(Mprof *reader, Cursor *in, Item item, uint64_t subjec
     return function;
 }
 
-static bool read_item(Mprof *reader, Cursor *in, uint64_t word, Chain *chain)
+static bool read_item(Mprof *reader, Cursor *in, uint64_t word, CallChain *chain)
 {
-    Item item = (Item)(word % (1 << CODE_BITS));
+    SampleItemKind item = (SampleItemKind)(word % (1 << CODE_BITS));
 
     if (item == ITEM_REGION_TABLE) {
         read_region_table(reader, in);
@@ -99,7 +99,7 @@ static bool read_item(Mprof *reader, Cursor *in, uint64_t word, Chain *chain)
 
 bool mprof_read_samples(Mprof *reader, Cursor *in)
 {
-    Chain chain = { 0 };
+    CallChain chain = { 0 };
     bool understood = true;
 
     mprof_clock(reader, in);

@@ -1,5 +1,7 @@
-/* Adds pprof's messages to a profile. Ids are not indexes, and a location's lines are inlined
- * frames. */
+/*
+ * Adds pprof's messages to a profile. Ids are not indexes, and a location's lines are inlined
+ * frames.
+ */
 #include <inttypes.h>
 
 #include "import/common/label.h"
@@ -68,7 +70,7 @@ static MetricRole role_of(Slice name, Unit unit)
 }
 
 /* Columns can share a name, as a count and a time that are both called "cpu". */
-static bool is_free(const PprofReader *reader, int metric, Unit unit)
+static bool is_metric_unused(const PprofReader *reader, int metric, Unit unit)
 {
     for (size_t i = 0; i < MIN(reader->columns.count, MOST_METRICS); i++)
         if (reader->columns.items[i].metric == metric)
@@ -76,6 +78,7 @@ static bool is_free(const PprofReader *reader, int metric, Unit unit)
     return builder_profile(reader->out)->metrics[metric].unit == unit;
 }
 
+/* Frees `key`. */
 static void note_spelling(PprofReader *reader, char *key, Slice spelling)
 {
     builder_fact(reader->out, key, spelling);
@@ -93,7 +96,7 @@ void pprof_add_value_type(PprofReader *reader, const void *message)
     int metric =
         builder_metric(reader->out, name.length ? name : slice_of("samples"), unit.unit, role);
 
-    if (metric != NO_METRIC && !is_free(reader, metric, unit.unit)) {
+    if (metric != NO_METRIC && !is_metric_unused(reader, metric, unit.unit)) {
         char *other_name = xformat("%.*s.%zu", SLICE_SHOWN(name), reader->columns.count + 1);
 
         metric = builder_metric(reader->out, slice_of(other_name), unit.unit, role);
@@ -223,7 +226,6 @@ static StackId stack_of(PprofReader *reader, const Pprof__Sample *sample)
         for (size_t at = location.first; at < location.end; at++) {
             FrameId frame = reader->frames.items[at];
             bool dropped =
-                reader->pruning.has_drop &&
                 pruning_drops(&reader->pruning, profile, profile->frames.items[frame].function);
 
             if (dropped && may_drop)

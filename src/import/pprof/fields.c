@@ -4,7 +4,7 @@
 
 #include "util/memory.h"
 
-bool next_field(Cursor *cursor, Field *field)
+bool pprof_next_field(Cursor *cursor, PprofField *field)
 {
     Cursor ahead = *cursor;
 
@@ -13,7 +13,7 @@ bool next_field(Cursor *cursor, Field *field)
 
     uint64_t tag = cursor_varint(&ahead), type = tag & 7;
     bool is_scalar = tag >> 3 > PPROF_STRING;
-    *field = (Field){ .number = tag >> 3, .bytes = slice_of("") };
+    *field = (PprofField){ .number = tag >> 3, .bytes = slice_of("") };
     if (type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED && field->number)
         field->bytes = cursor_bytes(&ahead, cursor_varint(&ahead));
     else if (type == PROTOBUF_C_WIRE_TYPE_VARINT && is_scalar)
@@ -31,7 +31,7 @@ bool next_field(Cursor *cursor, Field *field)
 
 static bool has_sample_type(Cursor cursor)
 {
-    for (Field field; next_field(&cursor, &field);)
+    for (PprofField field; pprof_next_field(&cursor, &field);)
         if (field.number == PPROF_SAMPLE_TYPE)
             return true;
     return false;
@@ -48,9 +48,10 @@ Slice take_pprof_profile(Slice *file)
     Cursor cursor = cursor_over(*file), start = cursor;
     bool seen[KNOWN_FIELDS] = { false }, has_start = false;
     uint64_t first = 0, last = 0;
-    Field field;
+    PprofField field;
 
-    for (Cursor here = cursor; next_field(&cursor, &field); here = cursor, last = field.number) {
+    for (Cursor here = cursor; pprof_next_field(&cursor, &field);
+         here = cursor, last = field.number) {
         uint64_t kind = MIN(field.number, KNOWN_FIELDS - 1);
         bool is_single = kind > PPROF_STRING && kind != PPROF_COMMENT;
         bool starts_run = kind != last && (kind == PPROF_SAMPLE_TYPE || kind == first);

@@ -27,10 +27,10 @@ typedef struct {
     uint64_t number;
     uint64_t value;
     Slice bytes;
-} Field;
+} PprofField;
 
 /* False at the end and at damage; at a cut, the cursor is also overrun. */
-bool next_field(Cursor *cursor, Field *field);
+bool pprof_next_field(Cursor *cursor, PprofField *field);
 
 /* Takes the first of the profiles that were appended to each other, or else the whole file. */
 Slice take_pprof_profile(Slice *file);

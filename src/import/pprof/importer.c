@@ -30,6 +30,7 @@ static const EntryKind kinds[] = {
     { PPROF_SAMPLE, &pprof__sample__descriptor, pprof_add_sample },
 };
 
+/* xresize charges the budget; asking for 0 bytes only tells whether that is spent. */
 static void *allocate(void *context, size_t bytes)
 {
     (void)context;
@@ -53,7 +54,7 @@ static ProtobufCMessage *unpack(const EntryKind *kind, Slice bytes)
                                            (const uint8_t *)bytes.data);
 }
 
-static bool is_sound_entry(const Field *field)
+static bool is_sound_entry(const PprofField *field)
 {
     for (size_t i = 0; i < LENGTH(kinds); i++) {
         if (kinds[i].number != field->number)
@@ -74,7 +75,7 @@ static Match probe(Slice head)
     Cursor cursor = cursor_over(head);
     size_t entries = 0, strings = 0, types = 0;
 
-    for (Field field; entries < TELLING_ENTRIES && next_field(&cursor, &field);) {
+    for (PprofField field; entries < TELLING_ENTRIES && pprof_next_field(&cursor, &field);) {
         if ((field.number <= PPROF_STRING && !is_sound_entry(&field)) ||
             (field.number == PPROF_STRING && !strings++ && field.bytes.length))
             return MATCH_NONE;
@@ -91,7 +92,7 @@ static Slice read_strings(PprofReader *reader, Slice file)
 {
     Cursor cursor = cursor_over(file);
 
-    for (Field field; builder_ok(reader->out, NULL) && next_field(&cursor, &field);)
+    for (PprofField field; builder_ok(reader->out, NULL) && pprof_next_field(&cursor, &field);)
         if (field.number == PPROF_STRING)
             array_push(&reader->strings, field.bytes);
     return slice_head(file, file.length - cursor_left(&cursor));
@@ -101,7 +102,7 @@ static void read_entries(PprofReader *reader, Slice file, const EntryKind *kind)
 {
     Cursor cursor = cursor_over(file);
 
-    for (Field field; builder_ok(reader->out, NULL) && next_field(&cursor, &field);) {
+    for (PprofField field; builder_ok(reader->out, NULL) && pprof_next_field(&cursor, &field);) {
         if (field.number != kind->number)
             continue;
 
@@ -131,7 +132,7 @@ static Slice read_settings(PprofReader *reader, Slice file)
     Slice metric = slice_of(""), drop = metric, keep = metric;
     int64_t *duration = &reader->file->duration;
 
-    for (Field field; next_field(&cursor, &field);) {
+    for (PprofField field; pprof_next_field(&cursor, &field);) {
         int64_t value = (int64_t)field.value;
 
         if (field.number == PPROF_DEFAULT_TYPE)

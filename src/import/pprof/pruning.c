@@ -72,7 +72,9 @@ static Slice plain_name(Slice name)
 
 bool pruning_drops(Pruning *pruning, const Profile *profile, FunctionId function)
 {
-    if (pruning->has_drop && !map_get(&pruning->verdicts, function)) {
+    if (!pruning->has_drop)
+        return false;
+    if (!map_get(&pruning->verdicts, function)) {
         Slice plain = plain_name(profile->strings.items[profile->functions.items[function].name]);
         char *name = xstrndup(plain.data, plain.length);
         bool dropped = regexec(&pruning->drop, name, 0, NULL, 0) == 0 &&

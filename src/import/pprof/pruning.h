@@ -1,5 +1,4 @@
-/* A profile's drop_frames and keep_frames: the frames, such as an allocator's, that pprof cuts off.
- */
+/* A profile's drop_frames and keep_frames, which cut off frames such as an allocator's. */
 #ifndef PROWL_IMPORT_PPROF_PRUNING_H
 #define PROWL_IMPORT_PPROF_PRUNING_H
 
@@ -11,7 +10,7 @@
 typedef struct {
     regex_t drop, keep;
     bool has_drop, has_keep;
-    Map verdicts; /* by function: 1 to keep it, 2 to drop it */
+    Map verdicts; /* by function, so that each name is matched once */
 } Pruning;
 
 /* Warns of a pattern that it cannot use. */
