@@ -97,6 +97,33 @@ Test(pages, sessions_are_listed_with_targets_and_reports_and_run)
     screen_quit(screen);
 }
 
+static void double_click_on(Screen *screen, const char *text, int rows_below)
+{
+    int x, y;
+
+    wait_for(screen, text);
+    screen_find(screen, text, &x, &y);
+    screen_mouse(screen, MOUSE_DOUBLE_CLICK, x, y + rows_below);
+    screen_wait_until_idle(screen);
+}
+
+Test(pages, only_a_double_click_on_a_session_runs_it)
+{
+    scratch_text("s.ini", "[session]\nname = tiny\n[target]\ncommand = true\n");
+
+    Screen *screen = start_page();
+    double_click_on(screen, "saved set-ups", 3);
+    expect_contains(screen_text(screen), "saved set-ups");
+    expect_lacks(screen_text(screen), "Open:");
+    double_click_on(screen, "saved set-ups", 0);
+    expect_contains(screen_text(screen), "run or open");
+    double_click_on(screen, "tiny", 8);
+    expect_contains(screen_text(screen), "run or open");
+    double_click_on(screen, "tiny", 0);
+    wait_for(screen, "exited");
+    screen_quit(screen);
+}
+
 Test(pages, a_session_lists_only_its_own_reports)
 {
     scratch_text("s.ini", "[session]\ntimestamp = no\n[target]\ncommand = echo a\n");

@@ -226,7 +226,9 @@ static bool act(void *self, Action action)
 /* A click only selects, since choosing a session starts its programs. */
 static bool point(void *self, Mouse mouse)
 {
-    return board_point(filled_board(self), mouse);
+    if (board_point(filled_board(self), mouse, MOUSE_DOUBLE_CLICK))
+        choose(self);
+    return true;
 }
 
 static void destroy(void *self)

@@ -141,7 +141,9 @@ static bool point(void *self, Mouse mouse)
 {
     StartPage *page = self;
 
-    return board_point(&page->board, mouse) && choose(page);
+    if (board_point(&page->board, mouse, MOUSE_CLICK))
+        choose(page);
+    return true;
 }
 
 static void destroy(void *self)

@@ -152,10 +152,14 @@ bool board_key(Board *board, Key key)
     return false;
 }
 
-bool board_point(Board *board, Mouse mouse)
+bool board_point(Board *board, Mouse mouse, MouseKind chooses)
 {
-    return mouse.kind == MOUSE_CLICK && scroll_point(&board->scroll, mouse) &&
-           board->lines.items[board->scroll.cursor].kind;
+    if (mouse.kind == MOUSE_WHEEL_UP || mouse.kind == MOUSE_WHEEL_DOWN)
+        board_act(board, mouse.kind == MOUSE_WHEEL_UP ? ACT_UP : ACT_DOWN);
+    if (mouse.kind == MOUSE_CLICK)
+        board->clicked_entry =
+            scroll_point(&board->scroll, mouse) && board->lines.items[board->scroll.cursor].kind;
+    return mouse.kind == chooses && board->clicked_entry;
 }
 
 BoardLine board_selection(Board *board)

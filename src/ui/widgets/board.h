@@ -23,6 +23,7 @@ typedef struct {
     ARRAY(BoardLine) lines;
     Arena strings;
     Scroll scroll;
+    bool clicked_entry; /* a double click may have begun on a blank, or on the page before */
 } Board;
 
 void board_add(Board *board, BoardLine line);
@@ -38,7 +39,7 @@ void board_draw(Board *board, Canvas canvas);
 /* These only move the cursor. The last two return true if that should choose the entry too. */
 bool board_act(Board *board, Action action);
 bool board_key(Board *board, Key key);
-bool board_point(Board *board, Mouse mouse);
+bool board_point(Board *board, Mouse mouse, MouseKind chooses);
 
 /* All zeros if there is no entry. */
 BoardLine board_selection(Board *board);
