@@ -57,6 +57,29 @@ Test(pages, the_form_says_what_is_wrong_and_keeps_what_was_typed)
     screen_quit(screen);
 }
 
+Test(pages, a_start_that_failed_can_be_tried_again_with_its_session_file)
+{
+    Screen *screen =
+        screen_start(100, 30, "prowl run sh -c 'until test -e go; do sleep 0.1; done'");
+
+    wait_for(screen, "● logging");
+    screen_press(screen, "O n");
+    fill_in(screen, "true");
+    screen_press(screen, "Down Down Down Down Down Down");
+    screen_type(screen, "next.ini");
+    screen_press(screen, "Enter");
+    wait_for(screen, "still running");
+    screen_press(screen, "Enter");
+    screen_wait_until_idle(screen);
+    expect_contains(screen_text(screen), "still running");
+    script("test ! -e next.ini; touch go");
+    screen_press(screen, "Esc");
+    wait_for(screen, "Attach to a process");
+    screen_press(screen, "Esc");
+    wait_for(screen, "exited");
+    screen_quit(screen);
+}
+
 Test(pages, repeating_a_run_leaves_its_log_alone)
 {
     Screen *screen = screen_start(80, 24, "prowl run -o x.prowl true");

@@ -215,11 +215,18 @@ static bool save(const Session *session, const char *path, Error *err)
 
 static bool carry_out(Form *form, const Session *session, const char *path, Error *err)
 {
+    if (form->for_file && !path)
+        return fail(err, "name the session's file");
     if (path && !save(session, path, err))
         return false;
-    if (!form->for_file)
-        return running_start(form->app, session, path, err);
-    return path ? history_add(HISTORY_SESSION, path, err) : fail(err, "name the session's file");
+    if (form->for_file)
+        return history_add(HISTORY_SESSION, path, err);
+    if (running_start(form->app, session, path, err))
+        return true;
+    /* The form stays open, and the file would be in the way of its next try. */
+    if (path)
+        unlink(path);
+    return false;
 }
 
 static void submit(Form *form)
