@@ -8,16 +8,16 @@ typedef struct {
     Prompt prompt;
     char *label;
     Editor editor;
-} Asking;
+} PromptDialog;
 
 static void draw_prompt(void *self, Canvas canvas)
 {
-    const Asking *asking = self;
+    const PromptDialog *dialog = self;
     int y = canvas.height - 1;
-    int x = canvas_print(canvas, 1, y, STYLE_ACCENT | STYLE_BOLD, "%s: ", asking->label);
+    int x = canvas_print(canvas, 1, y, STYLE_ACCENT | STYLE_BOLD, "%s: ", dialog->label);
 
-    editor_draw(&asking->editor, canvas_part(canvas, (Rect){ x, y, canvas.width - x, 1 }), true);
-    editor_draw_candidates(&asking->editor, canvas_rows(canvas, y - 1, 1));
+    editor_draw(&dialog->editor, canvas_part(canvas, (Rect){ x, y, canvas.width - x, 1 }), true);
+    editor_draw_candidates(&dialog->editor, canvas_rows(canvas, y - 1, 1));
 }
 
 /* Standard input and output are not to be had from the screen, so "-" is a file like any other. */
@@ -26,44 +26,44 @@ static char *path_of(const char *typed)
     return expand_home(strcmp(typed, "-") == 0 ? "./-" : typed);
 }
 
-static void enter(Asking *asking)
+static void enter(PromptDialog *dialog)
 {
-    const char *typed = text_string(&asking->editor.text);
-    char *text = asking->prompt.is_path ? path_of(typed) : xstrdup(typed);
+    const char *typed = text_string(&dialog->editor.text);
+    char *text = dialog->prompt.is_path ? path_of(typed) : xstrdup(typed);
 
-    dialog_close(asking->dialogs, asking);
-    if (*text || !asking->prompt.is_path)
-        asking->prompt.entered(asking->prompt.context, text);
+    dialog_close(dialog->dialogs, dialog);
+    if (*text || !dialog->prompt.is_path)
+        dialog->prompt.entered(dialog->prompt.context, text);
     free(text);
 }
 
 static bool take_prompt_key(void *self, Key key)
 {
-    Asking *asking = self;
+    PromptDialog *dialog = self;
 
     if (key == K_ENTER) {
-        enter(asking);
+        enter(dialog);
         return true;
     }
     if (key == K_ESCAPE || key == K_CTRL('C')) {
-        editor_set(&asking->editor, "");
-        dialog_close(asking->dialogs, asking);
-    } else if (key == K_TAB && asking->prompt.is_path) {
-        editor_complete(&asking->editor);
-    } else if (!editor_key(&asking->editor, key)) {
+        editor_set(&dialog->editor, "");
+        dialog_close(dialog->dialogs, dialog);
+    } else if (key == K_TAB && dialog->prompt.is_path) {
+        editor_complete(&dialog->editor);
+    } else if (!editor_key(&dialog->editor, key)) {
         return false;
     }
-    if (asking->prompt.changed)
-        asking->prompt.changed(asking->prompt.context, text_string(&asking->editor.text));
+    if (dialog->prompt.changed)
+        dialog->prompt.changed(dialog->prompt.context, text_string(&dialog->editor.text));
     return true;
 }
 
 static void destroy_prompt(void *self)
 {
-    Asking *asking = self;
+    PromptDialog *dialog = self;
 
-    editor_free(&asking->editor);
-    free(asking->label);
+    editor_free(&dialog->editor);
+    free(dialog->label);
 }
 
 void prompt_open(Dialogs *dialogs, Prompt prompt)
@@ -75,10 +75,11 @@ void prompt_open(Dialogs *dialogs, Prompt prompt)
         .takes_text = true,
         .destroy = destroy_prompt,
     };
-    Asking *asking = dialog_open(dialogs, &ops, sizeof *asking);
+    PromptDialog *dialog = dialog_open(dialogs, &ops, sizeof *dialog);
 
-    *asking = (Asking){ .dialogs = dialogs, .prompt = prompt, .label = xstrdup(prompt.label) };
-    editor_set(&asking->editor, prompt.initial);
+    *dialog =
+        (PromptDialog){ .dialogs = dialogs, .prompt = prompt, .label = xstrdup(prompt.label) };
+    editor_set(&dialog->editor, prompt.initial);
 }
 
 typedef struct {

@@ -42,17 +42,16 @@ static const FormField usual_fields[USUAL_FIELDS] = {
                        &run_options[OPTION_SAVE_SESSION], true },
 };
 
-static const struct {
-    Mode mode;
-    const char *name, *help;
-} modes[] = {
-    { MODE_SAMPLE, "sample", "Where CPU time goes, at almost no cost. Begin with this." },
-    { MODE_CALLS, "calls",
-      "Counts every call, and times them. The program runs several times slower." },
-    { MODE_ALLOC, "alloc", "Who allocates what." },
-    { MODE_HEAP, "heap", "Snapshots of a .NET heap, to find what holds the memory." },
-    { MODE_LIFETIME, "lifetime", "How long .NET objects live." },
+/* In the order of mode_name. */
+static const char *const mode_helps[] = {
+    "Where CPU time goes, at almost no cost. Begin with this.",
+    "Counts every call, and times them. The program runs several times slower.",
+    "Who allocates what.",
+    "Snapshots of a .NET heap, to find what holds the memory.",
+    "How long .NET objects live.",
 };
+
+_Static_assert(EVERY_MODE == (1 << LENGTH(mode_helps)) - 1, "each mode has its help");
 
 typedef struct {
     App *app;
@@ -62,7 +61,7 @@ typedef struct {
     int room;              /* for so many fields, as last drawn */
     Editor texts[MOST_FIELDS];
     bool ticks[MOST_FIELDS]; /* of flags */
-    uint32_t modes;
+    Modes modes;
     size_t mode; /* under the cursor */
 } Form;
 
@@ -76,7 +75,8 @@ static bool is_text(const Form *form, int field)
     return field != MODES && !is_flag(form, field);
 }
 
-static int draw_box(Canvas row, int x, bool ticked, bool selected, const char *name)
+/* Returns the column of the next box. An empty canvas only measures. */
+static int draw_tick_box(Canvas row, int x, bool ticked, bool selected, const char *name)
 {
     return canvas_print(row, x, 0, selected ? STYLE_SELECTED : STYLE_PLAIN, "[%c] %s",
                         ticked ? 'x' : ' ', name) +
@@ -94,18 +94,17 @@ static void draw_field(const Form *form, int field, Canvas row)
     if (is_text(form, field))
         editor_draw(&form->texts[field], value, active);
     if (field == LOGGING)
-        draw_box(value, 0, !form->ticks[field], active, "on from the start");
+        draw_tick_box(value, 0, !form->ticks[field], active, "on from the start");
     else if (is_flag(form, field))
-        draw_box(value, 0, form->ticks[field], active, "");
-    for (size_t i = 0; field == MODES && i < LENGTH(modes); i++)
-        x = draw_box(value, x, form->modes & modes[i].mode, active && i == form->mode,
-                     modes[i].name);
+        draw_tick_box(value, 0, form->ticks[field], active, "");
+    for (size_t i = 0; field == MODES && i < LENGTH(mode_helps); i++)
+        x = draw_tick_box(value, x, form->modes & 1U << i, active && i == form->mode, mode_name(i));
 }
 
 static void draw_help(const Form *form, Canvas canvas)
 {
     const FormField *field = &form->fields[form->field];
-    const char *help = form->field == MODES ? modes[form->mode].help : field->help;
+    const char *help = form->field == MODES ? mode_helps[form->mode] : field->help;
     Text meaning = { 0 }, text = { 0 };
 
     if (help)
@@ -259,9 +258,10 @@ static void tick(Form *form, Key key)
     if (key == ' ' && is_flag(form, form->field))
         form->ticks[form->field] ^= true;
     else if (key == ' ')
-        form->modes ^= modes[form->mode].mode;
+        form->modes ^= 1U << form->mode;
     else if (key == K_LEFT || key == K_RIGHT)
-        form->mode = (form->mode + (key == K_LEFT ? LENGTH(modes) - 1 : 1)) % LENGTH(modes);
+        form->mode =
+            (form->mode + (key == K_LEFT ? LENGTH(mode_helps) - 1 : 1)) % LENGTH(mode_helps);
 }
 
 static bool take_key(void *self, Key key)
@@ -296,13 +296,12 @@ static bool point(void *self, Mouse mouse)
     Form *form = self;
     int x = VALUE_X;
 
-    if ((mouse.kind != MOUSE_CLICK && mouse.kind != MOUSE_DOUBLE_CLICK) || mouse.y < 1 ||
-        mouse.y > form->room * FIELD_ROWS)
+    if (!mouse_is_click(mouse) || mouse.y < 1 || mouse.y > form->room * FIELD_ROWS)
         return true;
     form->field = form->top + (mouse.y - 1) / FIELD_ROWS;
-    for (size_t i = 0; form->field == MODES && i < LENGTH(modes) && x <= mouse.x; i++) {
+    for (size_t i = 0; form->field == MODES && i < LENGTH(mode_helps) && x <= mouse.x; i++) {
         form->mode = i;
-        x = draw_box((Canvas){ 0 }, x, false, false, modes[i].name);
+        x = draw_tick_box((Canvas){ 0 }, x, false, false, mode_name(i));
     }
     if (!is_text(form, form->field) && mouse.x >= VALUE_X)
         tick(form, ' ');

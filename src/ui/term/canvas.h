@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
     int colors; /* 0, 8 or 256 */
     bool ascii;
-} Look;
+} TerminalLook;
 
 typedef struct {
     int width, height; /* never negative */
-    Look look;
+    TerminalLook look;
     int left, top; /* private, as is `clip` */
     Rect clip;
 } Canvas;

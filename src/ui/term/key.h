@@ -55,4 +55,9 @@ typedef struct {
     int x, y;
 } Mouse;
 
+static inline bool mouse_is_click(Mouse mouse)
+{
+    return mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK;
+}
+
 #endif

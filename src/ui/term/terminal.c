@@ -31,7 +31,7 @@ struct Terminal {
     int tty, signal_pipe;
     SCREEN *screen;
     Keyboard *keyboard;
-    Look look;
+    TerminalLook look;
     bool mouse;
     bool hung_up, ended;
 };
@@ -78,7 +78,7 @@ static bool start_libraries(Terminal *terminal)
     return terminal->keyboard;
 }
 
-static void fit_to_window(const Terminal *terminal)
+void terminal_repaint(Terminal *terminal)
 {
     struct winsize size;
 
@@ -93,7 +93,7 @@ static void take_over(Terminal *terminal)
     reset_prog_mode();
     keyboard_start(terminal->keyboard);
     write_all(terminal->tty, slice_of(terminal->mouse ? MOUSE_ON PASTE_ON : PASTE_ON));
-    fit_to_window(terminal);
+    terminal_repaint(terminal);
 }
 
 static void hand_back(Terminal *terminal)
@@ -202,7 +202,7 @@ static bool next_signal(Terminal *terminal, Input *input)
         if (number == SIGTSTP)
             terminal_suspend(terminal);
         if (number == SIGWINCH)
-            fit_to_window(terminal);
+            terminal_repaint(terminal);
         input->kind = number == SIGTSTP || number == SIGWINCH ? INPUT_RESIZE : INPUT_END;
         return true;
     }
@@ -232,11 +232,6 @@ void terminal_show(Terminal *terminal)
 {
     if (!terminal->hung_up)
         refresh();
-}
-
-void terminal_repaint(Terminal *terminal)
-{
-    fit_to_window(terminal);
 }
 
 void terminal_suspend(Terminal *terminal)

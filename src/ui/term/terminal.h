@@ -26,7 +26,7 @@ bool terminal_next(Terminal *terminal, Input *input);
 Canvas terminal_canvas(const Terminal *terminal);
 void terminal_show(Terminal *terminal);
 
-/* Makes the next terminal_show send everything. */
+/* Takes the window's size anew, and makes the next terminal_show send everything. */
 void terminal_repaint(Terminal *terminal);
 
 /* As Ctrl-Z; returns when the job is continued. */

@@ -4,9 +4,12 @@
 
 #include "util/hash.h"
 
-enum { SHARE_WIDTH = 6, WIDEST_TEXT = 32, NARROWEST_NAMES = 34, MARGIN = 1 };
+enum { SHARE_WIDTH = 6, WIDEST_TEXT = 32, NARROWEST_NAMES = 34, MARGIN = 1, GAP = 2 };
 
-/* How readily the leading column's other fields go. They fall between the doubled Column.spares. */
+/*
+ * How readily the leading column's bar and second figure are dropped. A column's own `spare` is
+ * doubled, so these odd numbers rank between two columns.
+ */
 enum { SPARE_BAR = 3, SPARE_SECOND_FORM = 7 };
 
 const char *sort_mark(const Tree *tree, int column)
@@ -95,7 +98,7 @@ static bool bears_title(const Columns *columns, int i)
             field[1].kind == FIELD_BAR);
 }
 
-static void place_fields(Columns *columns, const Tree *tree, int gap)
+static void place_fields(Columns *columns, const Tree *tree)
 {
     int x = MARGIN;
 
@@ -106,11 +109,11 @@ static void place_fields(Columns *columns, const Tree *tree, int gap)
             field->width =
                 MAX(field->width, slice_width(slice_of(tree->columns[field->column].title)));
         if (i > 0)
-            x += field->kind == FIELD_BAR || field[-1].kind == FIELD_BAR ? 1 : gap;
+            x += field->kind == FIELD_BAR || field[-1].kind == FIELD_BAR ? 1 : GAP;
         field->x = x;
         x += field->width;
     }
-    columns->names_x = x + 2;
+    columns->names_x = x + GAP;
 }
 
 /* Of equals, the rightmost goes. */
@@ -196,7 +199,7 @@ void columns_lay_out(Columns *columns, const Browser *browser, Sheet sheet)
     while (sheet.brief && drop_sparest(columns, SPARE_SECOND_FORM + 1))
         continue;
     do
-        place_fields(columns, tree, 2);
+        place_fields(columns, tree);
     while (sheet.width - columns->names_x < names && drop_sparest(columns, 1));
 }
 

@@ -72,6 +72,15 @@ void list_select(List *list, NodeId node)
     remember_selection(list);
 }
 
+static NodeId child_with_label(Tree *tree, NodeId parent, uint64_t label_key)
+{
+    NodeId child = tree_first_child(tree, parent);
+
+    while (child && tree_node(tree, child)->label->key != label_key)
+        child = tree_node(tree, child)->next_sibling;
+    return child;
+}
+
 /* Totals fall on the way down, so nothing beneath a row lighter than the best can beat it. */
 static NodeId heaviest_with_label(Tree *tree, NodeId within, uint64_t label_key, size_t *budget)
 {
@@ -80,10 +89,6 @@ static NodeId heaviest_with_label(Tree *tree, NodeId within, uint64_t label_key,
     int64_t best_size = -1;
     uint32_t top_depth = within ? tree_node(tree, within)->depth + 1 : 0;
 
-    for (NodeId node = tree_first_child(tree, within); node;
-         node = tree_node(tree, node)->next_sibling)
-        if (tree_node(tree, node)->label->key == label_key)
-            return node;
     for (NodeId node = tree_first_child(tree, within);
          *budget && node && tree_node(tree, node)->depth >= top_depth; --*budget) {
         int64_t size = llabs(MAX(tree_total(tree, node), -INT64_MAX));
@@ -105,7 +110,9 @@ bool list_select_label(List *list, uint64_t label_key)
     if (!selection.label || selection.label->key == label_key)
         return selection.label;
 
-    NodeId node = heaviest_with_label(list->tree, 0, label_key, &budget);
+    NodeId node = child_with_label(list->tree, 0, label_key);
+    if (!node)
+        node = heaviest_with_label(list->tree, 0, label_key, &budget);
     if (node)
         list_select(list, node);
     return node;
@@ -120,7 +127,7 @@ static NodeId follow_trail(List *list)
     Map present = { 0 };
 
     for (size_t i = 0; i < list->trail.count; i++) {
-        NodeId step = heaviest_with_label(tree, node, list->trail.items[i], &(size_t){ 0 });
+        NodeId step = child_with_label(tree, node, list->trail.items[i]);
 
         if (!step && present.count == 0)
             for (NodeId made = 1; made < tree->nodes.count; made++)
@@ -401,7 +408,7 @@ bool list_point(List *list, Mouse mouse)
         return false;
     mouse.x -= list->area.x;
     mouse.y -= list->area.y + 1;
-    if (mouse.y < 0 && (mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK)) {
+    if (mouse.y < 0 && mouse_is_click(mouse)) {
         int column = columns_at(&list->columns, mouse.x);
 
         /* The tree may have been replaced since its titles were drawn. */
@@ -413,7 +420,7 @@ bool list_point(List *list, Mouse mouse)
 
         if (mouse.kind == MOUSE_DOUBLE_CLICK && !on_mark)
             return false;
-        if (on_mark && (mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK))
+        if (on_mark && mouse_is_click(mouse))
             toggle_fold(list);
     }
     remember_selection(list);

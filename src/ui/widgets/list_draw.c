@@ -103,8 +103,7 @@ static void draw_place(Canvas row, int x, const Label *label)
     array_free(&place);
 }
 
-/* Returns the column after it. Only the name is lit, which keeps a move to a few dozen bytes on a
- * slow line. */
+/* Returns the column after it. Only the name is lit, so that a move sends few bytes. */
 static int draw_name(List *list, Browser *browser, size_t index, Canvas row, NameForm longest,
                      Text *name)
 {

@@ -7,9 +7,9 @@
 
 /* A row's state is a set of these. */
 typedef enum {
-    FOLD_OPEN = 1,   /* all its children are shown, */
-    FOLD_PARTLY = 2, /* or only those that are */
-    FOLD_PICKED = 4,
+    FOLD_OPEN = 1,   /* all its children are shown */
+    FOLD_PARTLY = 2, /* only its picked children are shown */
+    FOLD_PICKED = 4, /* it is shown even if its parent is only partly open */
     FOLD_PASSED = 8, /* it has one picked child, and shares a row with the calls next to it */
 } Fold;
 

@@ -13,11 +13,11 @@ enum { MOST_MISFITS = 4 };
 typedef struct {
     uint32_t picked_children;
     bool picked, is_landmark;
-} Mark;
+} OverviewMark;
 
 typedef struct {
     Tree *tree;
-    Mark *marks;            /* by node */
+    OverviewMark *marks;    /* by node */
     ARRAY(NodeId) picked;   /* parents first */
     ARRAY(NodeId) branches; /* large children of those, which may be hidden */
 } Overview;
@@ -74,57 +74,57 @@ NodeId overview_hot_spot(Tree *tree)
                : 0;
 }
 
-static NodeId parent_of(const Overview *o, NodeId node)
+static NodeId parent_of(const Overview *overview, NodeId node)
 {
-    return tree_node(o->tree, node)->parent;
+    return tree_node(overview->tree, node)->parent;
 }
 
-static void pick_path(Overview *o, NodeId end)
+static void pick_path(Overview *overview, NodeId end)
 {
-    size_t start = o->picked.count, count = 0;
+    size_t start = overview->picked.count, count = 0;
 
-    for (NodeId node = end; node && !o->marks[node].picked; node = parent_of(o, node))
+    for (NodeId node = end; node && !overview->marks[node].picked; node = parent_of(overview, node))
         count++;
-    array_resize(&o->picked, start + count);
-    for (NodeId node = end; count; node = parent_of(o, node)) {
-        o->picked.items[start + --count] = node;
-        o->marks[node].picked = true;
-        o->marks[parent_of(o, node)].picked_children++;
+    array_resize(&overview->picked, start + count);
+    for (NodeId node = end; count; node = parent_of(overview, node)) {
+        overview->picked.items[start + --count] = node;
+        overview->marks[node].picked = true;
+        overview->marks[parent_of(overview, node)].picked_children++;
     }
-    o->marks[end].is_landmark = true;
+    overview->marks[end].is_landmark = true;
 }
 
-static void unpick_from(Overview *o, size_t start)
+static void unpick_from(Overview *overview, size_t start)
 {
-    while (o->picked.count > start) {
-        NodeId node = o->picked.items[--o->picked.count];
+    while (overview->picked.count > start) {
+        NodeId node = overview->picked.items[--overview->picked.count];
 
-        o->marks[node] = (Mark){ 0 };
-        o->marks[parent_of(o, node)].picked_children--;
+        overview->marks[node] = (OverviewMark){ 0 };
+        overview->marks[parent_of(overview, node)].picked_children--;
     }
 }
 
-static void note_branches(Overview *o, NodeId parent)
+static void note_branches(Overview *overview, NodeId parent)
 {
-    double least = LEAST_BRANCH * (double)tree_size(o->tree, 0);
+    double least = LEAST_BRANCH * (double)tree_size(overview->tree, 0);
 
-    for (NodeId child = tree_first_child(o->tree, parent); child;
-         child = tree_node(o->tree, child)->next_sibling)
-        if (!o->marks[child].picked && (double)tree_size(o->tree, child) > least)
-            array_push(&o->branches, child);
+    for (NodeId child = tree_first_child(overview->tree, parent); child;
+         child = tree_node(overview->tree, child)->next_sibling)
+        if (!overview->marks[child].picked && (double)tree_size(overview->tree, child) > least)
+            array_push(&overview->branches, child);
 }
 
-static NodeId take_largest_branch(Overview *o)
+static NodeId take_largest_branch(Overview *overview)
 {
-    NodeId *branches = o->branches.items;
+    NodeId *branches = overview->branches.items;
     size_t best = 0;
 
-    for (size_t i = 1; i < o->branches.count; i++)
-        if (tree_size(o->tree, branches[i]) > tree_size(o->tree, branches[best]))
+    for (size_t i = 1; i < overview->branches.count; i++)
+        if (tree_size(overview->tree, branches[i]) > tree_size(overview->tree, branches[best]))
             best = i;
 
     NodeId taken = branches[best];
-    branches[best] = branches[--o->branches.count];
+    branches[best] = branches[--overview->branches.count];
     return taken;
 }
 
@@ -140,82 +140,84 @@ static NodeId end_of_passing(Tree *tree, NodeId node)
 }
 
 /* A root keeps its row, and so do a fork and the first call of each of its branches. */
-static bool passes_on(const Overview *o, NodeId node)
+static bool passes_on(const Overview *overview, NodeId node)
 {
-    return node && !o->marks[node].is_landmark && o->marks[node].picked_children == 1 &&
-           parent_of(o, node) && o->marks[parent_of(o, node)].picked_children == 1;
+    return node && !overview->marks[node].is_landmark &&
+           overview->marks[node].picked_children == 1 && parent_of(overview, node) &&
+           overview->marks[parent_of(overview, node)].picked_children == 1;
 }
 
-static size_t count_rows(const Overview *o)
+static size_t count_rows(const Overview *overview)
 {
     size_t rows = 0;
 
-    for (size_t i = 0; i < o->picked.count; i++) {
-        NodeId node = o->picked.items[i];
+    for (size_t i = 0; i < overview->picked.count; i++) {
+        NodeId node = overview->picked.items[i];
 
-        rows += !passes_on(o, node) || !passes_on(o, parent_of(o, node));
+        rows += !passes_on(overview, node) || !passes_on(overview, parent_of(overview, node));
     }
     return rows;
 }
 
-static void pick_branches(Overview *o, size_t height)
+static void pick_branches(Overview *overview, size_t height)
 {
     size_t noted = 0;
 
-    note_branches(o, 0);
+    note_branches(overview, 0);
     for (int misfits = 0; misfits < MOST_MISFITS;) {
-        for (; noted < o->picked.count; noted++)
-            note_branches(o, o->picked.items[noted]);
-        if (o->branches.count == 0)
+        for (; noted < overview->picked.count; noted++)
+            note_branches(overview, overview->picked.items[noted]);
+        if (overview->branches.count == 0)
             return;
 
-        NodeId branch = take_largest_branch(o);
-        pick_path(o, end_of_passing(o->tree, branch));
-        if (count_rows(o) > height) {
-            unpick_from(o, noted);
-            pick_path(o, branch);
+        NodeId branch = take_largest_branch(overview);
+        pick_path(overview, end_of_passing(overview->tree, branch));
+        if (count_rows(overview) > height) {
+            unpick_from(overview, noted);
+            pick_path(overview, branch);
         }
-        if (count_rows(o) > height) {
-            unpick_from(o, noted);
+        if (count_rows(overview) > height) {
+            unpick_from(overview, noted);
             misfits++;
         }
     }
 }
 
 /* Where cost spreads out in small parts, the largest of them still say what it is for. */
-static void pick_largest_children(Overview *o, NodeId parent, size_t height)
+static void pick_largest_children(Overview *overview, NodeId parent, size_t height)
 {
     enum { MOST = 3 };
-    NodeId child = tree_first_child(o->tree, parent);
+    NodeId child = tree_first_child(overview->tree, parent);
 
-    for (int i = 0; child && i < MOST && count_rows(o) < height; i++) {
-        pick_path(o, child);
-        child = tree_node(o->tree, child)->next_sibling;
+    for (int i = 0; child && i < MOST && count_rows(overview) < height; i++) {
+        pick_path(overview, child);
+        child = tree_node(overview->tree, child)->next_sibling;
     }
 }
 
 void overview_fold(Outline *outline, Tree *tree, NodeId hot_spot, size_t height)
 {
-    Overview o = { tree, .marks = xcalloc(tree->nodes.count, sizeof *o.marks) };
+    Overview overview = { tree, .marks = xcalloc(tree->nodes.count, sizeof *overview.marks) };
 
-    pick_path(&o, hot_spot);
-    o.marks[parent_of(&o, hot_spot)].is_landmark = true;
-    pick_branches(&o, height);
-    for (size_t i = 0, count = o.picked.count; i < count; i++) {
-        NodeId node = o.picked.items[i];
+    pick_path(&overview, hot_spot);
+    overview.marks[parent_of(&overview, hot_spot)].is_landmark = true;
+    pick_branches(&overview, height);
+    for (size_t i = 0, count = overview.picked.count; i < count; i++) {
+        NodeId node = overview.picked.items[i];
 
-        if (!o.marks[node].picked_children && self_size(tree, node) < tree_size(tree, node) / 2)
-            pick_largest_children(&o, node, height);
+        if (!overview.marks[node].picked_children &&
+            self_size(tree, node) < tree_size(tree, node) / 2)
+            pick_largest_children(&overview, node, height);
     }
     outline_free(outline);
-    for (size_t i = 0; i < o.picked.count; i++) {
-        NodeId node = o.picked.items[i];
+    for (size_t i = 0; i < overview.picked.count; i++) {
+        NodeId node = overview.picked.items[i];
 
         outline_add_folds(outline, tree, node,
-                          FOLD_PICKED | (o.marks[node].picked_children ? FOLD_PARTLY : 0U) |
-                              (passes_on(&o, node) ? FOLD_PASSED : 0U));
+                          FOLD_PICKED | (overview.marks[node].picked_children ? FOLD_PARTLY : 0U) |
+                              (passes_on(&overview, node) ? FOLD_PASSED : 0U));
     }
-    free(o.marks);
-    array_free(&o.picked);
-    array_free(&o.branches);
+    free(overview.marks);
+    array_free(&overview.picked);
+    array_free(&overview.branches);
 }

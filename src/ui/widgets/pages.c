@@ -41,7 +41,7 @@ bool pages_act(Pages *pages, Action action)
 
 bool pages_point(Pages *pages, Mouse mouse)
 {
-    if (mouse.y != pages->y || (mouse.kind != MOUSE_CLICK && mouse.kind != MOUSE_DOUBLE_CLICK))
+    if (mouse.y != pages->y || !mouse_is_click(mouse))
         return false;
     for (int i = 0; i < MOST_PAGES; i++) {
         if (pages->titles[i] && mouse.x < pages->ends[i]) {
