@@ -172,3 +172,14 @@ Test(pprof, frames_are_dropped_as_the_file_asks)
     expect_answer(answers, "main > outer", "self", 30000);
     cr_expect_not(has_row(answers, "inner()"));
 }
+
+Test(pprof, a_pattern_may_have_classes_within_brackets)
+{
+    static const char *const patterns[] = { "[\\w:]+r", "[\\da-z]+r", "[^\\s]+r" };
+
+    for (size_t i = 0; i < LENGTH(patterns); i++) {
+        scratch_bytes("cpu", JOIN(tables(), samples(), strings(), STRING(patterns[i]),
+                                  number(7, WORKER + 1)));
+        expect_answer(ask("cpu --view tree"), "main", "self", 42000);
+    }
+}

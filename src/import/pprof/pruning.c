@@ -4,6 +4,18 @@
 
 enum { LONGEST_PATTERN = 8 << 10, DEEPEST_GROUP = 5, KEPT = 1, DROPPED = 2 };
 
+/* POSIX has no \d, takes \< for a word's edge, and knows no escapes at all within brackets. */
+static Slice posix_token(Slice token, bool in_brackets)
+{
+    if (slice_is(token, "\\d"))
+        return slice_of(in_brackets ? "0-9" : "[0-9]");
+    if (in_brackets && slice_is(token, "\\w"))
+        return slice_of("[:alnum:]_");
+    if (in_brackets && slice_is(token, "\\s"))
+        return slice_of("[:space:]");
+    return slice_is(token, "\\<") || slice_is(token, "\\>") ? slice_tail(token, 1) : token;
+}
+
 /*
  * From Go's syntax to POSIX's. False for what could take regcomp for ever: counted or stacked
  * repeats, deep groups and back references.
@@ -11,6 +23,7 @@ enum { LONGEST_PATTERN = 8 << 10, DEEPEST_GROUP = 5, KEPT = 1, DROPPED = 2 };
 static bool translate(Slice pattern, Text *out)
 {
     size_t depth = 0;
+    bool in_brackets = false;
 
     text_add(out, slice_of("^("));
     for (bool repeated = false; pattern.length;) {
@@ -27,9 +40,8 @@ static bool translate(Slice pattern, Text *out)
             (token.length == 2 && is_digit(token.data[1])))
             return false;
         repeated = repeats;
-        if (slice_is(token, "\\<") || slice_is(token, "\\>"))
-            token = slice_tail(token, 1);
-        text_add(out, slice_is(token, "\\d") ? slice_of("[0-9]") : token);
+        in_brackets = c == '[' || (in_brackets && c != ']');
+        text_add(out, posix_token(token, in_brackets));
     }
     text_add(out, slice_of(")$"));
     return true;
