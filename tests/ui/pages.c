@@ -147,6 +147,22 @@ Test(pages, only_a_double_click_on_a_session_runs_it)
     screen_quit(screen);
 }
 
+Test(pages, a_double_click_in_a_menu_does_not_reach_the_pane_beneath)
+{
+    shell_ok("for i in {10..40}; do echo \"main;f$i;g$i $i 1\"; done > two");
+
+    Screen *screen = screen_browse(80, 24, "two");
+
+    wait_for(screen, "f20");
+    screen_press(screen, "g");
+    wait_for_detail(screen, "main");
+    screen_press(screen, "M");
+    double_click_on(screen, "before", 0);
+    wait_for(screen, "before 775");
+    wait_for_detail(screen, "main");
+    screen_quit(screen);
+}
+
 Test(pages, a_session_lists_only_its_own_reports)
 {
     scratch_text("s.ini", "[session]\ntimestamp = no\n[target]\ncommand = echo a\n");

@@ -75,7 +75,8 @@ typedef struct App {
     Text farewell; /* printed once the screen is gone */
     Rect body;
     ARRAY(Button) buttons;
-    bool dragging; /* since a click within the body */
+    const DialogOps *clicked_on; /* at the last click; NULL for the panes */
+    bool dragging;               /* since a click within the body */
 } App;
 
 static inline Browser *app_browser(App *app)

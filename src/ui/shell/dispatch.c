@@ -135,9 +135,12 @@ static bool press_button(App *app, Mouse mouse)
 static void take_mouse(App *app, Mouse mouse)
 {
     Dialog dialog = dialogs_top(&app->dialogs);
-    bool is_click = mouse.kind == MOUSE_CLICK || mouse.kind == MOUSE_DOUBLE_CLICK;
 
-    if (is_click) {
+    /* The first half of a double click may have opened or closed a dialog. */
+    if (mouse.kind == MOUSE_DOUBLE_CLICK && dialog.ops != app->clicked_on)
+        return;
+    if (mouse_is_click(mouse)) {
+        app->clicked_on = dialog.ops;
         app->dragging = !press_button(app, mouse) && rect_holds(app->body, mouse.x, mouse.y);
         if (!app->dragging)
             return;
