@@ -53,11 +53,26 @@ Test(python, an_unknown_version_gets_native_frames_and_a_message)
     cr_expect_not(has_row(stats, "heavy"));
 }
 
-Test(python, its_frames_are_read_without_perf_events_too)
+static void record_by_timer(const char *arguments)
 {
     need_runtime(NULL, "python3");
     shell_ok("cc -o deny \"$SOURCE\"/tests/native/programs/deny_perf.c &&\n"
-             "./deny '%s' record -q -o log.prowl python3 " PROGRAMS "split.py 1.2",
-             plain_prowl_program());
-    cr_expect(has_row(ask("log.prowl --view tree"), "work > heavy"));
+             "./deny '%s' record -q -o log.prowl python3 " PROGRAMS "split.py %s",
+             plain_prowl_program(), arguments);
+}
+
+Test(python, without_perf_events_a_sample_gets_the_frames_of_its_own_moment)
+{
+    record_by_timer("1.2 ending");
+
+    Answers tree = ask("log.prowl --view tree");
+
+    cr_expect(has_row(tree, "work > heavy"));
+    cr_expect_float_eq((double)answer(tree, "ending", "total"), 2e8, 5e7);
+}
+
+Test(python, without_perf_events_native_frames_lie_under_its_own_too)
+{
+    record_by_timer("mixed");
+    cr_expect_gt(answer(ask("log.prowl --system --focus größe"), "deflate", "total"), 0);
 }

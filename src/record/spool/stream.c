@@ -6,7 +6,6 @@
 #include "symbols/namer.h"
 #include "util/clock.h"
 #include "util/process.h"
-#include "util/ticker.h"
 
 typedef struct {
     uint32_t parent;
@@ -334,37 +333,22 @@ static void on_allocations(SpoolStream *stream, const SpoolHeap *heap)
         on_heap(stream, heap);
 }
 
-/* The timer's samples are added up between flushes, so each takes any moment of that stretch. */
-static void add_interpreted(SpoolStream *stream, TakenSample sample, SpoolPlace place)
-{
-    const int64_t stretch = 250 * MILLISECOND, count = sample.count;
-    ThreadMoment moment = { stream->pid, (pid_t)map_get(&stream->tids, place.thread),
-                            .is_running = true, .is_guessed = true };
-
-    sample.weight /= count;
-    sample.count = 1;
-    for (int64_t i = 0; i < count; i++) {
-        moment.time = stream->moment.time - (jittered(stretch) - stretch / 2);
-        sample.whole = trace_from(stream, place.node);
-        sample.whole |=
-            splice_interpreted(&stream->context->modules, moment, &stream->trace, sample.whole);
-        samples_add(&stream->shared->samples, sample, &stream->trace);
-    }
-}
-
 /* The same addresses may be other generated code by now, so each is named anew. */
 static void on_samples(SpoolStream *stream, const SpoolSamples *samples)
 {
+    ThreadMoment moment = { stream->pid, (pid_t)map_get(&stream->tids, samples->place.thread),
+                            samples->time, .is_running = true };
     TakenSample sample = { .where = place(stream, 0, samples->place.thread),
-                           .whole = trace_from(stream, samples->place.node) };
+                           .whole = trace_from(stream, samples->place.node),
+                           .count = samples->count,
+                           .weight = samples->count * (SECOND / stream->context->rate) };
 
+    if (!sample.count)
+        return;
     sample.where.time = samples->time;
-    sample.count = samples->count;
-    sample.weight = samples->count * (SECOND / stream->context->rate);
-    if (sample.count && stream->context->modules.interpreter)
-        add_interpreted(stream, sample, samples->place);
-    else if (sample.count)
-        samples_add(&stream->shared->samples, sample, &stream->trace);
+    sample.whole |=
+        splice_interpreted(&stream->context->modules, moment, &stream->trace, sample.whole);
+    samples_add(&stream->shared->samples, sample, &stream->trace);
 }
 
 static void on_message(SpoolStream *stream, uint32_t kind, Slice bytes)

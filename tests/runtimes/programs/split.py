@@ -1,4 +1,4 @@
-"""heavy takes three times as long as light. Usage: split.py SECONDS [fork|mixed]"""
+"""heavy takes three times as long as light. Usage: split.py SECONDS [fork|mixed|ending]"""
 import os
 import sys
 import time
@@ -35,6 +35,12 @@ def mixed():
     nap()
 
 
+def ending():
+    end = time.process_time() + 0.2
+    while time.process_time() < end:
+        light(heavy(1))
+
+
 if "fork" in sys.argv and os.fork():
     os.wait()
 elif "mixed" in sys.argv:
@@ -42,3 +48,5 @@ elif "mixed" in sys.argv:
 else:
     print("ready", flush=True)
     work(float(sys.argv[1]))
+    if "ending" in sys.argv:
+        ending()

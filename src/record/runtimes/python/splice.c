@@ -99,7 +99,7 @@ static bool splice(void *context, ThreadMoment moment, Backtrace *trace, bool wh
         keep_host(splicer, trace);
 
     /* The native frames are of another instant, so they may belong to another call. */
-    trace->count = !moment.is_guessed && (sighting.is_steady || !moment.is_running) ? inner : 0;
+    trace->count = sighting.is_steady || !moment.is_running ? inner : 0;
     for (uint32_t call = sighting.call; call;
          call = python_reader_call(splicer->reader, call).caller)
         array_push(trace, (Location){ splicer->module, call });
