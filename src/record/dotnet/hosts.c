@@ -70,9 +70,10 @@ bool runs_dotnet(pid_t pid)
 
 static bool lies_in_sdk(Slice path)
 {
-    Slice version = slice_tail(path, slice_find(path, "/sdk/"));
-
-    return take_prefix(&version, "/sdk/") && version.length && is_digit(version.data[0]);
+    while (path.length)
+        if (slice_is(take_until(&path, '/'), "sdk") && path.length && is_digit(path.data[0]))
+            return true;
+    return false;
 }
 
 static bool is_assembly_name(Slice name)
