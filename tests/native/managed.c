@@ -95,6 +95,14 @@ Test(managed, attaching_uses_the_perf_map)
     cr_expect(has_row(ask("log.prowl --view tree"), "Mixed:Main (string[]) > Mixed:Busy ()"));
 }
 
+Test(managed, a_mono_under_another_name_is_no_user_code)
+{
+    need_program("mono");
+    shell_ok("cp \"$(command -v mono)\" engine");
+    attach_to("./engine --jitmap -O=-aot");
+    cr_expect(has_row(ask("log.prowl --view tree"), "Mixed:Main (string[]) > Mixed:Busy ()"));
+}
+
 Test(managed, attaching_says_how_to_get_names)
 {
     expect_contains(attach_to("mono"), "mono --jitmap");

@@ -7,6 +7,7 @@
 #include "record/mono/project.h"
 #include "record/mono/runtime.h"
 #include "record/mono/site.h"
+#include "record/owners.h"
 #include "record/recorder.h"
 #include "util/environment.h"
 #include "util/process.h"
@@ -15,11 +16,8 @@
 #define OPTIONS_VARIABLE "MONO_ENV_OPTIONS"
 #define LOAD_AGENT "--profile=prowl"
 
-typedef enum { UNSEEN, READS_OPTIONS, IGNORES_OPTIONS } Verdict;
-
 typedef struct {
-    char *agent_folder;  /* NULL if the agent was not built */
-    Dictionary programs; /* a Verdict for each path */
+    char *agent_folder; /* NULL if the agent was not built */
     ARRAY(MonoNamer *) namers;
 } MonoDriver;
 
@@ -86,25 +84,25 @@ static void close_driver(Recorder *recorder)
         mono_namer_free(driver->namers.items[i]);
     array_free(&driver->namers);
     free(driver->agent_folder);
-    dictionary_free(&driver->programs);
     free(driver);
 }
 
 /* Mono under any name. A program that merely embeds it does not, and so gets no agent. */
-static bool reads_options(MonoDriver *driver, const char *program)
+static bool reads_options(const char *path)
 {
-    uint32_t *verdict = memo_at(&driver->programs, slice_of(program));
     Error unreadable;
+    ElfFile *file = elf_file_open(path, &unreadable);
+    bool reads = file && elf_file_links_to(file, "mono_parse_env_options");
 
-    if (*verdict == UNSEEN) {
-        ElfFile *file = elf_file_open(program, &unreadable);
-        bool reads = file ? elf_file_links_to(file, "mono_parse_env_options")
-                          : is_mono_runtime(slice_of(program));
+    elf_file_free(file);
+    return reads;
+}
 
-        *verdict = reads ? READS_OPTIONS : IGNORES_OPTIONS;
-        elf_file_free(file);
-    }
-    return *verdict == READS_OPTIONS;
+/* Only the name is left of one whose container has gone. */
+static bool is_mono(const Recorder *recorder, ProcessImage process)
+{
+    return is_runtimes_program(recorder, process) ||
+           (runs(process) && access(process.program, R_OK) != 0);
 }
 
 /* A script may have cleared the variable. A process that has gone is taken to have had it. */
@@ -133,8 +131,7 @@ static bool may_write_log(pid_t pid)
 static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
 {
     (void)mode;
-    return reads_options(recorder->state, process.program) && has_our_options(process.pid) &&
-                   may_write_log(process.pid)
+    return is_mono(recorder, process) && has_our_options(process.pid) && may_write_log(process.pid)
                ? FIT_BEST
                : FIT_NONE;
 }
@@ -225,7 +222,7 @@ static bool follow(Recorder *recorder, pid_t pid, Error *err)
     char *program = recorder->context->is_attaching ? process_program(pid) : NULL;
 
     (void)err;
-    if (program && reads_options(recorder->state, program))
+    if (program && is_mono(recorder, (ProcessImage){ pid, program }))
         advise_on_names(recorder->context->journal, pid);
     free(program);
     return true;
@@ -245,6 +242,7 @@ const RecorderOps mono_recorder = {
     .runs = runs,
     .open = open_driver,
     .fit = fit,
+    .is_program = reads_options,
     .role_of = role_of,
     .meet_runtime = meet_runtime,
     .equip = equip,
