@@ -4,44 +4,17 @@
 #include "record/owners.h"
 #include "util/process.h"
 
-/* The caller frees it. Empty for a thread that has gone. */
-static char *thread_name(pid_t tid)
-{
-    Text content = process_file(tid, "comm");
-    Slice name = slice_trim(text_slice(&content));
-    char *copy = xstrndup(name.data, name.length);
-
-    array_free(&content);
-    return copy;
-}
-
 /* The runtime gives threads the numbers that they have in its own pid namespace. */
-static pid_t outer_tid(const DotnetProcess *process, pid_t inner)
-{
-    if (!process->has_own_ids)
-        return inner;
-
-    TidList threads = process_threads(process->pid);
-    pid_t outer = 0;
-    for (size_t i = 0; i < threads.count && !outer; i++)
-        if (process_inner_id(threads.items[i]) == inner)
-            outer = threads.items[i];
-    array_free(&threads);
-    return outer;
-}
-
 static LogId define_thread(void *context, uint64_t inner)
 {
     const DotnetProcess *process = context;
-    pid_t tid = outer_tid(process, (pid_t)inner);
-    char *name = thread_name(tid);
-    LogId thread = journal_thread(process->journal, (LogThread){ .name = slice_of(name),
-                                                                 .process = slice_of(process->name),
-                                                                 .tid = tid ? (uint64_t)tid : inner,
-                                                                 .pid = (uint64_t)process->pid });
+    pid_t tid = process->has_own_ids ? thread_outer_id(process->pid, (pid_t)inner) : (pid_t)inner;
+    ThreadName name = thread_name(tid);
 
-    free(name);
-    return thread;
+    return journal_thread(process->journal, (LogThread){ .name = slice_of(name.text),
+                                                         .process = slice_of(process->name.text),
+                                                         .tid = tid ? (uint64_t)tid : inner,
+                                                         .pid = (uint64_t)process->pid });
 }
 
 static void warn(void *context, const char *text)
@@ -112,7 +85,6 @@ void dotnet_process_free(DotnetProcess *process)
     clr_free(process->clr);
     if (process->root_fd >= 0)
         close(process->root_fd);
-    free(process->name);
     free(process);
 }
 

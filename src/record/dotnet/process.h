@@ -3,12 +3,13 @@
 #define PROWL_RECORD_DOTNET_PROCESS_H
 
 #include "record/dotnet/namer.h"
+#include "record/processes/thread_name.h"
 #include "record/recorder.h"
 
 typedef struct {
     pid_t pid;
     bool has_own_ids; /* it is in a pid namespace of its own */
-    char *name;
+    ThreadName name;
     Journal *journal;
     Clr *clr;
     Link *link;

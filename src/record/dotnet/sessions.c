@@ -30,11 +30,10 @@ static bool has_newer_session(const Leftover *leftover)
     bool found = false;
 
     for (size_t i = 0; i < threads.count && !found; i++) {
-        Text name = process_file(threads.items[i], "comm");
+        ThreadName name = thread_name(threads.items[i]);
 
-        found = slice_starts(text_slice(&name), SENDING_THREAD) &&
+        found = slice_starts(slice_of(name.text), SENDING_THREAD) &&
                 !predates_leftover(threads.items[i], leftover);
-        array_free(&name);
     }
     array_free(&threads);
     return found;

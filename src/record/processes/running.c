@@ -1,23 +1,5 @@
 #include "record/processes/running.h"
 
-#include <stdio.h>
-
-enum { PROC_PATH_BYTES = 64 };
-
-static Slice read_name(pid_t tid, char name[TASK_NAME_BYTES])
-{
-    char path[PROC_PATH_BYTES];
-
-    snprintf(path, sizeof path, "/proc/%d/comm", tid);
-
-    FILE *file = fopen(path, "re");
-    Slice text = slice_trim(slice_of(file ? fgets(name, TASK_NAME_BYTES, file) : NULL));
-
-    if (file)
-        fclose(file);
-    return text;
-}
-
 void running_map(Tasks *tasks, SampledProcess *process, Slice program, Slice maps)
 {
     while (maps.length) {
@@ -43,11 +25,13 @@ static bool add_mappings(Tasks *tasks, SampledProcess *process, Error *err)
 
 bool running_adopt(Tasks *tasks, pid_t pid, const TidList *threads, Error *err)
 {
-    char name[TASK_NAME_BYTES];
-    SampledProcess *process = tasks_add_process(tasks, pid, read_name(pid, name));
+    ThreadName name = thread_name(pid);
+    SampledProcess *process = tasks_add_process(tasks, pid, slice_of(name.text));
 
     process->is_owned = process->has_waits = true;
-    for (size_t i = 0; i < threads->count; i++)
-        tasks_add_thread(tasks, process, threads->items[i], read_name(threads->items[i], name));
+    for (size_t i = 0; i < threads->count; i++) {
+        name = thread_name(threads->items[i]);
+        tasks_add_thread(tasks, process, threads->items[i], slice_of(name.text));
+    }
     return add_mappings(tasks, process, err);
 }

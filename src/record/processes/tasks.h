@@ -4,7 +4,7 @@
 
 #include "record/naming/code_map.h"
 
-enum { TASK_NAME_BYTES = 16 };
+#include "record/processes/thread_name.h"
 
 typedef struct {
     pid_t pid;

@@ -1,5 +1,6 @@
 /* Finds threads, processes and code through /proc, while no records tell of them. */
 
+#include "record/processes/thread_name.h"
 #include "record/waits/watch_state.h"
 #include "util/process.h"
 
@@ -64,11 +65,9 @@ static void tell_of_code(Watch *watch, const WatchedThread *thread, WatchedProce
 
 static void tell_of_name(Watch *watch, const WatchedThread *thread, int64_t time)
 {
-    Text name = process_file(thread->key.tid, "comm");
+    ThreadName name = thread_name(thread->key.tid);
 
-    tell(watch, thread,
-         (ThreadNews){ NEWS_NAME, .time = time, .text = slice_trim(text_slice(&name)) });
-    array_free(&name);
+    tell(watch, thread, (ThreadNews){ NEWS_NAME, .time = time, .text = slice_of(name.text) });
 }
 
 static void find_children(Watch *watch, pid_t tid, int64_t since)

@@ -6,6 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "record/processes/thread_name.h"
 #include "util/process.h"
 
 int attach_connect(pid_t pid)
@@ -88,10 +89,9 @@ static bool has_thread(pid_t pid, const char *wanted)
     bool found = false;
 
     for (size_t i = 0; i < threads.count && !found; i++) {
-        Text name = process_file(threads.items[i], "comm");
+        ThreadName name = thread_name(threads.items[i]);
 
-        found = slice_starts(text_slice(&name), wanted);
-        array_free(&name);
+        found = slice_starts(slice_of(name.text), wanted);
     }
     array_free(&threads);
     return found;

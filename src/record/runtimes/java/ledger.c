@@ -1,5 +1,6 @@
 #include "record/runtimes/java/ledger.h"
 
+#include "record/processes/thread_name.h"
 #include "util/clock.h"
 #include "util/process.h"
 
@@ -11,7 +12,7 @@ enum { MOST_CARRIED = 100, MOST_CARRIED_UNSAMPLED = 20 };
 typedef struct JavaThread {
     pid_t tid;
     LogId id; /* 0 until it has a cost */
-    char name[16];
+    ThreadName name;
     bool is_renamed; /* as Java calls it, which the kernel cuts short */
     int64_t counted, owed;
     int64_t carried, carried_since, carried_until; /* time that awaits a sample */
@@ -54,13 +55,8 @@ static void count_thread(JavaLedger *ledger, pid_t tid, bool is_owed)
         if (!thread->counted)
             map_put(&ledger->by_inner_id, (uint64_t)process_inner_id(tid),
                     map_get(&ledger->by_tid, (uint64_t)tid));
-        if (!thread->id && (int64_t)time != thread->counted) {
-            Text name = process_file(tid, "comm");
-
-            snprintf(thread->name, sizeof thread->name, "%.*s",
-                     SLICE_SHOWN(slice_trim(text_slice(&name))));
-            array_free(&name);
-        }
+        if (!thread->id && (int64_t)time != thread->counted)
+            thread->name = thread_name(tid);
         thread->owed += is_owed ? MAX((int64_t)time - thread->counted, 0) : 0;
         thread->counted = (int64_t)time;
     }
@@ -105,7 +101,7 @@ static LogId metric(JavaLedger *ledger, StandardMetric which)
 
 static LogId thread_id(JavaLedger *ledger, JavaThread *thread)
 {
-    LogThread logged = { .name = slice_of(thread->tid ? thread->name : POOLED_THREADS),
+    LogThread logged = { .name = slice_of(thread->tid ? thread->name.text : POOLED_THREADS),
                          .process = slice_of("java"),
                          .tid = (uint64_t)thread->tid,
                          .pid = (uint64_t)ledger->pid };

@@ -1,9 +1,6 @@
 #include "record/runtimes/python/reader.h"
 
 #include <stdatomic.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "util/clock.h"
 #include "util/process.h"
@@ -180,20 +177,12 @@ static void read_all(PythonReader *reader)
 
 /*
  * On a busy machine an ordinary thread gets its turn when the program makes a system call, and
- * would find it there too often. A short slice, which needs no rights, lets it cut in as well.
+ * would find it there too often. Short turns, which need no rights, let it cut in as well.
  */
 static void wake_on_time(void)
 {
-    struct {
-        uint32_t size, policy;
-        uint64_t flags;
-        int32_t nice;
-        uint32_t priority;
-        uint64_t slice, deadline, period;
-    } wish = { sizeof wish, .nice = getpriority(PRIO_PROCESS, 0), .slice = 100 * MICROSECOND };
-
     if (pthread_setschedparam(pthread_self(), SCHED_FIFO, &(struct sched_param){ 1 }) != 0)
-        syscall(SYS_sched_setattr, 0, &wish, 0);
+        thread_ask_for_short_turns();
 }
 
 static void *keep_reading(void *context)
