@@ -37,7 +37,6 @@ enum {
 
 static AnyFunction *callback_slots[CALLBACK_SLOTS], *factory_slots[FACTORY_SLOTS];
 static Interface callbacks = { callback_slots }, factory = { factory_slots };
-static char spool_path[PATH_MAX];
 
 static bool counts_objects(void)
 {
@@ -53,7 +52,7 @@ static uint32_t define(uint32_t parent, FrameKey key)
 
 static int on_open(bool has_own_descriptors)
 {
-    return outbox_open(spool_path, has_own_descriptors, NULL);
+    return outbox_open(DOTNET_RECORDER, has_own_descriptors, NULL);
 }
 
 /* The SDK's own processes inherit the environment too. */
@@ -104,7 +103,7 @@ static Status on_initialize(Interface *self, Interface *offered)
     static const AgentHooks hooks = {
         .recorder = DOTNET_RECORDER,
         .has_own_descriptors = true,
-        .destination = "prowl's temporary folder; TMPDIR names another place",
+        .destination = OUTBOX_DESTINATION,
         .harvest = { define, tallies_write },
         .open = on_open,
         .flush = outbox_flush,
@@ -116,7 +115,6 @@ static Status on_initialize(Interface *self, Interface *offered)
     if (CALL(offered, QUERY_INTERFACE, (const Guid *, Interface **), &info4, &runtime) < 0 ||
         !agent_configure() || !prepare_adoption((AdoptionHooks){ 0 }))
         return CANCEL_QUIETLY;
-    protocol_path(spool_path, agent_options.channel, DOTNET_RECORDER);
     if (agent_start(&hooks) && is_wanted() && install())
         return 0;
     agent_finish();

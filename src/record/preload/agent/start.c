@@ -18,7 +18,6 @@
 /* Fitted so that calls of a few nanoseconds get their sampled share. */
 #define THUNK_COSTS ((ProbeCosts){ .timed = 0.4, .brief = 0.15 })
 
-static char spool_path[PATH_MAX];
 static SpoolMoment last_flush;
 
 static int on_open(bool has_own_descriptors)
@@ -28,7 +27,7 @@ static int on_open(bool has_own_descriptors)
     last_flush = (SpoolMoment){ clock_now(), channel_period() };
     if (is_active(MODE_ALLOC) && !ledger_open())
         return ENOMEM;
-    return outbox_open(spool_path, has_own_descriptors, symbols_offer);
+    return outbox_open(PRELOAD_RECORDER, has_own_descriptors, symbols_offer);
 }
 
 /* How the live blocks have changed since the last flush. */
@@ -90,7 +89,7 @@ __attribute__((constructor)) static void start(void)
         .recorder = PRELOAD_RECORDER,
         .follows_forks = true,
         .has_own_descriptors = true,
-        .destination = "prowl's temporary folder; TMPDIR names another place",
+        .destination = OUTBOX_DESTINATION,
         .harvest = { tallies_define, on_batch },
         .open = on_open,
         .flush = on_flush,
@@ -108,7 +107,6 @@ __attribute__((constructor)) static void start(void)
         if (seccomp_level() > protocol_number(ENV_SECCOMP_LEVEL))
             modes = 0;
         children_prepare();
-        protocol_path(spool_path, agent_options.channel, PRELOAD_RECORDER);
         if (modes & MODE_SAMPLE)
             hooks.sample_signal = timer_install();
         if (modes & MODE_CALLS)

@@ -5,7 +5,7 @@
 
 #include "log/writer_state.h"
 #include "record/agent/containers.h"
-#include "record/agent/protocol.h"
+#include "record/agent/control.h"
 
 typedef struct {
     uintptr_t start, end;
@@ -62,8 +62,10 @@ static int open_maps(void)
     return open("/proc/thread-self/maps", O_RDONLY | O_CLOEXEC);
 }
 
-int outbox_open(const char *path, bool has_own_descriptors, MappingVisitor *visit)
+int outbox_open(const char *recorder, bool has_own_descriptors, MappingVisitor *visit)
 {
+    char path[PATH_MAX];
+
     /* A fork may have caught the parent's lists as they moved, so they are abandoned. */
     log_file_close(&outbox.file);
     memset(&outbox.code, 0, sizeof outbox.code);
@@ -71,7 +73,8 @@ int outbox_open(const char *path, bool has_own_descriptors, MappingVisitor *visi
     outbox.head = (SpoolBatch){ SPOOL_MARK, clock_now(), 0, getpid(), protocol_pid_space(), 0 };
     outbox.visit = visit;
     outbox.used = sizeof outbox.head;
-    outbox.error = log_file_open(&outbox.file, path);
+    outbox.error =
+        log_file_open(&outbox.file, protocol_path(path, agent_options.channel, recorder));
     outbox.kept_maps = has_own_descriptors ? open_maps() : -1;
     put_program();
     return outbox_flush();

@@ -6,11 +6,14 @@
 
 #include "record/spool/messages.h"
 
+/* For AgentHooks. */
+#define OUTBOX_DESTINATION "prowl's temporary folder; TMPDIR names another place"
+
 /* Is shown each line of /proc/PID/maps that is sent. */
 typedef void MappingVisitor(const char *line);
 
 /* Begins a stream. Both return 0, or the errno of the first failure. `visit` may be NULL. */
-int outbox_open(const char *path, bool has_own_descriptors, MappingVisitor *visit);
+int outbox_open(const char *recorder, bool has_own_descriptors, MappingVisitor *visit);
 int outbox_flush(void);
 void outbox_close(void);
 

@@ -5,23 +5,10 @@
 #include "record/preload/agent/timer.h"
 #include "record/spool/agent/outbox.h"
 
-static struct {
-    int (*pthread_create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
-    int (*dlclose)(void *);
-    int (*daemon)(int, int);
-    void (*exit)(int);
-} next;
-
-/* Early, since dlsym is no call for the child of a vfork; but other constructors may come first. */
-__attribute__((constructor)) static void find_originals(void)
-{
-    if (next.exit)
-        return;
-    find_next(&next.pthread_create, "pthread_create");
-    find_next(&next.dlclose, "dlclose");
-    find_next(&next.daemon, "daemon");
-    find_next(&next.exit, "_exit");
-}
+DEFINE_NEXT(pthread_create)
+DEFINE_NEXT(_exit)
+DEFINE_NEXT(daemon)
+DEFINE_NEXT(dlclose)
 
 typedef struct {
     void *(*routine)(void *);
@@ -44,13 +31,13 @@ EXPORTED int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
 {
     Region start = { 0 };
 
-    find_originals();
+    find_pthread_create();
     if (!is_active(MODE_SAMPLE) || is_own_code((uintptr_t)start_routine) ||
         !region_reserve(&start, sizeof(ThreadStart)))
-        return next.pthread_create(newthread, attr, start_routine, arg);
+        return next_pthread_create(newthread, attr, start_routine, arg);
     *(ThreadStart *)start.data = (ThreadStart){ start_routine, arg };
 
-    int error = next.pthread_create(newthread, attr, start_sampled, start.data);
+    int error = next_pthread_create(newthread, attr, start_sampled, start.data);
 
     if (error)
         region_free(&start);
@@ -59,9 +46,9 @@ EXPORTED int pthread_create(pthread_t *newthread, const pthread_attr_t *attr,
 
 EXPORTED void _exit(int status)
 {
-    find_originals();
+    find__exit();
     agent_finish();
-    next.exit(status);
+    next__exit(status);
     __builtin_unreachable();
 }
 
@@ -73,19 +60,19 @@ EXPORTED void _Exit(int status)
 /* The parent leaves by the C library's own _exit, which is not the one above. */
 EXPORTED int daemon(int nochdir, int noclose)
 {
-    find_originals();
+    find_daemon();
     agent_flush();
-    return next.daemon(nochdir, noclose);
+    return next_daemon(nochdir, noclose);
 }
 
 /* The library's place is told while it has one, and forgotten once its destructors have run. */
 EXPORTED int dlclose(void *handle)
 {
-    find_originals();
+    find_dlclose();
     outbox_want_code();
     agent_flush();
 
-    int result = next.dlclose(handle);
+    int result = next_dlclose(handle);
 
     agent_forget();
     return result;
