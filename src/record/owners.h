@@ -15,8 +15,7 @@ const Recorder *owner_of(const RecordContext *context, ProcessImage process, Mod
 
 Modes owned_modes(const Recorder *recorder, ProcessImage process);
 
-/* The recorder's `is_program`, asked once for each file: a build runs the same few again and again.
- */
+/* The recorder's `is_program`, asked once for each file, since a build runs the same few often. */
 bool is_runtimes_program(const Recorder *recorder, ProcessImage process);
 
 #endif

@@ -48,6 +48,7 @@ bool recorders_tell_of_events(const LaunchList *launches, pid_t attached)
 
     const RecorderOps *runtime = attached ? recorders_running(attached) : NULL;
 
+    /* Events come through the same socket as the snapshots of a process that runs already. */
     return runtime && (runtime->attach_modes & MODE_HEAP);
 }
 

@@ -27,8 +27,8 @@ void harvest_prepare(HarvestHooks hooks)
     recorder_hooks = hooks;
     undefined.items = NULL;
     undefined.size = 0;
-    bins_after_fork();
-    looks_after_fork();
+    bins_start_afresh();
+    looks_start_afresh();
     generation = ++current_generation;
     tracks_need_fences = !membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
 }

@@ -68,7 +68,7 @@ static bool is_tool(const DotnetDriver *driver, ProcessImage process)
            (use != USE_SDK_PROGRAM || driver->has_seen_tool);
 }
 
-/* A tool is owned so that nobody records it. */
+/* It claims the SDK's tools only to keep the other recorders from recording them. */
 static RecorderFit fit(const Recorder *recorder, ProcessImage process, Mode mode)
 {
     bool is_attaching = recorder->context->is_attaching;

@@ -162,8 +162,8 @@ static bool takes_lock(void *context, uint64_t address)
     return passes_lock_flag(read_code(context, address - PROLOG_BYTES, bytes));
 }
 
-DotnetNamer *namer_new(Modules *modules, LogWriter *log, pid_t pid, ManagedCode *code,
-                       const Link *link)
+DotnetNamer *dotnet_namer_new(Modules *modules, LogWriter *log, pid_t pid, ManagedCode *code,
+                              const Link *link)
 {
     DotnetNamer *namer = xcalloc(1, sizeof *namer);
 
@@ -179,7 +179,7 @@ DotnetNamer *namer_new(Modules *modules, LogWriter *log, pid_t pid, ManagedCode 
     return namer;
 }
 
-void namer_free(DotnetNamer *namer)
+void dotnet_namer_free(DotnetNamer *namer)
 {
     if (!namer)
         return;

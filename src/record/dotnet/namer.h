@@ -8,8 +8,8 @@
 typedef struct DotnetNamer DotnetNamer;
 
 /* Becomes the namer of the process's generated code, until it is freed. Borrows the rest. */
-DotnetNamer *namer_new(Modules *modules, LogWriter *log, pid_t pid, ManagedCode *code,
-                       const Link *link);
-void namer_free(DotnetNamer *namer);
+DotnetNamer *dotnet_namer_new(Modules *modules, LogWriter *log, pid_t pid, ManagedCode *code,
+                              const Link *link);
+void dotnet_namer_free(DotnetNamer *namer);
 
 #endif

@@ -65,8 +65,8 @@ DotnetProcess *dotnet_process_open(Recorder *recorder, pid_t pid, uint32_t event
         dotnet_process_free(process);
         return NULL;
     }
-    process->namer = namer_new(&context->modules, context->journal->log, pid,
-                               clr_code(process->clr), process->link);
+    process->namer = dotnet_namer_new(&context->modules, context->journal->log, pid,
+                                      clr_code(process->clr), process->link);
     return process;
 }
 
@@ -80,7 +80,7 @@ void dotnet_process_release(DotnetProcess *process)
 void dotnet_process_free(DotnetProcess *process)
 {
     dotnet_process_release(process);
-    namer_free(process->namer);
+    dotnet_namer_free(process->namer);
     link_free(process->link);
     clr_free(process->clr);
     if (process->root_fd >= 0)

@@ -15,6 +15,7 @@
 
 enum { MOST_LEGACIES = 16 };
 
+/* The short wait that was last seen, which inherits the time of those that were not. */
 typedef struct {
     WaitSite site;
     bool is_idle;
@@ -25,7 +26,7 @@ typedef struct Account {
     pid_t pid, tid;
     LogSample where; /* its thread and period */
     WaitSite site;   /* of the last look */
-    MutexOwners owners;
+    MutexHolders holders;
     bool is_waiting; /* at `site` */
     bool is_checked; /* for a deadlock */
     Home home;
@@ -155,9 +156,9 @@ static void on_wait(WaitLedger *ledger, Account *account, const ThreadNews *news
                                    .duration = news->length,
                                    .thread = account->where.thread,
                                    .period = account->where.period },
-                       &account->owners);
+                       &account->holders);
     if (news->is_over) {
-        owners_free(&account->owners);
+        mutex_holders_free(&account->holders);
         account->is_waiting = false;
     }
     if (site->holder && !account->is_checked && news->length > SHORT_WAIT)
@@ -171,7 +172,7 @@ static void on_look(WaitLedger *ledger, Account *account, const Entry *entry)
     site_read(&account->site, &entry->news.look, &entry->process->space, ledger->tally.modules,
               (ThreadMoment){ account->pid, account->tid, .time = entry->news.time });
     home_consider(&account->home, &account->site, &ledger->residents);
-    owners_add(&account->owners, entry->holder, entry->news.time);
+    mutex_holders_add(&account->holders, entry->holder, entry->news.time);
     account->is_waiting = true;
     account->is_checked = false;
 }
@@ -213,7 +214,7 @@ static void close_account(WaitLedger *ledger, Account *account, int64_t time)
     home_leave(&account->home, &ledger->residents);
     site_free(&account->site);
     site_free(&account->heir.site);
-    owners_free(&account->owners);
+    mutex_holders_free(&account->holders);
 
     pid_t tid = account->tid;
 
@@ -246,7 +247,7 @@ void accounts_enter(WaitLedger *ledger, const Entry *entry)
         break;
     case NEWS_HOLDER:
         if (account->is_waiting)
-            owners_add(&account->owners, entry->holder, news->time);
+            mutex_holders_add(&account->holders, entry->holder, news->time);
         break;
     case NEWS_WAIT:
         on_wait(ledger, account, news);

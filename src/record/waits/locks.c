@@ -15,55 +15,55 @@ char *locks_name_holder(const Tasks *tasks, const SampledProcess *process, pid_t
                                       : xformat("%s (%d)", task->name, task->tid);
 }
 
-static void end_turn(MutexOwners *owners, int64_t time)
+static void end_turn(MutexHolders *holders, int64_t time)
 {
-    if (owners->all.count)
-        owners->all.items[owners->current].held += MAX(time - owners->since, 0);
-    owners->since = time;
+    if (holders->all.count)
+        holders->all.items[holders->current].held += MAX(time - holders->since, 0);
+    holders->since = time;
 }
 
-void owners_add(MutexOwners *owners, const char *name, int64_t time)
+void mutex_holders_add(MutexHolders *holders, const char *name, int64_t time)
 {
     size_t at = 0;
 
     if (!name)
         return;
-    end_turn(owners, time);
-    while (at < owners->all.count && strcmp(owners->all.items[at].name, name) != 0)
+    end_turn(holders, time);
+    while (at < holders->all.count && strcmp(holders->all.items[at].name, name) != 0)
         at++;
-    if (at == owners->all.count)
-        array_push(&owners->all, (MutexOwner){ .name = xstrdup(name) });
-    owners->current = at;
+    if (at == holders->all.count)
+        array_push(&holders->all, (MutexHolder){ .name = xstrdup(name) });
+    holders->current = at;
 }
 
-void owners_free(MutexOwners *owners)
+void mutex_holders_free(MutexHolders *holders)
 {
-    for (size_t i = 0; i < owners->all.count; i++)
-        free(owners->all.items[i].name);
-    array_free(&owners->all);
-    *owners = (MutexOwners){ 0 };
+    for (size_t i = 0; i < holders->all.count; i++)
+        free(holders->all.items[i].name);
+    array_free(&holders->all);
+    *holders = (MutexHolders){ 0 };
 }
 
-void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent wait, MutexOwners *owners)
+void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent wait, MutexHolders *holders)
 {
     RecordContext *context = tasks->recorder->context;
     int64_t end = wait.time + wait.duration;
 
     /* A runtime's own mutexes are not the locks that its programs take. */
-    if (!owners->all.count || site->is_managed || site->user_frames == 0)
+    if (!holders->all.count || site->is_managed || site->user_frames == 0)
         return;
-    end_turn(owners, end);
+    end_turn(holders, end);
     wait.kind = EVENT_LOCK;
     wait.stack = stacks_of(context->stacks, &site->trace, site->whole, wait.time);
     /* The first holder also gets the time before the wait was seen. */
-    owners->all.items->held = wait.duration;
-    for (size_t i = 1; i < owners->all.count; i++)
-        owners->all.items->held -= owners->all.items[i].held;
-    for (size_t i = 0; i < owners->all.count; i++) {
-        char *name = xformat("mutex held by %s", owners->all.items[i].name);
+    holders->all.items->held = wait.duration;
+    for (size_t i = 1; i < holders->all.count; i++)
+        holders->all.items->held -= holders->all.items[i].held;
+    for (size_t i = 0; i < holders->all.count; i++) {
+        char *name = xformat("mutex held by %s", holders->all.items[i].name);
 
         wait.name = slice_of(name);
-        wait.duration = CLAMP(owners->all.items[i].held, 0, end - wait.time);
+        wait.duration = CLAMP(holders->all.items[i].held, 0, end - wait.time);
         if (wait.duration > 0)
             log_event(context->journal->log, wait);
         wait.time += wait.duration;

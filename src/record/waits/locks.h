@@ -8,21 +8,21 @@
 typedef struct {
     char *name;
     int64_t held;
-} MutexOwner;
+} MutexHolder;
 
 /* Those who have held a mutex during one wait for it. All zeros is none. */
 typedef struct {
-    ARRAY(MutexOwner) all;
+    ARRAY(MutexHolder) all;
     size_t current;
     int64_t since;
-} MutexOwners;
+} MutexHolders;
 
 /* The mutex is `name`'s from `time` on. NULL changes nothing. */
-void owners_add(MutexOwners *owners, const char *name, int64_t time);
-void owners_free(MutexOwners *owners);
+void mutex_holders_add(MutexHolders *holders, const char *name, int64_t time);
+void mutex_holders_free(MutexHolders *holders);
 
 /* Logs a wait that is over as an event for each holder. `wait` has its times and thread. */
-void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent wait, MutexOwners *owners);
+void locks_log_wait(Tasks *tasks, const WaitSite *site, LogEvent wait, MutexHolders *holders);
 
 /* The holder's title, or NULL if that is no thread of the process. The caller frees it. */
 char *locks_name_holder(const Tasks *tasks, const SampledProcess *process, pid_t holder);

@@ -48,9 +48,9 @@ static void end_state(Watch *watch, WatchedThread *thread, int64_t time)
 
 static void on_switch(Watch *watch, ContextSwitch change)
 {
-    static const RunState states[] = { [SWITCH_IN] = STATE_RUNNING,
-                                       [SWITCH_BLOCKED] = STATE_BLOCKED,
-                                       [SWITCH_PREEMPTED] = STATE_PREEMPTED };
+    static const SchedulerState states[] = { [SWITCH_IN] = STATE_RUNNING,
+                                             [SWITCH_BLOCKED] = STATE_BLOCKED,
+                                             [SWITCH_PREEMPTED] = STATE_PREEMPTED };
     WatchedThread *thread =
         watched_thread(watch, (ThreadKey){ change.pid, change.tid }, change.time);
 

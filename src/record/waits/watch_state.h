@@ -9,7 +9,13 @@
 
 #define REPORT_INTERVAL (250 * MILLISECOND) /* of a wait that goes on */
 
-typedef enum { STATE_UNKNOWN, STATE_RUNNING, STATE_PREEMPTED, STATE_BLOCKED, STATE_GONE } RunState;
+typedef enum {
+    STATE_UNKNOWN,
+    STATE_RUNNING,
+    STATE_PREEMPTED,
+    STATE_BLOCKED,
+    STATE_GONE
+} SchedulerState;
 
 /* The scheduler's totals for one thread. */
 typedef struct {
@@ -24,7 +30,7 @@ typedef struct {
 
 typedef struct {
     ThreadKey key;
-    RunState state;
+    SchedulerState state;
     int64_t began;     /* its state */
     int64_t told;      /* the time up to which there is news of that state */
     int64_t looked_at; /* at or after `began` if the wait has been seen */

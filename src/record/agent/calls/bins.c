@@ -120,8 +120,8 @@ Bins bins_of_tally(const BinTable *table, size_t tally, uint32_t array, const Ti
     return (Bins){ reading.bins, count };
 }
 
-/* The fork may have caught the control thread in the midst of reading. */
-void bins_after_fork(void)
+/* A fork may have caught the control thread in the midst of reading. */
+void bins_start_afresh(void)
 {
     memset(&reading, 0, sizeof reading);
 }

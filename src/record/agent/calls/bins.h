@@ -61,6 +61,7 @@ void bins_prepare(const BinTable *table, size_t tallies, double tick_length);
 /* In nanoseconds, as `timing` must be. They hold until the next call. */
 Bins bins_of_tally(const BinTable *table, size_t tally, uint32_t array, const Timing *timing);
 
-void bins_after_fork(void);
+/* Before the first use, and in the child of a fork. */
+void bins_start_afresh(void);
 
 #endif

@@ -33,7 +33,7 @@ enum { UNSEEN_NANOSECONDS = 5 };
 static HashTable shares, debts;
 
 /* A fork may have caught the tables as they moved. */
-void looks_after_fork(void)
+void looks_start_afresh(void)
 {
     shares = (HashTable){ .entry_size = sizeof(Share) };
     debts = (HashTable){ .entry_size = sizeof(Debt) };

@@ -17,6 +17,7 @@ int64_t looks_take(void);
 /* Takes the probes' cost out of the batch that was handed over, and shares out its untimed time. */
 void looks_settle(Track *track, double tick_length);
 
-void looks_after_fork(void);
+/* Before the first use, and in the child of a fork. */
+void looks_start_afresh(void);
 
 #endif

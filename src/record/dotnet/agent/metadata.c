@@ -20,7 +20,7 @@ enum {
 
 enum { WIDE_LENGTH = 512, DEEPEST_NESTING = 12, MOST_TYPE_ARGUMENTS = 32 };
 
-static void add(Name *name, const char *text)
+static void add(MetadataName *name, const char *text)
 {
     size_t length = strnlen(text, sizeof name->text - 1 - name->length);
 
@@ -29,7 +29,7 @@ static void add(Name *name, const char *text)
     name->text[name->length] = '\0';
 }
 
-static void add_wide(Name *name, char16_t wide[WIDE_LENGTH])
+static void add_wide(MetadataName *name, char16_t wide[WIDE_LENGTH])
 {
     uint8_t text[3 * WIDE_LENGTH];
     size_t length = sizeof text;
@@ -56,7 +56,7 @@ static void close_metadata(Interface *metadata)
     ((uint32_t(*)(Interface *))metadata->slots[RELEASE])(metadata);
 }
 
-void name_add_module(Name *name, ModuleId module)
+void name_add_module(MetadataName *name, ModuleId module)
 {
     char16_t path[WIDE_LENGTH] = { 0 };
     uint32_t length;
@@ -67,31 +67,33 @@ void name_add_module(Name *name, ModuleId module)
     add_wide(name, path);
 }
 
-static void add_type(Name *name, Interface *metadata, Token type)
+static void add_type(MetadataName *name, Interface *metadata, MetadataToken type)
 {
-    Token chain[DEEPEST_NESTING] = { type };
+    MetadataToken chain[DEEPEST_NESTING] = { type };
     size_t count = 1;
 
     while (count < LENGTH(chain) &&
-           CALL(metadata, GET_OUTER_CLASS, (Token, Token *), chain[count - 1], &chain[count]) == 0)
+           CALL(metadata, GET_OUTER_CLASS, (MetadataToken, MetadataToken *), chain[count - 1],
+                &chain[count]) == 0)
         count++;
     while (count-- > 0) {
         char16_t own[WIDE_LENGTH] = { 0 };
 
-        CALL(metadata, GET_TYPE_PROPS, (Token, char16_t *, uint32_t, void *, void *, void *),
-             chain[count], own, WIDE_LENGTH, NULL, NULL, NULL);
+        CALL(metadata, GET_TYPE_PROPS,
+             (MetadataToken, char16_t *, uint32_t, void *, void *, void *), chain[count], own,
+             WIDE_LENGTH, NULL, NULL, NULL);
         add_wide(name, own);
         add(name, count ? "+" : "");
     }
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a class's arguments nest, within a limit. */
-static void add_class(Name *name, ClassId class, int depth)
+static void add_class(MetadataName *name, ClassId class, int depth)
 {
     ClassId element = 0, arguments[MOST_TYPE_ARGUMENTS];
     uint32_t element_kind, rank = 0, count = 0;
     ModuleId module;
-    Token type;
+    MetadataToken type;
     Interface *metadata;
 
     if (class && depth < DEEPEST_NESTING &&
@@ -103,8 +105,8 @@ static void add_class(Name *name, ClassId class, int depth)
         add(name, "]");
     } else if (class && depth < DEEPEST_NESTING &&
                CALL(runtime, INFO_GET_CLASS_INFO,
-                    (ClassId, ModuleId *, Token *, void *, uint32_t, uint32_t *, ClassId *), class,
-                    &module, &type, NULL, MOST_TYPE_ARGUMENTS, &count, arguments) >= 0 &&
+                    (ClassId, ModuleId *, MetadataToken *, void *, uint32_t, uint32_t *, ClassId *),
+                    class, &module, &type, NULL, MOST_TYPE_ARGUMENTS, &count, arguments) >= 0 &&
                (metadata = open_metadata(module))) {
         add_type(name, metadata, type);
         close_metadata(metadata);
@@ -118,30 +120,32 @@ static void add_class(Name *name, ClassId class, int depth)
     }
 }
 
-void name_add_class(Name *name, ClassId class)
+void name_add_class(MetadataName *name, ClassId class)
 {
     add_class(name, class, 0);
 }
 
-static bool has_attribute(Interface *metadata, Token method, const char16_t *name)
+static bool has_attribute(Interface *metadata, MetadataToken method, const char16_t *name)
 {
     const void *blob;
     uint32_t size;
 
     return CALL(metadata, GET_ATTRIBUTE_BY_NAME,
-                (Token, const char16_t *, const void **, uint32_t *), method, name, &blob,
+                (MetadataToken, const char16_t *, const void **, uint32_t *), method, name, &blob,
                 &size) == 0;
 }
 
-static bool has_field(Interface *metadata, Token type, const char16_t *name)
+static bool has_field(Interface *metadata, MetadataToken type, const char16_t *name)
 {
-    Token field;
+    MetadataToken field;
 
-    return CALL(metadata, FIND_FIELD, (Token, const char16_t *, void *, uint32_t, Token *), type,
-                name, NULL, 0, &field) == 0;
+    return CALL(metadata, FIND_FIELD,
+                (MetadataToken, const char16_t *, void *, uint32_t, MetadataToken *), type, name,
+                NULL, 0, &field) == 0;
 }
 
-static MethodKind kind_of(Interface *metadata, Token type, Token method, const char16_t *name)
+static MethodKind kind_of(Interface *metadata, MetadataToken type, MetadataToken method,
+                          const char16_t *name)
 {
     if (has_attribute(metadata, method, COMPILER_SERVICES u"AsyncStateMachineAttribute"))
         return METHOD_ASYNC_STUB;
@@ -159,7 +163,7 @@ static MethodKind kind_of(Interface *metadata, Token type, Token method, const c
 /*
  * The letters and digits of `Cart.Rows` are those of `Cart+<Rows>d__3.MoveNext`, up to its last >.
  */
-static uint64_t family_of(const Name *name, MethodKind kind)
+static uint64_t family_of(const MetadataName *name, MethodKind kind)
 {
     const char *end = kind == METHOD_ITERATOR_BODY ? strrchr(name->text, '>') : NULL;
     uint64_t family = 0;
@@ -170,17 +174,18 @@ static uint64_t family_of(const Name *name, MethodKind kind)
     return family;
 }
 
-MethodNature describe_method(ModuleId module, Token method, Name *name)
+MethodNature describe_method(ModuleId module, MetadataToken method, MetadataName *name)
 {
     Interface *metadata = open_metadata(module);
     char16_t own[WIDE_LENGTH] = { 0 };
     MethodKind kind = METHOD_ORDINARY;
-    Token type;
+    MetadataToken type;
 
     if (!metadata)
         return (MethodNature){ kind, 0 };
     if (CALL(metadata, GET_METHOD_PROPS,
-             (Token, Token *, char16_t *, uint32_t, void *, void *, void *, void *, void *, void *),
+             (MetadataToken, MetadataToken *, char16_t *, uint32_t, void *, void *, void *, void *,
+              void *, void *),
              method, &type, own, WIDE_LENGTH, NULL, NULL, NULL, NULL, NULL, NULL) >= 0) {
         add_type(name, metadata, type);
         add(name, ".");

@@ -9,11 +9,11 @@
 typedef struct {
     char text[LONGEST_CLASS_NAME];
     size_t length;
-} Name;
+} MetadataName;
 
 /* Each of these appends. */
-void name_add_module(Name *name, ModuleId module);
-void name_add_class(Name *name, ClassId class);
+void name_add_module(MetadataName *name, ModuleId module);
+void name_add_class(MetadataName *name, ClassId class);
 
 /* The compiler turns an async method or an iterator into a stub, and a class whose MoveNext has the
  * code. */
@@ -31,6 +31,6 @@ typedef struct {
     uint64_t family; /* the same for an iterator's stub and its body */
 } MethodNature;
 
-MethodNature describe_method(ModuleId module, Token method, Name *name);
+MethodNature describe_method(ModuleId module, MetadataToken method, MetadataName *name);
 
 #endif

@@ -53,7 +53,7 @@ static bool chooses(Slice path)
 static bool module_is_chosen(ModuleId module)
 {
     TableKey key = { .first = module };
-    Name path = { "", 0 };
+    MetadataName path = { "", 0 };
 
     pthread_mutex_lock(&lock);
 
@@ -83,19 +83,20 @@ void methods_forget_module(ModuleId module)
     pthread_mutex_unlock(&lock);
 }
 
-static bool find_chosen(FunctionId function, ModuleId *module, Token *token)
+static bool find_chosen(FunctionId function, ModuleId *module, MetadataToken *token)
 {
     ClassId class;
 
-    return CALL(runtime, INFO_GET_FUNCTION_INFO, (FunctionId, ClassId *, ModuleId *, Token *),
-                function, &class, module, token) >= 0 &&
+    return CALL(runtime, INFO_GET_FUNCTION_INFO,
+                (FunctionId, ClassId *, ModuleId *, MetadataToken *), function, &class, module,
+                token) >= 0 &&
            *module && module_is_chosen(*module);
 }
 
 bool method_is_chosen(FunctionId function)
 {
     ModuleId module;
-    Token token;
+    MetadataToken token;
 
     return find_chosen(function, &module, &token);
 }
@@ -116,7 +117,7 @@ static _Atomic int64_t *unstarted_of(uint64_t family)
     return known && known->unstarted ? known->unstarted : &shared;
 }
 
-static Method *new_method(FunctionId function, MethodNature nature, const Name *name)
+static Method *new_method(FunctionId function, MethodNature nature, const MetadataName *name)
 {
     Method *method = pool_take(&pool, sizeof *method + name->length + 1);
 
@@ -134,8 +135,8 @@ static Method *new_method(FunctionId function, MethodNature nature, const Name *
 Method *method_of(FunctionId function)
 {
     ModuleId module;
-    Token token;
-    Name name = { "", 0 };
+    MetadataToken token;
+    MetadataName name = { "", 0 };
 
     if (!find_chosen(function, &module, &token))
         return NULL;

@@ -34,7 +34,7 @@ Status objects_on_module_unloaded(Interface *self)
 
 static const char *learn_class(ClassId class)
 {
-    Name name = { "", 0 };
+    MetadataName name = { "", 0 };
 
     name_add_class(&name, class);
     pthread_mutex_lock(&lock);

@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 typedef uintptr_t FunctionId, ClassId, ModuleId;
-typedef uint32_t Token;
+typedef uint32_t MetadataToken;
 
 /* An HRESULT: negative for a failure. */
 typedef int32_t Status;
@@ -57,7 +57,7 @@ typedef enum {
     WATCH_PRECOMPILED = 0x20000,
     ALLOW_ALLOCATIONS = 0x800000,
     ALLOW_STACK_SNAPSHOTS = 0x10000000,
-} Watch;
+} RuntimeEvent;
 
 extern Interface *runtime;
 

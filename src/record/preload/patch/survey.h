@@ -17,7 +17,7 @@ typedef enum {
     MARK_CALLABLE = 4,    /* by a call, a plain jump or a pointer */
     MARK_LANDING_PAD = 8,
     MARK_TAKEN = 16, /* by a patch */
-} Mark;
+} ByteMark;
 
 typedef enum {
     STEP_PLAIN,
@@ -83,7 +83,7 @@ static inline void survey_mark(Survey *survey, uint64_t address, unsigned marks)
         survey->marks[address - survey->start] |= (uint8_t)marks;
 }
 
-static inline bool survey_has(const Survey *survey, uint64_t address, Mark mark)
+static inline bool survey_has(const Survey *survey, uint64_t address, ByteMark mark)
 {
     return survey->marks[address - survey->start] & mark;
 }

@@ -6,9 +6,9 @@
 #include "util/dictionary.h"
 
 /* A line above a column, so that they compare as numbers. */
-typedef uint64_t Position;
+typedef uint64_t ScriptPosition;
 
-static inline uint32_t position_line(Position position)
+static inline uint32_t position_line(ScriptPosition position)
 {
     return (uint32_t)(position >> 32);
 }
@@ -16,9 +16,9 @@ static inline uint32_t position_line(Position position)
 /* All tiers are one function. Functions and files are numbered from 1. */
 typedef struct {
     Slice name;
-    uint32_t file;       /* 0 for V8's own code */
-    Position start, end; /* `end` is 0 until it is known */
-    uint32_t previous;   /* in the same file */
+    uint32_t file;             /* 0 for V8's own code */
+    ScriptPosition start, end; /* `end` is 0 until it is known */
+    uint32_t previous;         /* in the same file */
 } ScriptFunction;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 /* The code from `offset` on is of this place. */
 typedef struct {
     uint32_t offset, file;
-    Position position;
+    ScriptPosition position;
 } ScriptMark;
 
 typedef ARRAY(ScriptMark) ScriptMarks;

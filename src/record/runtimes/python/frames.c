@@ -169,9 +169,10 @@ typedef struct {
     uint64_t start;
     size_t length;
     char bytes[PAGE_BYTES + PYTHON_OBJECT_BYTES];
-} Window;
+} FrameWindow;
 
-static bool fetch_frame(const PythonMemory *memory, uint64_t address, Window *window, Object *frame)
+static bool fetch_frame(const PythonMemory *memory, uint64_t address, FrameWindow *window,
+                        Object *frame)
 {
     if (address < window->start || address - window->start + sizeof frame->bytes > window->length) {
         window->start = address - address % PAGE_BYTES;
@@ -193,7 +194,7 @@ bool python_stack(PythonFrames *frames, const PythonMemory *memory, PythonThread
     struct {
         uint64_t code, instruction;
     } found[MOST_FRAMES];
-    Window window = { 0 };
+    FrameWindow window = { 0 };
     size_t depth = 0;
     uint64_t address = word_at(memory, thread.state + layout->thread_frame);
 

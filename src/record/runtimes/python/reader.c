@@ -27,12 +27,12 @@ typedef struct {
     pid_t inner_id, tid;
     uint64_t schedule; /* a hash of the times that the kernel keeps for it */
     ARRAY(Stay) stays;
-} Trail;
+} ThreadTrail;
 
 typedef struct {
     PythonMemory memory;
     bool is_fork; /* an older Python leaves its parent's id in the thread that forked */
-    ARRAY(Trail) trails;
+    ARRAY(ThreadTrail) trails;
     int64_t seen_at;
 } Followed;
 
@@ -62,7 +62,7 @@ static Followed *find_process(const PythonReader *reader, pid_t pid)
     return NULL;
 }
 
-static Trail *trail_of(Followed *process, pid_t inner_id)
+static ThreadTrail *trail_of(Followed *process, pid_t inner_id)
 {
     for (size_t i = 0; i < process->trails.count; i++)
         if (process->trails.items[i].inner_id == inner_id)
@@ -71,7 +71,7 @@ static Trail *trail_of(Followed *process, pid_t inner_id)
     pid_t pid = process->memory.pid, tid = thread_outer_id(pid, inner_id);
 
     array_push(&process->trails,
-               (Trail){ .inner_id = inner_id, .tid = !tid && process->is_fork ? pid : tid });
+               (ThreadTrail){ .inner_id = inner_id, .tid = !tid && process->is_fork ? pid : tid });
     return array_last(&process->trails);
 }
 
@@ -94,7 +94,7 @@ static bool is_running(pid_t tid)
 }
 
 /* Whether it has had no processor since it was last found waiting. */
-static bool still_waits(Trail *trail)
+static bool still_waits(ThreadTrail *trail)
 {
     if (!trail->stays.count || array_last(&trail->stays)->is_running) {
         trail->schedule = 0;
@@ -112,7 +112,7 @@ static bool still_waits(Trail *trail)
 
 static void read_thread(PythonReader *reader, Followed *process, PythonThread thread)
 {
-    Trail *trail = trail_of(process, thread.inner_id);
+    ThreadTrail *trail = trail_of(process, thread.inner_id);
     int64_t now = clock_now();
 
     if (!trail->tid)
@@ -141,7 +141,7 @@ static bool ends_before(const void *stay, const void *time)
 static void forget_before(Followed *process, int64_t time)
 {
     for (size_t i = process->trails.count; i-- > 0;) {
-        Trail *trail = &process->trails.items[i];
+        ThreadTrail *trail = &process->trails.items[i];
         size_t old = array_count_before(&trail->stays, &time, ends_before);
 
         if (old == trail->stays.count) {
@@ -274,7 +274,7 @@ static int64_t distance(const Stay *stay, int64_t time)
 }
 
 /* The nearest reading in the same state: a sample must not get the stack of a wait beside it. */
-static PythonSighting search_trail(const Trail *trail, ThreadMoment moment)
+static PythonSighting search_trail(const ThreadTrail *trail, ThreadMoment moment)
 {
     const Stay *stays = trail->stays.items, *best = NULL;
     size_t count = trail->stays.count;

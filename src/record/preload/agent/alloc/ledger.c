@@ -7,7 +7,7 @@
 
 enum { FILTER_SLOTS = 1 << 14, FILTER_GRAIN = 64 };
 
-/* A Holding is the size above the number of the site, which counts from 1. */
+/* A HeldBlock is the size above the number of the site, which counts from 1. */
 enum { SITE_BITS = 24, MOST_SITES = (1 << SITE_BITS) - 1 };
 
 typedef struct {

@@ -65,11 +65,11 @@ static void make_way_for_filter(void)
     errno = programs_errno;
 }
 
-typedef long SystemCall(long, long, long, long, long, long, long);
-typedef int ProcessControl(int, long, long, long, long);
+typedef long SyscallFunction(long, long, long, long, long, long, long);
+typedef int PrctlFunction(int, long, long, long, long);
 
-static SystemCall *next_system_call;
-static ProcessControl *next_process_control;
+static SyscallFunction *next_system_call;
+static PrctlFunction *next_process_control;
 
 __attribute__((constructor)) static void find_variadic_calls(void)
 {
@@ -78,8 +78,8 @@ __attribute__((constructor)) static void find_variadic_calls(void)
 }
 
 /* The two are variadic, which for whole words comes to the same. */
-EXPORTED SystemCall system_call __asm__("syscall");
-EXPORTED ProcessControl process_control __asm__("prctl");
+EXPORTED SyscallFunction system_call __asm__("syscall");
+EXPORTED PrctlFunction process_control __asm__("prctl");
 
 /* Libraries try what the kernel offers with calls that must fail. */
 static bool sets_filter(long mode, long flags, long program)
