@@ -46,7 +46,6 @@ typedef struct {
     pid_t pid, tid;
     int64_t time;
     bool is_running;
-    bool is_guessed; /* the trace is of some other time nearby */
 } ThreadMoment;
 
 /* A runtime whose frames are not on the native stack. */
