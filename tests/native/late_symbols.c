@@ -53,6 +53,15 @@ Test(late_symbols, bring_lines_and_inlined_functions)
     }
 }
 
+Test(late_symbols, come_through_links_to_files_but_not_to_folders)
+{
+    record_stripped();
+    shell_ok("mkdir links far && ln -s ../kept/deep/x.debug links && ln -s ../kept far");
+    expect_contains(shell_ok("prowl report log.prowl --symbols links"), "tiny");
+    expect_contains(shell_ok("prowl report log.prowl --symbols far/kept"), "tiny");
+    expect_lacks(shell_ok("prowl report log.prowl --symbols far"), "tiny");
+}
+
 Test(late_symbols, another_build_names_nothing)
 {
     record_stripped();

@@ -18,7 +18,7 @@ typedef struct {
  * they move to keys that only the errands press.
  */
 static const char settings[] = "[keys]\nsuspend =\nedit =\nquit = F12\n"
-                               "start-page = F2\nopen = F3\nsave = F4\nexport = F5\n";
+                               "start-page = F2\nopen = F3\nsave = F4\nexport = F5\nsymbols = F6\n";
 
 static const char *const errands[] = {
     "F2 1",
@@ -33,6 +33,7 @@ static const char *const errands[] = {
     "F5 2 2 Ctrl-U o u t Enter y",
     "F5 G Enter 2 Ctrl-U o u t Enter y",
     "F5 G k k Enter 2 Ctrl-U o u t Enter y",
+    "F6 Ctrl-U . Enter",
 };
 
 static int roll(Monkey *monkey, int sides)

@@ -57,12 +57,15 @@ bool shelf_add_folder(Shelf *shelf, const char *folder, Error *err)
     strings_add(&shelf->folders, folder);
 
     char *roots[] = { xstrdup(folder), NULL };
-    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    /* Links to folders and other file systems could lead anywhere, such as round and round /proc.
+     */
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_XDEV | FTS_NOCHDIR, NULL);
+    struct stat status;
     uint64_t bytes = 0;
 
     for (const FTSENT *entry; walk && goes_on(shelf, bytes, 0) && (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_F) {
-            bytes += (uint64_t)entry->fts_statp->st_size;
+        if (stat(entry->fts_path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0) {
+            bytes += (uint64_t)status.st_size;
             add_file(shelf, entry->fts_path);
         }
     }
