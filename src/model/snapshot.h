@@ -44,6 +44,7 @@ typedef struct {
 typedef ARRAY(uint8_t) Packed;
 
 typedef struct {
+    const struct Profile *owner; /* a view's profile only borrows it, and goes sooner */
     int64_t time;
     uint16_t period;
     bool baseline; /* belongs to the profile that this one is compared with */

@@ -149,6 +149,7 @@ void draft_commit(SnapshotDraft *draft)
         array_trim(&snapshot->roots);
         array_trim(&snapshot->packed_objects);
         array_trim(&snapshot->packed_references);
+        snapshot->owner = draft->builder->profile;
         array_push(&draft->builder->profile->snapshots, snapshot);
         draft->snapshot = NULL;
     }

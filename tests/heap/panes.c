@@ -37,6 +37,20 @@ Test(panes, the_first_screen_names_the_holder_and_the_maker)
     screen_quit(screen);
 }
 
+/* A snapshot keeps its graph from one view to the next, and this view has a profile of its own. */
+Test(panes, the_heap_outlasts_a_view_by_process)
+{
+    Screen *screen = open_tab(80, 24, "$SOURCE/samples/shop/heap.mlpd.gz --group process", "Heap");
+
+    wait_for(screen, "Held by");
+    screen_press(screen, "u");
+    screen_wait_until_idle(screen);
+    screen_press(screen, "j Enter");
+    screen_wait_until_idle(screen);
+    screen_press(screen, "Esc");
+    screen_quit(screen);
+}
+
 Test(panes, a_class_that_grows_leads_to_its_new_objects)
 {
     Screen *screen = open_shop(80, 24, "Heap");

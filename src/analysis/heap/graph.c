@@ -109,12 +109,12 @@ static void graph_free(HeapGraph *graph)
     free(graph);
 }
 
-static HeapGraph *graph_new(const Profile *profile, const Snapshot *snapshot)
+static HeapGraph *graph_new(const Snapshot *snapshot)
 {
     HeapGraph *graph = xcalloc(1, sizeof *graph);
 
     graph->users = 1;
-    graph->profile = profile;
+    graph->profile = snapshot->owner;
     graph->snapshot = snapshot;
     graph->heap = heap_unpack(snapshot);
     describe_classes(graph);
@@ -147,7 +147,7 @@ HeapGraph *graph_acquire(const Profile *profile, size_t number)
 
     if (!snapshot->graph) {
         make_room_for_graph(profile);
-        snapshot->graph = graph_new(profile, snapshot);
+        snapshot->graph = graph_new(snapshot);
         snapshot->release_graph = graph_release;
     }
     snapshot->graph->users++;
