@@ -72,6 +72,18 @@ Test(java, one_that_is_killed_leaves_nothing)
     cr_expect_str_eq(shell("xargs ls -d <files").out, "");
 }
 
+/* Its folder comes some time before the reply that says that the recording has started. */
+Test(java, one_that_is_killed_as_the_recording_starts_leaves_nothing)
+{
+    need_java();
+    script(
+        "prowl record -q -o log.prowl -- sh -c 'echo $$ >pid; exec java -cp . Split 100' 2>err &\n"
+        "await test -s pid; pid=$(<pid)\n"
+        "until compgen -G \"/tmp/2*_$pid\" >files; do kill -0 $pid; done\n"
+        "kill -KILL $pid; wait; rm /tmp/hsperfdata_*/$pid");
+    cr_expect_str_eq(shell("xargs ls -d <files").out, "");
+}
+
 Test(java, lightly_loaded_threads_keep_their_time)
 {
     need_java();

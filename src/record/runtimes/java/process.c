@@ -196,8 +196,9 @@ static void on_started(JavaProcess *process)
 
     java_traces_remove_settings(&process->traces, process->folder);
     process->traces.is_recording = slice_contains(reply, "Started recording");
-    process->traces.owns_repository &=
-        *process->traces.repository || slice_contains(reply, "Started recording 1.");
+    /* One that dies meanwhile gives no reply, but may have made its folder. */
+    process->traces.owns_repository &= *process->traces.repository || !reply.length ||
+                                       slice_contains(reply, "Started recording 1.");
     note_traces(process);
     java_ledger_count(&process->ledger);
     java_ledger_settle(&process->ledger, BEFORE_FLIGHT_RECORDER);
