@@ -103,3 +103,20 @@ Test(damage, reading_goes_on_after_bytes_that_are_no_buffer)
     expect_answer(odd, "", "total", answer(ask("plain"), "", "total"));
     expect_contains(warnings_of(odd), formatted("bytes %zu to %zu are damaged", first, first + 12));
 }
+
+Test(damage, is_not_seen_in_logs_that_were_appended)
+{
+    static const char *const logs[] = { "calls", "heap", "sample" };
+
+    for (size_t i = 0; i < LENGTH(logs); i++) {
+        shell_ok("gzip -dc \"$SOURCE\"/samples/shop/%s.mlpd.gz >one; cat one one >two", logs[i]);
+
+        Answers one = ask("one"), two = ask("two");
+
+        expect_answer(two, "", "total", 2 * answer(one, "", "total"));
+        cr_expect_str_eq(warnings_of(two), warnings_of(one));
+        shell_ok("prowl report two --view summary");
+    }
+    expect_contains(warnings_of(ask("<(cat one; head -c 20 one)")),
+                    "header of this Mono log is cut");
+}

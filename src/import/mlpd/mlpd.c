@@ -43,12 +43,20 @@ static size_t buffer_size(Source *in, size_t distance)
                : 0;
 }
 
-/* Passes over anything that is not a buffer. False at the end of the log. */
+static bool log_begins(Source *in)
+{
+    return slice_starts(source_peek(in, strlen(MLPD_MAGIC)), MLPD_MAGIC);
+}
+
+/* Passes over anything that is not a buffer. False at the end of the log, where another may begin.
+ */
 static bool find_buffer(MlpdReader *reader)
 {
     Source *in = reader->in;
     uint64_t start = source_offset(in);
 
+    if (log_begins(in))
+        return false;
     while (!buffer_size(in, 0) && source_peek(in, 1).length) {
         Slice rest = slice_tail(source_peek(in, 1), 1);
         const char *next = memchr(rest.data, MLPD_BUFFER_MAGIC[0], rest.length);
@@ -143,6 +151,19 @@ static void set_detail(Builder *out, bool costs_only)
         builder_profile(out)->shortest_span = LATEST_PLAUSIBLE;
 }
 
+static bool begin_appended_log(MlpdReader *reader)
+{
+    Error problem;
+
+    if (!log_begins(reader->in))
+        return false;
+    if (mlpd_read_header(reader->in, reader->out, &reader->header, &problem))
+        return true;
+    builder_warn_of_damage(reader->out, "all from byte %" PRIu64 " on is left out: %s",
+                           source_offset(reader->in), problem.message);
+    return false;
+}
+
 static bool read_log(Source *in, Builder *out, const ImportOptions *options, Error *err)
 {
     MlpdReader reader = { .in = in, .out = out };
@@ -150,11 +171,13 @@ static bool read_log(Source *in, Builder *out, const ImportOptions *options, Err
     if (!mlpd_read_header(in, out, &reader.header, err))
         return false;
     set_detail(out, options->costs_only);
+    do {
+        Replay *replay = replay_new(out, &reader.header, !options->costs_only);
 
-    Replay *replay = replay_new(out, &reader.header, !options->costs_only);
-    read_buffers(&reader, replay);
-    warn_of_early_end(&reader, replay);
-    replay_finish(replay);
+        read_buffers(&reader, replay);
+        warn_of_early_end(&reader, replay);
+        replay_finish(replay);
+    } while (builder_ok(out, NULL) && begin_appended_log(&reader));
     return true;
 }
 
