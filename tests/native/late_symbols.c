@@ -139,10 +139,9 @@ Test(late_symbols, a_download_shows_progress_and_can_be_stopped)
 }
 
 /* The server listens on every interface, so it gets a network with only a loopback. */
-Test(late_symbols, come_from_debuginfod)
+static void expect_names_from_debuginfod(const char *file)
 {
     need_program("debuginfod");
-    record_stripped();
     scratch_text("fetch",
                  "source \"$SOURCE/tests/support/script.sh\"\n"
                  "ip link set lo up\n"
@@ -150,7 +149,24 @@ Test(late_symbols, come_from_debuginfod)
                  "DEBUGINFOD_URLS= debuginfod -p 8002 -d :memory: -F kept >server.log 2>&1 &\n"
                  "trap \"kill $!\" EXIT\n"
                  "named() { rm -rf cache; DEBUGINFOD_URLS=http://127.0.0.1:8002 \\\n"
-                 "    prowl report log.prowl --symbols debuginfod | grep single; }\n"
-                 "await named\n");
-    shell_ok("\"$SOURCE/scripts/offline\" bash fetch");
+                 "    prowl report $1 --symbols debuginfod | grep single; }\n"
+                 "await named $1\n");
+    expect_lacks(shell_ok("prowl report %s", file), "single");
+    shell_ok("\"$SOURCE/scripts/offline\" bash fetch %s", file);
+}
+
+Test(late_symbols, come_from_debuginfod)
+{
+    record_stripped();
+    expect_names_from_debuginfod("log.prowl");
+}
+
+Test(late_symbols, debuginfod_also_brings_a_program_that_perf_data_lacks)
+{
+    need_event("cpu-time");
+    need_program("perf");
+    record_stripped();
+    shell_ok(
+        "cp kept/stripped gone && perf record -q -N -e cpu-clock:u -o data ./gone 6000 && rm gone");
+    expect_names_from_debuginfod("data");
 }

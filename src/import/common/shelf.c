@@ -57,8 +57,7 @@ bool shelf_add_folder(Shelf *shelf, const char *folder, Error *err)
     strings_add(&shelf->folders, folder);
 
     char *roots[] = { xstrdup(folder), NULL };
-    /* Links to folders and other file systems could lead anywhere, such as round and round /proc.
-     */
+    /* A link to a folder, or another file system, could lead round and round /proc. */
     FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_XDEV | FTS_NOCHDIR, NULL);
     struct stat status;
     uint64_t bytes = 0;
