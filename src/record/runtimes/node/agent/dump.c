@@ -3,7 +3,7 @@
  *
  * NODE_OPTIONS could ask for one too. But V8 would leave it and a log in the working folder, fail
  * where that cannot be written, and keep the last 2 MB to itself. In other programs this only
- * passes two calls on.
+ * passes three calls on.
  */
 #undef _FILE_OFFSET_BITS /* which would rename the functions */
 #undef _FORTIFY_SOURCE
@@ -111,23 +111,39 @@ static int create_dump(const char *name)
     return memfd_create(name, MFD_CLOEXEC);
 }
 
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
-EXPORTED int open64(const char *path, int flags, ...)
+typedef int Opener(const char *path, int flags, ...);
+
+static int open_through(Opener *_Atomic *next, const char *name, const char *path, int flags,
+                        va_list rest)
 {
-    static int (*_Atomic next)(const char *path, int flags, ...);
-    va_list rest;
-
-    va_start(rest, flags);
-
     mode_t mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
 
-    va_end(rest);
     if (awaits_dump && (flags & O_CREAT) && is_dump(path))
         return dump = create_dump(path + strlen("./"));
-    if (!next)
-        next = __extension__(int (*)(const char *, int, ...)) dlsym(RTLD_NEXT, "open64");
-    return next(path, flags, mode);
+    if (!*next)
+        *next = __extension__(Opener *) dlsym(RTLD_NEXT, name);
+    return (*next)(path, flags, mode);
 }
+
+#define DEFINE_OPENER(name)                                     \
+    EXPORTED int name(const char *path, int flags, ...)         \
+    {                                                           \
+        static Opener *_Atomic next;                            \
+        va_list rest;                                           \
+                                                                \
+        va_start(rest, flags);                                  \
+                                                                \
+        int fd = open_through(&next, #name, path, flags, rest); \
+                                                                \
+        va_end(rest);                                           \
+        return fd;                                              \
+    }
+
+/* Debian's Node calls the first, and Node's own builds the second. */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+DEFINE_OPENER(open)
+DEFINE_OPENER(open64)
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 EXPORTED int setvbuf(FILE *stream, char *buffer, int mode, size_t size)
