@@ -92,7 +92,8 @@ void skip_test(const char *reason)
 {
     if (getenv("CI"))
         cr_assert_fail("CI skips no test: %s", reason);
-    cr_log_warn("%s skipped: %s", criterion_current_test->name, reason);
+    /* Not as a warning, which would fail the run. */
+    fprintf(stderr, "[SKIP] %s: %s\n", criterion_current_test->name, reason);
     cr_skip_test("%s", reason);
 }
 
