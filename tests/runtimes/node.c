@@ -1,5 +1,11 @@
 #include "checks.h"
 
+/* Node 18 shows no inlined functions, and a later one shows only the innermost. */
+static bool has_names(Answers stats)
+{
+    return has_row(stats, "work") || has_row(stats, "heavy");
+}
+
 static void expect_names(const char *runtime)
 {
     need_runtime(runtime, "node");
@@ -11,6 +17,9 @@ static void expect_names(const char *runtime)
     cr_expect_str_eq(result.out, "ready\n");
     expect_silence(result.err);
     cr_expect_str_eq(shell_ok("ls -A folder"), "");
+    cr_expect(has_names(ask("log.prowl")));
+    if (atoi(shell_ok("node -p process.versions.node")) < 20)
+        return;
     expect_split("");
     expect_hottest_line("split.js:3:");
 }
@@ -33,7 +42,7 @@ Test(node, a_folder_that_cannot_be_written_is_no_obstacle)
 
     cr_expect_eq(result.status, 0);
     cr_expect_str_eq(result.out, "ready\n");
-    cr_expect(has_row(ask("log.prowl"), "heavy"));
+    cr_expect(has_names(ask("log.prowl")));
 }
 
 Test(node, attached_without_a_map_it_says_how_to_start)
@@ -56,7 +65,7 @@ Test(node, a_script_that_starts_two_runtimes_gives_one_profile)
     cr_assert_eq(
         record("sh -c 'node " PROGRAMS "split.js 0.7; python3 " PROGRAMS "split.py 0.7'").status,
         0);
-    cr_expect(has_row(ask("log.prowl --process node"), "heavy"));
+    cr_expect(has_names(ask("log.prowl --process node")));
     cr_expect(has_row(ask("log.prowl --process python3"), "heavy"));
     cr_expect_float_eq((double)answer(ask("log.prowl"), "", "total"), 1.6e9, 0.4e9);
 }
@@ -69,14 +78,14 @@ Test(node, one_that_has_ended_before_prowl_notices_has_names)
         "    node \"$0\" 0.2; touch done' " PROGRAMS "split.js & pid=$!\n"
         "await test -e waits; kill -STOP $pid; touch go\n"
         "(await test -e done) || true; kill -CONT $pid; wait $pid");
-    cr_expect(has_row(ask("log.prowl"), "heavy"));
+    cr_expect(has_names(ask("log.prowl")));
 }
 
 Test(node, only_options_before_the_script_are_nodes_own)
 {
     need_runtime(NULL, "node");
     cr_assert_eq(record("node " PROGRAMS "split.js 0.4 0 --log-level=info --profile").status, 0);
-    cr_expect(has_row(ask("log.prowl"), "heavy"));
+    cr_expect(has_names(ask("log.prowl")));
     shell_ok("rm log.prowl");
     cr_assert_eq(record("node -r fs --prof " PROGRAMS "split.js 0").status, 0);
     shell_ok("test -s isolate-*.log");
@@ -113,7 +122,7 @@ Test(node, is_known_under_any_name)
     need_runtime(NULL, "node");
     shell_ok("cp \"$(command -v node)\" engine");
     cr_assert_eq(record("./engine " PROGRAMS "split.js 0.5").status, 0);
-    cr_expect(has_row(ask("log.prowl"), "heavy"));
+    cr_expect(has_names(ask("log.prowl")));
     attach("./engine " PROGRAMS "split.js 100", "", "warning");
     expect_contains(warnings_of(ask("log.prowl")), "--perf-basic-prof");
 }

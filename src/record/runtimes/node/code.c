@@ -87,15 +87,18 @@ static size_t find_name_end(Slice text)
     return slice_find_last(text, ' ');
 }
 
-/* `text` is NAME FILE:LINE:COLUMN, or all a name. */
+/* `text` is NAME FILE:LINE:COLUMN, or all a name. Node 18 gives no column. */
 static ScriptFunction parse_function(ScriptCode *code, Slice text)
 {
     Slice rest = text;
     uint64_t line, column;
 
-    if (!take_last_number(&rest, &column) || !take_last_number(&rest, &line) ||
-        find_name_end(rest) == SLICE_NOT_FOUND)
+    if (!take_last_number(&rest, &column) || find_name_end(rest) == SLICE_NOT_FOUND)
         return (ScriptFunction){ .name = text };
+    if (!take_last_number(&rest, &line)) {
+        line = column;
+        column = 1;
+    }
 
     size_t end = find_name_end(rest);
     uint32_t file = add_file(code, slice_tail(rest, end + 1));
