@@ -75,7 +75,7 @@ Test(node, one_that_has_ended_before_prowl_notices_has_names)
     need_runtime(NULL, "node");
     script(
         "prowl record -q -o log.prowl -- sh -c 'touch waits; until [ -e go ]; do sleep 0.05; done\n"
-        "    node \"$0\" 0.2; touch done' " PROGRAMS "split.js & pid=$!\n"
+        "    node \"$0\" 0.8; touch done' " PROGRAMS "split.js & pid=$!\n"
         "await test -e waits; kill -STOP $pid; touch go\n"
         "(await test -e done) || true; kill -CONT $pid; wait $pid");
     cr_expect(has_names(ask("log.prowl")));
