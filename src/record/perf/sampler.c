@@ -336,13 +336,12 @@ void sampler_set_period(PerfSampler *sampler, uint16_t period)
         waits_set_period(sampler->waits, period);
 }
 
-/* The summary always has their number. Fewer than this move no share by over a tenth of a point. */
+/* The summary always has their number. Up to the root of all, chance moves the figures as much. */
 static void report_losses(PerfSampler *sampler)
 {
-    enum { ONE_IN = 1000 };
     uint64_t lost = sampler->taken > 0 ? note_lost(sampler) : 0;
 
-    if (lost > sampler->taken / ONE_IN)
+    if (lost > 0 && lost > sampler->taken / lost)
         journal_warn(sampler->journal,
                      "%" PRIu64 " of %" PRIu64 " samples were lost, since they came faster than "
                      "prowl could read them: lower --rate or raise --every",
