@@ -68,7 +68,7 @@ Test(java, one_that_is_killed_leaves_nothing)
         "shows() { prowl report log.prowl >report; grep Split.work report; }\n"
         "await shows; pid=$(<pid)\n"
         "ls -d /tmp/.java_pid$pid /tmp/2*_$pid >files\n"
-        "kill -KILL $pid; wait; rm /tmp/hsperfdata_*/$pid");
+        "kill -KILL $pid; wait; rm -f /tmp/hsperfdata_*/$pid");
     cr_expect_str_eq(shell("xargs ls -d <files").out, "");
 }
 
@@ -80,7 +80,7 @@ Test(java, one_that_is_killed_as_the_recording_starts_leaves_nothing)
         "prowl record -q -o log.prowl -- sh -c 'echo $$ >pid; exec java -cp . Split 100' 2>err &\n"
         "await test -s pid; pid=$(<pid)\n"
         "until compgen -G \"/tmp/2*_$pid\" >files; do kill -0 $pid; done\n"
-        "kill -KILL $pid; wait; rm /tmp/hsperfdata_*/$pid");
+        "kill -KILL $pid; wait; rm -f /tmp/hsperfdata_*/$pid");
     cr_expect_str_eq(shell("xargs ls -d <files").out, "");
 }
 

@@ -70,14 +70,15 @@ Test(node, a_script_that_starts_two_runtimes_gives_one_profile)
     cr_expect_float_eq((double)answer(ask("log.prowl"), "", "total"), 1.6e9, 0.4e9);
 }
 
+/* At that rate the kernel can hold all its samples while prowl is stopped. */
 Test(node, one_that_has_ended_before_prowl_notices_has_names)
 {
     need_runtime(NULL, "node");
-    script(
-        "prowl record -q -o log.prowl -- sh -c 'touch waits; until [ -e go ]; do sleep 0.05; done\n"
-        "    node \"$0\" 0.8; touch done' " PROGRAMS "split.js & pid=$!\n"
-        "await test -e waits; kill -STOP $pid; touch go\n"
-        "(await test -e done) || true; kill -CONT $pid; wait $pid");
+    script("prowl record -q --rate 100 -o log.prowl -- sh -c 'touch waits; until [ -e go ]; do "
+           "sleep 0.05; done\n"
+           "    node \"$0\" 0.8; touch done' " PROGRAMS "split.js & pid=$!\n"
+           "await test -e waits; kill -STOP $pid; touch go\n"
+           "(await test -e done) || true; kill -CONT $pid; wait $pid");
     cr_expect(has_names(ask("log.prowl")));
 }
 
