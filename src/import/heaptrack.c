@@ -206,8 +206,7 @@ static bool read_stack(Heaptrack *reader, Slice line)
     return is_sound;
 }
 
-/* As in prowl's own recordings, a stack ends at the function that asked, and not in C++'s library.
- */
+/* As in prowl's own recordings, a stack ends at the function that asked, not in C++'s library. */
 static StackId asker_of(const Heaptrack *reader, StackId whole)
 {
     const Profile *profile = builder_profile(reader->out);

@@ -5,8 +5,7 @@
 #include "analysis/tree/tree.h"
 #include "util/hash.h"
 
-/* Tells which endings of the paths in a profile's commands are those of several. map_free frees it.
- */
+/* Which endings several of the paths in a profile's commands share. map_free frees it. */
 typedef Map FileEndings;
 
 FileEndings file_endings(const Profile *profile);

@@ -61,8 +61,13 @@ void find_failed_step(Inquiry *inquiry)
     Tree *tree = view_processes(view);
     NodeId first = last_failure_beneath(tree, 0), step = first;
 
-    for (int depth = 0; step && depth < DEEPEST && last_failure_beneath(tree, step); depth++)
-        step = last_failure_beneath(tree, step);
+    for (int depth = 0; step && depth < DEEPEST; depth++) {
+        NodeId deeper = last_failure_beneath(tree, step);
+
+        if (!deeper)
+            break;
+        step = deeper;
+    }
     if (step != first) {
         const Label *label = tree_node(tree, step)->label;
         const char *files = text_at(tree, step, "files"), *status = text_at(tree, step, "status");

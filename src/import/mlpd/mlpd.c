@@ -48,8 +48,7 @@ static bool log_begins(Source *in)
     return slice_starts(source_peek(in, strlen(MLPD_MAGIC)), MLPD_MAGIC);
 }
 
-/* Passes over anything that is not a buffer. False at the end of the log, where another may begin.
- */
+/* Passes over anything that is not a buffer. False at a log's end, where another may begin. */
 static bool find_buffer(MlpdReader *reader)
 {
     Source *in = reader->in;
